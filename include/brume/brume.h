@@ -1,0 +1,22 @@
+/* Brume renders 3D scenes, and fogs images that have depth, on the CPU.
+ *
+ * Space is right-handed with +Y up, in metres and degrees. Float colours are linear.
+ *
+ * Start every struct that has a `reserved` field from its defaults function, and leave that field alone:
+ * later versions put new settings there, so old programs keep running.
+ *
+ * The library has no global state, and never prints or aborts. Textures, meshes, scenes, skies and cubemaps
+ * never change once made, so threads may share them. A create function that fails stores NULL, and every
+ * destroy function accepts NULL. */
+#ifndef BRUME_H
+#define BRUME_H
+
+#include "base.h"
+#include "camera.h"
+#include "fog.h"
+#include "render.h"
+#include "scene.h"
+#include "sky.h"
+#include "view.h"
+
+#endif

@@ -1,0 +1,29 @@
+/* The hot loops. Each file here is compiled once for each instruction set, and exports one table of
+ * functions, its family. Kernels know plain arrays and small structs, and never allocate. */
+#pragma once
+
+/* Family `name` is `struct name_kernels`, declared in kernels/name.h and defined in kernels/name.c. */
+/* clang-format off */
+#define KERNEL_FAMILIES(X) \
+    /* one a line */
+/* clang-format on */
+
+typedef struct kernel_set {
+    int lanes;
+#define X(name) const struct name##_kernels *name;
+    KERNEL_FAMILIES(X)
+#undef X
+} kernel_set;
+
+extern const kernel_set kernel_set_portable, kernel_set_avx2, kernel_set_avx512, kernel_set_neon;
+
+/* In a kernel's file, `const fog_kernels FOR_ISA(fog_kernels) = {...}` defines this build's table. */
+#define FOR_ISA(name) FOR_ISA_EXPAND(name, KERNEL_ISA)
+#define FOR_ISA_EXPAND(name, isa) FOR_ISA_JOIN(name, isa)
+#define FOR_ISA_JOIN(name, isa) name##_##isa
+
+#ifdef KERNEL_ISA
+#define X(name) extern const struct name##_kernels FOR_ISA(name##_kernels);
+KERNEL_FAMILIES(X)
+#undef X
+#endif

@@ -1,0 +1,22 @@
+kernel_sources = files(
+  'kernels.c',
+)
+
+instruction_sets = {'portable': ['-DKERNEL_LANES=4', '-DSIMDE_NO_NATIVE']}
+if host_machine.cpu_family() == 'x86_64'
+  avx2 = ['-mavx2', '-mfma', '-mbmi', '-mbmi2']
+  instruction_sets += {
+    'avx2': ['-DKERNEL_LANES=8'] + avx2,
+    'avx512': ['-DKERNEL_LANES=16', '-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl'] + avx2,
+  }
+elif host_machine.cpu_family() == 'aarch64'
+  instruction_sets += {'neon': ['-DKERNEL_LANES=4']}
+endif
+
+kernel_libraries = []
+foreach name, arguments : instruction_sets
+  kernel_libraries += static_library('kernels-' + name, kernel_sources,
+    c_args: ['-DKERNEL_ISA=' + name] + arguments,
+    include_directories: includes,
+    gnu_symbol_visibility: 'hidden')
+endforeach

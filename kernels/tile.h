@@ -1,0 +1,36 @@
+/* The piece of a frame that one thread keeps in cache.
+ *
+ * A tile is 16x16 blocks in row order, and a block is 4x4 pixels in row order, on every instruction set.
+ * So a vector always covers whole rows of one block. Tiles at the image's edge are as large as the rest. */
+#pragma once
+
+#include <stdalign.h>
+#include <stdint.h>
+
+enum {
+    BLOCK_SIZE = 4,
+    BLOCK_PIXELS = BLOCK_SIZE * BLOCK_SIZE,
+    TILE_SIZE = 64,
+    TILE_PIXELS = TILE_SIZE * TILE_SIZE,
+    TILE_BLOCKS_ACROSS = TILE_SIZE / BLOCK_SIZE,
+    TILE_BLOCKS = TILE_BLOCKS_ACROSS * TILE_BLOCKS_ACROSS,
+    /* Planes 4 KiB apart would share cache sets and stall loads behind stores, so each has a spare line. */
+    TILE_PLANE = TILE_PIXELS + 16,
+};
+
+static inline int tile_index(int x, int y) {
+    const int block = y / BLOCK_SIZE * TILE_BLOCKS_ACROSS + x / BLOCK_SIZE;
+    return block * BLOCK_PIXELS + y % BLOCK_SIZE * BLOCK_SIZE + x % BLOCK_SIZE;
+}
+
+/* One surface for each pixel. */
+typedef struct tile_layer {
+    alignas(64) float color[3][TILE_PLANE]; /* linear */
+    float alpha[TILE_PLANE];
+    float depth[TILE_PLANE]; /* planar metres; +infinity is the sky */
+} tile_layer;
+
+/* Some of a tile's blocks: bit x of rows[y]. */
+typedef struct block_set {
+    uint16_t rows[TILE_BLOCKS_ACROSS];
+} block_set;

@@ -1,0 +1,164 @@
+/* The vectors that every kernel is written in: 16 lanes on AVX-512, 8 on AVX2, 4 on NEON and in portable C.
+ *
+ * C's operators work on them, with scalars too, and a cast between them keeps the bits. Every operation
+ * gives the same bits in a lane on every instruction set, so a kernel does too, as long as no lane's
+ * result depends on its neighbours. Only this header and kernels/vector/ may know the instruction set.
+ *
+ * Each file in kernels/vector/ provides the mask type `vm` and these, for vf and vi where both make sense:
+ *
+ *   min(a, b), max(a, b)          b when a is NaN
+ *   vf_fma(a, b, c)               a * b + c, rounded once
+ *   vf_sqrt, vf_floor
+ *   vi_round(v)                   to nearest, ties to even; clamp first, as overflow differs between CPUs
+ *   vf_lt, vf_le, vf_eq, vi_lt, vi_eq, vi_negative
+ *   vi_select(m, a, b)            a where m is set, else b
+ *   vm_and, vm_or, vm_not, vm_bits, vm_from_bits, vm_any
+ *   vi_load_bytes(from)           one byte a lane
+ *   vi_gather(table, index)       for any table; vi_lookup16 and vi_lookup64 for tables of those lengths
+ *   vi_mulhrs16(a, b)             (a * b + 0x4000) >> 15 on both 16-bit halves; not for -32768 * -32768
+ *   vf_interleave_low, _high      as SSE's unpack, in each group of four lanes; _pairs moves two at a time
+ *   vf_from_quads(base, at)       lanes 4k to 4k + 3 from the 16 bytes at base + at[4k]
+ *   vi_compress(m, v)             the lanes of m, moved to the front; the rest is unspecified
+ *   vi_expand(m, v)               the front lanes, moved to those of m; the rest is unspecified
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("GCC unroll 16")
+
+#define LANES KERNEL_LANES
+#define ALL_LANES ((1U << LANES) - 1)
+
+typedef float vf __attribute__((vector_size(LANES * 4)));
+typedef int32_t vi __attribute__((vector_size(LANES * 4)));
+typedef uint32_t vu __attribute__((vector_size(LANES * 4)));
+typedef int16_t vi16 __attribute__((vector_size(LANES * 4)));
+
+/* Four floats on any instruction set: one vertex, or one texel. */
+typedef float quad __attribute__((vector_size(16)));
+
+INLINE quad quad_load(const void *from) {
+    quad v;
+    memcpy(&v, from, sizeof v);
+    return v;
+}
+INLINE void quad_store(void *to, quad v) {
+    memcpy(to, &v, sizeof v);
+}
+
+/* Loads and stores need no alignment. */
+INLINE vf vf_load(const float *from) {
+    vf v;
+    memcpy(&v, from, sizeof v);
+    return v;
+}
+INLINE vi vi_load(const void *from) {
+    vi v;
+    memcpy(&v, from, sizeof v);
+    return v;
+}
+INLINE void vf_store(float *to, vf v) {
+    memcpy(to, &v, sizeof v);
+}
+INLINE void vi_store(void *to, vi v) {
+    memcpy(to, &v, sizeof v);
+}
+INLINE vi vi_set(int32_t x) {
+    return x + (vi){0};
+}
+INLINE vf vf_set(float x) {
+    return x - (vf){0};
+}
+
+/* 0, 1, 2, ... */
+INLINE vi vi_lane_index(void) {
+    static const int32_t index[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return vi_load(index);
+}
+
+#if LANES == 16
+#include "kernels/vector/avx512.h"
+#elif LANES == 8
+#include "kernels/vector/avx2.h"
+#else
+#include "kernels/vector/four_lanes.h"
+#endif
+
+INLINE vf vf_from_int(vi v) {
+    return __builtin_convertvector(v, vf);
+}
+INLINE vi vi_truncate(vf v) {
+    return __builtin_convertvector(v, vi);
+} /* clamp first */
+INLINE vf vf_select(vm m, vf a, vf b) {
+    return (vf)vi_select(m, (vi)a, (vi)b);
+}
+INLINE bool vm_all(vm m) {
+    return !vm_any(vm_not(m));
+}
+INLINE vf vf_gather(const float *table, vi index) {
+    return (vf)vi_gather(table, index);
+}
+INLINE vf vf_abs(vf v) {
+    return (vf)((vi)v & INT32_MAX);
+}
+INLINE vf vf_clamp(vf v, float low, float high) {
+    return vf_min(vf_max(v, vf_set(low)), vf_set(high));
+}
+INLINE vf vf_saturate(vf v) {
+    return vf_clamp(v, 0, 1);
+}
+INLINE vf vf_mix(vf a, vf b, vf t) {
+    return vf_fma(b - a, t, a);
+}
+
+/* v with its sign flipped where `sign` is negative. */
+INLINE vf vf_flip_sign(vf v, vf sign) {
+    return (vf)((vi)v ^ ((vi)sign & INT32_MIN));
+}
+
+/* a + (b - a) * t / 32768 on both 16-bit halves, all in 0..32767. */
+INLINE vi vi_mix16(vi a, vi b, vi t) {
+    return (vi)((vi16)a + (vi16)vi_mulhrs16((vi)((vi16)b - (vi16)a), t));
+}
+
+/* Byte offsets for the loads below, which take them from memory: that is cheaper than from a vector. */
+typedef struct lane_offsets {
+    uint32_t at[LANES];
+} lane_offsets;
+
+INLINE void lane_offsets_set(lane_offsets *offsets, vu bytes) {
+    vi_store(offsets->at, (vi)bytes);
+    __asm__("" : "+m"(*offsets)); /* or the compiler would extract each lane after all */
+}
+
+/* Transposes each 4x4 square of lanes. */
+INLINE void vf_transpose_quads(vf v[4]) {
+    const vf low01 = vf_interleave_low(v[0], v[1]), high01 = vf_interleave_high(v[0], v[1]);
+    const vf low23 = vf_interleave_low(v[2], v[3]), high23 = vf_interleave_high(v[2], v[3]);
+    v[0] = vf_interleave_low_pairs(low01, low23);
+    v[1] = vf_interleave_high_pairs(low01, low23);
+    v[2] = vf_interleave_low_pairs(high01, high23);
+    v[3] = vf_interleave_high_pairs(high01, high23);
+}
+
+/* out[k] is float k of the 16 bytes at each lane's offset. About as fast as one gather, not four. */
+INLINE void vf_load_quads(const void *base, const uint32_t *at, vf out[4]) {
+    UNROLL
+    for (int k = 0; k < 4; k++)
+        out[k] = vf_from_quads(base, at + k);
+    vf_transpose_quads(out);
+}
+
+/* Where the lanes of the vector that starts at pixel `first` of a tile lie in that tile. */
+INLINE vi vi_tile_x(int first) {
+    return (vi_lane_index() & 3) + (first >> 2 & 60);
+}
+INLINE vi vi_tile_y(int first) {
+    return (vi_lane_index() >> 2) + ((first >> 2 & 3) + (first >> 6 & 60));
+}

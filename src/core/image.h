@@ -1,0 +1,24 @@
+/* Checking and addressing a caller's images. */
+#pragma once
+
+#include <brume/base.h>
+
+/* Refuse an image whose pointer, size, stride or format cannot be right. `name` starts the message. */
+brume_status image_check_color(const brume_image *image, const char *name, brume_error *error);
+
+/* The same for one float channel that must be as large as `color`. */
+brume_status image_check_plane(const brume_image *image, const brume_image *color, const char *name,
+                               brume_error *error);
+
+static inline void *image_row(const brume_image *image, int32_t y) {
+    return (char *)image->pixels + y * image->stride;
+}
+
+static inline bool format_is_float(brume_format format) {
+    return format == BRUME_FORMAT_RGBA_FLOAT || format == BRUME_FORMAT_RGB_FLOAT ||
+           format == BRUME_FORMAT_FLOAT;
+}
+
+static inline int format_channels(brume_format format) {
+    return (int)brume_format_size(format) / (format_is_float(format) ? (int)sizeof(float) : 1);
+}

@@ -1,0 +1,32 @@
+/* Allocation that cannot overflow, and arrays that grow. Release all of it with free(). */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+enum {
+    CACHE_LINE = 64
+};
+
+/* Uninitialized room for `count` items, on a cache line. NULL only on failure, even when count is 0. */
+void *allocate(size_t count, size_t size);
+void *allocate_zeroed(size_t count, size_t size);
+
+/* A list whose room doubles as needed. All zeros is the empty list. */
+#define LIST(type)                                                                                           \
+    struct {                                                                                                 \
+        type *items;                                                                                         \
+        size_t count, capacity;                                                                              \
+    }
+
+/* Makes room for `more` items past the count. False when memory runs out, which leaves the list whole. */
+#define LIST_RESERVE(list, more)                                                                             \
+    ((list)->capacity - (list)->count >= (size_t)(more) ||                                                   \
+     list_grow(&(list)->items, &(list)->capacity, (list)->count + (size_t)(more), sizeof *(list)->items))
+
+/* Appends an item. False when memory runs out. */
+#define LIST_PUSH(list, ...) (LIST_RESERVE(list, 1) && ((list)->items[(list)->count++] = (__VA_ARGS__), true))
+
+bool list_grow(void *items_address, size_t *capacity, size_t needed, size_t size);

@@ -1,0 +1,6 @@
+test_sources = files(
+  'core/numeric_test.c',
+)
+
+test('unit', executable('unit', test_sources, dependencies: [internal_dependency, dependency('criterion')]),
+  timeout: 600)
