@@ -1,0 +1,72 @@
+/* Scene files and models, loaded and ready to render. Include <brume/io.h>. */
+#ifndef BRUME_DOCUMENT_H
+#define BRUME_DOCUMENT_H
+
+#include "brume.h"
+
+#define BRUME_MAX_SCENE_FILE_BYTES (64 << 20)
+#define BRUME_MAX_SCENE_FILE_VALUES 4000000 /* with every alias written out */
+#define BRUME_MAX_SCENE_FILE_DEPTH 64       /* lists and mappings inside each other */
+
+typedef enum brume_purpose {
+    BRUME_PURPOSE_RENDER = 0,
+
+    /* For a fog pass over an existing picture. No objects are loaded. Unless the file says otherwise, the
+     * camera is brume_camera_defaults(), and there is no sky, no tone map and no dither. */
+    BRUME_PURPOSE_FOG = 1,
+} brume_purpose;
+
+typedef struct brume_document_options {
+    const char *path; /* a scene file or a model; default NULL, which is an empty scene file */
+
+    /* "KEY=VALUE", such as "fog.distance.end=300", applied in order. The value is YAML or a bare #rrggbb,
+     * `null` removes the key, and paths start from the working directory. */
+    const char *const *overrides;
+    size_t override_count;
+
+    brume_purpose purpose;    /* default render */
+    bool allow_outside_paths; /* lets a model name files outside its own folder; default false */
+
+    /* Optional. Is told of faults that do not stop the work, one line at a time, on the opening thread. */
+    void (*warn)(void *user, const char *message);
+    void *user;
+
+    uint64_t reserved[8];
+} brume_document_options;
+
+BRUME_API brume_document_options brume_document_defaults(void);
+
+/* A scene file with all that it names in memory. */
+typedef struct brume_document brume_document;
+
+/* The context lends its threads to the loading, and is not kept. */
+BRUME_API brume_status brume_document_open(brume_context *context, const brume_document_options *options,
+                                           brume_document **document, brume_error *error);
+BRUME_API void brume_document_destroy(brume_document *document);
+
+typedef struct brume_document_summary {
+    int32_t width, height; /* image.size */
+    double fps;
+    double duration;     /* seconds until the last animation or camera move ends; 0 for a still */
+    int32_t frame_count; /* frames 0 to frame_count - 1 show all of it */
+    uint64_t reserved[8];
+} brume_document_summary;
+
+BRUME_API brume_document_summary brume_document_summarize(const brume_document *document);
+
+/* The view at a frame, counted from 0, for an image of the given size. It borrows from the document.
+ * Any number of threads may call this at once. */
+BRUME_API brume_view brume_document_view(const brume_document *document, int32_t frame, int32_t width,
+                                         int32_t height);
+
+/* The geometry at a frame. The document owns it, and keeps it until the next call. */
+BRUME_API brume_status brume_document_scene(brume_document *document, int32_t frame,
+                                            const brume_scene **scene, brume_error *error);
+
+/* Lists the contents and bounds for people to read, in lines. Release the text with free(). */
+BRUME_API brume_status brume_document_describe(brume_document *document, char **text, brume_error *error);
+
+/* Whether `path` is, under any name, a file that the document was loaded from. */
+BRUME_API bool brume_document_uses_file(const brume_document *document, const char *path);
+
+#endif
