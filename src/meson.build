@@ -11,6 +11,7 @@ library_sources = files(
   'core/image.c',
   'core/isa.c',
   'core/pool.c',
+  'fog/defaults.c',
   'scene/camera.c',
 )
 

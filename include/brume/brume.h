@@ -14,6 +14,7 @@
 #include "base.h"
 #include "camera.h"
 #include "fog.h"
+#include "fog_pass.h"
 #include "render.h"
 #include "scene.h"
 #include "sky.h"

@@ -1,0 +1,24 @@
+#include <brume/fog_pass.h>
+
+brume_fog brume_fog_defaults(void) {
+    return (brume_fog){
+        .distance = {.end = 50, .color = {1, 1, 1}, .sky_share = 1, .density = 0.01F, .opacity = 1},
+        .height = {.color = {1, 1, 1}, .opacity = 1, .sky = 1},
+        .atmosphere = {.first.density = 0.01F,
+                       .extinction = {1, 1, 1},
+                       .color = {1, 1, 1},
+                       .sky_share = 1,
+                       .glow_exponent = 8,
+                       .opacity = 1,
+                       .sky = 1},
+        .sky_distance = 1000,
+    };
+}
+
+brume_volume brume_volume_defaults(void) {
+    return (brume_volume){.size = {1, 1, 1}, .radius = 0.5, .weight = 1, .fog = brume_fog_defaults()};
+}
+
+brume_fog_pass brume_fog_pass_defaults(void) {
+    return (brume_fog_pass){.depth_scale = 1};
+}
