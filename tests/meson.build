@@ -1,4 +1,5 @@
 test_sources = files(
+  'support/scratch.c',
   'core/numeric_test.c',
 )
 

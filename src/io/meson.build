@@ -1,4 +1,5 @@
 io_sources = files(
+  'file.c',
 )
 
 io_dependencies = [

@@ -1,0 +1,58 @@
+/* Reading and writing image files. Part of libbrume-io. Any number of threads may call these at once. */
+#ifndef BRUME_IMAGE_FILE_H
+#define BRUME_IMAGE_FILE_H
+
+#include "base.h"
+
+#define BRUME_MAX_FILE_SIZE (UINT64_C(1) << 32) /* bytes in any one file that is read */
+
+/* Reads a colour image, whose content tells its format. 8-bit files give BRUME_FORMAT_RGB8, and deeper ones
+ * BRUME_FORMAT_RGB_FLOAT; or the RGBA form of each when the file has alpha. Rows are packed. */
+BRUME_API brume_status brume_image_read(const char *path, brume_image *image, brume_error *error);
+
+/* Reads a depth or height map as BRUME_FORMAT_FLOAT, with the numbers as stored. `integer_bits`, which may be
+ * NULL, receives the width of the file's integers, or 0 when it holds floats. A colour picture is refused. */
+BRUME_API brume_status brume_image_read_depth(const char *path, brume_image *depth, int32_t *integer_bits,
+                                              brume_error *error);
+
+/* Releases the pixels of an image that was read, and zeroes it. A read that fails leaves a zeroed image. */
+BRUME_API void brume_image_free(brume_image *image);
+
+/* What an output file is to hold. */
+typedef enum brume_image_content {
+    BRUME_CONTENT_COLOR = 0,       /* .png .jpg .hdr .exr .npy .pfm */
+    BRUME_CONTENT_COLOR_ALPHA = 1, /* .png .exr .npy */
+    BRUME_CONTENT_DEPTH = 2,       /* .exr .npy .pfm */
+    BRUME_CONTENT_FRACTION = 3,    /* one channel in 0..1: as depth, or a .png of 16 linear bits */
+} brume_image_content;
+
+/* The pixel format that the extension of `path` stores `content` in; or, before any work is spent on the
+ * image, the reason why it cannot. Touches no file. */
+BRUME_API brume_status brume_image_output_format(const char *path, brume_image_content content,
+                                                 brume_format *format, brume_error *error);
+
+/* Writes an image in the format that the extension names, in the manner of brume_file_write. Pixels in a
+ * format other than brume_image_output_format's are converted. `context` lends its threads to the encoder,
+ * and may be NULL; the file is the same either way. */
+BRUME_API brume_status brume_image_write(brume_context *context, const char *path, const brume_image *image,
+                                         brume_error *error);
+
+/* Writes a file whole or not at all: after a full disk, an error or a kill, the old file is intact. Follows
+ * symbolic links and keeps the old file's permissions. A pipe or a device is simply written to. */
+BRUME_API brume_status brume_file_write(const char *path, const void *bytes, size_t size, brume_error *error);
+
+typedef struct brume_file_format {
+    const char *name;       /* "JPEG" */
+    const char *extensions; /* ".jpg .jpeg" */
+    bool available;         /* false when this build lacks the library for it */
+    bool writable;          /* every format is readable */
+    bool depth;             /* suits depth as well as colour */
+} brume_file_format;
+
+/* The image formats; NULL past the last, so they can be walked. */
+BRUME_API const brume_file_format *brume_image_file_format(size_t index);
+
+/* The format that the extension of `path` names, in any case, or NULL. */
+BRUME_API const brume_file_format *brume_image_file_format_of(const char *path);
+
+#endif
