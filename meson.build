@@ -1,6 +1,6 @@
 project('brume', 'c',
   version: '0.1.0',
-  meson_version: '>=0.61',
+  meson_version: '>=0.63',
   default_options: ['c_std=c17', 'buildtype=release', 'warning_level=2'])
 
 cc = meson.get_compiler('c')
@@ -8,14 +8,50 @@ cc = meson.get_compiler('c')
 # Fused multiply-adds are spelled out where they are wanted: left to the compiler, they differ by CPU.
 add_project_arguments('-ffp-contract=off', '-fno-math-errno', '-D_GNU_SOURCE',
   '-DBRUME_VERSION="@0@"'.format(meson.project_version()), language: 'c')
+strict_warnings = ['-Wconversion', '-Wshadow', '-Wmissing-prototypes', '-Wstrict-prototypes', '-Wvla']
+
+if get_option('fuzz')
+  add_project_arguments('-fsanitize=fuzzer-no-link,address,undefined', '-fno-sanitize-recover=all', language: 'c')
+  add_project_link_arguments('-fsanitize=address,undefined', language: 'c')
+endif
 
 includes = include_directories('include', 'src', '.')
+
+cc.has_header('simde/simde-common.h', required: true)
 core_dependencies = [
   dependency('threads'),
   cc.find_library('m'),
+  cc.find_library('meshoptimizer', has_headers: 'meshoptimizer.h'),
   dependency('cglm').partial_dependency(compile_args: true, includes: true),
 ]
 
+io_dependencies = []
+foreach name : ['stb', 'yaml-0.1', 'jansson', 'libdeflate']
+  io_dependencies += dependency(name, include_type: 'system')
+endforeach
+features = {}
+foreach feature, name : {'assimp': 'assimp', 'exr': 'OpenEXR', 'webp': 'libwebp'}
+  library = dependency(name, include_type: 'system', required: get_option(feature))
+  features += {feature: library.found()}
+  if library.found()
+    io_dependencies += library
+    add_project_arguments('-DHAVE_' + feature.to_upper(), language: 'c')
+  endif
+endforeach
+summary(features, bool_yn: true, section: 'Optional formats')
+
 subdir('kernels')
 subdir('src')
-subdir('tests')
+
+program = []
+if import('fs').exists('src/cli/main.c')
+  program = executable('brume', cli_sources, c_args: strict_warnings, dependencies: internal_dependency, install: true)
+endif
+
+criterion = dependency('criterion', required: get_option('tests').disable_auto_if(meson.is_subproject()))
+if criterion.found()
+  subdir('tests')
+endif
+if get_option('fuzz')
+  subdir('tests/fuzz')
+endif

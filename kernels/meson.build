@@ -16,7 +16,7 @@ endif
 kernel_libraries = []
 foreach name, arguments : instruction_sets
   kernel_libraries += static_library('kernels-' + name, kernel_sources,
-    c_args: ['-DKERNEL_ISA=' + name] + arguments,
+    c_args: ['-DKERNEL_ISA=' + name] + arguments + strict_warnings,
     include_directories: includes,
     gnu_symbol_visibility: 'hidden')
 endforeach

@@ -18,11 +18,35 @@ library_sources = files(
 subdir('io')
 subdir('cli')
 
-internal = static_library('brume-internal', support_sources, library_sources, io_sources,
-  include_directories: includes,
-  dependencies: core_dependencies + io_dependencies,
-  link_with: kernel_libraries,
-  gnu_symbol_visibility: 'hidden')
-internal_dependency = declare_dependency(link_with: internal,
+# Each source is compiled once, into one of these archives. All that is linked or installed is made of them.
+part_options = {'c_args': strict_warnings, 'include_directories': includes, 'gnu_symbol_visibility': 'hidden'}
+support_part = static_library('support', support_sources, dependencies: core_dependencies, kwargs: part_options)
+core_part = static_library('core', library_sources, dependencies: core_dependencies, kwargs: part_options)
+io_part = static_library('io', io_sources, dependencies: core_dependencies + io_dependencies, kwargs: part_options)
+
+# Both libraries with their hidden symbols in reach, for the tests and benchmarks.
+internal_dependency = declare_dependency(link_with: [io_part, core_part, support_part, kernel_libraries],
   include_directories: includes,
   dependencies: core_dependencies + io_dependencies)
+
+# A static library is one object whose hidden symbols are made local, so none can clash with a user's.
+objcopy = find_program('objcopy')
+sealed_objects = {}
+foreach name, parts : {'brume': [core_part] + kernel_libraries, 'brume-io': [io_part]}
+  joined = custom_target(input: parts + support_part, output: name + '-joined.o',
+    command: [cc.cmd_array(), '-r', '-nostdlib', '-o', '@OUTPUT@', '-Wl,--force-group-allocation',
+              '-Wl,--whole-archive', '@INPUT@'])
+  sealed = custom_target(input: joined, output: name + '.o',
+    command: [objcopy, '--localize-hidden', '@INPUT@', '@OUTPUT@'])
+  sealed_objects += {name: sealed}
+endforeach
+
+static_core = static_library('brume', sealed_objects['brume'], dependencies: core_dependencies, install: true)
+static_io = static_library('brume-io', sealed_objects['brume-io'],
+  link_with: static_core, dependencies: io_dependencies, install: true)
+
+shared_options = {'version': meson.project_version(), 'soversion': 0, 'install': true, 'override_options': ['b_lundef=false']}
+shared_core = shared_library('brume', link_whole: [core_part, support_part, kernel_libraries],
+  dependencies: core_dependencies, kwargs: shared_options)
+shared_io = shared_library('brume-io', link_whole: [io_part, support_part], link_with: shared_core,
+  dependencies: core_dependencies + io_dependencies, install_rpath: '$ORIGIN', kwargs: shared_options)

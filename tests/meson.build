@@ -3,5 +3,13 @@ test_sources = files(
   'core/numeric_test.c',
 )
 
-test('unit', executable('unit', test_sources, dependencies: [internal_dependency, dependency('criterion')]),
-  timeout: 600)
+test_paths = [
+  '-DBRUME_PROGRAM="@0@"'.format(meson.project_build_root() / 'brume'),
+  '-DBRUME_SOURCE_ROOT="@0@"'.format(meson.project_source_root()),
+]
+
+unit = executable('unit', test_sources,
+  c_args: test_paths,
+  dependencies: [internal_dependency, criterion],
+  link_depends: program)
+test('unit', unit, timeout: 600)

@@ -1,6 +1,3 @@
 io_sources = files(
   'file.c',
 )
-
-io_dependencies = [
-]
