@@ -11,8 +11,15 @@ library_sources = files(
   'core/image.c',
   'core/isa.c',
   'core/pool.c',
+  'core/sort.c',
   'fog/defaults.c',
+  'fog/view.c',
   'scene/camera.c',
+  'scene/material.c',
+  'scene/mesh.c',
+  'scene/partition.c',
+  'scene/scene.c',
+  'scene/texture.c',
 )
 
 subdir('io')

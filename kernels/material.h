@@ -1,0 +1,57 @@
+/* Textures and materials, as the kernels read them. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+    TEXTURE_LEVELS = 16,
+    TEXEL_ONE = 255 << 7, /* 1.0 while filtering in 16 bits; exact for every byte */
+};
+
+typedef enum texture_wrap {
+    WRAP_REPEAT,
+    WRAP_CLAMP,
+    WRAP_MIRROR
+} texture_wrap;
+
+/* A texel is R G B A in bytes or, when wide, R B G A in 16 bits: sRGB images are decoded once, and need the
+ * precision. Each level has a border of one texel that follows the wrap mode, so that the two texels of a
+ * bilinear row are always one load. */
+typedef struct texture_data {
+    const char *texels;
+    uint32_t offset[TEXTURE_LEVELS], row_bytes[TEXTURE_LEVELS];
+    float width[TEXTURE_LEVELS], height[TEXTURE_LEVELS];
+    int last_level;
+    texture_wrap wrap_u, wrap_v;
+    bool wide, magnify_nearest, minify_nearest, mip_nearest;
+} texture_data;
+
+typedef struct map_data {
+    const texture_data *texture; /* NULL when there is no map */
+    float transform[2][3];
+    bool transformed, second_uv;
+} map_data;
+
+typedef enum alpha_mode {
+    ALPHA_OPAQUE,
+    ALPHA_MASK,
+    ALPHA_BLEND
+} alpha_mode;
+
+enum {
+    MAP_COLOR,
+    MAP_LIGHT,
+    MAP_METAL_ROUGH,
+    MAP_NORMAL,
+    MAP_OCCLUSION,
+    MAP_EMISSIVE,
+    MAP_COUNT
+};
+
+typedef struct material_data {
+    map_data maps[MAP_COUNT];
+    float emissive[3];
+    float metallic, roughness, normal_scale, occlusion_strength, lightmap_intensity, alpha_cutoff;
+    bool unlit, has_maps, uses_second_uv;
+} material_data;
