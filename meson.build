@@ -26,7 +26,7 @@ core_dependencies = [
 ]
 
 io_dependencies = []
-foreach name : ['stb', 'yaml-0.1', 'jansson', 'libdeflate']
+foreach name : ['stb', 'yaml-0.1', 'jansson', 'libdeflate', 'libjpeg']
   io_dependencies += dependency(name, include_type: 'system')
 endforeach
 features = {}

@@ -1,6 +1,7 @@
 # Helpers with no state and no public symbol. Both libraries take a copy.
 support_sources = files(
   'core/error.c',
+  'core/image_check.c',
   'core/memory.c',
   'core/numeric.c',
 )

@@ -41,6 +41,9 @@ BRUME_API brume_status brume_image_write(brume_context *context, const char *pat
  * symbolic links and keeps the old file's permissions. A pipe or a device is simply written to. */
 BRUME_API brume_status brume_file_write(const char *path, const void *bytes, size_t size, brume_error *error);
 
+/* Says, before any work is spent on its content, whether `path` can be written. Changes nothing. */
+BRUME_API brume_status brume_file_check(const char *path, brume_error *error);
+
 typedef struct brume_file_format {
     const char *name;       /* "JPEG" */
     const char *extensions; /* ".jpg .jpeg" */
