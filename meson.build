@@ -55,3 +55,6 @@ endif
 if get_option('fuzz')
   subdir('tests/fuzz')
 endif
+if get_option('bench')
+  subdir('bench')
+endif

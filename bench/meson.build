@@ -1,0 +1,5 @@
+executable('bench',
+  'capture.c', 'growth.c', 'main.c', 'measure.c', 'peer.c', 'peer_fog.c', 'peer_scene.c', 'speed.c', 'workload.c',
+  c_args: strict_warnings,
+  link_args: ['-Wl,--wrap=brume_mesh_create', '-Wl,--wrap=brume_texture_create'],
+  dependencies: [internal_dependency, dependency('egl'), dependency('opengl')])
