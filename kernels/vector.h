@@ -16,6 +16,7 @@
  *   vi_load_bytes(from)           one byte a lane
  *   vi_gather(table, index)       for any table; vi_lookup16 and vi_lookup64 for tables of those lengths
  *   vi_mulhrs16(a, b)             (a * b + 0x4000) >> 15 on both 16-bit halves; not for -32768 * -32768
+ *   vi_dot16(a, b)                the sum of the products of the signed 16-bit halves
  *   vf_interleave_low, _high      as SSE's unpack, in each group of four lanes; _pairs moves two at a time
  *   vf_from_quads(base, at)       lanes 4k to 4k + 3 from the 16 bytes at base + at[4k]
  *   vi_compress(m, v)             the lanes of m, moved to the front; the rest is unspecified

@@ -33,6 +33,9 @@ INLINE vf vf_floor(vf v) {
 INLINE vi vi_round(vf v) {
     return (vi)simde_mm256_cvtps_epi32(v);
 }
+INLINE vi vi_dot16(vi a, vi b) {
+    return (vi)simde_mm256_madd_epi16(I(a), I(b));
+}
 INLINE vi vi_mulhrs16(vi a, vi b) {
     return (vi)simde_mm256_mulhrs_epi16(I(a), I(b));
 }

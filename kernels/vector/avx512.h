@@ -39,6 +39,9 @@ INLINE vf vf_floor(vf v) {
 INLINE vi vi_round(vf v) {
     return (vi)_mm512_cvtps_epi32(v);
 }
+INLINE vi vi_dot16(vi a, vi b) {
+    return (vi)_mm512_madd_epi16(I(a), I(b));
+}
 INLINE vi vi_mulhrs16(vi a, vi b) {
     return (vi)simde_mm512_mulhrs_epi16(I(a), I(b));
 }

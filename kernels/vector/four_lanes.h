@@ -76,6 +76,9 @@ INLINE vi vi_min(vi a, vi b) {
 INLINE vi vi_max(vi a, vi b) {
     return (vi)simde_mm_max_epi32(I(a), I(b));
 }
+INLINE vi vi_dot16(vi a, vi b) {
+    return (vi)simde_mm_madd_epi16(I(a), I(b));
+}
 INLINE vf vf_sqrt(vf v) {
     return (vf)simde_mm_sqrt_ps(F(v));
 }
