@@ -10,7 +10,7 @@ enum {
 
 /* The faces +X -X +Y -Y +Z -Z, one below the other, as linear RGB floats that are finite and not negative.
  * Each has a border of one texel, copied from its neighbours, and with the mean of three at the corners, so
- * bilinear filtering has no seams. A spare float at the end lets any texel be loaded as a quad. */
+ * bilinear filtering has no seams. A spare row at the end lets kernels read a little past any texel. */
 typedef struct cubemap_texels {
     float *rgb;
     int32_t size; /* without the border */

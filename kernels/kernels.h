@@ -5,6 +5,8 @@
 /* Family `name` is `struct name_kernels`, declared in kernels/name.h and defined in kernels/name.c. */
 /* clang-format off */
 #define KERNEL_FAMILIES(X) \
+    X(sky) \
+    X(sphere) \
     /* one a line */
 /* clang-format on */
 

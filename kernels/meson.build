@@ -1,5 +1,7 @@
 kernel_sources = files(
   'kernels.c',
+  'sky.c',
+  'sphere.c',
 )
 
 instruction_sets = {'portable': ['-DKERNEL_LANES=4', '-DSIMDE_NO_NATIVE']}

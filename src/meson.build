@@ -21,6 +21,16 @@ library_sources = files(
   'scene/partition.c',
   'scene/scene.c',
   'scene/texture.c',
+  'sky/average.c',
+  'sky/bake.c',
+  'sky/cubemap.c',
+  'sky/export.c',
+  'sky/import.c',
+  'sky/layout.c',
+  'sky/light.c',
+  'sky/procedural.c',
+  'sky/sky.c',
+  'sky/tree.c',
 )
 
 subdir('io')

@@ -1,6 +1,11 @@
 test_sources = files(
   'support/scratch.c',
   'core/numeric_test.c',
+  'sky/fixture.c',
+  'sky/bake_test.c',
+  'sky/layout_test.c',
+  'sky/light_test.c',
+  'sky/paint_test.c',
 )
 
 test_paths = [

@@ -1,6 +1,7 @@
-/* Making and addressing cubemaps. */
+/* A cubemap's memory and geometry. */
 #pragma once
 
+#include "core/space.h"
 #include "kernels/cubemap.h"
 
 #include <brume/sky.h>
@@ -8,3 +9,30 @@
 struct brume_cubemap {
     cubemap_texels texels;
 };
+
+/* Where a face lies in the world, and which way its rows and columns run. */
+typedef struct face_axes {
+    dvec3 out, right, down;
+} face_axes;
+
+extern const face_axes cube_faces[CUBE_FACES];
+
+/* Toward the centre of a texel. Its components are whole numbers, so it looks that texel up exactly. */
+dvec3 cube_direction(int face, int32_t size, int32_t x, int32_t y);
+
+/* The solid angle of a texel, taking it as small. */
+static inline float cube_solid_angle(int32_t size, int32_t x, int32_t y) {
+    const float half = (float)size * 0.5F, s = (float)x + 0.5F - half, t = (float)y + 0.5F - half;
+    const float square = half * half + s * s + t * t;
+    return half / (square * sqrtf(square));
+}
+
+/* Room for `rows` of `width` RGB texels, and zeros after them for the kernels that read a little further. */
+float *texels_allocate(int32_t width, int32_t rows);
+
+/* Release the texels with free(). */
+brume_status cubemap_allocate(cubemap_texels *cube, int32_t size, brume_error *error);
+void cubemap_fill_borders(const cubemap_texels *cube);
+
+/* Takes over the texels, even when it fails. */
+brume_status cubemap_adopt(cubemap_texels texels, brume_cubemap **cubemap, brume_error *error);

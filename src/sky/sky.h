@@ -9,7 +9,8 @@
 const brume_cubemap *sky_get_haze(const brume_sky *sky);
 const sky_light *sky_get_light(const brume_sky *sky);
 
-/* World rays, as directions in the frame of a sky or cubemap that is turned by `rotation` degrees. */
+/* Takes world directions into the frame of a sky or cubemap that is turned by `rotation` degrees. */
+affine sky_frame(float rotation);
 pixel_rays sky_turn_rays(const pixel_rays *rays, float rotation);
 
 /* For the `paint` kernel. It is valid as long as the sky is. */

@@ -1,0 +1,142 @@
+#include "sky/sky.h"
+
+#include "core/error.h"
+#include "core/numeric.h"
+#include "sky/average.h"
+#include "sky/bake.h"
+#include "sky/light.h"
+#include "sky/source.h"
+
+#include <stdlib.h>
+
+struct brume_sky {
+    sky_source source;
+    float limit;       /* on the brightness that goes into haze and light */
+    sky_source dimmed; /* a cubemap of the source under that limit, so that a large image is read once */
+    brume_cubemap haze;
+    sky_light light;
+};
+
+static brume_status make_source(brume_context *context, const brume_sky_options *options, sky_source *source,
+                                brume_error *error) {
+    switch (options->kind) {
+    case BRUME_SKY_PROCEDURAL: return source_from_gradient(options, source, error);
+    case BRUME_SKY_COLOR: return source_from_color(options->color, source, error);
+    case BRUME_SKY_IMAGE:
+        return source_from_images(context, options->images, options->image_count, "sky", source, error);
+    }
+    return FAIL_INVALID(error, "sky.kind: %d is not a kind of sky", (int)options->kind);
+}
+
+static brume_status make_tree(brume_context *context, const brume_sky *sky, int32_t size, sphere_tree *tree,
+                              brume_error *error) {
+    const sky_source *source = size <= sky->dimmed.cube.size ? &sky->dimmed : &sky->source;
+    return tree_create(context, source, sky->limit, size, tree, error);
+}
+
+/* A flat sky is never blurred, so that its fog is its own colour to the last bit. */
+static brume_status bake(brume_context *context, const brume_sky *sky, int32_t size, float blur,
+                         cubemap_texels *cube, brume_error *error) {
+    if (sky->source.form == SKY_FLAT || blur < LEAST_BLUR)
+        return source_average(context, &sky->source, size, source_detail(&sky->source), sky->limit, cube,
+                              error);
+    sphere_tree tree;
+    TRY(make_tree(context, sky, bake_tree_size(blur), &tree, error));
+    const brume_status status = bake_blurred(context, &tree, size, blur, cube, error);
+    free(tree.cells);
+    return status;
+}
+
+static brume_status make_haze_and_light(brume_context *context, brume_sky *sky, brume_error *error) {
+    const bool flat = sky->source.form == SKY_FLAT;
+    const int32_t detail = source_detail(&sky->source),
+                  tree_size = flat ? 2 : bake_tree_size(BRUME_DEFAULT_CUBEMAP_BLUR);
+    TRY(source_find_limit(context, &sky->source, &sky->limit, error));
+    sky->dimmed.form = SKY_CUBE;
+    TRY(source_average(context, &sky->source, detail > tree_size ? 2 * tree_size : tree_size, detail,
+                       sky->limit, &sky->dimmed.cube, error));
+
+    sphere_tree tree;
+    TRY(make_tree(context, sky, tree_size, &tree, error));
+    cubemap_texels *haze = &sky->haze.texels;
+    brume_status status = flat ? bake(context, sky, BRUME_DEFAULT_CUBEMAP_SIZE, 0, haze, error)
+                               : bake_blurred(context, &tree, BRUME_DEFAULT_CUBEMAP_SIZE,
+                                              BRUME_DEFAULT_CUBEMAP_BLUR, haze, error);
+    if (status == BRUME_OK)
+        status = light_create(context, &sky->dimmed.cube, &tree, &sky->light, error);
+    free(tree.cells);
+    return status;
+}
+
+brume_status brume_sky_create(brume_context *context, const brume_sky_options *options, brume_sky **sky,
+                              brume_error *error) {
+    *sky = NULL;
+    brume_sky *made = calloc(1, sizeof *made);
+    if (!made)
+        return FAIL_MEMORY(error);
+    const brume_sky_options defaults = brume_sky_defaults();
+    brume_status status = make_source(context, options ? options : &defaults, &made->source, error);
+    if (status == BRUME_OK)
+        status = make_haze_and_light(context, made, error);
+    if (status == BRUME_OK)
+        *sky = made;
+    else
+        brume_sky_destroy(made);
+    return status;
+}
+
+void brume_sky_destroy(brume_sky *sky) {
+    if (!sky)
+        return;
+    source_release(&sky->source);
+    source_release(&sky->dimmed);
+    free(sky->haze.texels.rgb);
+    free(sky->light.reflection);
+    free(sky);
+}
+
+brume_status brume_cubemap_bake(brume_context *context, const brume_sky *sky, int32_t size, float blur,
+                                brume_cubemap **cubemap, brume_error *error) {
+    *cubemap = NULL;
+    if (!sky)
+        return FAIL_INVALID(error, "there is no sky to bake");
+    if (size < 1)
+        return FAIL_INVALID(error, "the cubemap's size must be at least 1, not %d", size);
+    if (size > BRUME_MAX_BAKE_SIZE)
+        return FAIL(error, BRUME_ERROR_LIMIT, "a cubemap of size %d is past the limit of %d", size,
+                    BRUME_MAX_BAKE_SIZE);
+    if (!(blur >= 0 && blur <= 180))
+        return FAIL_INVALID(error, "the cubemap's blur must be from 0 to 180 degrees, not %g", blur);
+    cubemap_texels cube;
+    TRY(bake(context, sky, size, blur, &cube, error));
+    return cubemap_adopt(cube, cubemap, error);
+}
+
+const brume_cubemap *sky_get_haze(const brume_sky *sky) {
+    return &sky->haze;
+}
+
+const sky_light *sky_get_light(const brume_sky *sky) {
+    return &sky->light;
+}
+
+pixel_rays sky_turn_rays(const pixel_rays *rays, float rotation) {
+    const affine turn = sky_frame(rotation);
+    pixel_rays turned = *rays;
+    dvec3_store_floats(turned.forward, affine_direction(&turn, dvec3_from_floats(rays->forward)));
+    dvec3_store_floats(turned.per_x, affine_direction(&turn, dvec3_from_floats(rays->per_x)));
+    dvec3_store_floats(turned.per_y, affine_direction(&turn, dvec3_from_floats(rays->per_y)));
+    return turned;
+}
+
+affine sky_frame(float rotation) {
+    const double cosine = cos_degrees(rotation), sine = sin_degrees(rotation);
+    return (affine){{{cosine, 0, -sine, 0}, {0, 1, 0, 0}, {sine, 0, cosine, 0}}};
+}
+
+sky_painter sky_get_painter(const brume_sky *sky, const pixel_rays *rays, float rotation, float intensity) {
+    sky_painter painter = {sky->source, sky_turn_rays(rays, rotation), intensity};
+    for (int axis = 0; rays->orthographic && axis < 3; axis++)
+        painter.rays.per_x[axis] = painter.rays.per_y[axis] = 0;
+    return painter;
+}
