@@ -8,9 +8,10 @@ typedef struct model_options {
     bool z_up;          /* the file has +Z up, so turn it to +Y up */
     bool allow_outside; /* the file may refer to files outside its folder */
     bool albedo_only;   /* leave out the maps that lambert and unlit never read */
-    void (*warn)(void *user, const char *message); /* may be NULL; called on the loading thread */
-    void *warn_user;
-} model_options; /* all zeros is the default */
+    void (*warn)(void *user, const char *message);    /* may be NULL; called on the loading thread */
+    void (*note_input)(void *user, const char *path); /* the same, for each file that is read */
+    void *warn_user;                                  /* passed to both */
+} model_options;                                      /* all zeros is the default */
 
 /* Meshes, textures and animations. It never changes, so any number of poses may share it. */
 typedef struct model model;
