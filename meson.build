@@ -11,7 +11,7 @@ add_project_arguments('-ffp-contract=off', '-fno-math-errno', '-D_GNU_SOURCE',
 strict_warnings = ['-Wconversion', '-Wshadow', '-Wmissing-prototypes', '-Wstrict-prototypes', '-Wvla']
 
 if get_option('fuzz')
-  add_project_arguments('-fsanitize=fuzzer-no-link,address,undefined', '-fno-sanitize-recover=all', language: 'c')
+  add_project_arguments('-fsanitize=address,undefined', '-fno-sanitize-recover=all', language: 'c')
   add_project_link_arguments('-fsanitize=address,undefined', language: 'c')
 endif
 
@@ -30,12 +30,13 @@ foreach name : ['stb', 'yaml-0.1', 'jansson', 'libdeflate', 'libjpeg']
   io_dependencies += dependency(name, include_type: 'system')
 endforeach
 features = {}
+feature_macros = []
 foreach feature, name : {'assimp': 'assimp', 'exr': 'OpenEXR', 'webp': 'libwebp'}
   library = dependency(name, include_type: 'system', required: get_option(feature))
   features += {feature: library.found()}
   if library.found()
     io_dependencies += library
-    add_project_arguments('-DHAVE_' + feature.to_upper(), language: 'c')
+    feature_macros += '-DHAVE_' + feature.to_upper()
   endif
 endforeach
 summary(features, bool_yn: true, section: 'Optional formats')
@@ -47,6 +48,9 @@ program = []
 if import('fs').exists('src/cli/main.c')
   program = executable('brume', cli_sources, c_args: strict_warnings, dependencies: internal_dependency, install: true)
 endif
+
+install_subdir('include/brume', install_dir: get_option('includedir'))
+install_subdir('scenes', install_dir: get_option('datadir') / 'brume', exclude_files: 'render-gallery')
 
 criterion = dependency('criterion', required: get_option('tests').disable_auto_if(meson.is_subproject()))
 if criterion.found()

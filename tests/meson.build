@@ -1,5 +1,6 @@
 test_sources = files(
   'support/scratch.c',
+  'core/cpu_count_test.c',
   'core/numeric_test.c',
   'sky/fixture.c',
   'sky/bake_test.c',
