@@ -1,4 +1,4 @@
-foreach name : ['scene', 'gltf', 'npy', 'pfm']
+foreach name : ['scene', 'gltf', 'npy', 'pfm', 'hdr']
   if import('fs').exists(name + '.c')
     executable(name, name + '.c', link_args: '-fsanitize=fuzzer', dependencies: internal_dependency)
   endif
