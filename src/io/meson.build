@@ -6,6 +6,7 @@ io_sources = files(
   'image/exr_channels.c',
   'image/exr_read.c',
   'image/exr_write.c',
+  'image/exr_zip.c',
   'image/hdr_read.c',
   'image/jpeg_read.c',
   'image/npy.c',

@@ -23,3 +23,7 @@ typedef struct exr_selection {
 
 brume_status exr_select_channels(exr_const_context_t file, bool wants_depth, exr_selection *selection,
                                  brume_error *error);
+
+/* `size` is even. `chunk` stays empty when memory runs out. */
+void exr_zip(const uint8_t *bytes, size_t size, byte_list *chunk);
+exr_result_t exr_unzip(const void *chunk, size_t chunk_size, uint8_t *bytes, size_t size);

@@ -83,6 +83,17 @@ static exr_result_t store_chunk(exr_decode_pipeline_t *chunk) {
     return EXR_ERR_SUCCESS;
 }
 
+/* A chunk that would not shrink is stored plain. OpenEXRCore 3.1 overlooks that under B44. */
+static exr_result_t copy_chunk(exr_decode_pipeline_t *chunk) {
+    memmove(chunk->unpacked_buffer, chunk->packed_buffer, chunk->chunk.unpacked_size);
+    return EXR_ERR_SUCCESS;
+}
+
+static exr_result_t inflate_chunk(exr_decode_pipeline_t *chunk) {
+    return exr_unzip(chunk->packed_buffer, chunk->chunk.packed_size, chunk->unpacked_buffer,
+                     chunk->chunk.unpacked_size);
+}
+
 static exr_result_t read_chunk(exr_reader *reader, const exr_chunk_info_t *info,
                                exr_decode_pipeline_t *chunk) {
     const int part = reader->selection.part;
@@ -90,6 +101,10 @@ static exr_result_t read_chunk(exr_reader *reader, const exr_chunk_info_t *info,
         (chunk->channels ? exr_decoding_update : exr_decoding_initialize)(reader->file, part, info, chunk);
     if (result == EXR_ERR_SUCCESS)
         result = exr_decoding_choose_default_routines(reader->file, part, chunk);
+    if (info->packed_size == info->unpacked_size)
+        chunk->decompress_fn = copy_chunk;
+    else if (info->compression == EXR_COMPRESSION_ZIP || info->compression == EXR_COMPRESSION_ZIPS)
+        chunk->decompress_fn = inflate_chunk;
     chunk->unpack_and_convert_fn = store_chunk;
     chunk->decoding_user_data = reader;
     return result == EXR_ERR_SUCCESS ? exr_decoding_run(reader->file, part, chunk) : result;

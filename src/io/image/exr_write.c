@@ -1,12 +1,11 @@
 /* 32-bit floats in ZIP-compressed scan lines. The library lays out the file, but the bands are compressed
- * here: libdeflate is several times faster than its zlib, and the bands can go to different threads. */
+ * here: that way they can go to different threads. */
 #ifdef HAVE_EXR
 
 #include "core/image.h"
 #include "core/numeric.h"
 #include "io/image/exr.h"
 
-#include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,34 +47,17 @@ static void separate_channels(const brume_image *image, int32_t top, int32_t row
         }
 }
 
-/* The even bytes and then the odd ones, each as its difference from the one before, plus 128. */
-static void predict(const uint8_t *bytes, size_t size, uint8_t *residuals) {
-    const size_t half = size / 2;
-    residuals[0] = bytes[0];
-    residuals[half] = (uint8_t)(bytes[1] - bytes[size - 2] + 128);
-    for (size_t i = 1; i < half; i++) {
-        residuals[i] = (uint8_t)(bytes[2 * i] - bytes[2 * i - 2] + 128);
-        residuals[half + i] = (uint8_t)(bytes[2 * i + 1] - bytes[2 * i - 1] + 128);
-    }
-}
-
 static void compress_band(void *user, size_t index, int32_t worker) {
     (void)worker;
     const exr_writer *writer = user;
     const int32_t top = (int32_t)index * BAND_ROWS, rows = MIN(BAND_ROWS, writer->image->height - top);
     const size_t size = (size_t)(rows * writer->image->stride);
-    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(1);
-    uint8_t *plain = allocate(3, size);
-    if (compressor && plain) {
-        uint8_t *residuals = plain + size, *compressed = residuals + size;
-        separate_channels(writer->image, top, rows, (void *)plain);
-        predict(plain, size, residuals);
-        /* A band that does not shrink is stored plain, which readers tell by its size. */
-        const size_t shrunk = libdeflate_zlib_compress(compressor, residuals, size, compressed, size - 1);
-        bytes_append(&writer->bands[index], shrunk ? compressed : plain, shrunk ? shrunk : size);
+    float *planes = allocate(1, size);
+    if (planes) {
+        separate_channels(writer->image, top, rows, planes);
+        exr_zip((const uint8_t *)planes, size, &writer->bands[index]);
     }
-    libdeflate_free_compressor(compressor);
-    free(plain);
+    free(planes);
 }
 
 static exr_result_t write_parts(exr_context_t file, const exr_writer *writer) {
