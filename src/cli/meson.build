@@ -1,2 +1,3 @@
 cli_sources = files(
+  'paths.c',
 )
