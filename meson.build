@@ -18,12 +18,12 @@ endif
 includes = include_directories('include', 'src', '.')
 
 cc.has_header('simde/simde-common.h', required: true)
-core_dependencies = [
+core_libraries = [
   dependency('threads'),
   cc.find_library('m'),
   cc.find_library('meshoptimizer', has_headers: 'meshoptimizer.h'),
-  dependency('cglm').partial_dependency(compile_args: true, includes: true),
 ]
+core_dependencies = core_libraries + dependency('cglm').partial_dependency(compile_args: true, includes: true)
 
 io_dependencies = []
 foreach name : ['stb', 'yaml-0.1', 'jansson', 'libdeflate', 'libjpeg']

@@ -76,7 +76,7 @@ shared_io = shared_library('brume-io', link_whole: [io_part, support_part], link
 
 pkgconfig = import('pkgconfig')
 pkgconfig.generate(shared_core, description: 'Renders 3D scenes and fog on the CPU',
-  libraries_private: core_dependencies)
+  libraries_private: core_libraries)
 pkgconfig.generate(shared_io, description: 'Scene files, models and images for Brume', requires: shared_core,
   libraries_private: io_dependencies)
 
