@@ -7,6 +7,10 @@
 #define KERNEL_FAMILIES(X) \
     X(sky) \
     X(sphere) \
+    X(depth) \
+    X(fog) \
+    X(haze) \
+    X(pixels) \
     /* one a line */
 /* clang-format on */
 

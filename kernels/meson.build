@@ -1,5 +1,9 @@
 kernel_sources = files(
+  'depth.c',
+  'fog.c',
+  'haze.c',
   'kernels.c',
+  'pixels.c',
   'sky.c',
   'sphere.c',
 )

@@ -19,6 +19,7 @@
  *   vi_dot16(a, b)                the sum of the products of the signed 16-bit halves
  *   vf_interleave_low, _high      as SSE's unpack, in each group of four lanes; _pairs moves two at a time
  *   vf_from_quads(base, at)       lanes 4k to 4k + 3 from the 16 bytes at base + at[4k]
+ *   vi_load_rows, vi_store_rows   each four lanes as 16 bytes of a row, with rows `stride` bytes apart
  *   vi_compress(m, v)             the lanes of m, moved to the front; the rest is unspecified
  *   vi_expand(m, v)               the front lanes, moved to those of m; the rest is unspecified
  */

@@ -82,7 +82,7 @@ typedef struct brume_fog {
     brume_fog_blend blend; /* default linear */
     float sky_distance;    /* the planar depth of the sky for height fog, in metres; default 1000 */
 
-    /* The haze is the fog colour in each direction. It turns and brightens with the sky. */
+    /* The haze is the fog colour in each direction. Both turn with the sky, and `haze` brightens with it. */
     const brume_cubemap *haze;          /* default NULL: the sky's own, baked with the default settings */
     const brume_cubemap *distance_haze; /* default NULL: `haze`; else replaces it in distance fog alone */
 

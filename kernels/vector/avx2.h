@@ -102,5 +102,14 @@ INLINE vf vf_from_quads(const char *base, const uint32_t *at) {
                                      quad_load(base + at[4]), 1);
 }
 
+INLINE vi vi_load_rows(const char *from, ptrdiff_t stride) {
+    return (vi)simde_mm256_insertf128_ps(simde_mm256_castps128_ps256(quad_load(from)),
+                                         quad_load(from + stride), 1);
+}
+INLINE void vi_store_rows(char *to, ptrdiff_t stride, vi v) {
+    quad_store(to, simde_mm256_castps256_ps128((vf)v));
+    quad_store(to + stride, simde_mm256_extractf128_ps((vf)v, 1));
+}
+
 #undef I
 #undef D

@@ -130,5 +130,18 @@ INLINE vf vf_from_quads(const char *base, const uint32_t *at) {
     return _mm512_insertf32x4(v, quad_load(base + at[12]), 3);
 }
 
+INLINE vi vi_load_rows(const char *from, ptrdiff_t stride) {
+    vf v = _mm512_castps128_ps512(quad_load(from));
+    v = _mm512_insertf32x4(v, quad_load(from + stride), 1);
+    v = _mm512_insertf32x4(v, quad_load(from + 2 * stride), 2);
+    return (vi)_mm512_insertf32x4(v, quad_load(from + 3 * stride), 3);
+}
+INLINE void vi_store_rows(char *to, ptrdiff_t stride, vi v) {
+    quad_store(to, _mm512_castps512_ps128((vf)v));
+    quad_store(to + stride, _mm512_extractf32x4_ps((vf)v, 1));
+    quad_store(to + 2 * stride, _mm512_extractf32x4_ps((vf)v, 2));
+    quad_store(to + 3 * stride, _mm512_extractf32x4_ps((vf)v, 3));
+}
+
 #undef I
 #undef D

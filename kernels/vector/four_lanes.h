@@ -139,5 +139,14 @@ INLINE vf vf_from_quads(const char *base, const uint32_t *at) {
     return quad_load(base + at[0]);
 }
 
+INLINE vi vi_load_rows(const char *from, ptrdiff_t stride) {
+    (void)stride;
+    return vi_load(from);
+}
+INLINE void vi_store_rows(char *to, ptrdiff_t stride, vi v) {
+    (void)stride;
+    vi_store(to, v);
+}
+
 #undef F
 #undef I

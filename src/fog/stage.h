@@ -33,3 +33,6 @@ void fog_tile_apply(fog_tile *tile, tile_layer *layer, const block_set *blocks);
 /* Writes the part of the tile that lies in the image: as it is to floats, or exposed, tone-mapped, dithered
  * and encoded to bytes. Alpha is the layer's, straight, when the view is transparent, and otherwise 1. */
 void fog_tile_store(const fog_tile *tile, const tile_layer *layer, const brume_image *image);
+
+/* The same for one plane of a tile, such as its depth, and an image of BRUME_FORMAT_FLOAT. */
+void fog_tile_store_plane(const fog_tile *tile, const float *plane, const brume_image *image);

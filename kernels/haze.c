@@ -1,0 +1,85 @@
+#include "kernels/haze_lookup.h"
+#include "kernels/kernels.h"
+
+/* An error of this times sqrt(light) is 0.22 of a code at white, and 0.36 at worst. */
+#define TOLERANCE 0.002F
+
+typedef struct cell_centers {
+    vf columns, rows; /* in pixels */
+} cell_centers;
+
+INLINE cell_centers centers_from(const haze_grid *grid, unsigned first) {
+    const float side = (float)grid->side, width = (float)(1 << grid->shift);
+    const vf index = vf_from_int(vi_lane_index() + (int32_t)first);
+    const vf row = vf_floor((index + 0.5F) * (1 / side)), column = vf_fma(row, vf_set(-side), index);
+    const vf border = vf_set(-0.5F * (width + 1));
+    return (cell_centers){vf_fma(column, vf_set(width), border), vf_fma(row, vf_set(width), border)};
+}
+
+/* Fits one channel's planes by central differences, and says where they will do.
+ *
+ * Bilinear filtering is smooth but for creases through the texels' centres. While those are further apart
+ * than the cells, each shows in the second differences, and the error is at most a quarter of them. */
+INLINE vm fit_channel(const haze_source *source, const float *at, cell_centers centers, float *plane,
+                      const haze_grid *grid) {
+    const ptrdiff_t side = grid->side;
+    const vf center = vf_load(at), left = vf_load(at - 1), right = vf_load(at + 1);
+    const vf above = vf_load(at - side), below = vf_load(at + side);
+    const vf across = right - left, down = below - above;
+    const vf twist = (vf_load(at + side + 1) - vf_load(at + side - 1)) - (vf_load(at - side + 1) - vf_load(at - side - 1));
+    const vf bend = vf_abs((right - center) - (center - left)) + vf_abs((below - center) - (center - above));
+    const vf error = vf_fma(vf_abs(twist), vf_set(0.25F), bend) * (0.25F / TOLERANCE);
+    const vf dimmest = vf_fma(vf_abs(across) + vf_abs(down), vf_set(-0.25F), center);
+
+    const float to_slope = 0.5F / (float)(1 << grid->shift);
+    const vf per_column = across * to_slope, per_row = down * to_slope;
+    vf_store(plane, vf_fma(-per_column, centers.columns, vf_fma(-per_row, centers.rows, center)));
+    vf_store(plane + (ptrdiff_t)3 * HAZE_CELLS, per_column);
+    vf_store(plane + (ptrdiff_t)6 * HAZE_CELLS, per_row);
+    return vf_le(error * error, dimmest * vf_max(dimmest, vf_set(source->white)));
+}
+
+/* Returns how many of the tile's pixels are in rough cells. */
+static unsigned fit_cells(const haze_source *source, unsigned shift, haze_grid *grid) {
+    const unsigned side = ((unsigned)TILE_SIZE >> shift) + 2, count = side * side;
+    grid->shift = shift;
+    grid->side = side;
+
+    float samples[3][HAZE_CELLS];
+    unsigned first = 0;
+    for (; first < count; first += LANES) {
+        const cell_centers centers = centers_from(grid, first);
+        vf3_store(&samples[0][first], HAZE_CELLS, haze_exact(source, grid, centers.columns, centers.rows));
+    }
+    vf3_store(&samples[0][first], HAZE_CELLS, (vf3){0});
+
+    unsigned rough_cells = 0;
+    for (first = side + 1; first < count - side - 1; first += LANES) {
+        const cell_centers centers = centers_from(grid, first);
+        vm smooth = vm_from_bits(ALL_LANES);
+        UNROLL
+        for (int k = 0; k < 3; k++)
+            smooth = vm_and(smooth, fit_channel(source, &samples[k][first], centers, &grid->plane[0][k][first], grid));
+        const vm inside = vm_and(vf_lt(vf_set(0), centers.columns), vf_lt(vf_max(centers.columns, centers.rows), vf_set(TILE_SIZE)));
+        vi_store(&grid->rough[first], vi_select(smooth, vi_set(0), vi_set(1)));
+        rough_cells += (unsigned)__builtin_popcount(vm_bits(vm_and(inside, vm_not(smooth))));
+    }
+    return rough_cells << 2 * shift;
+}
+
+static void fit(const haze_source *source, int32_t x, int32_t y, haze_grid *grid) {
+    grid->x = (float)x + 0.5F;
+    grid->y = (float)y + 0.5F;
+    if (source->coarsest < HAZE_FINEST) {
+        grid->shift = (unsigned)__builtin_ctz(TILE_SIZE);
+        grid->side = 0;
+        grid->rough[1] = 1; /* the only cell */
+        return;
+    }
+    /* Halving the cells is worth it when that takes fewer lookups than the rough pixels would. */
+    unsigned shift = (unsigned)source->coarsest;
+    while (fit_cells(source, shift, grid) > 16U * TILE_PIXELS >> 2 * shift && shift > HAZE_FINEST)
+        shift--;
+}
+
+const haze_kernels FOR_ISA(haze_kernels) = {fit};

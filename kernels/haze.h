@@ -1,0 +1,38 @@
+/* The fog's colour across a tile.
+ *
+ * A blurred cubemap varies slowly on screen, so it is looked up once in each cell of a grid, and taken to
+ * be a plane within the cell. Where that could be wrong by a third of a code, each pixel looks it up. */
+#pragma once
+
+#include "kernels/cubemap.h"
+#include "kernels/rays.h"
+#include "kernels/tile.h"
+
+enum {
+    HAZE_FINEST = 2, /* cells are 2^this to 2^HAZE_COARSEST pixels wide */
+    HAZE_COARSEST = 4,
+    HAZE_SIDE = (TILE_SIZE >> HAZE_FINEST) + 2,
+    HAZE_CELLS = (HAZE_SIDE * HAZE_SIDE + 31) / 16 * 16, /* with room for the last vector to run over */
+};
+
+/* The colour is scale * cube(ray) + flat. */
+typedef struct haze_source {
+    cubemap_texels cube; /* absent when its `rgb` is NULL */
+    pixel_rays rays;     /* in the cubemap's frame */
+    float scale, flat[3];
+    float white;      /* the light that is shown as white, but at most 1 */
+    int32_t coarsest; /* the widest cells that no texel can hide in, or below HAZE_FINEST for none */
+} haze_source;
+
+/* Cells lie in rows of `side`, with a border of one around the tile. */
+typedef struct haze_grid {
+    alignas(64) float plane[3][3][HAZE_CELLS]; /* colour at the tile's first pixel, per column and per row */
+    int32_t rough[HAZE_CELLS];                 /* nonzero where the plane will not do */
+    unsigned shift, side;
+    float x, y; /* the centre of the tile's first pixel in the image */
+} haze_grid;
+
+typedef struct haze_kernels {
+    /* For the tile whose top left pixel is (x, y), from a source that has a cubemap. */
+    void (*fit)(const haze_source *source, int32_t x, int32_t y, haze_grid *grid);
+} haze_kernels;

@@ -1,0 +1,32 @@
+/* One vector of a window of kernels/pixels.h, whose top left pixel is (x, y). */
+#pragma once
+
+#include "kernels/pixels.h"
+#include "kernels/srgb.h"
+#include "kernels/tile_walk.h"
+
+/* For formats with four bytes a pixel. */
+INLINE vi window_load(const brume_image *window, unsigned x, unsigned y) {
+    return vi_load_rows((const char *)window->pixels + y * window->stride + (size_t)x * 4, window->stride);
+}
+INLINE void window_store(const brume_image *window, unsigned x, unsigned y, vi pixels) {
+    vi_store_rows((char *)window->pixels + y * window->stride + (size_t)x * 4, window->stride, pixels);
+}
+
+/* Where red is in an 8-bit pixel. Blue is at 16 less that. */
+INLINE vi red_shift(const brume_image *window) {
+    return vi_set(window->format == BRUME_FORMAT_BGRA8 ? 16 : 0);
+}
+
+/* Even noise from the R2 sequence (Roberts, 2018), for pixels at these image coordinates. It stops short
+ * of half a code by more than kernels/srgb.h can be wrong, so it never moves an exact code. */
+INLINE vf dither_noise(vi columns, vi rows) {
+    const vu phase = (vu)columns * 0xc13fa9a9U + (vu)rows * 0x91e10da6U;
+    return vf_from_int((vi)phase) * (0.46F * 0x1p-31F);
+}
+
+/* The three colour bytes of 8-bit pixels. */
+INLINE vi pack_color(vf3 color, vf noise, vi red_at) {
+    return srgb_to_code(color.x, noise) << red_at | srgb_to_code(color.y, noise) << 8 |
+           srgb_to_code(color.z, noise) << (16 - red_at);
+}

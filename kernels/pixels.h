@@ -1,0 +1,37 @@
+/* Between a tile and a caller's pixels.
+ *
+ * A `window` is the part of an image under one tile. These kernels take only windows of whole blocks with
+ * one or four channels; src/fog/window.h makes any other fit. */
+#pragma once
+
+#include "kernels/tile.h"
+
+#include <brume/view.h>
+
+/* How light becomes 8-bit codes. */
+typedef struct display_settings {
+    float gain;
+    brume_tonemap tonemap;
+    bool dither;
+} display_settings;
+
+static inline block_set window_blocks(const brume_image *window) {
+    block_set blocks = {0};
+    for (int32_t row = 0; row * BLOCK_SIZE < window->height; row++)
+        blocks.rows[row] = (uint16_t)((1U << (window->width + BLOCK_SIZE - 1) / BLOCK_SIZE) - 1);
+    return blocks;
+}
+
+typedef struct pixels_kernels {
+    /* Fills colour and alpha. `decoded` is the linear value of each code. NaN becomes 0, and colours stay finite. */
+    void (*load)(const brume_image *window, const float decoded[256], tile_layer *layer);
+
+    /* The tile's top left pixel is (x, y). With no `alpha` plane, the pixels are opaque. */
+    void (*store)(const display_settings *display, int32_t x, int32_t y, const float color[3][TILE_PLANE],
+                  const float *alpha, const brume_image *window);
+    void (*store_plane)(const float *plane, const brume_image *window);
+
+    /* One row from RGB8 to opaque RGBA8, and back. */
+    void (*add_alpha)(const uint8_t *rgb, uint8_t *rgba, int32_t count);
+    void (*drop_alpha)(const uint8_t *rgba, uint8_t *rgb, int32_t count);
+} pixels_kernels;

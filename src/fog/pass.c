@@ -1,0 +1,288 @@
+/* Fog over a caller's buffers, tile by tile, with the renderer's kernels. */
+#include "core/error.h"
+#include "core/image.h"
+#include "core/numeric.h"
+#include "fog/holes.h"
+#include "fog/stage_state.h"
+#include "kernels/depth.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define LIGHT_GREY 0.6038274F /* #cccccc */
+
+typedef struct pass_worker {
+    tile_layer layer;
+    fog_tile *tile;
+} pass_worker;
+
+typedef struct tile_notes {
+    double sky[4]; /* the sum of its sky pixels' colours, and their count */
+    bool has_holes;
+} tile_notes;
+
+/* Stays with the context between calls. */
+typedef struct pass_state {
+    fog_stage stage;
+    pass_worker *workers;
+    int32_t worker_count;
+    float decoded[256];
+    LIST(tile_notes) notes;
+    hole_filler holes;
+
+    brume_fog_pass pass;
+    depth_reader reader;
+    size_t tiles_across, tile_count;
+} pass_state;
+
+static void destroy_state(void *opaque) {
+    pass_state *state = opaque;
+    for (int32_t i = 0; i < state->worker_count; i++)
+        fog_tile_destroy(state->workers[i].tile);
+    free(state->workers);
+    free(state->notes.items);
+    hole_filler_release(&state->holes);
+    free(state);
+}
+
+static pass_state *create_state(int32_t threads) {
+    pass_state *state = allocate_zeroed(1, sizeof *state);
+    if (!state)
+        return NULL;
+    state->workers = allocate_zeroed((size_t)threads, sizeof *state->workers);
+    while (state->workers && state->worker_count < threads &&
+           (state->workers[state->worker_count].tile = fog_tile_create()))
+        state->worker_count++;
+    if (state->worker_count < threads) {
+        destroy_state(state);
+        return NULL;
+    }
+    for (int code = 0; code < 256; code++)
+        state->decoded[code] = (float)srgb_to_linear(code / 255.0);
+    return state;
+}
+
+/* Moves a worker on to a tile, reads its depth, and returns whether that has holes. */
+static bool begin_tile(const pass_state *state, pass_worker *worker, size_t index) {
+    const kernel_set *kernels = state->stage.kernels;
+    const int32_t x = (int32_t)(index % state->tiles_across) * TILE_SIZE;
+    const int32_t y = (int32_t)(index / state->tiles_across) * TILE_SIZE;
+    fog_tile_begin(worker->tile, &state->stage, x, y);
+    const brume_image window = window_at(&state->pass.depth, x, y);
+    const brume_image depth = window_read(kernels, &window, worker->tile->spare);
+    return kernels->depth->read(&state->reader, x, y, &depth, worker->layer.depth);
+}
+
+static brume_image window_of(const pass_worker *worker, const brume_image *image) {
+    return window_at(image, worker->tile->place.x, worker->tile->place.y);
+}
+
+static void load_color(const pass_state *state, pass_worker *worker) {
+    const brume_image window = window_of(worker, &state->pass.color);
+    const brume_image color = window_read(state->stage.kernels, &window, worker->tile->spare);
+    state->stage.kernels->pixels->load(&color, state->decoded, &worker->layer);
+}
+
+static bool can_stay_in_bytes(const pass_state *state) {
+    const fog_stage *stage = &state->stage;
+    const brume_format from = state->pass.color.format, to = state->pass.output.format;
+    return !format_is_float(from) && from == to && stage->display.gain == 1 &&
+           stage->display.tonemap == BRUME_TONEMAP_NONE && !stage->model.encoded &&
+           stage->model.distance.dissolve_scale == 0;
+}
+
+static void fog_bytes(const pass_state *state, pass_worker *worker, const block_set *all) {
+    const fog_stage *stage = &state->stage;
+    fog_tile *tile = worker->tile;
+    const brume_image input = window_of(worker, &state->pass.color),
+                      output = window_of(worker, &state->pass.output);
+    block_set blocks = *all;
+    if (!fog_tile_select(tile, worker->layer.depth, &blocks)) {
+        window_commit(stage->kernels, &input, &output);
+        return;
+    }
+    const brume_image from = window_read(stage->kernels, &input, tile->spare),
+                      to = window_draft(&output, tile->spare);
+    if (memcmp(&blocks, all, sizeof blocks) != 0)
+        window_commit(stage->kernels, &from, &to);
+    stage->kernels->fog->apply_to_bytes(&stage->model, &tile->place, &blocks, worker->layer.depth, &from, &to,
+                                        stage->display.dither);
+    window_commit(stage->kernels, &to, &output);
+}
+
+static void fog_one_tile(const pass_state *state, pass_worker *worker) {
+    const fog_stage *stage = &state->stage;
+    tile_layer *layer = &worker->layer;
+    const brume_image window = window_of(worker, &state->pass.color);
+    const block_set blocks = window_blocks(&window);
+    if (can_stay_in_bytes(state)) {
+        fog_bytes(state, worker, &blocks);
+    } else {
+        load_color(state, worker);
+        fog_tile_fog(worker->tile, layer, blocks);
+        fog_tile_write(worker->tile, layer, true, &state->pass.output);
+    }
+    if (state->pass.transmittance.pixels) {
+        float *plane = layer->alpha; /* free by now */
+        stage->kernels->fog->transmit(&stage->model, &worker->tile->place, &blocks, layer->depth, plane);
+        fog_tile_store_plane(worker->tile, plane, &state->pass.transmittance);
+    }
+}
+
+/* Most pictures have no holes, so nothing looks for them beforehand. A tile that has some is put off. */
+static void fog_unless_holed(void *user, size_t index, int32_t worker) {
+    pass_state *state = user;
+    state->notes.items[index].has_holes = begin_tile(state, &state->workers[worker], index);
+    if (!state->notes.items[index].has_holes)
+        fog_one_tile(state, &state->workers[worker]);
+}
+
+static void copy_depth(void *user, size_t index, int32_t worker) {
+    pass_state *state = user;
+    begin_tile(state, &state->workers[worker], index);
+    fog_tile_store_plane(state->workers[worker].tile, state->workers[worker].layer.depth,
+                         &state->holes.image);
+}
+
+static void fog_if_holed(void *user, size_t index, int32_t worker) {
+    pass_state *state = user;
+    if (!state->notes.items[index].has_holes)
+        return;
+    begin_tile(state, &state->workers[worker], index);
+    fog_one_tile(state, &state->workers[worker]);
+}
+
+static brume_status fog_holed_tiles(brume_context *context, pass_state *state, brume_error *error) {
+    bool any = false;
+    for (size_t i = 0; i < state->tile_count; i++)
+        any |= state->notes.items[i].has_holes;
+    if (!any)
+        return BRUME_OK;
+    if (!hole_filler_resize(&state->holes, state->pass.depth.width, state->pass.depth.height))
+        return FAIL_MEMORY(error);
+    brume_parallel_for(context, state->tile_count, copy_depth, state);
+    if (!hole_filler_fill(&state->holes))
+        return FAIL_MEMORY(error);
+    state->pass.depth = state->holes.image;
+    state->reader.kind = BRUME_DEPTH_PLANAR;
+    state->reader.scale = 1;
+    brume_parallel_for(context, state->tile_count, fog_if_holed, state);
+    return BRUME_OK;
+}
+
+static void sum_sky(void *user, size_t index, int32_t worker_index) {
+    pass_state *state = user;
+    pass_worker *worker = &state->workers[worker_index];
+    begin_tile(state, worker, index);
+    load_color(state, worker);
+    const brume_image window = window_of(worker, &state->pass.color);
+    const sky_sums sums = state->stage.kernels->depth->sum_sky(&worker->layer, window.width, window.height);
+    tile_notes notes = {0};
+    for (int i = 0; i < BLOCK_PIXELS; i++)
+        for (int k = 0; k < 4; k++)
+            notes.sky[k] += k < 3 ? sums.color[k][i] : sums.count[i];
+    state->notes.items[index] = notes;
+}
+
+static void find_mean_sky(brume_context *context, pass_state *state, float mean[3]) {
+    brume_parallel_for(context, state->tile_count, sum_sky, state);
+    double sum[4] = {0};
+    for (size_t i = 0; i < state->tile_count; i++)
+        for (int k = 0; k < 4; k++)
+            sum[k] += state->notes.items[i].sky[k];
+    for (int k = 0; k < 3 && sum[3] > 0; k++)
+        mean[k] = (float)MAX(sum[k] / sum[3], 0);
+}
+
+static bool needs_mean_sky(const brume_view *view, const brume_fog *fog) {
+    return !view->sky && !fog->haze &&
+           ((fog->distance.enabled && fog->distance.sky_share > 0 && !fog->distance_haze) ||
+            (fog->atmosphere.enabled && fog->atmosphere.sky_share > 0));
+}
+
+static brume_status make_reader(const brume_fog_pass *pass, const camera_frame *camera, depth_reader *reader,
+                                brume_error *error) {
+    if ((unsigned)pass->depth_kind > BRUME_DEPTH_REVERSED_NDC)
+        return FAIL_INVALID(error, "depth_kind %d is not a kind of depth", (int)pass->depth_kind);
+    if ((unsigned)pass->zero > BRUME_ZERO_IS_SKY)
+        return FAIL_INVALID(error, "zero is %d, which means neither hole nor sky", (int)pass->zero);
+    if (!(pass->depth_scale > 0 && isfinite(pass->depth_scale)))
+        return FAIL_INVALID(error, "the depth scale is %g, but must be above 0", pass->depth_scale);
+    const double near = camera->near_plane, far = camera->far_plane;
+    *reader = (depth_reader){.kind = pass->depth_kind,
+                             .scale = pass->depth_scale,
+                             .far_plane = (float)far,
+                             .no_depth = pass->zero == BRUME_ZERO_IS_SKY ? INFINITY : 0,
+                             .rays = camera_rays(camera)};
+    if (pass->depth_kind < BRUME_DEPTH_NDC)
+        return BRUME_OK;
+    if (camera->orthographic ? isinf(far) : near == 0)
+        return FAIL_INVALID(error,
+                            "NDC depth needs the camera.near and camera.far that it was rendered with");
+    reader->slope = (float)(camera->orthographic ? near - far : 1 / near - 1 / far);
+    reader->offset = (float)(camera->orthographic ? far : 1 / far);
+    return BRUME_OK;
+}
+
+static brume_status check_images(const brume_fog_pass *pass, brume_error *error) {
+    const brume_image *color = &pass->color, *output = &pass->output;
+    TRY(image_check_color(color, "color", error));
+    TRY(image_check_plane(&pass->depth, color, "depth", error));
+    TRY(image_check_color(output, "output", error));
+    if (output->width != color->width || output->height != color->height)
+        return FAIL_INVALID(error, "output is %dx%d, but the colour image is %dx%d", output->width,
+                            output->height, color->width, color->height);
+    if (output->pixels == color->pixels &&
+        (output->stride != color->stride ||
+         brume_format_size(output->format) != brume_format_size(color->format)))
+        return FAIL_INVALID(error,
+                            "output: in place, it needs the stride and pixel size of the colour image");
+    if (!pass->transmittance.pixels)
+        return BRUME_OK;
+    if (pass->transmittance.pixels == pass->depth.pixels)
+        return FAIL_INVALID(error, "transmittance must not be the depth image");
+    return image_check_plane(&pass->transmittance, color, "transmittance", error);
+}
+
+static pass_state *ready_state(brume_context *context, const brume_fog_pass *pass,
+                               const depth_reader *reader) {
+    if (!context->fog_pass.state) {
+        pass_state *created = create_state(context->threads);
+        if (!created)
+            return NULL;
+        context->fog_pass = (context_cache){created, destroy_state};
+    }
+    pass_state *state = context->fog_pass.state;
+    state->pass = *pass;
+    state->reader = *reader;
+    state->tiles_across = ((size_t)pass->color.width + TILE_SIZE - 1) / TILE_SIZE;
+    state->tile_count = ((size_t)pass->color.height + TILE_SIZE - 1) / TILE_SIZE * state->tiles_across;
+    return LIST_RESERVE(&state->notes, state->tile_count) ? state : NULL;
+}
+
+brume_status brume_fog_image(brume_context *context, const brume_view *view, const brume_fog_pass *pass,
+                             brume_error *error) {
+    if (!context || !view || !pass)
+        return FAIL_INVALID(error, "the context, the view and the pass must not be NULL");
+    camera_frame camera;
+    depth_reader reader;
+    brume_fog fog;
+    TRY(check_images(pass, error));
+    TRY(camera_resolve(&view->camera, pass->color.width, pass->color.height, &camera, error));
+    TRY(make_reader(pass, &camera, &reader, error));
+    TRY(fog_stage_check(view, &fog, error));
+    if (fog.distance.enabled && fog.distance.dissolve > 0 && !view->sky)
+        return FAIL_INVALID(error, "fog.distance.dissolve needs a sky to fade into");
+    pass_state *state = ready_state(context, pass, &reader);
+    if (!state)
+        return FAIL_MEMORY(error);
+
+    float haze[3] = {LIGHT_GREY, LIGHT_GREY, LIGHT_GREY};
+    fog_stage_set(&state->stage, context, view, &fog, &camera, view->sky, haze);
+    if (needs_mean_sky(view, &fog)) {
+        find_mean_sky(context, state, haze);
+        fog_stage_set(&state->stage, context, view, &fog, &camera, view->sky, haze);
+    }
+    brume_parallel_for(context, state->tile_count, fog_unless_holed, state);
+    return fog_holed_tiles(context, state, error);
+}

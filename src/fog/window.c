@@ -1,0 +1,71 @@
+#include "fog/window.h"
+
+#include "core/image.h"
+#include "core/numeric.h"
+
+#include <string.h>
+
+brume_image window_at(const brume_image *image, int32_t x, int32_t y) {
+    return (brume_image){(char *)image_row(image, y) + (size_t)x * brume_format_size(image->format),
+                         image->stride, MIN(image->width - x, TILE_SIZE), MIN(image->height - y, TILE_SIZE),
+                         image->format};
+}
+
+static int32_t whole_blocks(int32_t pixels) {
+    return (pixels + BLOCK_SIZE - 1) / BLOCK_SIZE * BLOCK_SIZE;
+}
+
+brume_image window_draft(const brume_image *window, window_buffer *spare) {
+    const brume_format format = window->format == BRUME_FORMAT_RGB8        ? BRUME_FORMAT_RGBA8
+                                : window->format == BRUME_FORMAT_RGB_FLOAT ? BRUME_FORMAT_RGBA_FLOAT
+                                                                           : window->format;
+    if (format == window->format && window->width % BLOCK_SIZE == 0 && window->height % BLOCK_SIZE == 0)
+        return *window;
+    return brume_image_packed(spare->pixels, whole_blocks(window->width), whole_blocks(window->height),
+                              format);
+}
+
+/* Between images of one format, or of which one has alpha and the other does not. */
+static void copy_rows(const kernel_set *kernels, const brume_image *from, const brume_image *to) {
+    const int32_t width = MIN(from->width, to->width), height = MIN(from->height, to->height);
+    const size_t row_bytes = (size_t)width * brume_format_size(from->format);
+    for (int32_t y = 0; y < height; y++) {
+        const void *source = image_row(from, y);
+        void *target = image_row(to, y);
+        if (from->format == to->format) {
+            memcpy(target, source, row_bytes);
+        } else if (from->format == BRUME_FORMAT_RGB8) {
+            kernels->pixels->add_alpha(source, target, width);
+        } else if (to->format == BRUME_FORMAT_RGB8) {
+            kernels->pixels->drop_alpha(source, target, width);
+        } else if (from->format == BRUME_FORMAT_RGB_FLOAT) {
+            for (ptrdiff_t x = 0; x < width; x++) {
+                memcpy((float *)target + x * 4, (const float *)source + x * 3, sizeof(float[3]));
+                ((float *)target)[x * 4 + 3] = 1;
+            }
+        } else {
+            for (ptrdiff_t x = 0; x < width; x++)
+                memcpy((float *)target + x * 3, (const float *)source + x * 4, sizeof(float[3]));
+        }
+    }
+}
+
+brume_image window_read(const kernel_set *kernels, const brume_image *window, window_buffer *spare) {
+    const brume_image copy = window_draft(window, spare);
+    if (copy.pixels == window->pixels)
+        return copy;
+    copy_rows(kernels, window, &copy);
+    const size_t size = brume_format_size(copy.format);
+    for (size_t x = (size_t)window->width; x < (size_t)copy.width; x++)
+        for (int32_t y = 0; y < window->height; y++)
+            memcpy((char *)image_row(&copy, y) + x * size, (char *)image_row(&copy, y) + (x - 1) * size,
+                   size);
+    for (int32_t y = window->height; y < copy.height; y++)
+        memcpy(image_row(&copy, y), image_row(&copy, y - 1), (size_t)copy.stride);
+    return copy;
+}
+
+void window_commit(const kernel_set *kernels, const brume_image *draft, const brume_image *window) {
+    if (draft->pixels != window->pixels)
+        copy_rows(kernels, draft, window);
+}
