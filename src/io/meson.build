@@ -11,6 +11,8 @@ io_sources = files(
   'image/jpeg_read.c',
   'image/npy.c',
   'image/pfm.c',
+  'image/huffman.c',
+  'image/png_deflate.c',
   'image/png_write.c',
   'image/raster.c',
   'image/read.c',

@@ -1,22 +1,27 @@
-/* PNG through stb_image_write, with libdeflate's compressor and checksum in place of its slow ones. */
+/* PNG through stb_image_write, with a faster compressor and checksum hooked in. */
 #include "core/image.h"
 #include "core/numeric.h"
-#include "io/image/codecs.h"
+#include "io/image/png_deflate.h"
 
 #include <libdeflate.h>
 #include <pthread.h>
 #include <stdlib.h>
 
+/* The hook has no argument for these, so they are set just before each call that leads to it. */
+static _Thread_local struct {
+    brume_context *context;
+    size_t pixel_size;
+} hook;
+
 static unsigned char *compress_rows(const unsigned char *rows, int size, int *compressed_size, int level) {
-    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(level);
-    if (!compressor)
+    (void)level;
+    byte_list stream = {0};
+    if (!png_deflate(hook.context, rows, (size_t)size, hook.pixel_size, &stream)) {
+        free(stream.items);
         return NULL;
-    const size_t room = libdeflate_zlib_compress_bound(compressor, (size_t)size);
-    unsigned char *compressed = malloc(room);
-    if (compressed)
-        *compressed_size = (int)libdeflate_zlib_compress(compressor, rows, (size_t)size, compressed, room);
-    libdeflate_free_compressor(compressor);
-    return compressed;
+    }
+    *compressed_size = (int)stream.count;
+    return stream.items;
 }
 
 #define STBIW_ZLIB_COMPRESS compress_rows
@@ -33,17 +38,18 @@ enum {
     HEADER_CHECKSUM_OFFSET = 29,
 };
 
-/* stb_image_write keeps its settings in variables. These are this file's own copies, and never change again.
- * Trying every filter on every row would take longer than compressing. */
+/* Trying every filter on every row would take longer than compressing. The variable is this file's own copy.
+ */
 static void configure(void) {
     stbi_write_force_png_filter = FILTER_UP;
-    stbi_write_png_compression_level = 1;
 }
 
-static brume_status write_bytes(const uint8_t *pixels, int32_t width, int32_t height, int channels,
-                                byte_list *file, brume_error *error) {
+static brume_status write_bytes(brume_context *context, const uint8_t *pixels, int32_t width, int32_t height,
+                                int channels, byte_list *file, brume_error *error) {
     static pthread_once_t configured = PTHREAD_ONCE_INIT;
     pthread_once(&configured, configure);
+    hook.context = context;
+    hook.pixel_size = (size_t)channels;
     int size = 0;
     file->items = stbi_write_png_to_mem(pixels, 0, width, height, channels, &size);
     file->count = file->capacity = (size_t)size;
@@ -52,7 +58,8 @@ static brume_status write_bytes(const uint8_t *pixels, int32_t width, int32_t he
 
 /* stb_image_write knows only 8 bits. But 16-bit grey has the very bytes of 8-bit grey with alpha, so only the
  * header has to change. */
-static brume_status write_fractions(const brume_image *image, byte_list *file, brume_error *error) {
+static brume_status write_fractions(brume_context *context, const brume_image *image, byte_list *file,
+                                    brume_error *error) {
     const size_t count = (size_t)image->width * (size_t)image->height;
     const float *values = image->pixels;
     uint16_t *codes = allocate(count, sizeof *codes);
@@ -60,7 +67,8 @@ static brume_status write_fractions(const brume_image *image, byte_list *file, b
         return FAIL_MEMORY(error);
     for (size_t i = 0; i < count; i++)
         codes[i] = __builtin_bswap16((uint16_t)(CLAMP(values[i], 0, 1) * UINT16_MAX + 0.5F));
-    const brume_status status = write_bytes((uint8_t *)codes, image->width, image->height, 2, file, error);
+    const brume_status status =
+        write_bytes(context, (uint8_t *)codes, image->width, image->height, 2, file, error);
     free(codes);
     TRY(status);
     file->items[BIT_DEPTH_OFFSET] = 16;
@@ -73,9 +81,8 @@ static brume_status write_fractions(const brume_image *image, byte_list *file, b
 
 brume_status png_encode(brume_context *context, const brume_image *image, byte_list *file,
                         brume_error *error) {
-    (void)context;
     if (image->format == BRUME_FORMAT_FLOAT)
-        return write_fractions(image, file, error);
-    return write_bytes(image->pixels, image->width, image->height, format_channels(image->format), file,
-                       error);
+        return write_fractions(context, image, file, error);
+    return write_bytes(context, image->pixels, image->width, image->height, format_channels(image->format),
+                       file, error);
 }
