@@ -1,0 +1,54 @@
+#include "cli/commands.h"
+#include "cli/report.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+static const struct command {
+    const char *name;
+    int (*run)(int argc, char **argv);
+    const char *summary;
+} commands[] = {
+    {"info", info_command, "list instruction sets and formats, or a file's contents"},
+};
+
+static const struct command *const commands_end = commands + sizeof commands / sizeof *commands;
+
+static void print_help(FILE *stream) {
+    fputs("Brume renders 3D scenes with fog, on the CPU.\n\n"
+          "Usage: brume COMMAND [ARGUMENT...]\n\nCommands:\n",
+          stream);
+    for (const struct command *command = commands; command < commands_end; command++)
+        fprintf(stream, "  %-8s%s\n", command->name, command->summary);
+    fputs("\nStart with:  brume render model.glb -o picture.png\n"
+          "'brume COMMAND --help' lists a command's options, and 'brume --version' gives the version.\n",
+          stream);
+}
+
+static int dispatch(int argc, char **argv) {
+    const char *name = argv[0];
+    for (const struct command *command = commands; command < commands_end; command++)
+        if (strcmp(name, command->name) == 0)
+            return command->run(argc, argv);
+    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0)
+        print_help(stdout);
+    else if (strcmp(name, "--version") == 0 || strcmp(name, "-V") == 0)
+        printf("brume %s\n", brume_version());
+    else
+        return report_usage(NULL, "unknown command '%s'", name);
+    return EXIT_OK;
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2) {
+        print_help(stderr);
+        return EXIT_BAD_USAGE;
+    }
+    signal(SIGXFSZ, SIG_IGN); /* a file size limit is then a failed write, which gets cleaned up */
+    const int status = dispatch(argc - 1, argv + 1);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_OK)
+        return report_failure("standard output: %s", strerror(errno));
+    return status;
+}
