@@ -24,6 +24,7 @@ library_sources = files(
   'scene/camera.c',
   'scene/material.c',
   'scene/mesh.c',
+  'scene/outermost.c',
   'scene/partition.c',
   'scene/scene.c',
   'scene/texture.c',

@@ -1,4 +1,5 @@
 test_sources = files(
+  'support/command.c',
   'support/scratch.c',
   'core/cpu_count_test.c',
   'core/numeric_test.c',

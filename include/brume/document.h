@@ -5,8 +5,12 @@
 #include "brume.h"
 
 #define BRUME_MAX_SCENE_FILE_BYTES (64 << 20)
-#define BRUME_MAX_SCENE_FILE_VALUES 4000000 /* with every alias written out */
-#define BRUME_MAX_SCENE_FILE_DEPTH 64       /* lists and mappings inside each other */
+#define BRUME_MAX_SCENE_FILE_VALUES 2000000   /* with every alias written out */
+#define BRUME_MAX_SCENE_FILE_MATERIALS 500000 /* with each object counted apart */
+#define BRUME_MAX_SCENE_FILE_DEPTH 64         /* lists and mappings inside each other */
+
+/* The model formats that this build reads, as a list for people. */
+BRUME_API const char *brume_model_formats(void);
 
 typedef enum brume_purpose {
     BRUME_PURPOSE_RENDER = 0,
@@ -36,7 +40,7 @@ typedef struct brume_document_options {
 
 BRUME_API brume_document_options brume_document_defaults(void);
 
-/* A scene file with all that it names in memory. */
+/* A scene file with all that it names in memory. It never changes, so threads may share it. */
 typedef struct brume_document brume_document;
 
 /* The context lends its threads to the loading, and is not kept. */
@@ -47,24 +51,36 @@ BRUME_API void brume_document_destroy(brume_document *document);
 typedef struct brume_document_summary {
     int32_t width, height; /* image.size */
     double fps;
-    double duration;     /* seconds until the last animation or camera move ends; 0 for a still */
-    int32_t frame_count; /* frames 0 to frame_count - 1 show all of it */
+    double duration;      /* seconds until the last animation or camera move ends; 0 for a still */
+    int32_t frame_count;  /* frames 0 to frame_count - 1 show all of it */
+    int32_t cubemap_size; /* fog.distance.cubemap_size */
+    float cubemap_blur;   /* fog.distance.blur */
     uint64_t reserved[8];
 } brume_document_summary;
 
 BRUME_API brume_document_summary brume_document_summarize(const brume_document *document);
 
-/* The view at a frame, counted from 0, for an image of the given size. It borrows from the document.
- * Any number of threads may call this at once. */
-BRUME_API brume_view brume_document_view(const brume_document *document, int32_t frame, int32_t width,
+/* All that brume_render needs for one frame. It borrows from the document. */
+typedef struct brume_frame {
+    const brume_scene *scene;
+    brume_view view;
+    void *internal;
+    uint64_t reserved[8];
+} brume_frame;
+
+/* Poses the frame at `index`, counted from 0, for an image of the given size. On failure it is all zeros. */
+BRUME_API brume_status brume_document_frame(brume_context *context, const brume_document *document,
+                                            int32_t index, int32_t width, int32_t height, brume_frame *frame,
+                                            brume_error *error);
+BRUME_API void brume_frame_release(brume_frame *frame);
+
+/* The view alone, for a fog pass. With no geometry posed, a model's own camera stays as in frame 0. */
+BRUME_API brume_view brume_document_view(const brume_document *document, int32_t index, int32_t width,
                                          int32_t height);
 
-/* The geometry at a frame. The document owns it, and keeps it until the next call. */
-BRUME_API brume_status brume_document_scene(brume_document *document, int32_t frame,
-                                            const brume_scene **scene, brume_error *error);
-
 /* Lists the contents and bounds for people to read, in lines. Release the text with free(). */
-BRUME_API brume_status brume_document_describe(brume_document *document, char **text, brume_error *error);
+BRUME_API brume_status brume_document_describe(const brume_document *document, char **text,
+                                               brume_error *error);
 
 /* Whether `path` is, under any name, a file that the document was loaded from. */
 BRUME_API bool brume_document_uses_file(const brume_document *document, const char *path);

@@ -160,4 +160,8 @@ typedef struct brume_scene_summary {
 
 BRUME_API brume_scene_summary brume_scene_summarize(const brume_scene *scene);
 
+/* Finds the vertex that lies farthest along `direction`, or the origin when there is none. A few of these
+ * frame a scene more tightly than its box does. */
+BRUME_API void brume_scene_outermost(const brume_scene *scene, const double direction[3], double point[3]);
+
 #endif

@@ -29,26 +29,30 @@ static bool parse_isa(const cli_option *option, const char *text) {
 }
 
 void job_options_init(job_options *job) {
-    *job = (job_options){
-        .context = brume_context_defaults(),
-        .repeat = 1,
-        .shard = {1, 1},
-        .list = {
-            {"set", "KEY=VALUE", "override a scene key, such as fog.distance.end=300", parse_override, job,
-             .expects = "KEY=VALUE, at most 256 times"},
-            {"threads", "N", "threads that do work (default: the usable CPUs)", parse_integer,
-             &job->context.threads, .min = 1, .max = BRUME_MAX_THREADS},
-            {"isa", "NAME", "portable, avx2, avx512 or neon (default: the best)", parse_isa, &job->context.isa,
-             .expects = "portable, avx2, avx512 or neon"},
-            {"repeat", "N", "do each frame N times, for timing, and write it once", parse_integer, &job->repeat,
-             .min = 1, .max = 1e6},
-            {"stats", "FILE", "write times and counts as JSON; - is standard output", parse_text,
-             &job->stats_path},
-            {"shard", "I/N", "do every Nth image, from the Ith; I runs from 1 to N", parse_shard, job->shard,
-             .expects = "I/N, with I from 1 to N"},
-            {"skip-existing", NULL, "leave out images whose files are already there", parse_flag,
-             &job->skip_existing},
-        }};
+    *job = (job_options){.context = brume_context_defaults(),
+                         .repeat = 1,
+                         .shard = {1, 1},
+                         .list = {
+                             {"set", "KEY=VALUE", "override a scene key, such as fog.distance.end=300",
+                              parse_override, job, .expects = "KEY=VALUE, at most 256 times"},
+                             {"threads", "N", "threads that do work (default: the usable CPUs)",
+                              parse_integer, &job->context.threads, .min = 1, .max = BRUME_MAX_THREADS},
+                             {"isa", "NAME", "portable, avx2, avx512 or neon (default: the best)", parse_isa,
+                              &job->context.isa, .expects = "portable, avx2, avx512 or neon"},
+                             {"repeat", "N", "do each frame N times, for timing, and write it once",
+                              parse_integer, &job->repeat, .min = 1, .max = 1e6},
+                             {"stats", "FILE", "write times and counts as JSON; - is standard output",
+                              parse_text, .target = &job->stats_path},
+                             {"shard", "I/N", "do every Nth image, from the Ith; I runs from 1 to N",
+                              parse_shard, job->shard, .expects = "I/N, with I from 1 to N"},
+                             {"skip-existing", NULL, "leave out images whose files are already there",
+                              parse_flag, .target = &job->skip_existing},
+                         }};
+}
+
+cli_option outside_paths_option(bool *allowed) {
+    return (cli_option){"allow-outside-paths", NULL, "let a model read files outside its own folder",
+                        parse_flag, .target = allowed};
 }
 
 bool job_owns(const job_options *job, size_t index) {

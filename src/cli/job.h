@@ -7,6 +7,7 @@
 
 enum {
     MAX_OVERRIDES = 256,
+    JOB_OPTION_SET = 0, /* the place of --set in the list */
     JOB_OPTION_COUNT = 7,
 };
 
@@ -22,6 +23,9 @@ typedef struct job_options {
 } job_options;
 
 void job_options_init(job_options *job);
+
+/* For the commands that load models. */
+cli_option outside_paths_option(bool *allowed);
 
 /* Whether --shard gives this run the item at `index`, counted from 0, of all the frames or pairs. */
 bool job_owns(const job_options *job, size_t index);

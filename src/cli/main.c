@@ -46,7 +46,9 @@ int main(int argc, char **argv) {
         print_help(stderr);
         return EXIT_BAD_USAGE;
     }
-    signal(SIGXFSZ, SIG_IGN); /* a file size limit is then a failed write, which gets cleaned up */
+    /* A file size limit or a closed pipe is then a failed write, which is reported and cleaned up. */
+    signal(SIGXFSZ, SIG_IGN);
+    signal(SIGPIPE, SIG_IGN);
     const int status = dispatch(argc - 1, argv + 1);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_OK)
         return report_failure("standard output: %s", strerror(errno));

@@ -1,3 +1,9 @@
 cli_sources = files(
+  'info.c',
+  'main.c',
+  'options.c',
+  'progress.c',
+  'report.c',
+  'stats.c',
   'paths.c',
 )

@@ -166,6 +166,7 @@ int parse_command_line(int argc, char **argv, const command_syntax *syntax, cons
     const int status = take_operands(argc, argv, syntax, operands);
     for (int i = 0; i < table.count && status == KEEP_GOING; i++)
         if (table.options[i]->required && !table.seen[i])
-            return report_usage(argv[0], "--%s %s is required", table.options[i]->name, table.options[i]->value);
+            return report_usage(argv[0], "--%s %s is required", table.options[i]->name,
+                                table.options[i]->value);
     return status;
 }

@@ -69,7 +69,7 @@ const node *node_find(const node *mapping, const char *path) {
 brume_status node_blame(const node *at, brume_status status, brume_error *error) {
     if (status == BRUME_OK || !at || !at->origin->name)
         return status;
-    if (at->origin->is_file)
+    if (at->origin->rank == 0)
         error_prefix(error, "%s:%zu:%zu", at->origin->name, at->line, at->column);
     else
         error_prefix(error, "%s", at->origin->name);

@@ -15,7 +15,7 @@ typedef enum node_kind {
 typedef struct node_origin {
     const char *name;
     const char *folder; /* from which its paths start */
-    bool is_file;       /* so that lines and columns mean something */
+    size_t rank;        /* 0 for the file, then rising with each override */
 } node_origin;
 
 /* An alias is the very node of its anchor, so a finished node never changes. */
@@ -66,4 +66,5 @@ brume_status node_parse(arena *memory, const char *text, size_t size, const node
                         const node **root, brume_error *error);
 
 /* Applies "KEY=VALUE". The old tree stays as it is, and shares its other branches with the new one. */
-brume_status node_override(arena *memory, const char *assignment, const node **root, brume_error *error);
+brume_status node_override(arena *memory, const char *assignment, size_t rank, const node **root,
+                           brume_error *error);

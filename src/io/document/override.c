@@ -26,7 +26,8 @@ static size_t list_index(const char *step, size_t length, size_t count) {
 }
 
 /* A copy of `parent` in which the entry at `index`, of one item or two, is `key` and `value` or is gone. */
-static node *with_entry(const edit *change, const node *parent, size_t index, const node *key, const node *value) {
+static node *with_entry(const edit *change, const node *parent, size_t index, const node *key,
+                        const node *value) {
     const size_t width = parent->kind == NODE_MAPPING ? 2 : 1;
     node *copy = node_copy(change->memory, parent, parent->count + (index == parent->count ? width : 0));
     if (copy && value) {
@@ -49,17 +50,18 @@ static brume_status apply(const edit *change, const char *path, const node **tre
     }
     node parent = *tree ? **tree : change->blank;
     if (parent.kind == NODE_TEXT) {
-        if (!change->value)
-            return BRUME_OK;
+        if (!change->value || node_is_null(change->value))
+            return BRUME_OK; /* to create a parent such as fog.distance would turn it on */
         parent = change->blank;
         parent.kind = list_index(path, length, 0) == SIZE_MAX ? NODE_MAPPING : NODE_LIST;
     }
     const bool is_list = parent.kind == NODE_LIST;
-    const size_t index = is_list ? list_index(path, length, parent.count) : node_key_index(&parent, path, length);
+    const size_t index =
+        is_list ? list_index(path, length, parent.count) : node_key_index(&parent, path, length);
     if (index > parent.count)
         return FAIL_AT(&change->blank, change->error,
-                       "'%.*s' is no place in a list of %zu: count from 0, or append with +", (int)length, path,
-                       parent.count);
+                       "'%.*s' is no place in a list of %zu: count from 0, or append with +", (int)length,
+                       path, parent.count);
     const node *child = index < parent.count ? parent.items[index + !is_list] : NULL;
     TRY(apply(change, path + length, &child));
 
@@ -72,10 +74,9 @@ static brume_status apply(const edit *change, const char *path, const node **tre
 
 static brume_status read_value(edit *change, const char *text) {
     text += strspn(text, " ");
-    if (*text != '#') {
-        TRY(node_parse(change->memory, text, strlen(text), change->blank.origin, &change->value, change->error));
-        return BRUME_OK;
-    }
+    if (*text != '#')
+        return node_parse(change->memory, text, strlen(text), change->blank.origin, &change->value,
+                          change->error);
     node *color = node_copy(change->memory, &change->blank, 0);
     if (!color)
         return FAIL_MEMORY(change->error);
@@ -84,7 +85,8 @@ static brume_status read_value(edit *change, const char *text) {
     return BRUME_OK;
 }
 
-brume_status node_override(arena *memory, const char *assignment, const node **root, brume_error *error) {
+brume_status node_override(arena *memory, const char *assignment, size_t rank, const node **root,
+                           brume_error *error) {
     static const char label[] = "--set ";
     node_origin *origin = arena_allocate(memory, 1, sizeof *origin);
     char *name = arena_allocate(memory, sizeof label + strlen(assignment), 1);
@@ -92,7 +94,7 @@ brume_status node_override(arena *memory, const char *assignment, const node **r
     if (!origin || !name || !key)
         return FAIL_MEMORY(error);
     snprintf(name, sizeof label + strlen(assignment), "%s%s", label, assignment);
-    *origin = (node_origin){.name = name, .folder = "."};
+    *origin = (node_origin){.name = name, .folder = ".", .rank = rank};
     edit change = {.memory = memory, .blank = {.text = "", .origin = origin}, .error = error};
 
     char *equals = strchr(key, '=');

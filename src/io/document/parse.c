@@ -26,9 +26,9 @@ typedef struct reader {
     const char *text;
     const node_origin *origin;
     arena *memory;
-    void *anchors;             /* a tsearch tree */
+    void *anchors;              /* a tsearch tree */
     LIST(const node *) pending; /* the items so far of every open list and mapping */
-    size_t weight;             /* of all that has been read */
+    size_t weight;              /* of all that has been read */
     brume_error *error;
 } reader;
 
@@ -55,8 +55,10 @@ static brume_status refuse_syntax(const reader *in) {
             at.line += in->text[i] == '\n';
             at.column = in->text[i] == '\n' ? 1 : at.column + 1;
         }
-        return FAIL_AT(&at, in->error, "%s: this is neither a scene file in UTF-8 nor a kind of model that "
-                       "'brume info' lists", parser->problem);
+        return FAIL_AT(&at, in->error,
+                       "%s: this is neither a scene file in UTF-8 nor a kind of model that "
+                       "'brume info' lists",
+                       parser->problem);
     }
     const char *hint = has_bare_color(in->text) ? "; an unquoted #rrggbb is a YAML comment, so quote colours"
                        : strstr(in->text, "\n\t") ? "; YAML is indented with spaces, never tabs"
@@ -77,12 +79,16 @@ static brume_status admit(reader *in, size_t level, size_t weight, size_t depth)
     const node at = place_of(in, in->event.start_mark);
     in->weight += weight;
     if (level + depth > BRUME_MAX_SCENE_FILE_DEPTH)
-        return node_blame(&at, FAIL(in->error, BRUME_ERROR_LIMIT, "nesting is deeper than the limit of %d levels",
-                                    BRUME_MAX_SCENE_FILE_DEPTH), in->error);
+        return node_blame(&at,
+                          FAIL(in->error, BRUME_ERROR_LIMIT, "nesting is deeper than the limit of %d levels",
+                               BRUME_MAX_SCENE_FILE_DEPTH),
+                          in->error);
     if (in->weight > BRUME_MAX_SCENE_FILE_VALUES)
-        return node_blame(&at, FAIL(in->error, BRUME_ERROR_LIMIT,
-                                    "with its aliases written out, the file passes the limit of %d values",
-                                    BRUME_MAX_SCENE_FILE_VALUES), in->error);
+        return node_blame(&at,
+                          FAIL(in->error, BRUME_ERROR_LIMIT,
+                               "with its aliases written out, the file passes the limit of %d values",
+                               BRUME_MAX_SCENE_FILE_VALUES),
+                          in->error);
     return BRUME_OK;
 }
 
@@ -223,7 +229,8 @@ static brume_status read_value(reader *in, size_t level, const node **value) {
     anchor *declared = NULL;
     if (name)
         TRY(declare_anchor(in, name, &declared));
-    TRY(is_text ? read_text(in, value) : read_collection(in, level, is_list ? NODE_LIST : NODE_MAPPING, value));
+    TRY(is_text ? read_text(in, value)
+                : read_collection(in, level, is_list ? NODE_LIST : NODE_MAPPING, value));
     if (declared)
         declared->value = *value;
     return BRUME_OK;
@@ -243,7 +250,8 @@ static brume_status read_stream(reader *in, const node **root) {
         if (node_is_empty(*root))
             *root = document;
         else if (!node_is_empty(document))
-            return FAIL_AT(document, in->error, "a second YAML document starts here, but a file holds one scene");
+            return FAIL_AT(document, in->error,
+                           "a second YAML document starts here, but a file holds one scene");
         TRY(advance(in));
         TRY(advance(in));
     }

@@ -1,0 +1,179 @@
+#include "io/document/framing.h"
+
+#include "core/error.h"
+#include "core/numeric.h"
+
+#include <string.h>
+
+enum {
+    OUTLINE_STEPS = 3, /* 218 directions, between which a sphere bulges by under 3% */
+    TURNTABLE_STEPS = 36,
+    PROBE_SIZE = 32,
+};
+
+/* How much of the picture's shorter side a card may be thick, and still be a card. */
+static const double FLAT = 0.2;
+
+dvec3 orbit_direction(double azimuth, double elevation) {
+    const double level = cos_degrees(elevation);
+    return (dvec3){level * sin_degrees(azimuth), sin_degrees(elevation), level * cos_degrees(azimuth)};
+}
+
+dvec3 orbit_up(double azimuth, double elevation) {
+    return orbit_direction(azimuth, elevation + 90);
+}
+
+static bool add_to_outline(subject *shown, dvec3 point) {
+    if (shown->outline.count == 0)
+        shown->low = shown->high = point;
+    shown->low = (dvec3){MIN(shown->low.x, point.x), MIN(shown->low.y, point.y), MIN(shown->low.z, point.z)};
+    shown->high =
+        (dvec3){MAX(shown->high.x, point.x), MAX(shown->high.y, point.y), MAX(shown->high.z, point.z)};
+    return LIST_PUSH(&shown->outline, point);
+}
+
+brume_status subject_include(subject *shown, const brume_scene *scene, brume_error *error) {
+    const brume_scene_summary summary = brume_scene_summarize(scene);
+    const dvec3 size = dvec3_sub(dvec3_from(summary.max), dvec3_from(summary.min));
+    const double thinnest = MAX(0.01 * dvec3_length(size), 1e-30);
+    const int side = 2 * OUTLINE_STEPS + 1;
+    for (int i = 0; i < side * side * side && summary.triangles > 0; i++) {
+        const int x = i % side - OUTLINE_STEPS, y = i / side % side - OUTLINE_STEPS,
+                  z = i / side / side - OUTLINE_STEPS;
+        if (MAX(x * x, MAX(y * y, z * z)) < OUTLINE_STEPS * OUTLINE_STEPS)
+            continue;
+        /* Spread evenly as if the scene were a cube, or a long one would be met only at its tips. */
+        const double direction[3] = {x / MAX(size.x, thinnest), y / MAX(size.y, thinnest),
+                                     z / MAX(size.z, thinnest)};
+        double point[3];
+        brume_scene_outermost(scene, direction, point);
+        if (!add_to_outline(shown, dvec3_from(point)))
+            return FAIL_MEMORY(error);
+    }
+    return BRUME_OK;
+}
+
+/* A camera's axes. */
+typedef struct basis {
+    dvec3 across[2], back;
+} basis;
+
+static basis basis_at(double azimuth, double elevation) {
+    return (basis){{orbit_direction(azimuth + 90, 0), orbit_up(azimuth, elevation)},
+                   orbit_direction(azimuth, elevation)};
+}
+
+/* The outline in a camera's space, seen from each of the azimuths that must fit. */
+typedef struct silhouette {
+    const subject *shown;
+    dvec3 origin;
+    basis views[TURNTABLE_STEPS];
+    int view_count;
+} silhouette;
+
+/* The largest `sideways * coordinate + slope * z`, where z runs toward the camera. */
+static double reach(const silhouette *shape, int axis, double sideways, double slope) {
+    double most = -HUGE_VAL;
+    for (const basis *view = shape->views; view < shape->views + shape->view_count; view++) {
+        const dvec3 normal =
+            dvec3_add(dvec3_scale(view->across[axis], sideways), dvec3_scale(view->back, slope));
+        for (size_t i = 0; i < shape->shown->outline.count; i++)
+            most = fmax(most, dvec3_dot(normal, dvec3_sub(shape->shown->outline.items[i], shape->origin)));
+    }
+    return most;
+}
+
+/* Two planes of the view, at `slope` to its axis, close in until they touch the outline. They cross at the
+ * returned offset from the axis, and `half_width / slope` in front of the origin. */
+static double touch(const silhouette *shape, int axis, double slope, bool centred, double *half_width) {
+    const double ahead = reach(shape, axis, 1, slope), behind = reach(shape, axis, -1, slope);
+    *half_width = centred ? fmax(ahead, behind) : (ahead + behind) / 2;
+    return centred ? 0 : (ahead - behind) / 2;
+}
+
+/* The offset that leaves equal margins at a given distance: that of the narrowest view that still fits. */
+static double centre_at(const silhouette *shape, int axis, double distance, double widest) {
+    double narrow = 0, wide = widest, offset = 0, half_width;
+    for (int step = 0; step < 12; step++) {
+        const double slope = (narrow + wide) / 2;
+        offset = touch(shape, axis, slope, false, &half_width);
+        *(half_width > slope * distance ? &narrow : &wide) = slope;
+    }
+    return offset;
+}
+
+void subject_frame(const subject *shown, const framing *how, brume_camera *camera) {
+    const dvec3 middle = dvec3_scale(dvec3_add(shown->low, shown->high), 0.5);
+    const double diagonal = dvec3_length(dvec3_sub(shown->high, shown->low)),
+                 size = diagonal > 0 ? diagonal : 1;
+    silhouette shape = {shown, how->keep_target ? dvec3_from(camera->look_at) : middle,
+                        .view_count = how->all_around ? TURNTABLE_STEPS : 1};
+    for (int i = 0; i < shape.view_count; i++)
+        shape.views[i] =
+            basis_at(how->all_around ? 360.0 * i / TURNTABLE_STEPS : how->azimuth, how->elevation);
+
+    const bool is_parallel = camera->projection == BRUME_PROJECTION_ORTHOGRAPHIC;
+    const double slope = is_parallel ? 0 : how->fill * tan_degrees(camera->fov / 2);
+    const double slopes[2] = {slope * how->aspect, slope};
+    double distance = fmax(reach(&shape, 0, 0, 1), 0) + (is_parallel ? size : 0.01 * size), half_widths[2],
+           offsets[2];
+    for (int axis = 0; axis < 2; axis++) {
+        offsets[axis] = touch(&shape, axis, slopes[axis], how->keep_target, &half_widths[axis]);
+        if (!is_parallel)
+            distance = fmax(distance, half_widths[axis] / slopes[axis]);
+    }
+    for (int axis = 0; axis < 2 && !is_parallel && !how->keep_target; axis++)
+        offsets[axis] = centre_at(&shape, axis, distance, slopes[axis]);
+    if (is_parallel)
+        camera->ortho_height =
+            2 * fmax(fmax(half_widths[0] / how->aspect, half_widths[1]), 1e-6 * size) / how->fill;
+
+    const basis view = basis_at(how->azimuth, how->elevation);
+    const dvec3 target = dvec3_add(shape.origin, dvec3_add(dvec3_scale(view.across[0], offsets[0]),
+                                                           dvec3_scale(view.across[1], offsets[1])));
+    dvec3_store(camera->look_at, target);
+    dvec3_store(camera->position, dvec3_add(target, dvec3_scale(view.back, distance)));
+    dvec3_store(camera->up, view.across[1]);
+}
+
+/* How much of a thumbnail the scene covers from one side. Faces that point away cover nothing. */
+static brume_status measure_cover(const subject *shown, brume_context *context, const brume_scene *scene,
+                                  const framing *how, int *cover, brume_error *error) {
+    uint8_t pixels[PROBE_SIZE * PROBE_SIZE][4];
+    brume_view view = brume_view_defaults();
+    view.shading = BRUME_SHADING_UNLIT;
+    view.transparent = true;
+    view.camera.projection = BRUME_PROJECTION_ORTHOGRAPHIC;
+    subject_frame(shown, how, &view.camera);
+    brume_target target = brume_target_defaults();
+    target.color = brume_image_packed(pixels, PROBE_SIZE, PROBE_SIZE, BRUME_FORMAT_RGBA8);
+    TRY(brume_render(context, scene, &view, &target, error));
+    *cover = 0;
+    for (size_t i = 0; i < COUNT_OF(pixels); i++)
+        *cover += pixels[i][3];
+    return BRUME_OK;
+}
+
+brume_status subject_choose_angle(subject *shown, brume_context *context, const brume_scene *scene,
+                                  brume_error *error) {
+    const dvec3 size = dvec3_sub(shown->high, shown->low);
+    const bool faces_z = size.z < FLAT * MIN(size.x, size.y), faces_x = size.x < FLAT * MIN(size.z, size.y),
+               faces_y = size.y < FLAT * MIN(size.x, size.z);
+    shown->front = faces_x ? 90 : 0;
+    shown->azimuth = faces_z || faces_x ? shown->front : size.z > 1.5 * size.x ? 50 : 35;
+    shown->elevation = faces_z || faces_x ? 0 : faces_y ? 35 : 18;
+    if (!faces_x && !faces_y && !faces_z)
+        return BRUME_OK;
+
+    const framing near_side = {shown->azimuth, shown->elevation, .aspect = 1, .fill = 1},
+                  far_side = {shown->azimuth + 180, -shown->elevation, .aspect = 1, .fill = 1};
+    int near_cover, far_cover;
+    TRY(measure_cover(shown, context, scene, &near_side, &near_cover, error));
+    TRY(measure_cover(shown, context, scene, &far_side, &far_cover, error));
+    if (far_cover > 4 * near_cover) {
+        shown->front += 180;
+        shown->azimuth = far_side.azimuth;
+        shown->elevation = far_side.elevation;
+    }
+    return BRUME_OK;
+}

@@ -1,0 +1,37 @@
+/* Choosing where a camera stands so that a scene fills the picture. */
+#pragma once
+
+#include "core/memory.h"
+#include "core/space.h"
+
+#include <brume/brume.h>
+
+/* All zeros is a subject with nothing in it yet. */
+typedef struct subject {
+    LIST(dvec3) outline; /* vertices on its convex hull */
+    dvec3 low, high;
+    double front;              /* the azimuth of the side that it shows */
+    double azimuth, elevation; /* from which it looks best */
+} subject;
+
+/* Grows the subject to hold the scene too, as for one moment of an animation. */
+brume_status subject_include(subject *shown, const brume_scene *scene, brume_error *error);
+brume_status subject_choose_angle(subject *shown, brume_context *context, const brume_scene *scene,
+                                  brume_error *error);
+
+/* The unit vector toward a viewer. Azimuth 0 is +Z and 90 is +X; elevation 90 is straight above. */
+dvec3 orbit_direction(double azimuth, double elevation);
+
+/* Which way is up for that viewer, also at the poles. */
+dvec3 orbit_up(double azimuth, double elevation);
+
+typedef struct framing {
+    double azimuth, elevation;
+    double aspect;    /* width over height */
+    double fill;      /* the share of the picture's width or height to take up */
+    bool all_around;  /* fit at every azimuth, so that a turntable holds its distance */
+    bool keep_target; /* aim at the camera's look_at, wherever that leaves the subject */
+} framing;
+
+/* Places a camera whose lens is set, and gives an orthographic one the height that fits. */
+void subject_frame(const subject *shown, const framing *how, brume_camera *camera);

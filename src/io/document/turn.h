@@ -1,0 +1,20 @@
+/* Rotations by angles in degrees, counter-clockwise seen from the positive axis. */
+#pragma once
+
+#include "core/numeric.h"
+#include "core/space.h"
+
+/* `axis` is 0, 1 or 2 for X, Y or Z. */
+static inline affine turn_about(int axis, double angle) {
+    const int from = (axis + 1) % 3, to = (axis + 2) % 3;
+    affine m = AFFINE_IDENTITY;
+    m.rows[from][from] = m.rows[to][to] = cos_degrees(angle);
+    m.rows[to][from] = sin_degrees(angle);
+    m.rows[from][to] = -m.rows[to][from];
+    return m;
+}
+
+static inline dvec3 turn_about_y(dvec3 v, double angle) {
+    const affine m = turn_about(1, angle);
+    return affine_direction(&m, v);
+}
