@@ -20,7 +20,7 @@ static brume_image bake_faces(brume_context *context, const brume_sky *sky, int3
     const brume_image faces = new_image(size, 6 * size, BRUME_FORMAT_RGBA8);
     brume_cubemap *baked = NULL;
     MUST(brume_cubemap_bake(context, sky, size, blur, &baked, &error));
-    MUST(brume_cubemap_write(context, baked, 0, 1, &faces, &error));
+    MUST(brume_cubemap_write(context, baked, &faces, &error));
     brume_cubemap_destroy(baked);
     return faces;
 }

@@ -10,10 +10,13 @@ typedef struct texel_position {
     vf right, down;
 } texel_position;
 
-/* x and y are not negative, and are whole at the centres of texels. */
-INLINE texel_position texel_position_at(vf x, vf y) {
+/* A place is x and y on a face, whole at the centres of texels and 0 in the border, and the face's first row
+ * in z. It is clamped to a face of the given size, so NaN gives some texel. */
+INLINE texel_position texel_position_at(vf3 place, int32_t width, int32_t height) {
+    const vf x = vf_clamp(place.x, 0.5F, (float)width + 0.5F),
+             y = vf_clamp(place.y, 0.5F, (float)height + 0.5F);
     const vi column = vi_truncate(x), row = vi_truncate(y);
-    return (texel_position){column, row, x - vf_from_int(column), y - vf_from_int(row)};
+    return (texel_position){column, row + vi_round(place.z), x - vf_from_int(column), y - vf_from_int(row)};
 }
 
 /* a + (b - a) * t would lose a dim b beside a sun. */
@@ -37,8 +40,8 @@ INLINE vf3 texels_filter(const float *rgb, int32_t width, texel_position at) {
     return vf3_weigh(top, bottom, at.down);
 }
 
-/* OpenGL's table, for (x, y, -z). The direction may have any length; NaN and zero give some texel. */
-INLINE texel_position cubemap_position(const cubemap_texels *cube, vf3 direction) {
+/* OpenGL's table, for (x, y, -z). The direction may have any length. */
+INLINE vf3 cubemap_place(const cubemap_texels *cube, vf3 direction) {
     const vf x = direction.x, y = direction.y, z = -direction.z;
     const vf y_or_z = vf_max(vf_abs(y), vf_abs(z));
     const vm on_x = vf_le(y_or_z, vf_abs(x)), on_y = vm_and(vm_not(on_x), vf_le(vf_abs(z), vf_abs(y)));
@@ -47,15 +50,14 @@ INLINE texel_position cubemap_position(const cubemap_texels *cube, vf3 direction
     const vf t = vf_select(on_y, vf_flip_sign(z, major), -y);
     const vi face = vi_select(on_x, vi_set(0), vi_select(on_y, vi_set(2), vi_set(4))) + (vi)((vu)major >> 31);
 
-    const float half = (float)cube->size * 0.5F, last = (float)cube->size + 0.5F;
+    const float half = (float)cube->size * 0.5F;
     const vf scale = half / vf_abs(major), center = vf_set(half + 0.5F);
-    texel_position at = texel_position_at(vf_clamp(vf_fma(s, scale, center), 0.5F, last),
-                                          vf_clamp(vf_fma(t, scale, center), 0.5F, last));
-    at.row += face * (cube->size + 2);
-    return at;
+    return (vf3){vf_fma(s, scale, center), vf_fma(t, scale, center),
+                 vf_from_int(face) * (float)(cube->size + 2)};
 }
 
 /* The colour toward `direction`, which is in the cubemap's own, unrotated frame. */
 INLINE vf3 cubemap_lookup(const cubemap_texels *cube, vf3 direction) {
-    return texels_filter(cube->rgb, cube->size + 2, cubemap_position(cube, direction));
+    return texels_filter(cube->rgb, cube->size + 2,
+                         texel_position_at(cubemap_place(cube, direction), cube->size, cube->size));
 }

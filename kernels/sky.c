@@ -1,60 +1,114 @@
+/* A sky's field is its colour when it is procedural, and the place to filter when it is an image. Over most
+ * tiles the field is so smooth that a cubic stands in for it, at a tenth of the cost. */
 #include "kernels/sky.h"
 
-#include "kernels/cubemap_lookup.h"
 #include "kernels/kernels.h"
+#include "kernels/sky_fields.h"
+#include "kernels/tile_cubic.h"
 
-#include <math.h>
+#define NOINLINE static __attribute__((noinline))
 
-#define HALO_SHARE 0.12F /* of the sun's colour, at its centre */
+/* A tile that is being painted. Strips are the lanes of one vector in each block along a row of blocks. */
+typedef struct sky_tile {
+    const sky_painter *painter;
+    float x, y; /* the first pixel's centre */
+    const float *depth;
+    float *color;
+    tile_cubic cubic;
+} sky_tile;
 
-/* From 1 to 0 as `square`, the squared sine of an angle, goes from 0 to 1. It is level at both ends. */
-INLINE vf falloff(vf square, float sharpness) {
-    return (1 - square) / vf_fma(square, vf_set(sharpness), vf_set(1));
+#define FOR_EACH_BLOCK(block, set)                                                                           \
+    for (unsigned rest = (set), block; rest && (block = (unsigned)__builtin_ctz(rest), true);                \
+         rest &= rest - 1)
+
+INLINE vf3 ray_at(const sky_tile *tile, vf x, vf y) {
+    const pixel_rays *rays = &tile->painter->rays;
+    return ray_side(rays, x + tile->x, y + tile->y, vf3_set(rays->forward));
 }
 
-/* Mixing square roots keeps the way from orange to blue from passing through grey. */
-INLINE vf3 gradient_color(const sky_gradient *sky, vf3 ray, bool has_sun) {
-    const vf3 v = vf3_normalize(ray), chord = vf3_sub(v, vf3_set(sky->sun_direction));
-    const vf haversine = vf3_dot(chord, chord) * 0.25F;
-    const vf band = falloff(v.y * v.y, sky->horizon_sharpness);
-    const vf lobe = falloff(haversine, sky->glow_sharpness);
-
-    const vf3 pole = vf3_select(vf_lt(v.y, vf_set(0)), vf3_set(sky->ground), vf3_set(sky->zenith));
-    const vf3 base = vf3_mix(pole, vf3_set(sky->horizon), band);
-    const vf3 root = vf3_mix(base, vf3_set(sky->glow), lobe * vf_mix(band, vf_set(1), lobe));
-    if (!has_sun)
-        return vf3_mul(root, root);
-
-    const vf disc = vf_saturate(vf_fma(haversine, vf_set(-sky->disc_slope), vf_set(sky->disc_center)));
-    const vf halo = vf_max(falloff(haversine, sky->halo_sharpness), vf_set(0));
-    return vf3_fma(vf3_set(sky->sun_color), vf_fma(halo, vf_set(HALO_SHARE), disc), vf3_mul(root, root));
+INLINE vf3 field_at(const sky_tile *tile, vf x, vf y) {
+    const sky_source *source = &tile->painter->source;
+    switch (source->form) {
+    case SKY_GRADIENT: return gradient_color(&source->gradient, ray_at(tile, x, y));
+    case SKY_PANORAMA: return panorama_place(&source->panorama, ray_at(tile, x, y));
+    case SKY_CUBE: return cubemap_place(&source->cube, ray_at(tile, x, y));
+    case SKY_FLAT: break;
+    }
+    return vf3_set(source->color);
 }
 
-/* atan2(y, x) / (2 pi) for x >= 0, to float precision. The series is Abramowitz and Stegun's 4.4.49. */
-INLINE vf turns_from_level(vf y, vf x) {
-    static const float series[] = {0.0028662257F,  -0.0161657367F, 0.0429096138F,
-                                   -0.0752896400F, 0.1065626393F,  -0.1420889944F,
-                                   0.1999355085F,  -0.3333314528F, 1};
-    const float per_radian = (float)(0.5 / M_PI);
-    const vf rise = vf_abs(y);
-    const vf slope = vf_min(rise, x) / vf_max(vf_max(rise, x), vf_set(1e-30F)), square = slope * slope;
-    vf sum = vf_set(series[0] * per_radian);
-    UNROLL
-    for (int term = 1; term < 9; term++)
-        sum = vf_fma(sum, square, vf_set(series[term] * per_radian));
-    const vf turns = sum * slope;
-    return vf_flip_sign(vf_select(vf_lt(x, rise), 0.25F - turns, turns), y);
+/* The lanes from `first` on of a 4x4 grid, in the cubic's coordinates. */
+INLINE vf grid_x(const float lines[16], int first) {
+    return (vf)vi_lookup16(lines, (vi_lane_index() + first) & 3);
+}
+INLINE vf grid_y(const float lines[16], int first) {
+    return (vf)vi_lookup16(lines, (vi_lane_index() + first) >> 2);
 }
 
-INLINE texel_position panorama_position(const panorama_texels *panorama, vf3 ray) {
-    const vf sideways = turns_from_level(ray.x, vf_abs(ray.z));
-    const vf longitude =
-        vf_select(vf_lt(vf_set(0), ray.z), vf_flip_sign(vf_set(0.5F), ray.x) - sideways, sideways);
-    const vf latitude = turns_from_level(ray.y, vf_sqrt(vf_fma(ray.x, ray.x, ray.z * ray.z)));
-    const float width = (float)panorama->width, height = (float)panorama->height;
-    const vf x = vf_fma(longitude, vf_set(width), vf_set(width * 0.5F + 0.5F));
-    const vf y = vf_fma(latitude, vf_set(-width), vf_set(height * 0.5F + 0.5F));
-    return texel_position_at(vf_clamp(x, 0.5F, width + 0.5F), vf_clamp(y, 0.5F, height + 0.5F));
+NOINLINE void field_on_grid(const sky_tile *tile, const float lines[16], float values[3 * 16]) {
+    for (int first = 0; first < 16; first += LANES) {
+        const vf x = (grid_x(lines, first) + 1) * CUBIC_HALF_TILE,
+                 y = (grid_y(lines, first) + 1) * CUBIC_HALF_TILE;
+        vf3_store(values + first, 16, field_at(tile, x, y));
+    }
+}
+
+/* The sun's disc could hide between the probes, so its distance is checked. A camera's rays are at least 1
+ * long, so a tile spans no more radians than its diagonal. */
+INLINE bool is_near_disc(const sky_tile *tile) {
+    const sky_gradient *sky = &tile->painter->source.gradient;
+    if (sky->disc_center == 0)
+        return false;
+    const vf3 ray = ray_at(tile, vf_set(CUBIC_HALF_TILE), vf_set(CUBIC_HALF_TILE));
+    const vf3 chord = vf3_sub(vf3_normalize(ray), vf3_set(sky->sun_direction));
+    const vf3 diagonal = vf3_sub(ray_at(tile, vf_set(0), vf_set(0)), ray);
+    const float reach = sqrtf(vf3_dot(diagonal, diagonal)[0]) + 2 * sqrtf(sky->disc_center / sky->disc_slope);
+    return vf3_dot(chord, chord)[0] < reach * reach;
+}
+
+/* A colour may be off by a twentieth of a code. A place may be off by a few steps of a float, as the exact
+ * one is. Seams, edges and poles are caught by the probes in the tile's corners. */
+INLINE vm is_close(const sky_source *source, vf fitted, vf exact) {
+    const vf miss = vf_abs(fitted - exact);
+    if (source->form == SKY_GRADIENT)
+        return vf_le(miss, exact * 5e-4F);
+    return vf_le(
+        miss, vf_set(4e-7F * (float)(source->form == SKY_CUBE ? source->cube.size : source->panorama.width)));
+}
+
+static bool fit_field(sky_tile *tile) {
+    static const float nodes[16] = CUBIC_NODES, probes[16] = CUBIC_PROBES;
+    const sky_source *source = &tile->painter->source;
+    if (source->form == SKY_FLAT || (source->form == SKY_GRADIENT && is_near_disc(tile)))
+        return false;
+    float at_nodes[3 * 16], at_probes[3 * 16];
+    field_on_grid(tile, nodes, at_nodes);
+    field_on_grid(tile, probes, at_probes);
+    tile_cubic_fit(&tile->cubic, at_nodes, 16);
+    for (int first = 0; first < 16; first += LANES) {
+        const row_cubic row = tile_cubic_row(&tile->cubic, grid_y(probes, first));
+        const vf3 fitted = row_cubic_at(&row, grid_x(probes, first)), exact = vf3_load(at_probes + first, 16);
+        const vm close = vm_and(is_close(source, fitted.x, exact.x), is_close(source, fitted.y, exact.y));
+        if (!vm_all(vm_and(close, is_close(source, fitted.z, exact.z))))
+            return false;
+    }
+    return true;
+}
+
+INLINE vf strip_x(unsigned block) {
+    return vf_from_int(vi_tile_x(0)) + (float)(int)(block * BLOCK_SIZE);
+}
+
+NOINLINE void exact_strip(const sky_tile *tile, int first, unsigned blocks, vf3 *restrict field) {
+    const vf y = vf_from_int(vi_tile_y(first));
+    FOR_EACH_BLOCK (block, blocks)
+        field[block] = field_at(tile, strip_x(block), y);
+}
+
+NOINLINE void fitted_strip(const sky_tile *tile, int first, unsigned blocks, vf3 *restrict field) {
+    const row_cubic row = tile_cubic_row(&tile->cubic, cubic_coordinate(vf_from_int(vi_tile_y(first))));
+    FOR_EACH_BLOCK (block, blocks)
+        field[block] = row_cubic_at(&row, cubic_coordinate(strip_x(block)));
 }
 
 /* The weights of three texels in a line, for positions between the first two or the last two. */
@@ -70,23 +124,24 @@ INLINE vf3 window_row(const float *rgb, const vf weights[3]) {
     return vf3_fma(vf3_set(rgb + 6), weights[2], vf3_fma(vf3_set(rgb + 3), weights[1], first));
 }
 
-INLINE int32_t least_corner(vi v) {
+INLINE int32_t least_corner(const vi *vector) {
+    const int32_t *v = (const int32_t *)vector;
     const int32_t top = v[0] < v[3] ? v[0] : v[3];
     const int32_t bottom = v[LANES - 4] < v[LANES - 1] ? v[LANES - 4] : v[LANES - 1];
     return top < bottom ? top : bottom;
 }
 
 /* A sky is usually magnified, so that a vector's pixels lie among 3x3 texels, which are cheaper to broadcast
- * than to fetch for each lane. Zero weights add nothing, so both ways give the same bits. */
-INLINE vf3 filter_magnified(const float *rgb, int32_t width, texel_position at) {
-    const int32_t left = least_corner(at.column), top = least_corner(at.row);
-    const vi across = at.column - left, down = at.row - top;
-    if (!vm_all(vi_eq((across | down) & ~1, vi_set(0))))
-        return texels_filter(rgb, width, at);
+ * than to fetch for each of many lanes. Zero weights add nothing, so both ways give the same bits. */
+INLINE vf3 filter_magnified(const float *rgb, int32_t width, const texel_position *at) {
+    const int32_t left = least_corner(&at->column), top = least_corner(&at->row);
+    const vi across = at->column - left, down = at->row - top;
+    if (LANES == 4 || !vm_all(vi_eq((across | down) & ~1, vi_set(0))))
+        return texels_filter(rgb, width, *at);
 
     vf columns[3], rows[3];
-    window_weights(across, at.right, columns);
-    window_weights(down, at.down, rows);
+    window_weights(across, at->right, columns);
+    window_weights(down, at->down, rows);
     const ptrdiff_t stride = (ptrdiff_t)width * 3;
     const float *corner = rgb + top * stride + (ptrdiff_t)left * 3;
     const vf3 first = vf3_scale(window_row(corner, columns), rows[0]);
@@ -94,87 +149,67 @@ INLINE vf3 filter_magnified(const float *rgb, int32_t width, texel_position at) 
     return vf3_fma(window_row(corner + 2 * stride, columns), rows[2], second);
 }
 
-/* One row of a tile's blocks. */
-typedef struct block_row {
-    float x, y; /* the tile's first pixel centre */
-    int first;  /* the row's first pixel in the tile */
-    unsigned blocks;
-    const float *depth;
-    float *color;
-} block_row;
-
-#define FOR_EACH_VECTOR(pixel, row)                                                                          \
-    for (unsigned rest = (row)->blocks; rest; rest &= rest - 1)                                              \
-        for (int pixel = (row)->first + __builtin_ctz(rest) * BLOCK_PIXELS, end = pixel + BLOCK_PIXELS;      \
-             pixel < end; pixel += LANES)
-
-INLINE vf3 ray_at(const pixel_rays *rays, const block_row *row, int pixel) {
-    return ray_side(rays, vf_from_int(vi_tile_x(pixel)) + row->x, vf_from_int(vi_tile_y(pixel)) + row->y,
-                    vf3_set(rays->forward));
+/* Replaces places by the colours there. */
+NOINLINE void filter_strip(const sky_source *source, unsigned blocks, vf3 *restrict field) {
+    const bool is_cube = source->form == SKY_CUBE;
+    const float *rgb = is_cube ? source->cube.rgb : source->panorama.rgb;
+    const int32_t width = is_cube ? source->cube.size : source->panorama.width;
+    const int32_t height = is_cube ? width : source->panorama.height;
+    texel_position positions[TILE_BLOCKS_ACROSS];
+    FOR_EACH_BLOCK (block, blocks)
+        positions[block] = texel_position_at(field[block], width, height);
+    FOR_EACH_BLOCK (block, blocks)
+        field[block] = filter_magnified(rgb, width + 2, &positions[block]);
 }
 
-INLINE vm is_sky(const float *depth, int pixel) {
-    return vf_eq(vf_load(depth + pixel), vf_set(INFINITY));
+INLINE vm is_sky(const float *depth) {
+    return vf_eq(vf_load(depth), vf_set(INFINITY));
 }
 
-INLINE void store(const block_row *row, int pixel, vf3 color, float intensity) {
-    color = vf3_scale(color, vf_set(intensity));
-    if (row->depth)
-        color = vf3_select(is_sky(row->depth, pixel), color, vf3_load(row->color + pixel, TILE_PLANE));
-    vf3_store(row->color + pixel, TILE_PLANE, color);
-}
-
-/* Positions come first and texels after: two short chains overlap better than one long one. */
-INLINE void paint_texels(const sky_painter *painter, const block_row *row, const float *rgb, int32_t width) {
-    const sky_source *source = &painter->source;
-    texel_position positions[TILE_BLOCKS_ACROSS * BLOCK_PIXELS / LANES], *at = positions;
-    FOR_EACH_VECTOR (pixel, row) {
-        const vf3 ray = ray_at(&painter->rays, row, pixel);
-        *at++ = source->form == SKY_CUBE ? cubemap_position(&source->cube, ray)
-                                         : panorama_position(&source->panorama, ray);
-    }
-    at = positions;
-    FOR_EACH_VECTOR (pixel, row)
-        store(row, pixel, filter_magnified(rgb, width, *at++), painter->intensity);
-}
-
-INLINE void paint_row(const sky_painter *painter, const block_row *row) {
-    const sky_source *source = &painter->source;
-    switch (source->form) {
-    case SKY_FLAT:
-        FOR_EACH_VECTOR (pixel, row)
-            store(row, pixel, vf3_set(source->color), painter->intensity);
-        break;
-    case SKY_GRADIENT:
-        FOR_EACH_VECTOR (pixel, row) {
-            const vf3 ray = ray_at(&painter->rays, row, pixel);
-            store(row, pixel, gradient_color(&source->gradient, ray, source->gradient.halo_sharpness > 0),
-                  painter->intensity);
-        }
-        break;
-    case SKY_PANORAMA: paint_texels(painter, row, source->panorama.rgb, source->panorama.width + 2); break;
-    case SKY_CUBE: paint_texels(painter, row, source->cube.rgb, source->cube.size + 2); break;
+INLINE void store_strip(const sky_tile *tile, int first, unsigned blocks, unsigned mixed, const vf3 *colors) {
+    const vf intensity = vf_set(tile->painter->intensity);
+    float *color = tile->color + first;
+    FOR_EACH_BLOCK (block, blocks & ~mixed)
+        vf3_store(color + (size_t)block * BLOCK_PIXELS, TILE_PLANE, vf3_scale(colors[block], intensity));
+    FOR_EACH_BLOCK (block, mixed) {
+        const size_t at = (size_t)block * BLOCK_PIXELS;
+        const vf3 sky = vf3_scale(colors[block], intensity), surface = vf3_load(color + at, TILE_PLANE);
+        vf3_store(color + at, TILE_PLANE, vf3_select(is_sky(tile->depth + first + at), sky, surface));
     }
 }
 
-INLINE unsigned blocks_with_sky(const block_row *row) {
-    unsigned found = 0;
-    FOR_EACH_VECTOR (pixel, row)
-        found |= (unsigned)vm_any(is_sky(row->depth, pixel)) << (pixel - row->first) / BLOCK_PIXELS;
-    return found;
+/* Drops the blocks that have no sky, and returns those that have something else as well. */
+INLINE unsigned classify_strip(const float *depth, unsigned *blocks) {
+    unsigned some = 0, mixed = 0;
+    FOR_EACH_BLOCK (block, *blocks) {
+        const unsigned lanes = vm_bits(is_sky(depth + (size_t)block * BLOCK_PIXELS));
+        some |= (unsigned)(lanes != 0) << block;
+        mixed |= (unsigned)(lanes != ALL_LANES) << block;
+    }
+    *blocks = some;
+    return some & mixed;
 }
 
 static void paint(const sky_painter *painter, int32_t x, int32_t y, const block_set *blocks,
                   const float *depth, float color[3][TILE_PLANE]) {
-    const sky_painter local = *painter; /* which the stores to `color` cannot change */
-    block_row row = {.x = (float)x + 0.5F, .y = (float)y + 0.5F, .depth = depth, .color = (float *)color};
-    for (int index = 0; index < TILE_BLOCKS_ACROSS; index++) {
-        row.first = index * TILE_BLOCKS_ACROSS * BLOCK_PIXELS;
-        row.blocks = blocks->rows[index];
-        if (depth)
-            row.blocks = blocks_with_sky(&row);
-        if (row.blocks)
-            paint_row(&local, &row);
+    sky_tile tile = {painter, (float)x + 0.5F, (float)y + 0.5F, depth, .color = (float *)color};
+    bool tried_fit = false, fitted = false;
+    for (int row = 0; row < TILE_BLOCKS_ACROSS; row++) {
+        for (int lane = 0; lane < BLOCK_PIXELS; lane += LANES) {
+            const int first = row * TILE_BLOCKS_ACROSS * BLOCK_PIXELS + lane;
+            unsigned wanted = blocks->rows[row];
+            const unsigned mixed = depth ? classify_strip(depth + first, &wanted) : 0;
+            if (!wanted)
+                continue;
+            fitted = tried_fit ? fitted : fit_field(&tile);
+            tried_fit = true;
+
+            vf3 field[TILE_BLOCKS_ACROSS];
+            (fitted ? fitted_strip : exact_strip)(&tile, first, wanted, field);
+            if (painter->source.form == SKY_PANORAMA || painter->source.form == SKY_CUBE)
+                filter_strip(&painter->source, wanted, field);
+            store_strip(&tile, first, wanted, mixed, field);
+        }
     }
 }
 

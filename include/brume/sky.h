@@ -76,11 +76,9 @@ BRUME_API void brume_cubemap_destroy(brume_cubemap *cubemap);
 /* Texels on a side of a face. */
 BRUME_API int32_t brume_cubemap_size(const brume_cubemap *cubemap);
 
-/* Fills `image` in the layout that its aspect ratio gives, turned and scaled as a view's sky_rotation and
- * sky_intensity would. With faces of the cubemap's size, rotation 0 and intensity 1, it is an exact copy.
- * The unused parts of a cross are black, and alpha is 1. */
+/* Fills `image` in the layout that its aspect ratio gives. With faces of the cubemap's size it is an exact
+ * copy. The unused parts of a cross are black, and alpha is 1. */
 BRUME_API brume_status brume_cubemap_write(brume_context *context, const brume_cubemap *cubemap,
-                                           float rotation, float intensity, const brume_image *image,
-                                           brume_error *error);
+                                           const brume_image *image, brume_error *error);
 
 #endif

@@ -5,12 +5,13 @@
 #include "core/error.h"
 #include "core/memory.h"
 #include "core/numeric.h"
+#include "kernels/sphere.h"
 #include "sky/source.h"
 
 #include <stdlib.h>
 
 typedef struct average_job {
-    const sky_kernels *kernels;
+    const kernel_set *kernels;
     sky_source source;
     cubemap_texels cube;
     float limit;
@@ -20,22 +21,18 @@ typedef struct average_job {
     int32_t patches;    /* across a face */
 } average_job;
 
-typedef struct painted_tile {
-    alignas(64) float color[3][TILE_PLANE];
-    int32_t x, y, width, height;
-} painted_tile;
-
 typedef struct weighted_sum {
     double color[3], weight;
 } weighted_sum;
 
-static void paint_tile(const average_job *job, int face, int32_t x, int32_t y, painted_tile *tile) {
+static void paint_tile(const average_job *job, int face, int32_t x, int32_t y, face_tile *tile) {
     const float half = (float)job->resolution * 0.5F;
     sky_painter painter = {job->source, {.center_x = half, .center_y = half}, .intensity = 1};
     dvec3_store_floats(painter.rays.forward, dvec3_scale(cube_faces[face].out, half));
     dvec3_store_floats(painter.rays.per_x, cube_faces[face].right);
     dvec3_store_floats(painter.rays.per_y, cube_faces[face].down);
 
+    tile->resolution = job->resolution;
     tile->x = x;
     tile->y = y;
     tile->width = MIN(job->resolution - x, TILE_SIZE);
@@ -43,23 +40,24 @@ static void paint_tile(const average_job *job, int face, int32_t x, int32_t y, p
     block_set blocks = {0};
     for (int row = 0; row * BLOCK_SIZE < tile->height; row++)
         blocks.rows[row] = (uint16_t)((1U << (tile->width + BLOCK_SIZE - 1) / BLOCK_SIZE) - 1);
-    job->kernels->paint(&painter, x, y, &blocks, NULL, tile->color);
+    job->kernels->sky->paint(&painter, x, y, &blocks, NULL, tile->color);
+    job->kernels->sphere->weigh(tile, job->limit);
 }
 
-static void add_samples(const average_job *job, const painted_tile *tile, int left, int top, int count,
-                        weighted_sum *sum) {
-    for (int y = top; y < top + count; y++) {
-        for (int x = left; x < left + count; x++) {
-            const int at = tile_index(x, y);
-            const float color[3] = {tile->color[0][at], tile->color[1][at], tile->color[2][at]};
-            const float brightness = MAX(color[0], MAX(color[1], color[2]));
-            const double weight = cube_solid_angle(job->resolution, tile->x + x, tile->y + y);
-            const double share = brightness > job->limit ? weight * job->limit / brightness : weight;
-            for (int channel = 0; channel < 3; channel++)
-                sum->color[channel] += color[channel] * share;
-            sum->weight += weight;
-        }
+static void add_run(const face_tile *tile, int first, int count, weighted_sum *sum) {
+    for (int at = first; at < first + count; at++) {
+        const double weight = tile->solid_angle[at];
+        for (int channel = 0; channel < 3; channel++)
+            sum->color[channel] += tile->color[channel][at] * weight;
+        sum->weight += weight;
     }
+}
+
+/* A square of samples is one run in memory for each of its rows, or of its rows of blocks. */
+static void add_samples(const face_tile *tile, int left, int top, int count, weighted_sum *sum) {
+    const int rows = count < BLOCK_SIZE ? 1 : BLOCK_SIZE;
+    for (int y = top; y < top + count; y += rows)
+        add_run(tile, tile_index(left, y), count * rows, sum);
 }
 
 static void store_mean(const average_job *job, int face, int32_t x, int32_t y, const weighted_sum *sum) {
@@ -75,13 +73,13 @@ static void average_patch(void *user, size_t index, int32_t worker) {
     const int32_t row = (int32_t)index / job->patches, face = row / job->patches;
     const int32_t left = (int32_t)index % job->patches * job->patch_size,
                   top = row % job->patches * job->patch_size;
-    painted_tile tile;
+    face_tile tile;
     if (job->samples > TILE_SIZE) {
         weighted_sum sum = {0};
         for (int32_t y = top; y < top + job->samples; y += TILE_SIZE) {
             for (int32_t x = left; x < left + job->samples; x += TILE_SIZE) {
                 paint_tile(job, face, x, y, &tile);
-                add_samples(job, &tile, 0, 0, TILE_SIZE, &sum);
+                add_samples(&tile, 0, 0, TILE_SIZE, &sum);
             }
         }
         store_mean(job, face, left, top, &sum);
@@ -91,7 +89,7 @@ static void average_patch(void *user, size_t index, int32_t worker) {
     for (int y = 0; y < tile.height; y += job->samples) {
         for (int x = 0; x < tile.width; x += job->samples) {
             weighted_sum sum = {0};
-            add_samples(job, &tile, x, y, job->samples, &sum);
+            add_samples(&tile, x, y, job->samples, &sum);
             store_mean(job, face, left + x, top + y, &sum);
         }
     }
@@ -100,7 +98,7 @@ static void average_patch(void *user, size_t index, int32_t worker) {
 brume_status source_average(brume_context *context, const sky_source *source, int32_t size, int32_t detail,
                             float limit, cubemap_texels *cube, brume_error *error) {
     TRY(cubemap_allocate(cube, size, error));
-    average_job job = {context->kernels->sky, *source, *cube, limit, .samples = 1};
+    average_job job = {context->kernels, *source, *cube, limit, .samples = 1};
     /* A procedural sun is smaller than the gaps between samples. Its halo stands for it. */
     if (source->form == SKY_GRADIENT)
         job.source.gradient.disc_center = 0;

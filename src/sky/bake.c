@@ -21,9 +21,11 @@ static double texel_width(int32_t size) {
     return 360 / PI / size;
 }
 
-int32_t bake_tree_size(float blur) {
+int32_t bake_tree_size(const sky_source *source, float blur) {
+    /* A leaf forgets where in it an edge was, which matters only in images. */
+    const double widest = source->form == SKY_GRADIENT ? blur : blur / 2;
     int32_t size = 32;
-    while (size < 512 && texel_width(size) > blur / 2)
+    while (size < 512 && texel_width(size) > widest)
         size *= 2;
     return size;
 }
@@ -53,9 +55,9 @@ static brume_status blur_at_texel_centers(brume_context *context, const sphere_t
     /* The leaves are means already, with the variance of a square of their area. */
     const double radians = blur * PI / 180, leaf_area = 4 * PI / CUBE_FACES / tree->size / tree->size;
     const float sigma = (float)sqrt(radians * radians - leaf_area / 12);
-    const float reach = (float)(2 * sin_degrees(MIN(4.0 * blur, 180) / 2));
+    const float reach = (float)(2 * sin_degrees(MIN(3.7 * blur, 180) / 2));
     blur_job job = {tree,
-                    {context->kernels->sphere->gaussian, sigma, reach, .finest = sigma / 8},
+                    {context->kernels->sphere->gaussian, sigma, reach, .finest = sigma / 8, .growth = 0.4F},
                     *cube,
                     (size + BATCH_SIDE - 1) / BATCH_SIDE};
     brume_parallel_for(context, (size_t)CUBE_FACES * (size_t)job.batches, blur_batch_row, &job);

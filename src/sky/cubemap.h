@@ -20,13 +20,6 @@ extern const face_axes cube_faces[CUBE_FACES];
 /* Toward the centre of a texel. Its components are whole numbers, so it looks that texel up exactly. */
 dvec3 cube_direction(int face, int32_t size, int32_t x, int32_t y);
 
-/* The solid angle of a texel, taking it as small. */
-static inline float cube_solid_angle(int32_t size, int32_t x, int32_t y) {
-    const float half = (float)size * 0.5F, s = (float)x + 0.5F - half, t = (float)y + 0.5F - half;
-    const float square = half * half + s * s + t * t;
-    return half / (square * sqrtf(square));
-}
-
 /* Room for `rows` of `width` RGB texels, and zeros after them for the kernels that read a little further. */
 float *texels_allocate(int32_t width, int32_t rows);
 

@@ -4,9 +4,8 @@
 #include "core/image.h"
 #include "core/numeric.h"
 #include "sky/batch.h"
+#include "sky/cubemap.h"
 #include "sky/layout.h"
-#include "sky/sky.h"
-#include "sky/source.h"
 
 #include <string.h>
 
@@ -15,8 +14,7 @@ typedef struct export_job {
     const cubemap_texels *cube;
     const brume_image *image;
     const sky_layout *layout;
-    affine turn;
-    float intensity;
+
 } export_job;
 
 /* Zero in the unused parts of a cross. */
@@ -57,30 +55,25 @@ static void export_row(void *user, size_t index, int32_t worker) {
     for (int32_t left = 0; left < width; left += BATCH_SIZE) {
         const int count = MIN(width - left, BATCH_SIZE);
         vector_batch directions = {0}, colors;
-        float scale[BATCH_SIZE];
+        bool used[BATCH_SIZE];
         for (int at = 0; at < count; at++) {
             const dvec3 direction = pixel_direction(job, left + at, y);
-            batch_set(&directions, at, affine_direction(&job->turn, direction));
-            scale[at] = dvec3_dot(direction, direction) > 0 ? job->intensity : 0;
+            batch_set(&directions, at, direction);
+            used[at] = dvec3_dot(direction, direction) > 0;
         }
         job->kernels->lookup(job->cube, &directions, &colors);
         for (int at = 0; at < count; at++) {
             float rgba[4] = {[3] = 1};
-            for (int channel = 0; channel < 3; channel++)
-                rgba[channel] = colors.planes[channel][at] * scale[at];
+            if (used[at])
+                batch_get(&colors, at, rgba);
             store_pixel(job->image, left + at, y, rgba);
         }
     }
 }
 
-brume_status brume_cubemap_write(brume_context *context, const brume_cubemap *cubemap, float rotation,
-                                 float intensity, const brume_image *image, brume_error *error) {
-    if (!isfinite(rotation))
-        return FAIL_INVALID(error, "the rotation must be finite");
-    if (!(intensity >= 0 && intensity <= MAX_RADIANCE))
-        return FAIL_INVALID(error, "the intensity must be from 0 to %g, not %g", MAX_RADIANCE, intensity);
-    export_job job = {context->kernels->sphere, &cubemap->texels, image, NULL,
-                      sky_frame(rotation),      intensity};
+brume_status brume_cubemap_write(brume_context *context, const brume_cubemap *cubemap,
+                                 const brume_image *image, brume_error *error) {
+    export_job job = {context->kernels->sphere, &cubemap->texels, image, NULL};
     TRY(layout_find(image, "the cubemap's image", &job.layout, error));
     brume_parallel_for(context, (size_t)image->height, export_row, &job);
     return BRUME_OK;

@@ -72,7 +72,7 @@ static void filter_batch(const reflection_job *job, int level, int32_t left, int
     }
     const float roughness = (float)level / (REFLECTION_LEVELS - 1), alpha = roughness * roughness;
     const sphere_lobe lobe = {job->kernels->ggx, alpha, .reach = 1.42F, .finest = MIN(0.8F * alpha, 0.25F),
-                              .growth = 0.4F};
+                              .growth = 0.6F};
     tree_filter(job->tree, &lobe, &directions, colors);
 }
 
@@ -107,7 +107,7 @@ brume_status light_create(brume_context *context, const cubemap_texels *mirror, 
     static const int32_t sides[REFLECTION_LEVELS] = {256, 64, 32, 24, 16, 16};
     int32_t texels = 0, rows = 0;
     for (int level = 0; level < REFLECTION_LEVELS; level++) {
-        const int32_t side = MIN(sides[level], 2 * mirror->size);
+        const int32_t side = MIN(sides[level], level == 0 ? 2 * mirror->size : MAX(tree->size, BATCH_SIDE));
         light->level_side[level] = side;
         light->level_start[level] = texels;
         texels += side * side;

@@ -41,7 +41,7 @@ static brume_status bake(brume_context *context, const brume_sky *sky, int32_t s
         return source_average(context, &sky->source, size, source_detail(&sky->source), sky->limit, cube,
                               error);
     sphere_tree tree;
-    TRY(make_tree(context, sky, bake_tree_size(blur), &tree, error));
+    TRY(make_tree(context, sky, bake_tree_size(&sky->source, blur), &tree, error));
     const brume_status status = bake_blurred(context, &tree, size, blur, cube, error);
     free(tree.cells);
     return status;
@@ -50,7 +50,7 @@ static brume_status bake(brume_context *context, const brume_sky *sky, int32_t s
 static brume_status make_haze_and_light(brume_context *context, brume_sky *sky, brume_error *error) {
     const bool flat = sky->source.form == SKY_FLAT;
     const int32_t detail = source_detail(&sky->source),
-                  tree_size = flat ? 2 : bake_tree_size(BRUME_DEFAULT_CUBEMAP_BLUR);
+                  tree_size = flat ? 2 : bake_tree_size(&sky->source, BRUME_DEFAULT_CUBEMAP_BLUR);
     TRY(source_find_limit(context, &sky->source, &sky->limit, error));
     sky->dimmed.form = SKY_CUBE;
     TRY(source_average(context, &sky->source, detail > tree_size ? 2 * tree_size : tree_size, detail,

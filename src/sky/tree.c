@@ -23,8 +23,10 @@ static void build_cell(const tree_builder *builder, size_t index, int face, int3
                        int32_t span) {
     sphere_cell cell = {0};
     if (span == 1) {
-        dvec3_store_floats(cell.direction, cube_direction(face, builder->leaves.size, x, y));
-        cell.solid_angle = cube_solid_angle(builder->leaves.size, x, y);
+        const int32_t size = builder->leaves.size;
+        dvec3_store_floats(cell.direction, cube_direction(face, size, x, y));
+        const float distance = glm_vec3_norm(cell.direction);
+        cell.solid_angle = 4 * (float)size / (distance * distance * distance);
         glm_vec3_scale(cubemap_texel(&builder->leaves, face, x, y), cell.solid_angle, cell.light);
     }
     for (int quarter = 0; span > 1 && quarter < 4; quarter++) {
@@ -74,26 +76,28 @@ static void gather_chosen(tree_walk *walk) {
     walk->count = 0;
 }
 
-static void choose(tree_walk *walk, size_t first, size_t count) {
-    if (walk->count + count > COUNT_OF(walk->chosen))
-        gather_chosen(walk);
-    for (size_t index = first; index < first + count; index++)
-        walk->chosen[walk->count++] = &walk->cells[index];
+/* From the centre to the middle of a cell, at most `width` across, that leaves a gap to every direction. */
+static float squared_distance_for(const tree_walk *walk, float gap, float width) {
+    const float distance = gap + walk->radius + 0.75F * width;
+    return distance * distance;
 }
 
-/* The cells are at most `width` across, and wider than the finest. */
+/* Skips each cell, takes its four children, or looks closer. The cells are at most `width` across. */
 static void visit(tree_walk *walk, size_t first, size_t count, float width) {
+    const sphere_lobe *lobe = &walk->lobe;
+    const float too_far = squared_distance_for(walk, lobe->reach, width);
+    const float too_near =
+        width / 2 <= lobe->finest ? 0 : squared_distance_for(walk, width / 2 / lobe->growth, width);
     for (size_t index = first; index < first + count; index++) {
-        const float gap =
-            glm_vec3_distance(walk->cells[index].direction, walk->center) - walk->radius - 0.75F * width;
-        if (gap > walk->lobe.reach)
-            continue;
-        if (width <= gap * walk->lobe.growth)
-            choose(walk, index, 1);
-        else if (width / 2 <= walk->lobe.finest)
-            choose(walk, first_child(index), 4);
-        else
+        const float squared_distance = glm_vec3_distance2(walk->cells[index].direction, walk->center);
+        if (squared_distance < MIN(too_near, too_far)) {
             visit(walk, first_child(index), 4, width / 2);
+            continue;
+        }
+        walk->chosen[walk->count] = &walk->cells[first_child(index)];
+        walk->count += squared_distance < too_far;
+        if (walk->count == COUNT_OF(walk->chosen))
+            gather_chosen(walk);
     }
 }
 

@@ -47,24 +47,21 @@ Test(sky_layout, faces_are_written_exactly_in_every_layout) {
     for (size_t layout = 1; layout < COUNT_OF(layouts); layout++) {
         const brume_image expected = draw_layout(speckle, layouts[layout][0], layouts[layout][1], 5);
         const brume_image written = draw_layout(compass, layouts[layout][0], layouts[layout][1], 5);
-        cr_assert_eq(brume_cubemap_write(context, cubemap, 0, 1, &written, NULL), BRUME_OK);
+        cr_assert_eq(brume_cubemap_write(context, cubemap, &written, NULL), BRUME_OK);
         cr_assert_arr_eq(written.pixels, expected.pixels, (size_t)(written.stride * written.height));
         free(expected.pixels);
         free(written.pixels);
     }
 }
 
-Test(sky_layout, a_panorama_is_written_turned_and_scaled) {
+Test(sky_layout, a_panorama_is_written_the_right_way_round) {
     load_field(compass, 6, 1, 32);
     const brume_image written = draw_layout(speckle, 2, 1, 9);
-    cr_assert_eq(brume_cubemap_write(context, cubemap, 90, 2, &written, NULL), BRUME_OK);
-    for (int y = 0; y < 9; y++) {
-        for (int x = 0; x < 18; x++) {
-            /* What was ahead has moved a quarter of the way round to the left. */
-            const dvec3 before = panorama_direction((x + 0.5) / 18 + 0.25, (y + 0.5) / 9);
-            expect_color(pixel_of(&written, x, y), dvec3_scale(compass(before), 2), 0.01);
-        }
-    }
+    cr_assert_eq(brume_cubemap_write(context, cubemap, &written, NULL), BRUME_OK);
+    for (int y = 0; y < 9; y++)
+        for (int x = 0; x < 18; x++)
+            expect_color(pixel_of(&written, x, y), compass(panorama_direction((x + 0.5) / 18, (y + 0.5) / 9)),
+                         0.005);
     free(written.pixels);
 }
 
@@ -121,9 +118,9 @@ Test(sky_layout, bytes_are_srgb_in_any_channel_order_and_row_order) {
     uint8_t bottom_up[6][4] = {[5] = {0, 188, 255, 7}}, written[6][4];
     load(&(brume_image){bottom_up[5], -4, 1, 6, BRUME_FORMAT_BGRA8}, 1);
     expect_color(cubemap_color(context, cubemap, (dvec3){1, 0, 0}), (dvec3){1, 0.502886, 0}, 1e-6);
-    cr_assert_eq(brume_cubemap_write(context, cubemap, 0, 1,
-                                     &(brume_image){written, 4, 1, 6, BRUME_FORMAT_BGRA8}, NULL),
-                 BRUME_OK);
+    cr_assert_eq(
+        brume_cubemap_write(context, cubemap, &(brume_image){written, 4, 1, 6, BRUME_FORMAT_BGRA8}, NULL),
+        BRUME_OK);
     cr_assert_arr_eq(written[0], ((uint8_t[]){0, 188, 255, 255}), 4);
 }
 

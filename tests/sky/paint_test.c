@@ -76,8 +76,8 @@ Test(sky_paint, a_panorama_is_bilinear_whether_magnified_or_not) {
     const brume_image image = draw_layout(speckle, 2, 1, 48);
     sky = make_sky(context, speckle, 2, 1, 48);
     const dvec3 views[] = {{0, 0, -1}, {0, 0.1, 1}, {1, 0.7, 0.9}, {0.011, 1, 0.013}, {-0.012, -1, 0.017}};
-    for (int view = 0; view < 10; view++) {
-        const pixel_rays rays = rays_toward(views[view / 2], view % 2 ? 0.05 : 0.008);
+    for (int view = 0; view < 15; view++) {
+        const pixel_rays rays = rays_toward(views[view / 3], (double[]){0.001, 0.008, 0.05}[view % 3]);
         paint_with(context->kernels, &rays, 0, 1);
         for (int at = 0; at < TILE_PIXELS; at += 3)
             expect_color(painted(at % 64, at / 64), filter_panorama(&image, ray_of(&rays, at % 64, at / 64)),
@@ -89,7 +89,8 @@ Test(sky_paint, a_panorama_is_bilinear_whether_magnified_or_not) {
 Test(sky_paint, a_cubemap_is_painted_across_its_edges_and_corners) {
     sky = make_sky(context, compass, 4, 3, 48);
     for (int view = 0; view < 12; view++) {
-        const pixel_rays rays = rays_toward(face_direction(view / 2, 1, 1), view % 2 ? 0.05 : 0.004);
+        const pixel_rays rays = rays_toward(face_direction(view / 2, view % 3 ? 1 : 0.3, view % 4 ? 1 : -0.2),
+                                            view % 2 ? 0.05 : 0.001);
         paint_with(context->kernels, &rays, 0, 1);
         for (int at = 0; at < TILE_PIXELS; at += 3)
             expect_color(painted(at % 64, at / 64), compass(ray_of(&rays, at % 64, at / 64)), 0.004);
@@ -159,6 +160,34 @@ Test(sky_paint, a_procedural_sky_has_its_colours_where_its_options_say) {
     cr_assert_lt(color_toward((dvec3){1, tan(5.1 * PI / 180), 0}, 0, 1).x, 0.12);
 }
 
+Test(sky_paint, a_procedural_sky_stays_smooth_and_keeps_a_tiny_sun_in_any_tile) {
+    const brume_sky_options options = {.zenith = {0.04F, 0.04F, 0.04F},
+                                       .horizon = {1, 1, 1},
+                                       .ground = {0.25F, 0.25F, 0.25F},
+                                       .horizon_width = 5,
+                                       .sun_direction = {0, 1, 0},
+                                       .glow = {0.04F, 0.04F, 0.04F},
+                                       .glow_width = 0.1F,
+                                       .sun_color = {0.01F},
+                                       .sun_size = 0.05F};
+    cr_assert_eq(brume_sky_create(context, &options, &sky, NULL), BRUME_OK);
+    const double half = pow(sin(5 * PI / 180), 2);
+    for (int view = -6; view <= 6; view++) {
+        const pixel_rays rays = rays_toward((dvec3){1, view * 0.04, 0.3}, 0.001);
+        paint_with(context->kernels, &rays, 0, 1);
+        for (int at = 0; at < TILE_PIXELS; at += 3) {
+            const double y = ray_of(&rays, at % 64, at / 64).y, pole = y < 0 ? 0.5 : 0.2;
+            const double band = (1 - y * y) / (1 + (1 / half - 2) * y * y),
+                         expected = pow(pole + (1 - pole) * band, 2);
+            expect_color(painted(at % 64, at / 64), (dvec3){expected, expected, expected}, 1e-3 * expected);
+        }
+    }
+    pixel_rays rays = rays_toward((dvec3){0, 1, 0}, 0.001);
+    rays.center_x -= 20;
+    paint_with(context->kernels, &rays, 0, 1);
+    expect_color(painted(12, 32), (dvec3){0.0512, 0.04, 0.04}, 1e-4);
+}
+
 Test(sky_paint, options_out_of_range_are_refused_by_name) {
     brume_sky_options options[4] = {brume_sky_defaults(), brume_sky_defaults(), brume_sky_defaults(),
                                     brume_sky_defaults()};
@@ -179,7 +208,7 @@ static void expect_same_bits_on_every_instruction_set(void) {
     static tile_layer best;
     for (int view = 0; view < 6; view++) {
         const pixel_rays rays =
-            rays_toward(view ? spiral_direction(view, 6) : (dvec3){-0.35, 0.75, 0.56}, 0.004 * (1 << view));
+            rays_toward(view ? spiral_direction(view, 6) : (dvec3){-0.35, 0.75, 0.56}, 0.001 * (1 << view));
         paint_with(context->kernels, &rays, 10, 1.5F);
         best = tile;
         for (brume_isa isa = BRUME_ISA_PORTABLE; brume_isa_name(isa); isa++) {
