@@ -5,6 +5,7 @@
 #include "core/memory.h"
 #include "core/numeric.h"
 #include "core/space.h"
+#include "io/shape/conifer.h"
 #include "io/shape/grid.h"
 
 #include <stdlib.h>
@@ -82,6 +83,7 @@ static int list_sheets(shape_kind kind, int32_t segments, sheet sheets[BOX_SIDES
         sheets[2] = (sheet){cap, 1, 1};
         return kind == SHAPE_CONE ? 2 : 3;
     case SHAPE_PLANE: sheets[0] = (sheet){plane, BOX_TOP, segments}; return 1;
+    case SHAPE_CONIFER: break;
     }
     return 0;
 }
@@ -132,10 +134,14 @@ static bool is_flat(shape_kind kind) {
 }
 
 int32_t shape_default_segments(shape_kind kind) {
+    if (kind == SHAPE_CONIFER)
+        return 10;
     return is_flat(kind) ? 1 : 64;
 }
 
 brume_status shape_create(shape_kind kind, int32_t segments, brume_mesh **mesh, brume_error *error) {
+    if (kind == SHAPE_CONIFER)
+        return conifer_create(segments, mesh, error);
     const int32_t fewest = is_flat(kind) ? 1 : 3;
     if (segments < fewest || segments > SHAPE_MAX_SEGMENTS)
         return FAIL_INVALID(error, "segments must be from %d to %d, not %d", fewest, SHAPE_MAX_SEGMENTS,

@@ -9,6 +9,7 @@ typedef enum shape_kind {
     SHAPE_CYLINDER, /* along Y, like the cone, whose tip is on top */
     SHAPE_CONE,
     SHAPE_PLANE, /* in XZ, facing +Y */
+    SHAPE_CONIFER,
 } shape_kind;
 
 #define SHAPE_MAX_SEGMENTS 2048
