@@ -53,7 +53,7 @@ INLINE void fog_bytes(const fog_model *shared, bool plain, const fog_place place
         if (vm_any(effect.touched)) {
             const vf3 clear = {srgb_from_code(bytes >> red_at & 255), srgb_from_code(bytes >> 8 & 255),
                                srgb_from_code(bytes >> (16 - red_at) & 255)};
-            const vf noise = dither ? dither_noise(vector_columns(x) + place.x, vector_rows(y) + place.y) : vf_set(0);
+            const vf noise = rounding_noise(dither, vector_columns(x) + place.x, vector_rows(y) + place.y);
             const vi fogged = pack_color(vf3_mul_add(clear, effect.keep, effect.add), noise, red_at);
             bytes = vi_select(effect.touched, fogged | (bytes & alpha_bits), bytes);
         }

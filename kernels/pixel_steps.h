@@ -19,8 +19,11 @@ INLINE vi red_shift(const brume_image *window) {
 }
 
 /* Even noise from the R2 sequence (Roberts, 2018), for pixels at these image coordinates. It stops short
- * of half a code by more than kernels/srgb.h can be wrong, so it never moves an exact code. */
-INLINE vf dither_noise(vi columns, vi rows) {
+ * of half a code by more than kernels/srgb.h can be wrong, so it never moves an exact code. With no
+ * dither it is just enough to make every tie round up, as the middle grey of 127.5 should. */
+INLINE vf rounding_noise(bool dither, vi columns, vi rows) {
+    if (!dither)
+        return vf_set(0.021F);
     const vu phase = (vu)columns * 0xc13fa9a9U + (vu)rows * 0x91e10da6U;
     return vf_from_int((vi)phase) * (0.46F * 0x1p-31F);
 }

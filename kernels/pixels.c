@@ -93,7 +93,7 @@ INLINE void store_bytes(const display_settings display, brume_tonemap map, int32
         vf3 c = vf3_load(color + vector_index(x, y), TILE_PLANE);
         if (display.gain != 1)
             c = vf3_scale(c, vf_set(display.gain));
-        const vf noise = display.dither ? dither_noise(vector_columns(x) + tile_x, vector_rows(y) + tile_y) : vf_set(0);
+        const vf noise = rounding_noise(display.dither, vector_columns(x) + tile_x, vector_rows(y) + tile_y);
         const vi opacity = alpha ? vi_round(vf_saturate(vf_load(alpha + vector_index(x, y))) * 255) : vi_set(255);
         window_store(&window, x, y, pack_color(tonemap(map, c), noise, red_at) | (vi)((vu)opacity << 24));
     }
