@@ -1,6 +1,13 @@
 test_sources = files(
   'support/command.c',
   'support/scratch.c',
+  'support/image_checks.c',
+  'io/exr_test.c',
+  'io/file_test.c',
+  'io/float_image_test.c',
+  'io/image_file_test.c',
+  'io/npy_test.c',
+  'io/png_test.c',
   'core/cpu_count_test.c',
   'core/numeric_test.c',
   'cases/fog_pass_test.c',

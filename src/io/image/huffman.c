@@ -16,7 +16,8 @@ static int compare_leaves(const void *a, const void *b) {
 
 /* With the leaves in order, branches are made in order too, so the lightest node heads one of two queues.
  * No leaf counts for less than `least`. Returns the greatest depth. */
-static int find_depths(const uint32_t *leaves, int count, uint32_t least, uint8_t depths[MAX_NODES]) {
+static int find_depths(const uint32_t leaves[HUFFMAN_SYMBOLS], uint32_t least, uint8_t depths[MAX_NODES]) {
+    const int count = HUFFMAN_SYMBOLS;
     uint32_t weights[MAX_NODES] = {0};
     int parents[MAX_NODES] = {0};
     for (int i = 0; i < count; i++)
@@ -36,20 +37,17 @@ static int find_depths(const uint32_t *leaves, int count, uint32_t least, uint8_
 
 void huffman_build(const uint32_t counts[HUFFMAN_SYMBOLS], huffman_code *code) {
     uint32_t leaves[HUFFMAN_SYMBOLS];
-    int count = 0;
     for (uint32_t symbol = 0; symbol < HUFFMAN_SYMBOLS; symbol++)
-        if (counts[symbol])
-            leaves[count++] = counts[symbol] << SYMBOL_BITS | symbol;
-    qsort(leaves, (size_t)count, sizeof *leaves, compare_leaves);
+        leaves[symbol] = counts[symbol] << SYMBOL_BITS | symbol;
+    qsort(leaves, HUFFMAN_SYMBOLS, sizeof *leaves, compare_leaves);
 
     /* Overrating the rarest symbols flattens the tree, at next to no cost in size. */
     uint8_t depths[MAX_NODES] = {0};
-    for (uint32_t least = 1; find_depths(leaves, count, least, depths) > HUFFMAN_MAX_LENGTH;)
+    for (uint32_t least = 1; find_depths(leaves, least, depths) > HUFFMAN_MAX_LENGTH;)
         least *= 2;
 
-    *code = (huffman_code){0};
     unsigned of_length[HUFFMAN_MAX_LENGTH + 1] = {0}, next[HUFFMAN_MAX_LENGTH + 1] = {0};
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < HUFFMAN_SYMBOLS; i++) {
         code->lengths[leaves[i] % (1U << SYMBOL_BITS)] = depths[i];
         of_length[depths[i]]++;
     }

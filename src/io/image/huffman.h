@@ -9,11 +9,11 @@ enum {
 };
 
 typedef struct huffman_code {
-    uint8_t lengths[HUFFMAN_SYMBOLS]; /* 0 for a symbol that never occurs */
-    uint16_t bits[HUFFMAN_SYMBOLS];   /* the first to be sent is the lowest */
+    uint8_t lengths[HUFFMAN_SYMBOLS];
+    uint16_t bits[HUFFMAN_SYMBOLS]; /* the first to be sent is the lowest */
 } huffman_code;
 
-/* At least two counts are above 0, and their sum is below 2^22. */
+/* No count is 0, and their sum is below 2^22. */
 void huffman_build(const uint32_t counts[HUFFMAN_SYMBOLS], huffman_code *code);
 
 /* Deflate packs bits from the lowest up, but sends each code from its highest bit. */

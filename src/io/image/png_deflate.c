@@ -14,6 +14,7 @@
 enum {
     BAND_SIZE = 1 << 17,
     WORD = 8,
+    SAMPLE_STEP = 7, /* words; odd, so as not to keep step with a dither pattern */
     LONGEST_RUN = 256,
     END_OF_BLOCK = 256,
     DISTANCE_CODES = 5,
@@ -75,24 +76,21 @@ static inline unsigned length_symbol(unsigned length) {
     return END_OF_BLOCK + 1 + 4 * extra_bits(length) + ((length - 3) >> extra_bits(length));
 }
 
+/* A sample of the words gives as good a code as all of them. So every symbol needs one, seen or not. */
 static void choose_code(const deflate_job *job, size_t at, size_t end, huffman_code *code) {
-    /* Neighbours are often equal, and one counter would make each wait for the last. */
-    uint32_t counts[WORD][HUFFMAN_SYMBOLS] = {[0][END_OF_BLOCK] = 1};
+    uint32_t counts[HUFFMAN_SYMBOLS];
+    for (int symbol = 0; symbol < HUFFMAN_SYMBOLS; symbol++)
+        counts[symbol] = 1;
     while (at + WORD <= end) {
         const unsigned run = run_length(job, at, end);
         if (run)
-            counts[0][length_symbol(run)]++;
+            counts[length_symbol(run)]++;
         else
             for (size_t i = 0; i < WORD; i++)
-                counts[i][job->rows[at + i]]++;
-        at += run ? run : WORD;
+                counts[job->rows[at + i]] += SAMPLE_STEP;
+        at += run ? run : SAMPLE_STEP * WORD;
     }
-    for (; at < end; at++)
-        counts[0][job->rows[at]]++;
-    for (int i = 1; i < WORD; i++)
-        for (int symbol = 0; symbol < HUFFMAN_SYMBOLS; symbol++)
-            counts[0][symbol] += counts[i][symbol];
-    huffman_build(counts[0], code);
+    huffman_build(counts, code);
 }
 
 /* Every code length is sent as 4 plain bits. The one distance in use gets the code 0. */
