@@ -20,4 +20,46 @@ io_sources = files(
   'image/stb_write.c',
   'image/webp_read.c',
   'image/write.c',
+  'model/animation.c',
+  'model/build.c',
+  'model/choice.c',
+  'model/deform.c',
+  'model/draft.c',
+  'model/folder.c',
+  'model/geometry.c',
+  'model/gltf/accessors.c',
+  'model/gltf/animations.c',
+  'model/gltf/attachments.c',
+  'model/gltf/buffers.c',
+  'model/gltf/fields.c',
+  'model/gltf/gltf.c',
+  'model/gltf/materials.c',
+  'model/gltf/meshes.c',
+  'model/gltf/meshopt.c',
+  'model/gltf/nodes.c',
+  'model/model.c',
+  'model/pose.c',
+  'model/proportions.c',
+  'model/solids.c',
+  'model/stream.c',
+  'model/textures.c',
+  'parallel.c',
+  'shape/grid.c',
+  'shape/noise.c',
+  'shape/relief.c',
+  'shape/scatter.c',
+  'shape/shape.c',
+  'shape/terrain.c',
 )
+
+if features['assimp']
+  io_sources += files(
+    'model/assimp/draco.c',
+    'model/assimp/import.c',
+    'model/assimp/materials.c',
+    'model/assimp/ply.c',
+    'model/assimp/scene.c',
+  )
+else
+  io_sources += files('model/assimp/absent.c')
+endif

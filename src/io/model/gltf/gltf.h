@@ -1,0 +1,7 @@
+/* The glTF 2.0 reader. */
+#pragma once
+
+#include "io/model/draft.h"
+
+/* `file` is JSON or GLB, and lives as long as the draft. */
+void gltf_read(draft *work, file_bytes file);
