@@ -26,7 +26,7 @@ core_libraries = [
 core_dependencies = core_libraries + dependency('cglm').partial_dependency(compile_args: true, includes: true)
 
 io_dependencies = []
-foreach name : ['stb', 'yaml-0.1', 'jansson', 'libdeflate', 'libjpeg']
+foreach name : ['stb', 'yaml-0.1', 'jansson', 'libdeflate', 'libjpeg', 'nettle', 'liburiparser']
   io_dependencies += dependency(name, include_type: 'system')
 endforeach
 features = {}

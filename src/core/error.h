@@ -10,7 +10,7 @@ __attribute__((format(printf, 3, 4))) void error_set(brume_error *error, brume_s
 __attribute__((format(printf, 2, 3))) void error_prefix(brume_error *error, const char *format, ...);
 
 /* For `return FAIL(error, BRUME_ERROR_INVALID, "...")`. A macro, so that analysers see the status. */
-#define FAIL(error, status, ...) (error_set(error, status, __VA_ARGS__), status)
+#define FAIL(error, status, ...) (error_set(error, status, __VA_ARGS__), (brume_status)(status))
 #define FAIL_INVALID(error, ...) FAIL(error, BRUME_ERROR_INVALID, __VA_ARGS__)
 #define FAIL_MEMORY(error) FAIL(error, BRUME_ERROR_MEMORY, "out of memory")
 
