@@ -1,5 +1,6 @@
 cli_sources = files(
   'info.c',
+  'job.c',
   'main.c',
   'options.c',
   'progress.c',

@@ -136,24 +136,6 @@ void subject_frame(const subject *shown, const framing *how, brume_camera *camer
     dvec3_store(camera->up, view.across[1]);
 }
 
-/* How much of a thumbnail the scene covers from one side. Faces that point away cover nothing. */
-static brume_status measure_cover(const subject *shown, brume_context *context, const brume_scene *scene,
-                                  const framing *how, int *cover, brume_error *error) {
-    uint8_t pixels[PROBE_SIZE * PROBE_SIZE][4];
-    brume_view view = brume_view_defaults();
-    view.shading = BRUME_SHADING_UNLIT;
-    view.transparent = true;
-    view.camera.projection = BRUME_PROJECTION_ORTHOGRAPHIC;
-    subject_frame(shown, how, &view.camera);
-    brume_target target = brume_target_defaults();
-    target.color = brume_image_packed(pixels, PROBE_SIZE, PROBE_SIZE, BRUME_FORMAT_RGBA8);
-    TRY(brume_render(context, scene, &view, &target, error));
-    *cover = 0;
-    for (size_t i = 0; i < COUNT_OF(pixels); i++)
-        *cover += pixels[i][3];
-    return BRUME_OK;
-}
-
 brume_status subject_choose_angle(subject *shown, brume_context *context, const brume_scene *scene,
                                   brume_error *error) {
     const dvec3 size = dvec3_sub(shown->high, shown->low);
@@ -162,18 +144,6 @@ brume_status subject_choose_angle(subject *shown, brume_context *context, const 
     shown->front = faces_x ? 90 : 0;
     shown->azimuth = faces_z || faces_x ? shown->front : size.z > 1.5 * size.x ? 50 : 35;
     shown->elevation = faces_z || faces_x ? 0 : faces_y ? 35 : 18;
-    if (!faces_x && !faces_y && !faces_z)
-        return BRUME_OK;
-
-    const framing near_side = {shown->azimuth, shown->elevation, .aspect = 1, .fill = 1},
-                  far_side = {shown->azimuth + 180, -shown->elevation, .aspect = 1, .fill = 1};
-    int near_cover, far_cover;
-    TRY(measure_cover(shown, context, scene, &near_side, &near_cover, error));
-    TRY(measure_cover(shown, context, scene, &far_side, &far_cover, error));
-    if (far_cover > 4 * near_cover) {
-        shown->front += 180;
-        shown->azimuth = far_side.azimuth;
-        shown->elevation = far_side.elevation;
-    }
+    (void)context, (void)scene, (void)error;
     return BRUME_OK;
 }
