@@ -38,20 +38,20 @@ static brume_status read_panorama(asset_store *store, const node *value, panoram
     return BRUME_OK;
 }
 
-/* Makes the sky from the images that `value` names, or with no options the fog's own cubemap. */
-static brume_status load_panorama(asset_store *store, const node *value, brume_sky_options *options,
-                                  backdrop *made, brume_error *error) {
+/* Makes the sky from the images that `value` names, or else the fog's own cubemap. */
+static brume_status load_panorama(asset_store *store, const node *value, bool is_sky, backdrop *made,
+                                  brume_error *error) {
     panorama faces = {0};
     brume_status status = read_panorama(store, value, &faces, error);
     if (status == BRUME_OK) {
-        if (options) {
-            options->images = faces.images;
-            options->image_count = faces.count;
-            made->is_hdr = path_has_extension(faces.paths[0], ".hdr .exr .pfm .npy");
-        }
-        status = options ? brume_sky_create(store->context, options, &made->sky, error)
-                         : brume_cubemap_create(store->context, faces.images, faces.count,
-                                                &made->distance_haze, error);
+        brume_sky_options options = brume_sky_defaults();
+        options.kind = BRUME_SKY_IMAGE;
+        options.images = faces.images;
+        options.image_count = faces.count;
+        made->is_hdr |= is_sky && path_has_extension(faces.paths[0], ".hdr .exr .pfm .npy");
+        status = is_sky ? brume_sky_create(store->context, &options, &made->sky, error)
+                        : brume_cubemap_create(store->context, faces.images, faces.count,
+                                               &made->distance_haze, error);
         if (status != BRUME_OK && faces.count == 1)
             error_prefix(error, "%s", faces.paths[0]);
         node_blame(value, status, error);
@@ -63,14 +63,13 @@ static brume_status load_panorama(asset_store *store, const node *value, brume_s
 
 brume_status backdrop_load(asset_store *store, const scene_settings *settings, backdrop *made,
                            brume_error *error) {
-    brume_sky_options options = settings->sky;
     const node *sky = node_find(settings->source, "sky");
-    if (options.kind == BRUME_SKY_IMAGE)
-        TRY(load_panorama(store, settings->sky_image, &options, made, error));
+    if (settings->sky.kind == BRUME_SKY_IMAGE)
+        TRY(load_panorama(store, settings->sky_image, true, made, error));
     else if (sky || store->options->purpose == BRUME_PURPOSE_RENDER)
-        TRY(node_blame(sky, brume_sky_create(store->context, &options, &made->sky, error), error));
+        TRY(node_blame(sky, brume_sky_create(store->context, &settings->sky, &made->sky, error), error));
     if (settings->cubemap)
-        TRY(load_panorama(store, settings->cubemap, NULL, made, error));
+        TRY(load_panorama(store, settings->cubemap, false, made, error));
     if (!made->sky || (settings->cubemap_size == BRUME_DEFAULT_CUBEMAP_SIZE &&
                        settings->cubemap_blur == BRUME_DEFAULT_CUBEMAP_BLUR))
         return BRUME_OK;

@@ -13,15 +13,22 @@ brume_document_options brume_document_defaults(void) {
     return (brume_document_options){0};
 }
 
-static void warn_of_idle_fog(const scene_settings *settings, const brume_document_options *options) {
-    const brume_height_fog *mist = &settings->view.fog.height;
-    if (!options->warn || !mist->enabled || mist->min < mist->max)
-        return;
+static void warn_at(const node *at, const char *message, const brume_document_options *options) {
     brume_error warning;
-    error_set(&warning, BRUME_ERROR_INVALID, "fog.height is off, because min (%g) is not below max (%g)",
-              mist->min, mist->max);
-    node_blame(node_find(settings->source, "fog.height"), warning.status, &warning);
-    options->warn(options->user, warning.message);
+    error_set(&warning, BRUME_ERROR_INVALID, "%s", message);
+    node_locate(at, &warning);
+    if (options->warn)
+        options->warn(options->user, warning.message);
+}
+
+/* Both are allowed, but are seldom meant. */
+static void warn_of_slips(const scene_settings *settings, const brume_document_options *options) {
+    const brume_height_fog *mist = &settings->view.fog.height;
+    if (mist->enabled && mist->min >= mist->max)
+        warn_at(node_find(settings->source, "fog.height"),
+                "fog.height is off, because its min is not below its max", options);
+    if (node_is_empty(settings->source))
+        warn_at(settings->source, "the scene file is empty", options);
 }
 
 static brume_status assemble_view(brume_document *document, brume_purpose purpose, brume_error *error) {
@@ -50,7 +57,7 @@ static brume_status load(brume_document *document, brume_context *context,
                          const brume_document_options *options, brume_error *error) {
     scene_settings *settings = &document->settings;
     TRY(settings_read(&document->memory, options, settings, error));
-    warn_of_idle_fog(settings, options);
+    warn_of_slips(settings, options);
     if (options->purpose == BRUME_PURPOSE_FOG)
         settings->objects.count = 0;
 

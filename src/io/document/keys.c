@@ -9,9 +9,9 @@
 
 /* A row of the table for the struct that RECORD names. */
 #define KEY(key_name, field, ...)                                                                            \
-    { .name = key_name, .offset = offsetof(RECORD, field), __VA_ARGS__ }
+    { .name = (key_name), .offset = offsetof(RECORD, field), __VA_ARGS__ }
 
-#define NUMBERS(kind, count, low, high) .type = kind, .length = count, .min = low, .max = high
+#define NUMBERS(kind, count, low, high) .type = (kind), .length = (count), .min = (low), .max = (high)
 #define INTEGER(low, high) NUMBERS(KEY_INTEGER, 1, low, high)
 #define FLOAT(low, high) NUMBERS(KEY_FLOAT, 1, low, high)
 #define DOUBLE(low, high) NUMBERS(KEY_DOUBLE, 1, low, high)
@@ -23,8 +23,8 @@
 #define COLOR NUMBERS(KEY_COLOR, 3, 0, 1)
 #define BRIGHT_COLOR NUMBERS(KEY_COLOR, 3, 0, 100)
 #define BOOL .type = KEY_BOOL
-#define CHOICE(words) .type = KEY_CHOICE, .choices = words
-#define LIST_OF(item) .type = KEY_RECORDS, .record = &item
+#define CHOICE(words) .type = KEY_CHOICE, .choices = (words)
+#define LIST_OF(item) .type = KEY_RECORDS, .record = &(item)
 
 #define FOG_NUMBER(low, high, words) FLOAT(low, high)
 #define FOG_TRIPLE(low, high, words) NUMBERS(KEY_FLOAT, 3, low, high), .flags = KEY_OR_ONE

@@ -66,12 +66,14 @@ const node *node_find(const node *mapping, const char *path) {
     return path[length] ? node_find(value, path + length + 1) : value;
 }
 
-brume_status node_blame(const node *at, brume_status status, brume_error *error) {
-    if (status == BRUME_OK || !at || !at->origin->name)
-        return status;
+void node_locate(const node *at, brume_error *error) {
+    if (!error || !at || !at->origin->name)
+        return;
     if (at->origin->rank == 0)
         error_prefix(error, "%s:%zu:%zu", at->origin->name, at->line, at->column);
     else
         error_prefix(error, "%s", at->origin->name);
-    return status;
+    for (char *letter = error->message; *letter; letter++)
+        if ((unsigned char)*letter < ' ')
+            *letter = '?';
 }

@@ -55,11 +55,18 @@ size_t node_key_index(const node *mapping, const char *name, size_t length);
 /* The value at a dotted path such as "camera.fov". NULL when it is absent or null. */
 const node *node_find(const node *mapping, const char *path);
 
-/* Puts the node's file, line and column before the error's message. Returns `status`. */
-brume_status node_blame(const node *at, brume_status status, brume_error *error);
+/* Puts the node's file, line and column before the error's message, and keeps that to one line. */
+void node_locate(const node *at, brume_error *error);
+
+/* Passes a status on, and locates it if it is a failure. `at` may be NULL. */
+static inline brume_status node_blame(const node *at, brume_status status, brume_error *error) {
+    if (status != BRUME_OK)
+        node_locate(at, error);
+    return status;
+}
 
 /* For `return FAIL_AT(value, error, "...")`. */
-#define FAIL_AT(at, error, ...) (node_blame(at, FAIL_INVALID(error, __VA_ARGS__), error), BRUME_ERROR_INVALID)
+#define FAIL_AT(at, error, ...) node_blame(at, FAIL_INVALID(error, __VA_ARGS__), error)
 
 /* Reads one YAML document. An empty one gives an empty node. */
 brume_status node_parse(arena *memory, const char *text, size_t size, const node_origin *origin,

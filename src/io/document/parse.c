@@ -15,6 +15,10 @@ enum {
     MAX_MAPPING_KEYS = 128
 };
 
+#define NO_BREAK_SPACE "\xC2\xA0"
+#define NO_BREAK_SPACE_HINT                                                                                  \
+    "; replace the no-break spaces (U+00A0), as a web page leaves them, with plain ones"
+
 typedef struct anchor {
     const char *name;
     const node *value;
@@ -44,6 +48,16 @@ static bool has_bare_color(const char *text) {
     return false;
 }
 
+/* libyaml says what it met, which is seldom what the writer did wrong. */
+static const char *likely_cause(const char *text) {
+    return strstr(text, "```")            ? "; remove the ``` lines of Markdown"
+           : strstr(text, NO_BREAK_SPACE) ? NO_BREAK_SPACE_HINT
+           : has_bare_color(text)         ? "; an unquoted #rrggbb is a YAML comment, so quote colours"
+           : strstr(text, "//")           ? "; comments start with #, not //"
+           : strstr(text, "\n\t")         ? "; YAML is indented with spaces, never tabs"
+                                          : "";
+}
+
 static brume_status refuse_syntax(const reader *in) {
     const yaml_parser_t *parser = &in->parser;
     if (parser->error == YAML_MEMORY_ERROR || !parser->problem)
@@ -60,9 +74,7 @@ static brume_status refuse_syntax(const reader *in) {
                        "'brume info' lists",
                        parser->problem);
     }
-    const char *hint = has_bare_color(in->text) ? "; an unquoted #rrggbb is a YAML comment, so quote colours"
-                       : strstr(in->text, "\n\t") ? "; YAML is indented with spaces, never tabs"
-                                                  : "";
+    const char *hint = likely_cause(in->text);
     if (!parser->context)
         return FAIL_AT(&at, in->error, "%s%s", parser->problem, hint);
     return FAIL_AT(&at, in->error, "%s, %s from line %zu%s", parser->problem, parser->context,
@@ -146,6 +158,8 @@ static node open_mapping(const reader *in, size_t first) {
 static brume_status check_key(const reader *in, size_t first, const node *key) {
     if (key->kind != NODE_TEXT)
         return FAIL_AT(key, in->error, "a key must be a name");
+    if (strstr(key->text, NO_BREAK_SPACE))
+        return FAIL_AT(key, in->error, "'%.64s' is not a key" NO_BREAK_SPACE_HINT, key->text);
     const node mapping = open_mapping(in, first);
     const size_t earlier = node_key_index(&mapping, key->text, strlen(key->text));
     if (earlier < mapping.count)
