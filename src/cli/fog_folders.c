@@ -8,6 +8,7 @@
 #include <brume/image_file.h>
 #include <errno.h>
 #include <limits.h>
+#include <malloc.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -113,6 +114,13 @@ static void warn_of_unused_depth(const folder_work *work) {
     }
 }
 
+/* Each pair needs the same few large buffers as the last. Left to itself, malloc gives them back to the
+ * system, and the page faults of getting them again take a sixth of the time. */
+static void keep_freed_memory(void) {
+    mallopt(M_MMAP_THRESHOLD, 32 << 20); /* the most that it accepts */
+    mallopt(M_TRIM_THRESHOLD, 256 << 20);
+}
+
 static int fog_matched(brume_context *context, folder_work *work) {
     const fog_paths *folders = work->folders;
     size_t owned = 0;
@@ -127,6 +135,7 @@ static int fog_matched(brume_context *context, folder_work *work) {
     if (job_owns(&work->run->job, 0))
         warn_of_unused_depth(work);
 
+    keep_freed_memory();
     work->line = progress_start("pairs", owned);
     brume_parallel_for(context, work->match.count, work_on_pair, work);
     progress_finish(&work->line);

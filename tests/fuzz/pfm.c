@@ -3,6 +3,6 @@
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    fuzz_image(pfm_decode, bytes, size);
+    fuzz_image(".pfm", bytes, size);
     return 0;
 }

@@ -120,6 +120,22 @@ Test(exr, every_compression_is_read_into_the_display_window) {
     }
 }
 
+/* Written by OpenEXR's C++ library. Combined R, G, B and then Depth are 1, 2, 3 and 4, plus x / 64 + y / 8. */
+Test(exr, dwa_layers_give_close_colour_and_exact_depth) {
+    const char *path = BRUME_SOURCE_ROOT "/tests/fuzz/seeds/exr/dwa_layers.exr";
+    brume_image color = read_color(path), depth = read_depth(path, NULL);
+    cr_assert(color.width == 70 && color.height == 45 && color.format == BRUME_FORMAT_RGBA_FLOAT);
+    const float *pixel = color.pixels, *distance = depth.pixels;
+    for (int y = 0; y < 45; y++)
+        for (int x = 0; x < 70; x++, pixel += 4, distance++) {
+            const float red = 1 + (float)x / 64 + (float)y / 8;
+            if (fabsf(pixel[0] / red - 1) > 0.02F || fabsf(pixel[2] / (red + 2) - 1) > 0.02F || pixel[3] != 1 || *distance != red + 3)
+                cr_assert_fail("at %d, %d", x, y);
+        }
+    brume_image_free(&color);
+    brume_image_free(&depth);
+}
+
 Test(exr, output_is_premultiplied_and_reads_back_straight) {
     static float pixels[HEIGHT][WIDTH][4];
     for (int y = 0; y < HEIGHT; y++)

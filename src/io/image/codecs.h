@@ -10,7 +10,6 @@
 typedef struct encoded_image {
     const uint8_t *bytes;
     size_t size;
-    const char *path; /* NULL when the bytes are not a file of their own */
     bool wants_depth; /* chooses among layers, or among the readings of a shape */
 } encoded_image;
 

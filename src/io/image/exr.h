@@ -2,6 +2,7 @@
 #pragma once
 
 #include "io/image/codecs.h"
+#include "io/image/cursor.h"
 
 #include <openexr.h>
 
@@ -18,7 +19,6 @@ brume_status exr_check(exr_result_t result, const exr_messages *messages, brume_
 typedef struct exr_selection {
     int part, count;
     int channels[4]; /* indices into the part's list */
-    bool in_layer;
 } exr_selection;
 
 brume_status exr_select_channels(exr_const_context_t file, bool wants_depth, exr_selection *selection,
@@ -26,4 +26,7 @@ brume_status exr_select_channels(exr_const_context_t file, bool wants_depth, exr
 
 /* `size` is even. `chunk` stays empty when memory runs out. */
 void exr_zip(const uint8_t *bytes, size_t size, byte_list *chunk);
-exr_result_t exr_unzip(const void *chunk, size_t chunk_size, uint8_t *bytes, size_t size);
+
+/* Both must come to exactly `size` bytes. The first is zlib alone. */
+exr_result_t exr_inflate(cursor packed, void *bytes, size_t size);
+exr_result_t exr_unzip(cursor packed, void *bytes, size_t size);

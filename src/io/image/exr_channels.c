@@ -105,7 +105,7 @@ brume_status exr_select_channels(exr_const_context_t file, bool wants_depth, exr
         if (seen > MAX_CHANNELS)
             return FAIL(error, BRUME_ERROR_LIMIT, "the EXR has more than %d channels", MAX_CHANNELS);
         for (int channel = 0; channel < list->num_channels; channel++) {
-            exr_selection choice = {.part = part, .in_layer = layer_of(list, channel).length > 0};
+            exr_selection choice = {.part = part};
             const int rating = (wants_depth ? rate_as_depth : rate_as_color)(list, channel, &choice);
             if (rating > best) {
                 best = rating;

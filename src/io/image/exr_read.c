@@ -2,10 +2,8 @@
 #ifdef HAVE_EXR
 
 #include "core/numeric.h"
-#include "io/image/cursor.h"
-#include "io/image/exr.h"
+#include "io/image/dwa.h"
 
-#include <ImfCRgbaFile.h>
 #include <stdlib.h>
 
 typedef struct exr_reader {
@@ -16,6 +14,7 @@ typedef struct exr_reader {
     exr_attr_box2i_t data, display;
     raster *image;
     int64_t chunk_x, chunk_y; /* in the image, of the chunk being read */
+    uint16_t *dwa_table;
 } exr_reader;
 
 static int64_t read_bytes(exr_const_context_t file, void *user, void *buffer, uint64_t size, uint64_t offset,
@@ -51,7 +50,7 @@ static float load_sample(const uint8_t *bytes, exr_pixel_type_t type) {
     return value;
 }
 
-/* Stores the part of a row that is inside the image. Its samples are `step` bytes apart. */
+/* Stores the part of a row that is inside the image. */
 static void store_row(const raster *image, int channel, int64_t left, int64_t y, int64_t count,
                       const uint8_t *samples, int64_t step, exr_pixel_type_t type) {
     if (y < 0 || y >= image->height)
@@ -90,8 +89,16 @@ static exr_result_t copy_chunk(exr_decode_pipeline_t *chunk) {
 }
 
 static exr_result_t inflate_chunk(exr_decode_pipeline_t *chunk) {
-    return exr_unzip(chunk->packed_buffer, chunk->chunk.packed_size, chunk->unpacked_buffer,
+    const uint8_t *packed = chunk->packed_buffer;
+    return exr_unzip((cursor){packed, packed + chunk->chunk.packed_size}, chunk->unpacked_buffer,
                      chunk->chunk.unpacked_size);
+}
+
+static exr_result_t decompress_dwa_chunk(exr_decode_pipeline_t *chunk) {
+    exr_reader *reader = chunk->decoding_user_data;
+    if (!reader->dwa_table && !(reader->dwa_table = allocate_zeroed(DWA_TABLE_SIZE, sizeof(uint16_t))))
+        return EXR_ERR_OUT_OF_MEMORY;
+    return dwa_decompress(chunk, &reader->selection, reader->dwa_table);
 }
 
 static exr_result_t read_chunk(exr_reader *reader, const exr_chunk_info_t *info,
@@ -105,6 +112,8 @@ static exr_result_t read_chunk(exr_reader *reader, const exr_chunk_info_t *info,
         chunk->decompress_fn = copy_chunk;
     else if (info->compression == EXR_COMPRESSION_ZIP || info->compression == EXR_COMPRESSION_ZIPS)
         chunk->decompress_fn = inflate_chunk;
+    else if (info->compression == EXR_COMPRESSION_DWAA || info->compression == EXR_COMPRESSION_DWAB)
+        chunk->decompress_fn = decompress_dwa_chunk;
     chunk->unpack_and_convert_fn = store_chunk;
     chunk->decoding_user_data = reader;
     return result == EXR_ERR_SUCCESS ? exr_decoding_run(reader->file, part, chunk) : result;
@@ -132,33 +141,6 @@ static exr_result_t read_chunks(exr_reader *reader, bool tiled) {
     return result;
 }
 
-/* DWA and subsampled chroma are beyond OpenEXRCore 3.1. The older C interface reads them, but only from a
- * named file, and only its plain R, G, B and A as halves. */
-static brume_status read_halves(const exr_reader *reader, brume_error *error) {
-    if (!reader->input->path || reader->input->wants_depth || reader->selection.in_layer ||
-        reader->selection.part > 0)
-        return FAIL(error, BRUME_ERROR_UNSUPPORTED,
-                    "DWA compression is supported for plain colour, not for depth or layers: save with ZIP");
-    const int64_t width = box_width(&reader->data), left = reader->data.min.x;
-    ImfRgba *row = allocate((size_t)width, sizeof *row);
-    if (!row)
-        return FAIL_MEMORY(error);
-    ImfInputFile *file = ImfOpenInputFile(reader->input->path);
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): it wants the address of x = 0, which may be outside the row
-    ImfRgba *origin = (ImfRgba *)((uintptr_t)row - (uintptr_t)left * sizeof *row);
-    bool valid = file && ImfInputSetFrameBuffer(file, origin, 1, 0);
-    for (int64_t y = reader->data.min.y; y <= reader->data.max.y && valid; y++) {
-        valid = ImfInputReadPixels(file, (int)y, (int)y);
-        for (int c = 0; c < reader->image->channels && valid; c++)
-            store_row(reader->image, c, left - reader->display.min.x, y - reader->display.min.y, width,
-                      (const uint8_t *)row + (size_t)c * sizeof(ImfHalf), sizeof *row, EXR_PIXEL_HALF);
-    }
-    if (file)
-        ImfCloseInputFile(file);
-    free(row);
-    return valid ? BRUME_OK : FAIL_INVALID(error, "the EXR is truncated or corrupt");
-}
-
 /* An EXR's colour is premultiplied. Light that has no coverage is kept as it is. */
 static void divide_by_alpha(const raster *image) {
     const int alpha = image->channels - 1;
@@ -180,22 +162,20 @@ static brume_status read_image(exr_reader *reader, brume_error *error) {
     TRY(exr_select_channels(reader->file, reader->input->wants_depth, &reader->selection, error));
     const int part = reader->selection.part;
     exr_storage_t storage;
-    exr_compression_t compression;
     const exr_attr_chlist_t *list;
     if (exr_get_storage(reader->file, part, &storage) ||
-        exr_get_compression(reader->file, part, &compression) ||
+
         exr_get_data_window(reader->file, part, &reader->data) ||
         exr_get_channels(reader->file, part, &list) ||
         exr_get_display_window(reader->file, part, &reader->display))
         return exr_check(EXR_ERR_MISSING_REQ_ATTR, &reader->messages, error);
     if (storage != EXR_STORAGE_SCANLINE && storage != EXR_STORAGE_TILED)
         return FAIL(error, BRUME_ERROR_UNSUPPORTED, "a deep EXR must be flattened first");
+    if (is_subsampled(list))
+        return FAIL(error, BRUME_ERROR_UNSUPPORTED, "the EXR has subsampled chroma; save it as RGB");
 
     raster *image = reader->image;
-    const bool as_halves = compression >= EXR_COMPRESSION_DWAA || is_subsampled(list);
     *image = (raster){.channels = reader->selection.count, .type = SAMPLE_FLOAT};
-    if (as_halves && image->channels < 3)
-        image->channels += 2;
     if (list->entries[reader->selection.channels[0]].pixel_type == EXR_PIXEL_UINT)
         image->integer_bits = 32;
     TRY(raster_set_size(image, box_width(&reader->data), box_height(&reader->data), error));
@@ -203,8 +183,7 @@ static brume_status read_image(exr_reader *reader, brume_error *error) {
     image->samples = calloc((size_t)image->height, raster_row_size(image));
     if (!image->samples)
         return FAIL_MEMORY(error);
-    TRY(as_halves ? read_halves(reader, error)
-                  : exr_check(read_chunks(reader, storage == EXR_STORAGE_TILED), &reader->messages, error));
+    TRY(exr_check(read_chunks(reader, storage == EXR_STORAGE_TILED), &reader->messages, error));
     if (image->channels % 2 == 0)
         divide_by_alpha(image);
     return BRUME_OK;
@@ -221,6 +200,7 @@ brume_status exr_decode(const encoded_image *input, raster *image, brume_error *
     if (status == BRUME_OK)
         status = read_image(&reader, error);
     exr_finish(&reader.file);
+    free(reader.dwa_table);
     return status;
 }
 

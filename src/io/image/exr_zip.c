@@ -38,16 +38,21 @@ void exr_zip(const uint8_t *bytes, size_t size, byte_list *chunk) {
     free(residuals);
 }
 
-exr_result_t exr_unzip(const void *chunk, size_t chunk_size, uint8_t *bytes, size_t size) {
+exr_result_t exr_inflate(cursor packed, void *bytes, size_t size) {
     struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
+    if (!inflater)
+        return EXR_ERR_OUT_OF_MEMORY;
+    const enum libdeflate_result result =
+        libdeflate_zlib_decompress(inflater, packed.at, cursor_left(&packed), bytes, size, NULL);
+    libdeflate_free_decompressor(inflater);
+    return result == LIBDEFLATE_SUCCESS ? EXR_ERR_SUCCESS : EXR_ERR_CORRUPT_CHUNK;
+}
+
+exr_result_t exr_unzip(cursor packed, void *bytes, size_t size) {
     uint8_t *residuals = allocate(1, size);
-    exr_result_t result = inflater && residuals ? EXR_ERR_SUCCESS : EXR_ERR_OUT_OF_MEMORY;
-    if (result == EXR_ERR_SUCCESS &&
-        libdeflate_zlib_decompress(inflater, chunk, chunk_size, residuals, size, NULL) != LIBDEFLATE_SUCCESS)
-        result = EXR_ERR_CORRUPT_CHUNK;
+    const exr_result_t result = residuals ? exr_inflate(packed, residuals, size) : EXR_ERR_OUT_OF_MEMORY;
     if (result == EXR_ERR_SUCCESS)
         unpredict(residuals, size, bytes);
-    libdeflate_free_decompressor(inflater);
     free(residuals);
     return result;
 }

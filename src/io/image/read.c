@@ -45,7 +45,7 @@ static brume_status read_image(const char *path, bool wants_depth, brume_image *
     *image = (brume_image){0};
     file_bytes file;
     TRY(file_read(path, BRUME_MAX_FILE_SIZE, &file, error));
-    const encoded_image input = {file.data, file.size, path, wants_depth};
+    const encoded_image input = {file.data, file.size, wants_depth};
     const brume_status status = decode(&input, image, integer_bits, error);
     if (status != BRUME_OK)
         error_prefix(error, "%s", path);
