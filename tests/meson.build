@@ -2,6 +2,7 @@ test_sources = files(
   'support/command.c',
   'support/scratch.c',
   'support/image_checks.c',
+  'cli/fog_test.c',
   'io/exr_test.c',
   'io/file_test.c',
   'io/float_image_test.c',

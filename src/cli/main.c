@@ -11,6 +11,7 @@ static const struct command {
     int (*run)(int argc, char **argv);
     const char *summary;
 } commands[] = {
+    {"fog", fog_command, "add fog to images that have depth"},
     {"info", info_command, "list instruction sets and formats, or a file's contents"},
 };
 

@@ -120,7 +120,8 @@ Test(exr, every_compression_is_read_into_the_display_window) {
     }
 }
 
-/* Written by OpenEXR's C++ library. Combined R, G, B and then Depth are 1, 2, 3 and 4, plus x / 64 + y / 8. */
+/* Written by OpenEXR's C++ library. Combined R, G, B and then Depth are 1, 2, 3 and 4, plus x / 64 + y / 8.
+ */
 Test(exr, dwa_layers_give_close_colour_and_exact_depth) {
     const char *path = BRUME_SOURCE_ROOT "/tests/fuzz/seeds/exr/dwa_layers.exr";
     brume_image color = read_color(path), depth = read_depth(path, NULL);
@@ -129,7 +130,8 @@ Test(exr, dwa_layers_give_close_colour_and_exact_depth) {
     for (int y = 0; y < 45; y++)
         for (int x = 0; x < 70; x++, pixel += 4, distance++) {
             const float red = 1 + (float)x / 64 + (float)y / 8;
-            if (fabsf(pixel[0] / red - 1) > 0.02F || fabsf(pixel[2] / (red + 2) - 1) > 0.02F || pixel[3] != 1 || *distance != red + 3)
+            if (fabsf(pixel[0] / red - 1) > 0.02F || fabsf(pixel[2] / (red + 2) - 1) > 0.02F ||
+                pixel[3] != 1 || *distance != red + 3)
                 cr_assert_fail("at %d, %d", x, y);
         }
     brume_image_free(&color);
