@@ -21,14 +21,18 @@ __attribute__((format(printf, 2, 3))) static void append(wrapper_text *json, con
     va_end(arguments);
 }
 
+/* Assimp 5.2 decodes 32-bit indices and then loses them, so they are asked for only where 16 will not do. */
+static bool needs_wide_indices(const draco_request *request) {
+    return request->attributes[0].values->count > UINT16_MAX + 1;
+}
+
 static void describe(const draco_request *request, wrapper_text *json) {
     append(json,
            "{\"asset\":{\"version\":\"2.0\"},\"extensionsUsed\":[\"KHR_draco_mesh_compression\"],"
-           "\"extensionsRequired\":[\"KHR_draco_mesh_compression\"],"
            "\"scene\":0,\"scenes\":[{\"nodes\":[0]}],\"nodes\":[{\"mesh\":0}],"
            "\"buffers\":[{\"byteLength\":%zu}],\"bufferViews\":[{\"buffer\":0,\"byteLength\":%zu}],"
-           "\"accessors\":[{\"componentType\":5125,\"type\":\"SCALAR\",\"count\":%zu}",
-           request->size, request->size, request->index_count);
+           "\"accessors\":[{\"componentType\":%d,\"type\":\"SCALAR\",\"count\":%zu}",
+           request->size, request->size, needs_wide_indices(request) ? 5125 : 5123, request->index_count);
     for (size_t i = 0; i < request->attribute_count; i++)
         append(json, ",{\"componentType\":5126,\"type\":\"VEC%zu\",\"count\":%zu}",
                request->attributes[i].values->components, request->attributes[i].values->count);
@@ -100,8 +104,12 @@ const stream *draco_decode(draft *work, const draco_request *request) {
         indices = import_faces(work, scene->mMeshes[0], 3);
     }
     aiReleaseImport(scene);
-    if (!indices)
-        DRAFT_FAIL(work, BRUME_ERROR_INVALID, "the Draco data holds no triangles");
+    if (!indices || indices->count != request->index_count)
+        DRAFT_FAIL(work, BRUME_ERROR_INVALID, "the Draco data does not match its indices");
+    if (needs_wide_indices(request) && strstr(work->failure.message, "without data"))
+        error_set(&work->failure, BRUME_ERROR_UNSUPPORTED,
+                  "this version of Assimp cannot decode a Draco primitive of over 65,536 vertices; export "
+                  "the model without Draco");
     if (!draft_ok(work))
         error_prefix(&work->failure, "%s", positions->name);
     return indices;
