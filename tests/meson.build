@@ -18,6 +18,7 @@ test_sources = files(
   'fog/picture.c',
   'fog/reference.c',
   'fog/volume_test.c',
+  'cli/bake_test.c',
   'sky/fixture.c',
   'sky/bake_test.c',
   'sky/layout_test.c',

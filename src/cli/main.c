@@ -12,6 +12,7 @@ static const struct command {
     const char *summary;
 } commands[] = {
     {"fog", fog_command, "add fog to images that have depth"},
+    {"bake", bake_command, "bake a sky into a fog cubemap for a game engine"},
     {"info", info_command, "list instruction sets and formats, or a file's contents"},
 };
 

@@ -3,6 +3,7 @@ cli_sources = files(
   'fog_folders.c',
   'fog_match.c',
   'fog_pair.c',
+  'bake.c',
   'info.c',
   'job.c',
   'main.c',

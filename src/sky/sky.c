@@ -9,6 +9,10 @@
 
 #include <stdlib.h>
 
+enum {
+    ENOUGH_DETAIL = 512 /* samples across a face for haze and light: thousands under the default blur */
+};
+
 struct brume_sky {
     sky_source source;
     float limit;       /* on the brightness that goes into haze and light */
@@ -49,8 +53,8 @@ static brume_status bake(brume_context *context, const brume_sky *sky, int32_t s
 
 static brume_status make_haze_and_light(brume_context *context, brume_sky *sky, brume_error *error) {
     const bool flat = sky->source.form == SKY_FLAT;
-    const int32_t detail = source_detail(&sky->source),
-                  tree_size = flat ? 2 : bake_tree_size(&sky->source, BRUME_DEFAULT_CUBEMAP_BLUR);
+    const int32_t detail = MIN(source_detail(&sky->source), ENOUGH_DETAIL);
+    const int32_t tree_size = flat ? 2 : bake_tree_size(&sky->source, BRUME_DEFAULT_CUBEMAP_BLUR);
     TRY(source_find_limit(context, &sky->source, &sky->limit, error));
     sky->dimmed.form = SKY_CUBE;
     TRY(source_average(context, &sky->source, detail > tree_size ? 2 * tree_size : tree_size, detail,
