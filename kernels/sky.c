@@ -18,7 +18,7 @@ typedef struct sky_tile {
 } sky_tile;
 
 #define FOR_EACH_BLOCK(block, set)                                                                           \
-    for (unsigned rest = (set), block; rest && (block = (unsigned)__builtin_ctz(rest), true);                \
+    for (unsigned rest = (set), block; rest && ((block) = (unsigned)__builtin_ctz(rest), true);              \
          rest &= rest - 1)
 
 INLINE vf3 ray_at(const sky_tile *tile, vf x, vf y) {
@@ -101,13 +101,13 @@ INLINE vf strip_x(unsigned block) {
 
 NOINLINE void exact_strip(const sky_tile *tile, int first, unsigned blocks, vf3 *restrict field) {
     const vf y = vf_from_int(vi_tile_y(first));
-    FOR_EACH_BLOCK (block, blocks)
+    FOR_EACH_BLOCK(block, blocks)
         field[block] = field_at(tile, strip_x(block), y);
 }
 
 NOINLINE void fitted_strip(const sky_tile *tile, int first, unsigned blocks, vf3 *restrict field) {
     const row_cubic row = tile_cubic_row(&tile->cubic, cubic_coordinate(vf_from_int(vi_tile_y(first))));
-    FOR_EACH_BLOCK (block, blocks)
+    FOR_EACH_BLOCK(block, blocks)
         field[block] = row_cubic_at(&row, cubic_coordinate(strip_x(block)));
 }
 
@@ -136,7 +136,7 @@ INLINE int32_t least_corner(const vi *vector) {
 INLINE vf3 filter_magnified(const float *rgb, int32_t width, const texel_position *at) {
     const int32_t left = least_corner(&at->column), top = least_corner(&at->row);
     const vi across = at->column - left, down = at->row - top;
-    if (LANES == 4 || !vm_all(vi_eq((across | down) & ~1, vi_set(0))))
+    if (!vm_all(vi_eq((across | down) & ~1, vi_set(0))))
         return texels_filter(rgb, width, *at);
 
     vf columns[3], rows[3];
@@ -156,10 +156,11 @@ NOINLINE void filter_strip(const sky_source *source, unsigned blocks, vf3 *restr
     const int32_t width = is_cube ? source->cube.size : source->panorama.width;
     const int32_t height = is_cube ? width : source->panorama.height;
     texel_position positions[TILE_BLOCKS_ACROSS];
-    FOR_EACH_BLOCK (block, blocks)
+    FOR_EACH_BLOCK(block, blocks)
         positions[block] = texel_position_at(field[block], width, height);
-    FOR_EACH_BLOCK (block, blocks)
-        field[block] = filter_magnified(rgb, width + 2, &positions[block]);
+    FOR_EACH_BLOCK(block, blocks)
+        field[block] = LANES > 4 ? filter_magnified(rgb, width + 2, &positions[block])
+                                 : texels_filter(rgb, width + 2, positions[block]);
 }
 
 INLINE vm is_sky(const float *depth) {
@@ -169,9 +170,9 @@ INLINE vm is_sky(const float *depth) {
 INLINE void store_strip(const sky_tile *tile, int first, unsigned blocks, unsigned mixed, const vf3 *colors) {
     const vf intensity = vf_set(tile->painter->intensity);
     float *color = tile->color + first;
-    FOR_EACH_BLOCK (block, blocks & ~mixed)
+    FOR_EACH_BLOCK(block, blocks & ~mixed)
         vf3_store(color + (size_t)block * BLOCK_PIXELS, TILE_PLANE, vf3_scale(colors[block], intensity));
-    FOR_EACH_BLOCK (block, mixed) {
+    FOR_EACH_BLOCK(block, mixed) {
         const size_t at = (size_t)block * BLOCK_PIXELS;
         const vf3 sky = vf3_scale(colors[block], intensity), surface = vf3_load(color + at, TILE_PLANE);
         vf3_store(color + at, TILE_PLANE, vf3_select(is_sky(tile->depth + first + at), sky, surface));
@@ -181,7 +182,7 @@ INLINE void store_strip(const sky_tile *tile, int first, unsigned blocks, unsign
 /* Drops the blocks that have no sky, and returns those that have something else as well. */
 INLINE unsigned classify_strip(const float *depth, unsigned *blocks) {
     unsigned some = 0, mixed = 0;
-    FOR_EACH_BLOCK (block, *blocks) {
+    FOR_EACH_BLOCK(block, *blocks) {
         const unsigned lanes = vm_bits(is_sky(depth + (size_t)block * BLOCK_PIXELS));
         some |= (unsigned)(lanes != 0) << block;
         mixed |= (unsigned)(lanes != ALL_LANES) << block;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/cubemap_lookup.h"
+#include "kernels/exponential.h"
 #include "kernels/sky.h"
 
 #include <math.h>
@@ -33,17 +34,17 @@ INLINE vf3 gradient_color(const sky_gradient *sky, vf3 ray) {
 
 /* atan2(y, x) / (2 pi) for x >= 0, to float precision. The series is Abramowitz and Stegun's 4.4.49. */
 INLINE vf turns_from_level(vf y, vf x) {
-    static const float series[] = {0.0028662257F,  -0.0161657367F, 0.0429096138F,
-                                   -0.0752896400F, 0.1065626393F,  -0.1420889944F,
-                                   0.1999355085F,  -0.3333314528F, 1};
-    const float per_radian = (float)(0.5 / M_PI);
-    const vf rise = vf_abs(y);
-    const vf slope = vf_min(rise, x) / vf_max(vf_max(rise, x), vf_set(1e-30F)), square = slope * slope;
-    vf sum = vf_set(series[0] * per_radian);
-    UNROLL
-    for (int term = 1; term < 9; term++)
-        sum = vf_fma(sum, square, vf_set(series[term] * per_radian));
-    const vf turns = sum * slope;
+    static const float series[] = {1,
+                                   -0.3333314528F,
+                                   0.1999355085F,
+                                   -0.1420889944F,
+                                   0.1065626393F,
+                                   -0.0752896400F,
+                                   0.0429096138F,
+                                   -0.0161657367F,
+                                   0.0028662257F};
+    const vf rise = vf_abs(y), slope = vf_min(rise, x) / vf_max(vf_max(rise, x), vf_set(1e-30F));
+    const vf turns = vf_polynomial(slope * slope, series, 9) * (slope * (float)(0.5 / M_PI));
     return vf_flip_sign(vf_select(vf_lt(x, rise), 0.25F - turns, turns), y);
 }
 

@@ -23,6 +23,7 @@ typedef struct bake_job {
     int32_t size;
     double blur;
     int layout;
+    float intensity;
     brume_format stored_format;
 
     brume_context *context;
@@ -40,11 +41,12 @@ static int write_cubemap(bake_job *job, const brume_cubemap *cubemap) {
     if (!pixels)
         return report_failure("out of memory");
     const brume_image image = brume_image_packed(pixels, width, height, BRUME_FORMAT_RGB_FLOAT);
-    const bool failed = brume_cubemap_write(job->context, cubemap, &image, &job->error) ||
-                        brume_image_write(job->context, job->output, &image, &job->error);
-    bool past_white = false;
-    for (size_t at = 0; at < count; at++)
+    bool failed = brume_cubemap_write(job->context, cubemap, &image, &job->error), past_white = false;
+    for (size_t at = 0; at < count; at++) {
+        pixels[at] *= job->intensity;
         past_white |= pixels[at] > 1.004F;
+    }
+    failed = failed || brume_image_write(job->context, job->output, &image, &job->error);
     free(pixels);
     if (failed)
         return report_error(&job->error);
@@ -82,23 +84,29 @@ static int bake_images(bake_job *job) {
 }
 
 /* The scene bakes its own cubemap, so --size and --blur become overrides, and the other keeps its value. */
-static int bake_scene(bake_job *job) {
+static brume_status open_scene(bake_job *job, bool with_default_sky) {
     char size[64], blur[64];
     (void)snprintf(size, sizeof size, "fog.distance.cubemap_size=%d", job->size);
     (void)snprintf(blur, sizeof blur, "fog.distance.blur=%.17g", job->blur);
-    /* Naming a key of the sky gives a scene that has none the default one. Intensity is never baked. */
-    job_options settings = {.overrides = {"sky.intensity=1"}, .override_count = 1};
+    job_options settings = {.overrides = {"sky={}"}, .override_count = with_default_sky};
     if (job->size != NOT_GIVEN)
         settings.overrides[settings.override_count++] = size;
     if (job->blur != NOT_GIVEN)
         settings.overrides[settings.override_count++] = blur;
     brume_document_options options = job_document_options(&settings, job->inputs[0]);
     options.purpose = BRUME_PURPOSE_FOG;
-    if (brume_document_open(job->context, &options, &job->document, &job->error))
+    options.warn = NULL; /* they are about parts of the scene that a bake leaves out */
+    brume_document_destroy(job->document);
+    return brume_document_open(job->context, &options, &job->document, &job->error);
+}
+
+static int bake_scene(bake_job *job) {
+    if (open_scene(job, false) || (!brume_document_view(job->document, 0, 1, 1).sky && open_scene(job, true)))
         return report_error(&job->error);
     if (brume_document_uses_file(job->document, job->output))
         return report_failure("%s: the output would replace a file that the scene uses", job->output);
     const brume_view view = brume_document_view(job->document, 0, 1, 1);
+    job->intensity = view.sky_intensity;
     return view.fog.haze ? write_cubemap(job, view.fog.haze) : bake_and_write(job, view.sky);
 }
 
@@ -114,7 +122,7 @@ static int run(bake_job *job) {
 }
 
 int bake_command(int argc, char **argv) {
-    bake_job job = {.size = NOT_GIVEN, .blur = NOT_GIVEN};
+    bake_job job = {.size = NOT_GIVEN, .blur = NOT_GIVEN, .intensity = 1};
     const cli_option options[] = {
         {"output", "FILE", "the image to write; .exr and .hdr keep light past white", parse_text, &job.output,
          .letter = 'o', .required = true},

@@ -50,7 +50,7 @@ Test(bake_command, size_comes_from_the_option_then_the_scene_then_the_default) {
 }
 
 Test(bake_command, a_baked_cubemap_read_back_gives_the_same_fog) {
-    const char *scene = scratch_text("scene.yaml", "sky: {rotation: 70, intensity: 0.8}\n"
+    const char *scene = scratch_text("scene.yaml", "sky: {rotation: 70, intensity: 0.5}\n"
                                                    "camera: {fov: 120}\n"
                                                    "fog: {distance: {end: 20, cubemap_size: 8, blur: 15}}\n");
     float black[12][16][3] = {0}, depths[12 * 16];
@@ -60,7 +60,7 @@ Test(bake_command, a_baked_cubemap_read_back_gives_the_same_fog) {
     const char *depth = write_image("depth.npy", depths, 16, 12, BRUME_FORMAT_FLOAT);
     EXPECT_EXIT(0, "", "bake", scene, "-o", scratch_path("haze.npy"));
     EXPECT_EXIT(0, "", "fog", color, depth, "--scene", scene, "-o", scratch_path("direct.npy"));
-    scratch_text("scene.yaml", "sky: {rotation: 70, intensity: 0.8}\n"
+    scratch_text("scene.yaml", "sky: {rotation: 70, intensity: 0.5}\n"
                                "camera: {fov: 120}\n"
                                "fog: {distance: {end: 20, cubemap: haze.npy}}\n");
     EXPECT_EXIT(0, "", "fog", color, depth, "--scene", scene, "-o", scratch_path("imported.npy"));
