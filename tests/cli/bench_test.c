@@ -1,0 +1,35 @@
+#include "../support/command.h"
+#include "../support/scratch.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+#define BENCH(...) RUN_BRUME("bench", "--size", "16x8", "--filter", "sky/gradient:portable", __VA_ARGS__)
+
+Test(bench, a_saved_run_can_be_compared_with) {
+    const command_result first = BENCH("--json");
+    cr_assert_eq(first.status, 0, "%s", first.err);
+    cr_assert_not_null(
+        strstr(first.out, "{\"name\": \"sky/gradient\", \"isa\": \"portable\", \"ns_per_pixel\": "));
+    cr_assert_null(strstr(first.out, "pass/"));
+    const command_result second = BENCH("--compare", scratch_text("saved.json", first.out));
+    cr_assert_eq(second.status, 0, "%s", second.err);
+    cr_assert_not_null(strstr(second.out, "%\n"), "%s", second.out);
+}
+
+Test(bench, a_run_that_cannot_be_compared_with_is_refused_with_the_reason) {
+    const char *const cases[][2] = {
+        {"workload isa", "not the output of"},
+        {"{\"version\": 2, \"width\": 16, \"height\": 8, \"results\": []}", "version is 2"},
+        {"{\"version\": 1, \"width\": 32, \"height\": 8, \"results\": []}", "--size 32x8"},
+    };
+    for (int i = 0; i < 3; i++) {
+        const command_result result = BENCH("--compare", scratch_text("saved.json", cases[i][0]));
+        cr_assert_eq(result.status, 1);
+        cr_assert_not_null(strstr(result.err, cases[i][1]), "%s", result.err);
+    }
+}
+
+Test(bench, a_filter_that_matches_nothing_is_bad_usage) {
+    cr_assert_eq(RUN_BRUME("bench", "--filter", "nothing").status, 2);
+}
