@@ -15,13 +15,21 @@ typedef struct fog_pixels {
     vf z;             /* planar depth, at most ENDLESS */
     vm sky;
     vf tilt; /* with the place's `rise`, the y of the ray */
+
+    /* A constant. The usual fog gets a loop of its own, with no trace of the other features. */
+    bool plain;
 } fog_pixels;
 
-INLINE fog_pixels fog_pixels_at(const fog_model *model, const fog_place *place, const float *depth, unsigned x, unsigned y) {
+INLINE bool fog_is_plain(const fog_model *model) {
+    return !model->atmosphere.on && !model->encoded && !model->rays.orthographic && !model->distance.radial &&
+           model->distance.curve == BRUME_FOG_CURVE_LINEAR;
+}
+
+INLINE fog_pixels fog_pixels_at(const fog_model *model, const fog_place *place, const float *depth, unsigned x, unsigned y, bool plain) {
     const vf z = vf_load(depth + vector_index(x, y));
     const vf columns = vf_from_int(vector_columns(x)), rows = vf_from_int(vector_rows(y));
     const vf tilt = vf_fma(columns, vf_set(model->rays.per_x[1]), vf_fma(rows, vf_set(model->rays.per_y[1]), vf_set(place->tilt)));
-    return (fog_pixels){x, y, columns, rows, vf_min(z, vf_set(ENDLESS)), vf_le(vf_set(ENDLESS), z), tilt};
+    return (fog_pixels){x, y, columns, rows, vf_min(z, vf_set(ENDLESS)), vf_le(vf_set(ENDLESS), z), tilt, plain};
 }
 
 /* The ray to a planar depth of 1. */
@@ -39,7 +47,7 @@ INLINE vf vf3_length(vf3 v) {
 /* The ramp at the height of the point at planar depth z. */
 INLINE vf ramp_at(const height_ramp *ramp, const fog_model *model, const fog_place *place, const fog_pixels *p, vf z) {
     const vf coarse = vf_fma(vf_set(place->rise), z, vf_set(ramp->camera));
-    const vf height = model->rays.orthographic ? coarse + p->tilt : vf_fma(p->tilt, z, coarse);
+    const vf height = !p->plain && model->rays.orthographic ? coarse + p->tilt : vf_fma(p->tilt, z, coarse);
     return vf_fma(height, vf_set(ramp->scale), vf_set(ramp->bias));
 }
 
@@ -51,9 +59,9 @@ INLINE vf smooth_ramp(vf t) {
 /* f */
 INLINE vf distance_amount(const fog_model *model, const fog_place *place, const fog_pixels *p) {
     const distance_model *fog = &model->distance;
-    const vf distance = fog->radial ? p->z * vf3_length(fog_ray(model, place, p)) : p->z;
+    const vf distance = !p->plain && fog->radial ? p->z * vf3_length(fog_ray(model, place, p)) : p->z;
     const vf t = (distance - fog->start) * fog->scale;
-    if (fog->curve == BRUME_FOG_CURVE_LINEAR)
+    if (p->plain || fog->curve == BRUME_FOG_CURVE_LINEAR)
         return vf_saturate(t) * fog->opacity;
     if (fog->curve == BRUME_FOG_CURVE_SMOOTH)
         return smooth_ramp(t) * fog->opacity;
@@ -125,7 +133,6 @@ INLINE vf3 air_color(const fog_model *model, const fog_place *place, const fog_p
 /* However many fogs there are, a colour c comes out as c * keep + add. */
 typedef struct fog_effect {
     vf3 keep, add;
-    vm touched; /* elsewhere, keep is 1 */
 } fog_effect;
 
 /* Distance and height fog in either order. The sky is its own haze, so it keeps that share too. */
@@ -142,10 +149,10 @@ INLINE fog_effect classic_effect(const fog_model *model, const fog_place *place,
     }
     hazy = vf_select(p->sky, zero, hazy);
     const vf keep = vf_max(1 - hazy - misty, zero);
-    fog_effect effect = {{keep, keep, keep}, vf3_scale(vf3_set(model->height.color), misty), vf_lt(keep, vf_set(1))};
+    fog_effect effect = {{keep, keep, keep}, vf3_scale(vf3_set(model->height.color), misty)};
     if (model->distance.on && vm_any(vf_lt(zero, hazy))) {
         const vf3 haze = haze_lookup(&model->haze, place->haze, p->x, p->y, p->columns, p->rows);
-        effect.add = vf3_fma(model->encoded ? srgb_encode_color(haze) : haze, hazy, effect.add);
+        effect.add = vf3_fma(!p->plain && model->encoded ? srgb_encode_color(haze) : haze, hazy, effect.add);
     }
     return effect;
 }
@@ -161,13 +168,12 @@ INLINE vf3 vf3_mul_add(vf3 a, vf3 b, vf3 c) {
 
 INLINE fog_effect fog_effect_at(const fog_model *model, const fog_place *place, const fog_pixels *p) {
     fog_effect effect = classic_effect(model, place, p);
-    if (!model->atmosphere.on)
+    if (p->plain || !model->atmosphere.on)
         return effect;
     const vf3 ray = fog_ray(model, place, p);
     const vf ray_length = vf3_length(ray);
     const vf3 amount = atmosphere_amount(model, place, p, ray_length), survival = vf3_complement(amount);
     effect.keep = vf3_mul(effect.keep, survival);
     effect.add = vf3_mul_add(effect.add, survival, vf3_mul(air_color(model, place, p, ray, ray_length), amount));
-    effect.touched = vf_lt(vf_min(vf_min(effect.keep.x, effect.keep.y), effect.keep.z), vf_set(1));
     return effect;
 }

@@ -6,16 +6,14 @@
 #include "kernels/tile_walk.h"
 
 /* For formats with four bytes a pixel. */
+INLINE char *window_pixel(const brume_image *window, unsigned x, unsigned y) {
+    return (char *)window->pixels + y * window->stride + (size_t)x * 4;
+}
 INLINE vi window_load(const brume_image *window, unsigned x, unsigned y) {
-    return vi_load_rows((const char *)window->pixels + y * window->stride + (size_t)x * 4, window->stride);
+    return vi_load_rows(window_pixel(window, x, y), window->stride);
 }
 INLINE void window_store(const brume_image *window, unsigned x, unsigned y, vi pixels) {
-    vi_store_rows((char *)window->pixels + y * window->stride + (size_t)x * 4, window->stride, pixels);
-}
-
-/* Where red is in an 8-bit pixel. Blue is at 16 less that. */
-INLINE vi red_shift(const brume_image *window) {
-    return vi_set(window->format == BRUME_FORMAT_BGRA8 ? 16 : 0);
+    vi_store_rows(window_pixel(window, x, y), window->stride, pixels);
 }
 
 /* Even noise from the R2 sequence (Roberts, 2018), for pixels at these image coordinates. It stops short
@@ -29,7 +27,6 @@ INLINE vf rounding_noise(bool dither, vi columns, vi rows) {
 }
 
 /* The three colour bytes of 8-bit pixels. */
-INLINE vi pack_color(vf3 color, vf noise, vi red_at) {
-    return srgb_to_code(color.x, noise) << red_at | srgb_to_code(color.y, noise) << 8 |
-           srgb_to_code(color.z, noise) << (16 - red_at);
+INLINE vi pack_color(vf3 color, vf noise) {
+    return srgb_to_code(color.x, noise) | srgb_to_code(color.y, noise) << 8 | srgb_to_code(color.z, noise) << 16;
 }

@@ -4,17 +4,13 @@
 /* Far above any real light, and far enough below the largest float for the arithmetic on it. */
 #define BRIGHTEST 1e18F
 
-INLINE char *float_pixel(const brume_image *window, unsigned x, unsigned y) {
-    return (char *)window->pixels + y * window->stride + x * sizeof(quad);
-}
-
 static void load_floats(const brume_image window, tile_layer *layer) {
     const block_set blocks = window_blocks(&window);
     FOR_EACH_VECTOR(&blocks, x, y) {
         vf v[4];
         UNROLL
         for (unsigned k = 0; k < 4; k++)
-            v[k] = (vf)vi_load_rows(float_pixel(&window, x + k, y), window.stride);
+            v[k] = (vf)vi_load_rows(window_pixel(&window, (x + k) * 4, y), window.stride);
         vf_transpose_quads(v);
         UNROLL
         for (int k = 0; k < 3; k++)
@@ -24,14 +20,17 @@ static void load_floats(const brume_image window, tile_layer *layer) {
     }
 }
 
+INLINE vf3 in_byte_order(const brume_image *window, vf3 c) {
+    return window->format == BRUME_FORMAT_BGRA8 ? (vf3){c.z, c.y, c.x} : c;
+}
+
 static void load_bytes(const brume_image window, const float decoded[256], tile_layer *layer) {
     const block_set blocks = window_blocks(&window);
-    const vi red_at = red_shift(&window);
     FOR_EACH_VECTOR(&blocks, x, y) {
         const vi pixels = window_load(&window, x, y);
-        const vf3 color = {vf_gather(decoded, pixels >> red_at & 255), vf_gather(decoded, pixels >> 8 & 255),
-                           vf_gather(decoded, pixels >> (16 - red_at) & 255)};
-        vf3_store(&layer->color[0][vector_index(x, y)], TILE_PLANE, color);
+        const vf3 color = {vf_gather(decoded, pixels & 255), vf_gather(decoded, pixels >> 8 & 255),
+                           vf_gather(decoded, pixels >> 16 & 255)};
+        vf3_store(&layer->color[0][vector_index(x, y)], TILE_PLANE, in_byte_order(&window, color));
         vf_store(&layer->alpha[vector_index(x, y)], vf_from_int(pixels >> 24 & 255) * (1 / 255.0F));
     }
 }
@@ -88,14 +87,13 @@ INLINE vf3 tonemap(brume_tonemap map, vf3 c) {
 INLINE void store_bytes(const display_settings display, brume_tonemap map, int32_t tile_x, int32_t tile_y,
                         const float *color, const float *alpha, const brume_image window) {
     const block_set blocks = window_blocks(&window);
-    const vi red_at = red_shift(&window);
     FOR_EACH_VECTOR(&blocks, x, y) {
         vf3 c = vf3_load(color + vector_index(x, y), TILE_PLANE);
         if (display.gain != 1)
             c = vf3_scale(c, vf_set(display.gain));
         const vf noise = rounding_noise(display.dither, vector_columns(x) + tile_x, vector_rows(y) + tile_y);
         const vi opacity = alpha ? vi_round(vf_saturate(vf_load(alpha + vector_index(x, y))) * 255) : vi_set(255);
-        window_store(&window, x, y, pack_color(tonemap(map, c), noise, red_at) | (vi)((vu)opacity << 24));
+        window_store(&window, x, y, pack_color(in_byte_order(&window, tonemap(map, c)), noise) | (vi)((vu)opacity << 24));
     }
 }
 
@@ -107,7 +105,7 @@ static void store_floats(const float *color, const float *alpha, const brume_ima
         vf_transpose_quads(v);
         UNROLL
         for (unsigned k = 0; k < 4; k++)
-            vi_store_rows(float_pixel(&window, x + k, y), window.stride, (vi)v[k]);
+            vi_store_rows(window_pixel(&window, (x + k) * 4, y), window.stride, (vi)v[k]);
     }
 }
 

@@ -10,6 +10,7 @@
 #include <string.h>
 
 #define LIGHT_GREY 0.6038274F /* #cccccc */
+#define RUNS_PER_THREAD 16
 
 typedef struct pass_worker {
     tile_layer layer;
@@ -62,6 +63,27 @@ static pass_state *create_state(int32_t threads) {
     return state;
 }
 
+typedef void tile_step(const pass_state *state, pass_worker *worker, size_t index);
+
+/* A thread takes several tiles in a row, since it fetches each while it works on the one before. */
+typedef struct tile_runs {
+    const pass_state *state;
+    tile_step *step;
+    size_t count;
+} tile_runs;
+
+static void do_run(void *user, size_t run, int32_t worker) {
+    const tile_runs *runs = user;
+    const size_t tiles = runs->state->tile_count;
+    for (size_t index = tiles * run / runs->count; index < tiles * (run + 1) / runs->count; index++)
+        runs->step(runs->state, &runs->state->workers[worker], index);
+}
+
+static void for_each_tile(brume_context *context, const pass_state *state, tile_step *step) {
+    tile_runs runs = {state, step, MIN(state->tile_count, (size_t)context->threads * RUNS_PER_THREAD)};
+    brume_parallel_for(context, runs.count, do_run, &runs);
+}
+
 /* Moves a worker on to a tile, reads its depth, and returns whether that has holes. */
 static bool begin_tile(const pass_state *state, pass_worker *worker, size_t index) {
     const kernel_set *kernels = state->stage.kernels;
@@ -91,23 +113,22 @@ static bool can_stay_in_bytes(const pass_state *state) {
            stage->model.distance.dissolve_scale == 0;
 }
 
-static void fog_bytes(const pass_state *state, pass_worker *worker, const block_set *all) {
+static void fog_in_bytes(const pass_state *state, pass_worker *worker, block_set blocks) {
     const fog_stage *stage = &state->stage;
+    const brume_fog_pass *pass = &state->pass;
     fog_tile *tile = worker->tile;
-    const brume_image input = window_of(worker, &state->pass.color),
-                      output = window_of(worker, &state->pass.output);
-    block_set blocks = *all;
-    if (!fog_tile_select(tile, worker->layer.depth, &blocks)) {
-        window_commit(stage->kernels, &input, &output);
-        return;
-    }
-    const brume_image from = window_read(stage->kernels, &input, tile->spare),
-                      to = window_draft(&output, tile->spare);
-    if (memcmp(&blocks, all, sizeof blocks) != 0)
-        window_commit(stage->kernels, &from, &to);
-    stage->kernels->fog->apply_to_bytes(&stage->model, &tile->place, &blocks, worker->layer.depth, &from, &to,
-                                        stage->display.dither);
-    window_commit(stage->kernels, &to, &output);
+    const brume_image input = window_of(worker, &pass->color), output = window_of(worker, &pass->output);
+    const bool wraps = tile->place.x + TILE_SIZE >= pass->color.width;
+    const int32_t x = wraps ? 0 : tile->place.x + TILE_SIZE;
+    const int32_t y = MIN(tile->place.y + (wraps ? TILE_SIZE : 0), pass->color.height - 1);
+    const fog_bytes job = {
+        window_read(stage->kernels, &input, tile->spare),
+        window_draft(&output, tile->spare),
+        stage->display.dither,
+        {window_at(&pass->color, x, y), window_at(&pass->depth, x, y), window_at(&pass->output, x, y)}};
+    fog_tile_select(tile, worker->layer.depth, &blocks);
+    stage->kernels->fog->apply_to_bytes(&stage->model, &tile->place, &blocks, worker->layer.depth, &job);
+    window_commit(stage->kernels, &job.to, &output);
 }
 
 static void fog_one_tile(const pass_state *state, pass_worker *worker) {
@@ -116,7 +137,7 @@ static void fog_one_tile(const pass_state *state, pass_worker *worker) {
     const brume_image window = window_of(worker, &state->pass.color);
     const block_set blocks = window_blocks(&window);
     if (can_stay_in_bytes(state)) {
-        fog_bytes(state, worker, &blocks);
+        fog_in_bytes(state, worker, blocks);
     } else {
         load_color(state, worker);
         fog_tile_fog(worker->tile, layer, blocks);
@@ -130,26 +151,22 @@ static void fog_one_tile(const pass_state *state, pass_worker *worker) {
 }
 
 /* Most pictures have no holes, so nothing looks for them beforehand. A tile that has some is put off. */
-static void fog_unless_holed(void *user, size_t index, int32_t worker) {
-    pass_state *state = user;
-    state->notes.items[index].has_holes = begin_tile(state, &state->workers[worker], index);
+static void fog_unless_holed(const pass_state *state, pass_worker *worker, size_t index) {
+    state->notes.items[index].has_holes = begin_tile(state, worker, index);
     if (!state->notes.items[index].has_holes)
-        fog_one_tile(state, &state->workers[worker]);
+        fog_one_tile(state, worker);
 }
 
-static void copy_depth(void *user, size_t index, int32_t worker) {
-    pass_state *state = user;
-    begin_tile(state, &state->workers[worker], index);
-    fog_tile_store_plane(state->workers[worker].tile, state->workers[worker].layer.depth,
-                         &state->holes.image);
+static void copy_depth(const pass_state *state, pass_worker *worker, size_t index) {
+    begin_tile(state, worker, index);
+    fog_tile_store_plane(worker->tile, worker->layer.depth, &state->holes.image);
 }
 
-static void fog_if_holed(void *user, size_t index, int32_t worker) {
-    pass_state *state = user;
+static void fog_if_holed(const pass_state *state, pass_worker *worker, size_t index) {
     if (!state->notes.items[index].has_holes)
         return;
-    begin_tile(state, &state->workers[worker], index);
-    fog_one_tile(state, &state->workers[worker]);
+    begin_tile(state, worker, index);
+    fog_one_tile(state, worker);
 }
 
 static brume_status fog_holed_tiles(brume_context *context, pass_state *state, brume_error *error) {
@@ -160,19 +177,17 @@ static brume_status fog_holed_tiles(brume_context *context, pass_state *state, b
         return BRUME_OK;
     if (!hole_filler_resize(&state->holes, state->pass.depth.width, state->pass.depth.height))
         return FAIL_MEMORY(error);
-    brume_parallel_for(context, state->tile_count, copy_depth, state);
+    for_each_tile(context, state, copy_depth);
     if (!hole_filler_fill(&state->holes))
         return FAIL_MEMORY(error);
     state->pass.depth = state->holes.image;
     state->reader.kind = BRUME_DEPTH_PLANAR;
     state->reader.scale = 1;
-    brume_parallel_for(context, state->tile_count, fog_if_holed, state);
+    for_each_tile(context, state, fog_if_holed);
     return BRUME_OK;
 }
 
-static void sum_sky(void *user, size_t index, int32_t worker_index) {
-    pass_state *state = user;
-    pass_worker *worker = &state->workers[worker_index];
+static void sum_sky(const pass_state *state, pass_worker *worker, size_t index) {
     begin_tile(state, worker, index);
     load_color(state, worker);
     const brume_image window = window_of(worker, &state->pass.color);
@@ -185,7 +200,7 @@ static void sum_sky(void *user, size_t index, int32_t worker_index) {
 }
 
 static void find_mean_sky(brume_context *context, pass_state *state, float mean[3]) {
-    brume_parallel_for(context, state->tile_count, sum_sky, state);
+    for_each_tile(context, state, sum_sky);
     double sum[4] = {0};
     for (size_t i = 0; i < state->tile_count; i++)
         for (int k = 0; k < 4; k++)
@@ -283,6 +298,6 @@ brume_status brume_fog_image(brume_context *context, const brume_view *view, con
         find_mean_sky(context, state, haze);
         fog_stage_set(&state->stage, context, view, &fog, &camera, view->sky, haze);
     }
-    brume_parallel_for(context, state->tile_count, fog_unless_holed, state);
+    for_each_tile(context, state, fog_unless_holed);
     return fog_holed_tiles(context, state, error);
 }

@@ -97,20 +97,19 @@ static void need_haze(fog_tile *tile, const haze_source *source, haze_grid *room
     *grid = room;
 }
 
-bool fog_tile_select(fog_tile *tile, const float *depth, block_set *blocks) {
+void fog_tile_select(fog_tile *tile, const float *depth, block_set *blocks) {
     const fog_model *model = &tile->stage->model;
-    if (!model->distance.on && !model->height.on && !model->atmosphere.on)
-        return false;
-    block_set surfaces = *blocks;
-    tile->stage->kernels->depth->find_surfaces(&surfaces, depth);
+    block_set surfaces = {0};
+    if (model->distance.on || model->height.on || model->atmosphere.on) {
+        surfaces = *blocks;
+        tile->stage->kernels->depth->find_surfaces(&surfaces, depth);
+    }
     if (!fog_model_changes_sky(model))
         *blocks = surfaces;
-    if (is_empty(blocks))
-        return false;
     if (!is_empty(&surfaces))
         need_haze(tile, &model->haze, &tile->haze, &tile->place.haze);
-    need_haze(tile, &model->air, &tile->air, &tile->place.air);
-    return true;
+    if (!is_empty(blocks))
+        need_haze(tile, &model->air, &tile->air, &tile->place.air);
 }
 
 static void dissolve(fog_tile *tile, tile_layer *layer, block_set blocks) {
@@ -127,8 +126,7 @@ static void dissolve(fog_tile *tile, tile_layer *layer, block_set blocks) {
 
 void fog_tile_fog(fog_tile *tile, tile_layer *layer, block_set blocks) {
     const fog_stage *stage = tile->stage;
-    if (!fog_tile_select(tile, layer->depth, &blocks))
-        return;
+    fog_tile_select(tile, layer->depth, &blocks);
     stage->kernels->fog->apply(&stage->model, &tile->place, &blocks, layer->depth, layer->color);
     if (stage->model.distance.dissolve_scale > 0)
         dissolve(tile, layer, blocks);

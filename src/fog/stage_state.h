@@ -30,9 +30,8 @@ void fog_stage_set(fog_stage *stage, const brume_context *context, const brume_v
                    const brume_fog *fog, const camera_frame *camera, const brume_sky *sky,
                    const float plain_haze[3]);
 
-/* Narrows `blocks` to those that the fog can change, and readies the haze for them. False when none is left.
- */
-bool fog_tile_select(fog_tile *tile, const float *depth, block_set *blocks);
+/* Narrows `blocks` to those that the fog can change, and readies the haze for them. */
+void fog_tile_select(fog_tile *tile, const float *depth, block_set *blocks);
 
 /* fog_tile_apply, without painting the sky. */
 void fog_tile_fog(fog_tile *tile, tile_layer *layer, block_set blocks);
