@@ -1,126 +1,97 @@
-#include "kernels/fog_steps.h"
+#include "kernels/fog_strip.h"
 #include "kernels/kernels.h"
 #include "kernels/pixel_steps.h"
 
-enum {
-    BLOCK_VECTORS = BLOCK_PIXELS / LANES
-};
-
-/* The fog over one row of blocks. Working it out and applying it are separate loops: together they would
- * be one chain of dependent steps, too long for a CPU to overlap with the next and for its registers. */
-typedef struct strip_effects {
-    struct channel_effect {
-        vf keep, add;
-    } at[TILE_BLOCKS_ACROSS][BLOCK_VECTORS][3];
-} strip_effects;
-
-/* For the blocks in the bits of `wanted`, in the row that starts at `top`. Returns those that have any fog. */
-INLINE unsigned find_effects_as(bool plain, const fog_model *restrict model, const fog_place *restrict place,
-                                unsigned top, unsigned wanted, const float *depth, strip_effects *restrict effects) {
-    unsigned foggy = 0;
-    for (; wanted; wanted &= wanted - 1) {
-        const unsigned block = (unsigned)__builtin_ctz(wanted);
-        vm touched = vm_from_bits(0);
-        for (unsigned part = 0; part < BLOCK_VECTORS; part++) {
-            const fog_pixels pixels = fog_pixels_at(model, place, depth, block * BLOCK_SIZE, top + part * VECTOR_ROWS, plain);
-            const fog_effect effect = fog_effect_at(model, place, &pixels);
-            effects->at[block][part][0] = (struct channel_effect){effect.keep.x, effect.add.x};
-            effects->at[block][part][1] = (struct channel_effect){effect.keep.y, effect.add.y};
-            effects->at[block][part][2] = (struct channel_effect){effect.keep.z, effect.add.z};
-            const vf least = plain ? effect.keep.x : vf_min(vf_min(effect.keep.x, effect.keep.y), effect.keep.z);
-            touched = vm_or(touched, vf_lt(least, vf_set(1)));
+INLINE void affect_floats(const fog_model *model, const fog_strip *strip, unsigned blocks, float *color, bool encoded) {
+    const bool tinted = model->atmosphere.tinted;
+    FOR_EACH_BLOCK(blocks, block) {
+        FOR_EACH_PART(block, part, i) {
+            float *at = color + vector_index(block * BLOCK_SIZE, strip_y(strip, part));
+            const vf3 clear = vf3_load(at, TILE_PLANE);
+            vf3 fogged = strip_affect(strip, tinted, i, encoded ? srgb_encode_color(clear) : clear);
+            if (encoded) {
+                const vf3 keep = strip_keep(strip, tinted, i);
+                const vm touched = vf_lt(vf_min(vf_min(keep.x, keep.y), keep.z), vf_set(1));
+                fogged = vf3_select(touched, srgb_decode_color(fogged), clear);
+            }
+            vf3_store(at, TILE_PLANE, fogged);
         }
-        foggy |= (unsigned)vm_any(touched) << block;
     }
-    return foggy;
-}
-
-static __attribute__((noinline)) unsigned find_effects(const fog_model *restrict model, const fog_place *restrict place,
-                             unsigned top, unsigned wanted, const float *depth, strip_effects *restrict effects) {
-    if (fog_is_plain(model))
-        return find_effects_as(true, model, place, top, wanted, depth, effects);
-    return find_effects_as(false, model, place, top, wanted, depth, effects);
-}
-
-INLINE vf affect(vf color, const struct channel_effect *effect) {
-    return vf_fma(color, effect->keep, effect->add);
-}
-
-INLINE vf affect_encoded(vf color, const struct channel_effect *effect) {
-    return vf_select(vf_lt(effect->keep, vf_set(1)), srgb_decode(affect(srgb_encode(color), effect)), color);
 }
 
 static void apply(const fog_model *model, const fog_place *place, const block_set *blocks, const float *depth,
                   float color[3][TILE_PLANE]) {
-    const bool encoded = model->encoded;
-    strip_effects effects;
-    for (unsigned top = 0; top < TILE_SIZE; top += BLOCK_SIZE) {
-        const unsigned wanted = blocks->rows[top / BLOCK_SIZE];
-        for (unsigned left = wanted ? find_effects(model, place, top, wanted, depth, &effects) : 0; left; left &= left - 1) {
-            const unsigned block = (unsigned)__builtin_ctz(left);
-            for (unsigned part = 0; part < BLOCK_VECTORS; part++) {
-                UNROLL
-                for (int k = 0; k < 3; k++) {
-                    float *at = &color[k][vector_index(block * BLOCK_SIZE, top) + part * LANES];
-                    const struct channel_effect *effect = &effects.at[block][part][k];
-                    vf_store(at, encoded ? affect_encoded(vf_load(at), effect) : affect(vf_load(at), effect));
-                }
-            }
-        }
+    fog_strip strip;
+    strip.depth = depth;
+    for (strip.row = 0; strip.row < TILE_BLOCKS_ACROSS; strip.row++) {
+        const unsigned foggy = find_effects(model, place, &strip, blocks->rows[strip.row]);
+        if (model->encoded)
+            affect_floats(model, &strip, foggy, color[0], true);
+        else
+            affect_floats(model, &strip, foggy, color[0], false);
     }
 }
 
-/* A block's share of the next tile: one cache line of each image. */
+/* A block's share of the next tile: one cache line of each image. All at once, they would stall the CPU. */
 INLINE void prefetch_share(const fog_bytes *job, unsigned top, unsigned block) {
     UNROLL
     for (int k = 0; k < 3; k++)
-        __builtin_prefetch((const char *)job->next[k].pixels + (top + block % 4) * job->next[k].stride + (size_t)(block / 4) * 64, 0, 2);
+        __builtin_prefetch(window_pixel(&job->next[k], block % 4 * 16, top + block / 4), 0, 2);
 }
 
-/* `first` is the channel in the lowest byte. Where there is no fog, the bytes come back as they were. */
-INLINE vi affect_bytes(vi bytes, const struct channel_effect effect[3], int first, vf noise) {
-    const vf3 color = {affect(srgb_from_code(bytes & 255), &effect[first]), affect(srgb_from_code(bytes >> 8 & 255), &effect[1]),
-                       affect(srgb_from_code(bytes >> 16 & 255), &effect[2 - first])};
-    return pack_color(color, noise) | (bytes & ~0xffffff);
-}
-
-static __attribute__((noinline)) void affect_strip(const fog_bytes *restrict job, const fog_place *restrict place, unsigned top,
-                                            unsigned foggy, const strip_effects *effects) {
+INLINE void affect_bytes_as(const fog_bytes *job, const fog_place *place, const fog_strip *strip, unsigned blocks,
+                            bool tinted, bool dither, brume_format format) {
     const brume_image from = job->from, to = job->to;
-    const int first = from.format == BRUME_FORMAT_BGRA8 ? 2 : 0;
-    for (; foggy; foggy &= foggy - 1) {
-        const unsigned block = (unsigned)__builtin_ctz(foggy), x = block * BLOCK_SIZE;
-        prefetch_share(job, top, block);
-        for (unsigned part = 0, y = top; part < BLOCK_VECTORS; part++, y += VECTOR_ROWS) {
-            const vf noise = rounding_noise(job->dither, vector_columns(x) + place->x, vector_rows(y) + place->y);
-            window_store(&to, x, y, affect_bytes(window_load(&from, x, y), effects->at[block][part], first, noise));
+    FOR_EACH_BLOCK(blocks, block) {
+ prefetch_share(job, strip_y(strip, 0), block);
+        FOR_EACH_PART(block, part, i) {
+            const unsigned x = block * BLOCK_SIZE, y = strip_y(strip, part);
+            const vi bytes = window_load(&from, x, y);
+            const vf3 clear = {srgb_from_code(bytes & 255), srgb_from_code(bytes >> 8 & 255), srgb_from_code(bytes >> 16 & 255)};
+            const vf3 fogged = strip_affect(strip, tinted, i, in_byte_order(format, clear));
+            const vf noise = rounding_noise(dither, vector_columns(x) + place->x, vector_rows(y) + place->y);
+            window_store(&to, x, y, pack_color(in_byte_order(format, fogged), noise) | (bytes & ~0xffffff));
         }
     }
 }
 
-static void copy_strip(const fog_bytes *restrict job, unsigned top, unsigned clear) {
-    const brume_image from = job->from, to = job->to;
-    for (; clear; clear &= clear - 1) {
-        const unsigned block = (unsigned)__builtin_ctz(clear);
-        prefetch_share(job, top, block);
-        if (from.pixels == to.pixels)
-            continue;
-        UNROLL
-        for (unsigned row = 0; row < BLOCK_SIZE; row++)
-            quad_store(window_pixel(&to, block * BLOCK_SIZE, top + row), quad_load(window_pixel(&from, block * BLOCK_SIZE, top + row)));
+/* Where there is no fog, the bytes come back as they were. */
+STEP void affect_bytes(const fog_bytes *restrict job, const fog_place *restrict place, const fog_strip *restrict strip, unsigned blocks, bool tinted) {
+    if (job->from.format == BRUME_FORMAT_BGRA8)
+        affect_bytes_as(job, place, strip, blocks, tinted, job->dither, BRUME_FORMAT_BGRA8);
+    else if (job->dither || tinted)
+        affect_bytes_as(job, place, strip, blocks, tinted, job->dither, BRUME_FORMAT_RGBA8);
+    else
+        affect_bytes_as(job, place, strip, blocks, false, false, BRUME_FORMAT_RGBA8);
+}
+
+static void copy_blocks(const brume_image from, const brume_image to, unsigned top, unsigned blocks) {
+    for (unsigned y = top; y < top + BLOCK_SIZE; y++) {
+        if (blocks == (1U << TILE_BLOCKS_ACROSS) - 1) {
+            UNROLL
+            for (unsigned x = 0; x < TILE_SIZE; x += LANES)
+                vi_store(window_pixel(&to, x, y), vi_load(window_pixel(&from, x, y)));
+        } else {
+            FOR_EACH_BLOCK(blocks, block)
+                quad_store(window_pixel(&to, block * BLOCK_SIZE, y), quad_load(window_pixel(&from, block * BLOCK_SIZE, y)));
+        }
     }
 }
 
 static void apply_to_bytes(const fog_model *model, const fog_place *place, const block_set *blocks,
                            const float *depth, const fog_bytes *job) {
     const block_set all = window_blocks(&job->from);
-    strip_effects effects;
-    for (unsigned top = 0; top < TILE_SIZE; top += BLOCK_SIZE) {
-        const unsigned wanted = blocks->rows[top / BLOCK_SIZE];
-        const unsigned foggy = wanted ? find_effects(model, place, top, wanted, depth, &effects) : 0;
+    fog_strip strip;
+    strip.depth = depth;
+    for (strip.row = 0; strip.row < TILE_BLOCKS_ACROSS; strip.row++) {
+        const unsigned top = strip_y(&strip, 0);
+        const unsigned foggy = find_effects(model, place, &strip, blocks->rows[strip.row]);
         if (foggy)
-            affect_strip(job, place, top, foggy, &effects);
-        copy_strip(job, top, all.rows[top / BLOCK_SIZE] & ~foggy);
+            affect_bytes(job, place, &strip, foggy, model->atmosphere.tinted);
+        FOR_EACH_BLOCK(all.rows[strip.row] & ~foggy, block)
+ prefetch_share(job, top, block);
+        if (job->from.pixels != job->to.pixels)
+            copy_blocks(job->from, job->to, top, all.rows[strip.row] & ~foggy);
     }
 }
 
@@ -146,22 +117,34 @@ static void dissolve(const fog_model *model, const fog_place *place, const block
     }
 }
 
-static void transmit(const fog_model *model, const fog_place *place, const block_set *blocks, const float *depth,
-                     float *transmittance) {
-    FOR_EACH_VECTOR(blocks, x, y) {
-        const fog_pixels pixels = fog_pixels_at(model, place, depth, x, y, false);
-        vf share = vf_set(1);
-        if (model->distance.on)
-            share -= distance_amount(model, place, &pixels);
-        if (model->distance.dissolve_scale > 0)
-            share *= 1 - dissolve_amount(model, place, &pixels);
-        if (model->height.on)
-            share *= 1 - height_amount(model, place, &pixels);
-        if (model->atmosphere.on) {
-            const vf3 lost = atmosphere_amount(model, place, &pixels, vf3_length(fog_ray(model, place, &pixels)));
-            share *= 1 - (lost.x + lost.y + lost.z) * (1 / 3.0F);
+INLINE vf surviving_share(const fog_model *model, const fog_place *place, const fog_pixels *p, const vf *tau) {
+    vf share = vf_set(1);
+    if (model->distance.on)
+        share -= distance_amount(model, place, p);
+    if (model->distance.dissolve_scale > 0)
+        share *= 1 - dissolve_amount(model, place, p);
+    if (model->height.on)
+        share *= 1 - height_amount(model, place, p);
+    if (!model->atmosphere.on)
+        return share;
+    vf lost = atmosphere_amount(&model->atmosphere, 0, p, *tau);
+    if (model->atmosphere.tinted)
+        lost = (lost + atmosphere_amount(&model->atmosphere, 1, p, *tau) + atmosphere_amount(&model->atmosphere, 2, p, *tau)) * (1 / 3.0F);
+    return share * (1 - lost);
+}
+
+static void transmit(const fog_model *model, const fog_place *place, const block_set *blocks, const float *depth, float *transmittance) {
+    fog_strip strip;
+    strip.depth = depth;
+    for (strip.row = 0; strip.row < TILE_BLOCKS_ACROSS; strip.row++) {
+        if (model->atmosphere.on)
+            find_optical_depth(model, place, &strip, blocks->rows[strip.row]);
+        FOR_EACH_BLOCK(blocks->rows[strip.row], block) {
+            FOR_EACH_PART(block, part, i) {
+                const fog_pixels pixels = strip_pixels(model, place, &strip, block, part, false);
+                vf_store(transmittance + vector_index(block * BLOCK_SIZE, strip_y(&strip, part)), surviving_share(model, place, &pixels, &strip.tau[i]));
+            }
         }
-        vf_store(transmittance + vector_index(x, y), share);
     }
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "kernels/fog.h"
-#include "kernels/haze_lookup.h"
 #include "kernels/srgb.h"
 #include "kernels/tile_walk.h"
 
@@ -10,26 +9,20 @@
 #define ENDLESS 1e18F
 
 typedef struct fog_pixels {
-    unsigned x, y;    /* of the first, in the tile */
-    vf columns, rows; /* of each */
+    vf columns, rows; /* in the tile */
     vf z;             /* planar depth, at most ENDLESS */
     vm sky;
     vf tilt; /* with the place's `rise`, the y of the ray */
 
-    /* A constant. The usual fog gets a loop of its own, with no trace of the other features. */
+    /* A constant: the camera is perspective, and distance fog is planar and linear. */
     bool plain;
 } fog_pixels;
 
-INLINE bool fog_is_plain(const fog_model *model) {
-    return !model->atmosphere.on && !model->encoded && !model->rays.orthographic && !model->distance.radial &&
-           model->distance.curve == BRUME_FOG_CURVE_LINEAR;
-}
-
 INLINE fog_pixels fog_pixels_at(const fog_model *model, const fog_place *place, const float *depth, unsigned x, unsigned y, bool plain) {
     const vf z = vf_load(depth + vector_index(x, y));
-    const vf columns = vf_from_int(vector_columns(x)), rows = vf_from_int(vector_rows(y));
+    const vf columns = vector_float_columns(x), rows = vf_from_int(vector_rows(y));
     const vf tilt = vf_fma(columns, vf_set(model->rays.per_x[1]), vf_fma(rows, vf_set(model->rays.per_y[1]), vf_set(place->tilt)));
-    return (fog_pixels){x, y, columns, rows, vf_min(z, vf_set(ENDLESS)), vf_le(vf_set(ENDLESS), z), tilt, plain};
+    return (fog_pixels){columns, rows, vf_min(z, vf_set(ENDLESS)), vf_le(vf_set(ENDLESS), z), tilt, plain};
 }
 
 /* The ray to a planar depth of 1. */
@@ -89,10 +82,11 @@ INLINE vf mean_decay(vf x) {
     return vf_select(small, vf_polynomial(x, series, 5), (1 - vf_exp2(x * (float)-LOG2_E)) / x);
 }
 
-/* The layer's density summed over planar depths from `first` to the surface, `span` further. Taking the
- * density at the denser end, and g of a positive number, keeps every factor in range. */
+/* The layer's density summed over planar depths from `first` to the surface. Taking the density at the
+ * denser end, and g of a positive number, keeps every factor in range. */
 INLINE vf layer_integral(const layer_model *layer, const fog_model *model, const fog_place *place,
-                         const fog_pixels *p, vf first, vf span) {
+                         const fog_pixels *p, vf first) {
+    const vf span = vf_max(p->z - first, vf_set(0));
     if (layer->falloff == 0)
         return span * layer->density;
     const vf rise = model->rays.orthographic ? vf_set(place->rise) : p->tilt + place->rise;
@@ -102,78 +96,15 @@ INLINE vf layer_integral(const layer_model *layer, const fog_model *model, const
     return vf_select(vm_and(p->sky, vf_le(thinning, vf_set(0))), vf_set(ENDLESS), sum);
 }
 
-/* 1 - T, times the opacity */
-INLINE vf3 atmosphere_amount(const fog_model *model, const fog_place *place, const fog_pixels *p, vf ray_length) {
-    const atmosphere_model *air = &model->atmosphere;
-    const vf first = air->start > 0 ? air->start / ray_length : vf_set(0);
-    const vf span = vf_max(p->z - first, vf_set(0));
-    vf sum = vf_set(0);
-    for (int layer = 0; layer < air->layer_count; layer++)
-        sum += layer_integral(&air->layers[layer], model, place, p, first, span);
-    const vf tau = vf_min(sum * ray_length, vf_set(ENDLESS));
+/* 1 - T in one channel, times the opacity */
+INLINE vf atmosphere_amount(const atmosphere_model *air, int channel, const fog_pixels *p, vf tau) {
     const vf opacity = vf_select(p->sky, vf_set(air->sky_opacity), vf_set(air->opacity));
-    const vf red = (1 - vf_exp2(tau * air->log_survival[0])) * opacity;
-    if (!air->tinted)
-        return (vf3){red, red, red};
-    return (vf3){red, (1 - vf_exp2(tau * air->log_survival[1])) * opacity, (1 - vf_exp2(tau * air->log_survival[2])) * opacity};
+    return (1 - vf_exp2(vf_min(tau, vf_set(ENDLESS)) * air->log_survival[channel])) * opacity;
 }
 
-INLINE vf3 air_color(const fog_model *model, const fog_place *place, const fog_pixels *p, vf3 ray, vf ray_length) {
-    const atmosphere_model *air = &model->atmosphere;
-    vf3 color = haze_lookup(&model->air, place->air, p->x, p->y, p->columns, p->rows);
-    if (air->glows) {
-        const vf cosine = vf_min(vf3_dot(ray, vf3_set(air->sun)) / ray_length, vf_set(1));
-        const vf behind = vf_set(air->glow_exponent == 0 ? 1 : 0);
-        const vf lobe = vf_select(vf_lt(vf_set(0), cosine), vf_power(cosine, air->glow_exponent), behind);
-        color = vf3_fma(vf3_set(air->glow), lobe, color);
-    }
-    return model->encoded ? srgb_encode_color(color) : color;
-}
-
-/* However many fogs there are, a colour c comes out as c * keep + add. */
-typedef struct fog_effect {
-    vf3 keep, add;
-} fog_effect;
-
-/* Distance and height fog in either order. The sky is its own haze, so it keeps that share too. */
-INLINE fog_effect classic_effect(const fog_model *model, const fog_place *place, const fog_pixels *p) {
-    const vf zero = vf_set(0);
-    vf hazy = model->distance.on ? distance_amount(model, place, p) : zero;
-    vf misty = zero;
-    if (model->height.on) {
-        misty = height_amount(model, place, p);
-        if (model->distance_first)
-            hazy = vf_fma(-hazy, misty, hazy);
-        else
-            misty = vf_fma(-misty, hazy, misty);
-    }
-    hazy = vf_select(p->sky, zero, hazy);
-    const vf keep = vf_max(1 - hazy - misty, zero);
-    fog_effect effect = {{keep, keep, keep}, vf3_scale(vf3_set(model->height.color), misty)};
-    if (model->distance.on && vm_any(vf_lt(zero, hazy))) {
-        const vf3 haze = haze_lookup(&model->haze, place->haze, p->x, p->y, p->columns, p->rows);
-        effect.add = vf3_fma(!p->plain && model->encoded ? srgb_encode_color(haze) : haze, hazy, effect.add);
-    }
-    return effect;
-}
-
-INLINE vf3 vf3_complement(vf3 v) {
-    return (vf3){1 - v.x, 1 - v.y, 1 - v.z};
-}
-
-/* a * b + c */
-INLINE vf3 vf3_mul_add(vf3 a, vf3 b, vf3 c) {
-    return (vf3){vf_fma(a.x, b.x, c.x), vf_fma(a.y, b.y, c.y), vf_fma(a.z, b.z, c.z)};
-}
-
-INLINE fog_effect fog_effect_at(const fog_model *model, const fog_place *place, const fog_pixels *p) {
-    fog_effect effect = classic_effect(model, place, p);
-    if (p->plain || !model->atmosphere.on)
-        return effect;
-    const vf3 ray = fog_ray(model, place, p);
-    const vf ray_length = vf3_length(ray);
-    const vf3 amount = atmosphere_amount(model, place, p, ray_length), survival = vf3_complement(amount);
-    effect.keep = vf3_mul(effect.keep, survival);
-    effect.add = vf3_mul_add(effect.add, survival, vf3_mul(air_color(model, place, p, ray, ray_length), amount));
-    return effect;
+/* max(v.l, 0)^exponent */
+INLINE vf glow_amount(const atmosphere_model *air, vf3 ray, vf ray_length) {
+    const vf cosine = vf_min(vf3_dot(ray, vf3_set(air->sun)) / ray_length, vf_set(1));
+    const vf behind = vf_set(air->glow_exponent == 0 ? 1 : 0);
+    return vf_select(vf_lt(vf_set(0), cosine), vf_power(cosine, air->glow_exponent), behind);
 }

@@ -14,13 +14,12 @@ INLINE vf3 haze_coefficient(const haze_grid *grid, int term, size_t cell) {
                  vf_set(grid->plane[term][2][cell])};
 }
 
-/* For the vector at (x, y). */
-INLINE vf3 haze_lookup(const haze_source *source, const haze_grid *grid, unsigned x, unsigned y, vf columns, vf rows) {
-    if (!source->cube.rgb)
-        return vf3_set(source->flat);
-    const size_t cell = ((y >> grid->shift) + 1) * grid->side + (x >> grid->shift) + 1;
-    if (__builtin_expect(grid->rough[cell], 0))
-        return haze_exact(source, grid, columns, rows);
-    return vf3_fma(haze_coefficient(grid, 1, cell), columns,
-                   vf3_fma(haze_coefficient(grid, 2, cell), rows, haze_coefficient(grid, 0, cell)));
+INLINE size_t haze_cell(const haze_grid *grid, unsigned x, unsigned y) {
+    return ((y >> grid->shift) + 1) * grid->side + (x >> grid->shift) + 1;
+}
+
+/* For a cell that is not rough. */
+INLINE vf3 haze_on_plane(const haze_grid *grid, size_t cell, vf columns, vf rows) {
+    return vf3_fma(haze_coefficient(grid, 2, cell), rows,
+                   vf3_fma(haze_coefficient(grid, 1, cell), columns, haze_coefficient(grid, 0, cell)));
 }

@@ -11,6 +11,10 @@ kernel_sources = files(
 instruction_sets = {'portable': ['-DKERNEL_LANES=4', '-DSIMDE_NO_NATIVE']}
 if host_machine.cpu_family() == 'x86_64'
   avx2 = ['-mavx2', '-mfma', '-mbmi', '-mbmi2']
+  # GCC 12 would rebuild integer constants from general registers inside loops, not load them.
+  if cc.get_id() == 'gcc'
+    avx2 += '-mtune-ctrl=^inter_unit_moves_to_vec'
+  endif
   instruction_sets += {
     'avx2': ['-DKERNEL_LANES=8'] + avx2,
     'avx512': ['-DKERNEL_LANES=16', '-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl'] + avx2,

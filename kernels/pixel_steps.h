@@ -16,6 +16,11 @@ INLINE void window_store(const brume_image *window, unsigned x, unsigned y, vi p
     vi_store_rows(window_pixel(window, x, y), window->stride, pixels);
 }
 
+/* Swaps red and blue for BGRA, which is its own inverse. */
+INLINE vf3 in_byte_order(brume_format format, vf3 c) {
+    return format == BRUME_FORMAT_BGRA8 ? (vf3){c.z, c.y, c.x} : c;
+}
+
 /* Even noise from the R2 sequence (Roberts, 2018), for pixels at these image coordinates. It stops short
  * of half a code by more than kernels/srgb.h can be wrong, so it never moves an exact code. With no
  * dither it is just enough to make every tie round up, as the middle grey of 127.5 should. */

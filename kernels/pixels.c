@@ -20,17 +20,13 @@ static void load_floats(const brume_image window, tile_layer *layer) {
     }
 }
 
-INLINE vf3 in_byte_order(const brume_image *window, vf3 c) {
-    return window->format == BRUME_FORMAT_BGRA8 ? (vf3){c.z, c.y, c.x} : c;
-}
-
 static void load_bytes(const brume_image window, const float decoded[256], tile_layer *layer) {
     const block_set blocks = window_blocks(&window);
     FOR_EACH_VECTOR(&blocks, x, y) {
         const vi pixels = window_load(&window, x, y);
         const vf3 color = {vf_gather(decoded, pixels & 255), vf_gather(decoded, pixels >> 8 & 255),
                            vf_gather(decoded, pixels >> 16 & 255)};
-        vf3_store(&layer->color[0][vector_index(x, y)], TILE_PLANE, in_byte_order(&window, color));
+        vf3_store(&layer->color[0][vector_index(x, y)], TILE_PLANE, in_byte_order(window.format, color));
         vf_store(&layer->alpha[vector_index(x, y)], vf_from_int(pixels >> 24 & 255) * (1 / 255.0F));
     }
 }
@@ -93,7 +89,7 @@ INLINE void store_bytes(const display_settings display, brume_tonemap map, int32
             c = vf3_scale(c, vf_set(display.gain));
         const vf noise = rounding_noise(display.dither, vector_columns(x) + tile_x, vector_rows(y) + tile_y);
         const vi opacity = alpha ? vi_round(vf_saturate(vf_load(alpha + vector_index(x, y))) * 255) : vi_set(255);
-        window_store(&window, x, y, pack_color(in_byte_order(&window, tonemap(map, c)), noise) | (vi)((vu)opacity << 24));
+        window_store(&window, x, y, pack_color(in_byte_order(window.format, tonemap(map, c)), noise) | (vi)((vu)opacity << 24));
     }
 }
 

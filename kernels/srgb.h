@@ -21,7 +21,7 @@ INLINE vi srgb_to_code(vf linear, vf noise) {
         0.49564593F, 0.66160794F, 0.88314065F, 1.1788513F, 1.5735777F, 2.1004743F, 2.8037968F, 3.7426197F, 4.9957979F, 6.6685902F};
     const vf x = vf_saturate(linear), mantissa = (vf)(((vi)x & 0x007fffff) | 0x3f800000);
     const vf cubic = vf_fma(vf_fma(mantissa - 7.1833328F, mantissa, vf_set(28.059137F)), mantissa, vf_set(18.46927F));
-    const vf curve = vf_fma(cubic, (vf)vi_lookup16(octaves, (vi)x >> 23 & 15), noise - 255 * 0.055F);
+    const vf curve = vf_fma(cubic, (vf)vi_lookup16(octaves, (vi)x >> 23), noise - 255 * 0.055F);
     return vi_round(vf_select(vf_lt(x, vf_set(SRGB_LINEAR_LIMIT)), vf_fma(x, vf_set(255 * 12.92F), noise), curve));
 }
 

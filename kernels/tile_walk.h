@@ -28,6 +28,12 @@ INLINE vi vector_rows(unsigned y) {
     return (vi_lane_index() >> 2) + (int32_t)y;
 }
 
+/* From a table, as moving an integer into a vector and converting it takes four instructions. */
+INLINE vf vector_float_columns(unsigned x) {
+    static const float left[TILE_BLOCKS_ACROSS] = {0, 4, 8, 12, 16, 20, 24, 28, 32, 36, 40, 44, 48, 52, 56, 60};
+    return vf_from_int(vector_columns(0)) + left[x / BLOCK_SIZE];
+}
+
 INLINE void add_block_if(block_set *blocks, unsigned x, unsigned y, bool condition) {
     blocks->rows[y / BLOCK_SIZE] |= (uint16_t)((unsigned)condition << x / BLOCK_SIZE);
 }

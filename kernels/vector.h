@@ -15,6 +15,7 @@
  *   vm_and, vm_or, vm_not, vm_bits, vm_from_bits, vm_any
  *   vi_load_bytes(from)           one byte a lane
  *   vi_gather(table, index)       for any table; vi_lookup16 and vi_lookup64 for tables of those lengths
+ *                                 (vi_lookup16 reads only the low four bits of an index)
  *   vi_mulhrs16(a, b)             (a * b + 0x4000) >> 15 on both 16-bit halves; not for -32768 * -32768
  *   vi_dot16(a, b)                the sum of the products of the signed 16-bit halves
  *   vf_interleave_low, _high      as SSE's unpack, in each group of four lanes; _pairs moves two at a time

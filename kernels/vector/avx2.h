@@ -80,7 +80,8 @@ INLINE vi vi_permute(vi v, vi index) {
 
 INLINE vi vi_lookup16(const void *table, vi index) {
     const int32_t *entries = table;
-    return vi_select(index > 7, vi_permute(vi_load(entries + 8), index), vi_permute(vi_load(entries), index));
+    return vi_select((vi)((vu)index << 28), vi_permute(vi_load(entries + 8), index),
+                     vi_permute(vi_load(entries), index));
 }
 
 /* Both work out a permutation, four bits a lane, with BMI2's bit extract and deposit. */

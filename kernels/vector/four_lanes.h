@@ -32,7 +32,7 @@ INLINE bool vm_any(vm m) {
 }
 
 INLINE vi vi_lookup16(const void *table, vi index) {
-    return (vi)vqtbl4q_u8(vld1q_u8_x4(table), (uint8x16_t)(index * 0x04040404 + 0x03020100));
+    return (vi)vqtbl4q_u8(vld1q_u8_x4(table), (uint8x16_t)((index & 15) * 0x04040404 + 0x03020100));
 }
 #else
 INLINE vf vf_fma(vf a, vf b, vf c) {
@@ -59,7 +59,7 @@ INLINE bool vm_any(vm m) {
 }
 INLINE vi vi_gather(const void *table, vi index);
 INLINE vi vi_lookup16(const void *table, vi index) {
-    return vi_gather(table, index);
+    return vi_gather(table, index & 15);
 }
 #endif
 

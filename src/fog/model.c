@@ -58,6 +58,7 @@ static atmosphere_model make_atmosphere(const brume_atmosphere *fog, const brume
     if (!fog->enabled || fog->opacity == 0)
         return (atmosphere_model){0};
     atmosphere_model model = {
+        .on = true,
         .tinted = fog->extinction[0] != fog->extinction[1] || fog->extinction[0] != fog->extinction[2],
         .start = fog->start,
         .opacity = fog->opacity,
@@ -67,7 +68,8 @@ static atmosphere_model make_atmosphere(const brume_atmosphere *fog, const brume
     };
     add_layer(&model, &fog->first, camera_y);
     add_layer(&model, &fog->second, camera_y);
-    model.on = model.layer_count > 0;
+    if (model.layer_count == 0)
+        return (atmosphere_model){0};
     dvec3_store_floats(model.sun, dvec3_normalize(dvec3_from_floats(sun->direction)));
     for (int k = 0; k < 3; k++) {
         model.log_survival[k] = (float)(-fog->extinction[k] / LN_2);
