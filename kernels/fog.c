@@ -4,7 +4,7 @@
 
 INLINE void affect_floats(const fog_model *model, const fog_strip *strip, unsigned blocks, float *color, bool encoded) {
     const bool tinted = model->atmosphere.tinted;
-    FOR_EACH_BLOCK(blocks, block) {
+    FOR_EACH_IN_ROW(blocks, block) {
         FOR_EACH_PART(block, part, i) {
             float *at = color + vector_index(block * BLOCK_SIZE, strip_y(strip, part));
             const vf3 clear = vf3_load(at, TILE_PLANE);
@@ -42,7 +42,7 @@ INLINE void prefetch_share(const fog_bytes *job, unsigned top, unsigned block) {
 INLINE void affect_bytes_as(const fog_bytes *job, const fog_place *place, const fog_strip *strip, unsigned blocks,
                             bool tinted, bool dither, brume_format format) {
     const brume_image from = job->from, to = job->to;
-    FOR_EACH_BLOCK(blocks, block) {
+    FOR_EACH_IN_ROW(blocks, block) {
  prefetch_share(job, strip_y(strip, 0), block);
         FOR_EACH_PART(block, part, i) {
             const unsigned x = block * BLOCK_SIZE, y = strip_y(strip, part);
@@ -72,7 +72,7 @@ static void copy_blocks(const brume_image from, const brume_image to, unsigned t
             for (unsigned x = 0; x < TILE_SIZE; x += LANES)
                 vi_store(window_pixel(&to, x, y), vi_load(window_pixel(&from, x, y)));
         } else {
-            FOR_EACH_BLOCK(blocks, block)
+            FOR_EACH_IN_ROW(blocks, block)
                 quad_store(window_pixel(&to, block * BLOCK_SIZE, y), quad_load(window_pixel(&from, block * BLOCK_SIZE, y)));
         }
     }
@@ -88,7 +88,7 @@ static void apply_to_bytes(const fog_model *model, const fog_place *place, const
         const unsigned foggy = find_effects(model, place, &strip, blocks->rows[strip.row]);
         if (foggy)
             affect_bytes(job, place, &strip, foggy, model->atmosphere.tinted);
-        FOR_EACH_BLOCK(all.rows[strip.row] & ~foggy, block)
+        FOR_EACH_IN_ROW(all.rows[strip.row] & ~foggy, block)
  prefetch_share(job, top, block);
         if (job->from.pixels != job->to.pixels)
             copy_blocks(job->from, job->to, top, all.rows[strip.row] & ~foggy);
@@ -139,7 +139,7 @@ static void transmit(const fog_model *model, const fog_place *place, const block
     for (strip.row = 0; strip.row < TILE_BLOCKS_ACROSS; strip.row++) {
         if (model->atmosphere.on)
             find_optical_depth(model, place, &strip, blocks->rows[strip.row]);
-        FOR_EACH_BLOCK(blocks->rows[strip.row], block) {
+        FOR_EACH_IN_ROW(blocks->rows[strip.row], block) {
             FOR_EACH_PART(block, part, i) {
                 const fog_pixels pixels = strip_pixels(model, place, &strip, block, part, false);
                 vf_store(transmittance + vector_index(block * BLOCK_SIZE, strip_y(&strip, part)), surviving_share(model, place, &pixels, &strip.tau[i]));
