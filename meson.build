@@ -44,11 +44,20 @@ summary(features, bool_yn: true, section: 'Optional formats')
 subdir('kernels')
 subdir('src')
 
-program = []
-if import('fs').exists('src/cli/main.c')
-  program = executable('brume', cli_sources, c_args: strict_warnings, dependencies: internal_dependency, install: true)
-endif
+# Linked statically, so that it runs from any prefix, and to the sealed libraries, so that it has only the API.
+program = executable('brume', cli_sources,
+  c_args: strict_warnings,
+  include_directories: includes,
+  link_with: [static_io, static_core],
+  dependencies: core_dependencies + io_dependencies,
+  install: true)
 
+if meson.can_run_host_binaries()
+  custom_target(output: 'brume.1', command: [find_program('docs/make-man-page'), program], capture: true,
+    install: true, install_dir: get_option('mandir') / 'man1')
+endif
+install_subdir('docs', install_dir: get_option('datadir') / 'doc/brume', strip_directory: true,
+  exclude_files: 'make-man-page')
 install_subdir('include/brume', install_dir: get_option('includedir'))
 install_subdir('scenes', install_dir: get_option('datadir') / 'brume', exclude_files: 'render-gallery')
 
