@@ -94,10 +94,9 @@ static int list_images(const char *folder, image_list *list) {
         free(entries[i]);
     }
     free((void *)entries);
-    if (!complete)
-        return report_failure("out of memory");
-    qsort(list->items, list->count, sizeof *list->items, compare_images);
-    return EXIT_OK;
+    if (list->items)
+        qsort(list->items, list->count, sizeof *list->items, compare_images);
+    return complete ? EXIT_OK : report_failure("out of memory");
 }
 
 static bool has_format(const listed_image *image, const char *extension) {
