@@ -17,7 +17,7 @@ static const char FOG[] =
     "uniform vec3 mist;\n"
     "uniform vec4 ramps;\n"
     "out vec4 result;\n"
-    "vec3 cube(samplerCube faces, vec3 v) { return textureLod(faces, vec3(v.xy, -v.z), 0).rgb; }\n"
+    "vec3 cube(samplerCube faces, vec3 v) { return texture(faces, vec3(v.xy, -v.z)).rgb; }\n"
     "vec3 fogged(vec3 color, vec3 offset, float z) {\n"
     "    vec2 t = clamp(vec2(z, offset.y) * ramps.xy + ramps.zw, 0, 1);\n"
     "    return mix(mix(mist, color, t.y * t.y * (3 - 2 * t.y)), cube(haze, offset), t.x);\n"
