@@ -88,9 +88,9 @@ static brume_status chain_transforms(const model *source, const placement *place
         const model_node *node = &source->nodes[index];
         const affine local = node->matrix ? *node->matrix : placement_matrix(&places[index]);
         worlds[index] = affine_multiply(node->parent == NONE ? &source->root : &worlds[node->parent], &local);
-        for (int row = 0; row < 3; row++)
-            if (!doubles_are_finite(worlds[index].rows[row], 4))
-                return FAIL_INVALID(error, "nodes[%d]: its transform is NaN or infinite", index);
+        for (int cell = 0; cell < 12; cell++)
+            if (!(fabs(worlds[index].rows[cell / 4][cell % 4]) <= 1e15))
+                return FAIL_INVALID(error, "nodes[%d]: its transform is NaN or beyond 1e15", index);
     }
     return BRUME_OK;
 }

@@ -12,7 +12,7 @@
 #include <string.h>
 
 enum {
-    BYTES_PER_TRIANGLE = 48, /* roughly, in a finished mesh */
+    BYTES_PER_TRIANGLE = 32, /* roughly, in a finished mesh */
     COST_PER_TRIANGLE = 8,   /* roughly, as bytes of JPEG or PNG that take as long */
 };
 
@@ -40,12 +40,9 @@ static void check_total(draft *work, double total, double limit, const char *wha
 /* Everything is counted before anything is unpacked, so that a refusal is quick. */
 static void check_totals(draft *work) {
     model *result = work->result;
-    double stored = 0, placed = 0, made = 0, instances = 0, joints = 0;
-    for (size_t i = 0; i < work->geometries.count; i++) {
-        const geometry_source *source = &work->geometries.items[i];
-        stored += (double)count_triangles(source);
-        made += source->mode < MODE_TRIANGLES ? (double)count_triangles(source) : 0;
-    }
+    double stored = 0, placed = 0, deformed = 0, instances = 0, joints = 0;
+    for (size_t i = 0; i < work->geometries.count; i++)
+        stored += (double)count_triangles(&work->geometries.items[i]);
     for (const model_node *node = result->nodes; node < result->nodes + result->node_count; node++)
         instances += (double)node->part_count * (double)node->copy_count;
     check_total(work, stored, BRUME_MAX_TRIANGLES, "triangles");
@@ -58,13 +55,13 @@ static void check_totals(draft *work) {
             placed += (double)count_triangles(source) * (double)node->copy_count;
             if (!source->joint_sets && !source->target_count)
                 continue;
-            made += (double)count_triangles(source);
+            deformed += (double)count_triangles(source);
             joints += node->skin ? (double)node->skin->joint_count : 0;
             result->deformed_count++;
         }
     check_total(work, placed, MODEL_MAX_PLACED_TRIANGLES, "triangles when each instance is counted");
     if (draft_ok(work) && draft_spend(work, (uint64_t)instances, sizeof(brume_instance)) &&
-        draft_spend(work, (uint64_t)made, BYTES_PER_TRIANGLE) &&
+        draft_spend(work, (uint64_t)(stored + deformed), BYTES_PER_TRIANGLE) &&
         draft_spend(work, (uint64_t)joints, sizeof(double)))
         result->instance_count = (size_t)instances;
 }

@@ -52,7 +52,7 @@ found_file folder_find(draft *work, const char *name) {
     if (!work->options->allow_outside && (real ? !is_inside(folder, real) : points_outside(relative))) {
         file.outcome = LOOKUP_OUTSIDE;
         error_set(&file.reason, BRUME_ERROR_INVALID,
-                  "it is outside the model's folder; --allow-outside permits that");
+                  "it is outside the model's folder; --allow-outside-paths permits that");
     } else if (real && (stat(real, &status) != 0 || !S_ISREG(status.st_mode))) {
         error_set(&file.reason, BRUME_ERROR_IO, "it is not a regular file");
     } else if (real) {

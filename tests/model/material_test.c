@@ -1,0 +1,120 @@
+#include "tests/model/fixture.h"
+#include "tests/support/scratch.h"
+
+#include <string.h>
+
+/* Red and green above blue and white, on a triangle whose UVs are its x and y. */
+static void start_textured(void) {
+    gltf_start();
+    save_png("model/quarters.png", 2, 2,
+             (const uint8_t[]){255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 255, 255, 255, 255});
+    ADD_FLOATS("VEC2", 3, 0, 0, 1, 0, 0, 1);
+    gltf_merge_primitive("{'material': 0, 'attributes': {'TEXCOORD_0': 1}}");
+    gltf_merge("{'images': [{'uri': 'quarters.png'}], 'textures': [{'source': 0, 'sampler': 0}], 'samplers': "
+               "[{'magFilter': 9728, 'minFilter': 9728}],"
+               " 'materials': [{'pbrMetallicRoughness': {'baseColorTexture': {'index': 0}}}]}");
+}
+
+TestSuite(gltf_material, .init = start_textured);
+
+Test(gltf_material, uv_zero_is_the_top_left_of_the_image) {
+    const opened_model *opened = OPEN_GLTF();
+    EXPECT_COLOR(probe_model(opened, 0.2, 0.2), 1, 0, 0);
+    EXPECT_COLOR(probe_model(opened, 0.7, 0.2), 0, 1, 0);
+    EXPECT_COLOR(probe_model(opened, 0.2, 0.7), 0, 0, 1);
+}
+
+Test(gltf_material, a_texture_transform_scales_then_turns_then_moves) {
+    gltf_merge_item("materials", 0,
+                    "{'pbrMetallicRoughness': {'baseColorTexture': {'extensions': {'KHR_texture_transform':"
+                    " {'offset': [0.1, 0.2], 'rotation': 1.57079633, 'scale': [2, 3]}}}}}");
+    const brume_map *map = &OPEN_GLTF()->contents.materials[0].color_map;
+    const float expected[2][3] = {{0, 3, 0.1f}, {-2, 0, 0.2f}};
+    for (int i = 0; i < 6; i++)
+        cr_expect_float_eq(map->transform[i / 3][i % 3], expected[i / 3][i % 3], 1e-6);
+}
+
+Test(gltf_material, any_uv_set_may_be_used_and_samplers_wrap_as_told) {
+    ADD_FLOATS("VEC2", 3, 1.2f, 0.2f, 1.2f, 0.2f, 1.2f, 0.2f);
+    gltf_merge_primitive("{'attributes': {'TEXCOORD_3': 2}}");
+    gltf_merge_item(
+        "materials", 0,
+        "{'pbrMetallicRoughness': {'baseColorTexture': {'texCoord': 3}}, 'emissiveTexture': {'index': 0}}");
+    EXPECT_COLOR(probe_model(OPEN_GLTF(), 0.2, 0.7), 1, 0, 0);
+    gltf_merge_item("samplers", 0, "{'wrapS': 33071}");
+    EXPECT_COLOR(probe_model(OPEN_GLTF(), 0.2, 0.7), 0, 1, 0);
+}
+
+Test(gltf_material, an_image_makes_one_texture_for_each_use_and_none_that_lambert_ignores) {
+    gltf_merge("{'images': [{'uri': 'quarters.png'}, {'uri': './quarters.png'}], 'textures': [{'source': 0}, "
+               "{'source': 1}]}");
+    gltf_merge_item("materials", 0,
+                    "{'emissiveTexture': {'index': 1}, 'normalTexture': {'index': 0, 'scale': 2}, "
+                    "'occlusionTexture': {'index': 1, 'strength': 0.5}}");
+    const model_contents *contents = &OPEN_GLTF()->contents;
+    const brume_material *material = contents->materials;
+    cr_expect_eq(contents->texture_count, 2);
+    cr_expect(material->emissive_map.texture == material->color_map.texture &&
+              material->normal_map.texture == material->occlusion_map.texture);
+    cr_expect(material->normal_scale == 2 && material->occlusion_strength == 0.5f);
+    cr_expect_eq(open_model(gltf_save(), (model_options){.albedo_only = true})->contents.texture_count, 1);
+}
+
+Test(gltf_material, factors_and_flags_arrive_with_the_defaults_of_gltf) {
+    gltf_merge("{'materials': [{'alphaMode': 'MASK', 'alphaCutoff': 0.25, 'doubleSided': true, "
+               "'emissiveFactor': [1, 0.5, 0],"
+               " 'extensions': {'KHR_materials_unlit': {}, 'KHR_materials_emissive_strength': "
+               "{'emissiveStrength': 8}}}]}");
+    const brume_material *material = OPEN_GLTF()->contents.materials;
+    cr_expect(material->metallic == 1 && material->roughness == 1 && material->emissive[1] == 4);
+    cr_expect(material->alpha_mode == BRUME_ALPHA_MASK && material->alpha_cutoff == 0.25f);
+    cr_expect(material->double_sided && material->unlit);
+}
+
+Test(gltf_material, specular_glossiness_tells_gold_from_plastic) {
+    gltf_merge("{'materials': [{'extensions': {'KHR_materials_pbrSpecularGlossiness': {'diffuseFactor': [0, "
+               "0, 0, 1], 'specularFactor': [1, 0.75, 0.3], 'glossinessFactor': 0.75}}}]}");
+    const brume_material *material = OPEN_GLTF()->contents.materials;
+    cr_expect_float_eq(material->metallic, 1, 1e-4);
+    cr_expect_float_eq(material->color[1], 0.75, 1e-4);
+    cr_expect_eq(material->roughness, 0.25f);
+    gltf_merge_item("materials", 0,
+                    "{'extensions': {'KHR_materials_pbrSpecularGlossiness': {'diffuseFactor': [0.5, 0, 0, "
+                    "1], 'specularFactor': [0.04, 0.04, 0.04]}}}");
+    material = OPEN_GLTF()->contents.materials;
+    cr_expect(material->metallic == 0 && material->color[0] == 0.5f);
+}
+
+Test(gltf_material, glass_is_blended_and_neither_opaque_nor_gone) {
+    gltf_merge("{'materials': [{'pbrMetallicRoughness': {'metallicFactor': 0}, 'extensions': "
+               "{'KHR_materials_transmission': {'transmissionFactor': 1}}}]}");
+    const brume_material *material = OPEN_GLTF()->contents.materials;
+    cr_expect(material->alpha_mode == BRUME_ALPHA_BLEND && material->color[3] > 0.1f &&
+              material->color[3] < 0.4f);
+}
+
+Test(gltf_material, a_missing_texture_is_one_warning_and_does_not_set_the_surface_aglow) {
+    gltf_merge(
+        "{'images': [{'uri': 'gone.png'}, {'uri': 'gone.png'}], 'textures': [{'source': 0}, {'source': 1}]}");
+    gltf_merge_item("materials", 0, "{'emissiveTexture': {'index': 1}, 'emissiveFactor': [1, 1, 1]}");
+    const opened_model *opened = OPEN_GLTF();
+    cr_expect(opened->warning_count == 1 && strstr(opened->warnings, "test.gltf: the texture \"gone.png\""),
+              "%s", opened->warnings);
+    cr_expect_eq(opened->contents.materials->emissive[0], 0);
+}
+
+Test(gltf_material, a_truncated_texture_is_an_error) {
+    scratch_write("model/quarters.png", scratch_read("model/quarters.png", NULL), 45);
+    expect_refusal(gltf_save(), "quarters.png: ");
+}
+
+Test(gltf_material, ignored_extensions_warn_once_if_they_show_and_required_ones_are_errors) {
+    gltf_merge("{'extensionsUsed': ['KHR_xmp_json_ld', 'KHR_materials_unlit']}");
+    cr_expect_eq(OPEN_GLTF()->warning_count, 0);
+    gltf_merge("{'extensionsUsed': ['KHR_materials_sheen', 'KHR_materials_clearcoat']}");
+    const opened_model *opened = OPEN_GLTF();
+    cr_expect(opened->warning_count == 1 &&
+              strstr(opened->warnings, "KHR_materials_sheen, KHR_materials_clearcoat"));
+    gltf_merge("{'extensionsRequired': ['KHR_mesh_quantization', 'ACME_gears']}");
+    cr_expect_eq(expect_refusal(gltf_save(), "required extension ACME_gears"), BRUME_ERROR_UNSUPPORTED);
+}
