@@ -11,6 +11,13 @@
     X(fog) \
     X(haze) \
     X(pixels) \
+    X(cull) \
+    X(raster) \
+    X(record) \
+    X(surface) \
+    X(shadow) \
+    X(light) \
+    X(layer) \
     /* one a line */
 /* clang-format on */
 

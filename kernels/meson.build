@@ -1,11 +1,19 @@
 kernel_sources = files(
+  'coverage.c',
+  'cull.c',
   'depth.c',
   'fog.c',
   'haze.c',
   'kernels.c',
+  'layer.c',
+  'light.c',
   'pixels.c',
+  'raster.c',
+  'record.c',
+  'shadow.c',
   'sky.c',
   'sphere.c',
+  'surface.c',
 )
 
 instruction_sets = {'portable': ['-DKERNEL_LANES=4', '-DSIMDE_NO_NATIVE']}

@@ -17,12 +17,6 @@ INLINE vf3 sky_irradiance(const sky_light *light, vf3 unit_normal) {
     return (vf3){vf_max(sum.x, zero), vf_max(sum.y, zero), vf_max(sum.z, zero)};
 }
 
-/* The low 15 bits of a fixed-point number, in both halves, as vi_mix16 takes its weight. */
-INLINE vi fraction_pair(vi fixed) {
-    const vi fraction = fixed & 0x7fff;
-    return fraction | fraction << 16;
-}
-
 typedef struct reflection_texel {
     vi red_green, blue;
 } reflection_texel;

@@ -130,6 +130,12 @@ INLINE vi vi_mix16(vi a, vi b, vi t) {
     return (vi)((vi16)a + (vi16)vi_mulhrs16((vi)((vi16)b - (vi16)a), t));
 }
 
+/* The low 15 bits of a fixed-point number, in both halves, as vi_mix16 takes its weight. */
+INLINE vi fraction_pair(vi fixed) {
+    const vi fraction = fixed & 0x7fff;
+    return fraction | fraction << 16;
+}
+
 /* Byte offsets for the loads below, which take them from memory: that is cheaper than from a vector. */
 typedef struct lane_offsets {
     uint32_t at[LANES];

@@ -70,3 +70,10 @@ INLINE vf3 ray_side(const pixel_rays *rays, vf x, vf y, vf3 base) {
     return vf3_fma(vf3_set(rays->per_x), x - rays->center_x,
                    vf3_fma(vf3_set(rays->per_y), y - rays->center_y, base));
 }
+
+/* The point at planar depth z, relative to the camera. */
+INLINE vf3 ray_point(const pixel_rays *rays, vf x, vf y, vf z) {
+    const vf3 forward = vf3_set(rays->forward);
+    return rays->orthographic ? ray_side(rays, x, y, vf3_scale(forward, z))
+                              : vf3_scale(ray_side(rays, x, y, forward), z);
+}

@@ -1,5 +1,6 @@
 #include "core/pool.h"
 
+#include "core/clock.h"
 #include "core/error.h"
 #include "core/memory.h"
 
@@ -33,6 +34,7 @@ struct thread_pool {
     atomic_size_t next_index;
     atomic_size_t loops_started;
     atomic_size_t loops_finished; /* summed over the helpers */
+    double parallel_ms;
     size_t helper_count;
     helper helpers[];
 };
@@ -85,14 +87,21 @@ static size_t start_loop(thread_pool *pool, size_t count, brume_task *task, void
 }
 
 void pool_run(thread_pool *pool, size_t count, brume_task *task, void *user) {
+    const double started = clock_ms();
     if (count <= 1 || pool->helper_count == 0) {
         for (size_t index = 0; index < count; index++)
             task(user, index, 0);
-        return;
+    } else {
+        const size_t loop = start_loop(pool, count, task, user);
+        work(pool, 0);
+        wait_until(pool, &pool->loops_finished, loop * pool->helper_count);
     }
-    const size_t loop = start_loop(pool, count, task, user);
-    work(pool, 0);
-    wait_until(pool, &pool->loops_finished, loop * pool->helper_count);
+    if (count > 1)
+        pool->parallel_ms += clock_ms() - started;
+}
+
+double pool_parallel_ms(const thread_pool *pool) {
+    return pool->parallel_ms;
 }
 
 static bool add_helper(thread_pool *pool) {

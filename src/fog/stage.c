@@ -71,13 +71,17 @@ void fog_stage_set(fog_stage *stage, const brume_context *context, const brume_v
     stage->transparent = view->transparent;
 }
 
+const brume_sky *fog_stage_sky(const fog_stage *stage, const brume_view *view) {
+    return view->sky ? view->sky : stage->default_sky;
+}
+
 brume_status fog_stage_prepare(fog_stage *stage, brume_context *context, const brume_view *view,
                                const camera_frame *camera, brume_error *error) {
     brume_fog fog;
     TRY(fog_stage_check(view, &fog, error));
     if (!view->sky && !stage->default_sky)
         TRY(brume_sky_create(context, NULL, &stage->default_sky, error));
-    fog_stage_set(stage, context, view, &fog, camera, view->sky ? view->sky : stage->default_sky, NULL);
+    fog_stage_set(stage, context, view, &fog, camera, fog_stage_sky(stage, view), NULL);
     return BRUME_OK;
 }
 

@@ -23,6 +23,9 @@ void fog_tile_destroy(fog_tile *tile);
 brume_status fog_stage_prepare(fog_stage *stage, brume_context *context, const brume_view *view,
                                const camera_frame *camera, brume_error *error);
 
+/* The sky that the stage was prepared with: the view's, or the default one. */
+const brume_sky *fog_stage_sky(const fog_stage *stage, const brume_view *view);
+
 /* Moves on to the tile whose top left pixel is (x, y). */
 void fog_tile_begin(fog_tile *tile, const fog_stage *stage, int32_t x, int32_t y);
 

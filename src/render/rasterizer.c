@@ -1,0 +1,75 @@
+#include "render/rasterizer.h"
+
+#include "render/clip.h"
+
+#include <stdlib.h>
+
+void rasterizer_release(rasterizer *r) {
+    free(r->items.items);
+    free(r->draws.items);
+    free(r->sources.items);
+}
+
+bool rasterizer_begin(rasterizer *r, const kernel_set *kernels, const brume_scene *scene, const bin_set *bins,
+                      const bin_grid *grid, int32_t bin) {
+    visibility *tile = &r->tile;
+    r->kernels = kernels->raster;
+    tile->view = &grid->view;
+    tile->materials = scene->materials;
+    tile->x = (bin - grid->first_bin) % grid->across * grid->step;
+    tile->y = (bin - grid->first_bin) / grid->across * grid->step;
+    tile->width = MIN(grid->view.width - tile->x, TILE_SIZE);
+    tile->height = MIN(grid->view.height - tile->y, TILE_SIZE);
+
+    r->draws.count = r->solid_count = 0;
+    if (!bins_collect(bins, bin, &r->items))
+        return false;
+    const size_t count = r->items.count;
+    if (count >> (32 - SOURCE_DRAW_SHIFT) || !LIST_RESERVE(&r->items, count) ||
+        !LIST_RESERVE(&r->draws, count))
+        return false;
+    const sort_item *sorted = sort_by_key(r->items.items, count);
+    for (size_t i = 0; i < count; i++) {
+        r->draws.items[i] = sorted[i].pointer;
+        r->solid_count += sorted[i].key < BIN_KEY_BLENDED;
+    }
+    r->draws.count = count;
+    tile->draws = r->draws.items;
+    return true;
+}
+
+static bool draw_meshlet(rasterizer *r, uint32_t number) {
+    visibility *tile = &r->tile;
+    if (tile->next_id > ID_MASK - MESHLET_IDS || !LIST_RESERVE(&r->sources, tile->next_id + MESHLET_IDS))
+        return false;
+    tile->sources = r->sources.items;
+    r->kernels->meshlet(tile, number, &r->vertices);
+    for (int i = 0; i < r->vertices.to_clip_count; i++) {
+        raster_vertex polygon[CLIPPED_VERTICES];
+        const int triangle = r->vertices.to_clip[i];
+        const int count = clip_triangle(tile, tile->draws[number]->meshlet, &r->vertices, triangle, polygon);
+        r->kernels->polygon(tile, number, triangle, polygon, count);
+    }
+    return true;
+}
+
+static bool draw_range(rasterizer *r, size_t first, size_t end) {
+    for (size_t i = first; i < end; i++)
+        if (!r->kernels->hidden(&r->tile, r->draws.items[i]) && !draw_meshlet(r, (uint32_t)i))
+            return false;
+    return true;
+}
+
+bool rasterizer_draw_solid(rasterizer *r) {
+    r->kernels->clear(&r->tile);
+    r->tile.next_id = 1;
+    const bool drawn = draw_range(r, 0, r->solid_count);
+    r->first_blended_id = r->tile.next_id;
+    return drawn;
+}
+
+bool rasterizer_draw_blended(rasterizer *r, blend_stack *stack) {
+    r->tile.stack = stack;
+    r->tile.next_id = r->first_blended_id;
+    return draw_range(r, r->solid_count, r->draws.count);
+}
