@@ -136,9 +136,9 @@ static void set_view(GLuint program, const camera_frame *camera, const brume_vie
 
     const brume_fog *fog = &view->fog;
     const float per_depth = 1 / (fog->distance.end - fog->distance.start);
-    const float per_height = 1 / (fog->height.max - fog->height.min);
+    const float per_height = (float)(1 / (fog->height.max - fog->height.min));
     glUniform4f(glGetUniformLocation(program, "ramps"), per_depth, per_height,
-                -fog->distance.start * per_depth, ((float)camera->position.y - fog->height.min) * per_height);
+                -fog->distance.start * per_depth, (float)(camera->position.y - fog->height.min) * per_height);
 }
 
 GLuint peer_program(const peer *gl, const char *defines, const char *vertex, const char *fragment) {

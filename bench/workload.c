@@ -227,8 +227,8 @@ static void aim_close_up(workload *work) {
     view->camera.far_plane = reach * 4;
     view->fog.distance.start = (float)(0.15 * reach);
     view->fog.distance.end = (float)(1.5 * reach);
-    view->fog.height.min = (float)(min.y - 0.1 * size.y);
-    view->fog.height.max = (float)(min.y + 0.2 * size.y);
+    view->fog.height.min = min.y - 0.1 * size.y;
+    view->fog.height.max = min.y + 0.2 * size.y;
 }
 
 workload *workload_close_up(const char *model_path) {

@@ -32,18 +32,18 @@ typedef struct brume_distance_fog {
 
 /* Mist in the low ground: full below `min`, gone above `max`, and off unless `min` is less than `max`. */
 typedef struct brume_height_fog {
-    bool enabled;   /* default false */
-    float min, max; /* world heights in metres; default 0 */
-    float color[3]; /* default white */
-    float opacity;  /* 0..1, default 1 */
-    float sky;      /* 0..1, default 1: multiplies the fog on sky pixels */
+    bool enabled;    /* default false */
+    double min, max; /* world heights in metres; default 0 */
+    float color[3];  /* default white */
+    float opacity;   /* 0..1, default 1 */
+    float sky;       /* 0..1, default 1: multiplies the fog on sky pixels */
     uint32_t reserved[8];
 } brume_height_fog;
 
 /* A medium whose density at height y is density * e^(-falloff * (y - base)). */
 typedef struct brume_fog_layer {
     float density; /* per metre, at least 0; a visibility of V metres is a density of -ln(0.05) / V */
-    float base;    /* metres; default 0 */
+    double base;   /* metres; default 0 */
     float falloff; /* per metre; default 0 */
 } brume_fog_layer;
 

@@ -8,6 +8,7 @@
 
 typedef enum fog_key_type {
     FOG_TYPE_NUMBER,     /* float */
+    FOG_TYPE_LEVEL,      /* double: a world height, as precise as the camera's */
     FOG_TYPE_TRIPLE,     /* float[3], linear as written */
     FOG_TYPE_COLOR,      /* float[3], linear, but written and interpolated sRGB-encoded */
     FOG_TYPE_HAZE_COLOR, /* the same, then a float sky_share: written `sky` for 1, or as a colour for 0 */
@@ -28,16 +29,16 @@ typedef enum fog_key_type {
     X(DISTANCE_DENSITY, "distance.density", distance.density, NUMBER, 0, FOG_LARGEST, "") \
     X(DISTANCE_OPACITY, "distance.opacity", distance.opacity, NUMBER, 0, 1, "") \
     X(DISTANCE_DISSOLVE, "distance.dissolve", distance.dissolve, NUMBER, 0, 1, "") \
-    X(HEIGHT_MIN, "height.min", height.min, NUMBER, -FOG_LARGEST, FOG_LARGEST, "") \
-    X(HEIGHT_MAX, "height.max", height.max, NUMBER, -FOG_LARGEST, FOG_LARGEST, "") \
+    X(HEIGHT_MIN, "height.min", height.min, LEVEL, -FOG_LARGEST, FOG_LARGEST, "") \
+    X(HEIGHT_MAX, "height.max", height.max, LEVEL, -FOG_LARGEST, FOG_LARGEST, "") \
     X(HEIGHT_COLOR, "height.color", height.color, COLOR, 0, FOG_LARGEST, "") \
     X(HEIGHT_OPACITY, "height.opacity", height.opacity, NUMBER, 0, 1, "") \
     X(HEIGHT_SKY, "height.sky", height.sky, NUMBER, 0, 1, "") \
     X(ATMOSPHERE_DENSITY, "atmosphere.density", atmosphere.first.density, NUMBER, 0, FOG_LARGEST, "") \
-    X(ATMOSPHERE_BASE, "atmosphere.base", atmosphere.first.base, NUMBER, -FOG_LARGEST, FOG_LARGEST, "") \
+    X(ATMOSPHERE_BASE, "atmosphere.base", atmosphere.first.base, LEVEL, -FOG_LARGEST, FOG_LARGEST, "") \
     X(ATMOSPHERE_FALLOFF, "atmosphere.falloff", atmosphere.first.falloff, NUMBER, -FOG_LARGEST, FOG_LARGEST, "") \
     X(ATMOSPHERE_SECOND_DENSITY, "atmosphere.second.density", atmosphere.second.density, NUMBER, 0, FOG_LARGEST, "") \
-    X(ATMOSPHERE_SECOND_BASE, "atmosphere.second.base", atmosphere.second.base, NUMBER, -FOG_LARGEST, FOG_LARGEST, "") \
+    X(ATMOSPHERE_SECOND_BASE, "atmosphere.second.base", atmosphere.second.base, LEVEL, -FOG_LARGEST, FOG_LARGEST, "") \
     X(ATMOSPHERE_SECOND_FALLOFF, "atmosphere.second.falloff", atmosphere.second.falloff, NUMBER, -FOG_LARGEST, FOG_LARGEST, "") \
     X(ATMOSPHERE_START, "atmosphere.start", atmosphere.start, NUMBER, 0, FOG_LARGEST, "") \
     X(ATMOSPHERE_EXTINCTION, "atmosphere.extinction", atmosphere.extinction, TRIPLE, 0, FOG_LARGEST, "") \

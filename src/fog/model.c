@@ -36,7 +36,7 @@ static height_model make_height(const brume_fog *all, double camera_y) {
         return (height_model){0};
     height_model model = {
         .on = true,
-        .depth = make_ramp(camera_y - fog->max, -1 / MAX((double)fog->max - fog->min, NARROWEST), 0),
+        .depth = make_ramp(camera_y - fog->max, -1 / MAX(fog->max - fog->min, NARROWEST), 0),
         .opacity = fog->opacity,
         .sky_opacity = fog->opacity * fog->sky,
         .sky_distance = all->sky_distance,

@@ -7,7 +7,6 @@
 #include "fog/keys.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static const fog_key keys[] = {FOG_KEYS(FOG_KEY_ROW)};
 
@@ -30,12 +29,12 @@ static bool has_part(const brume_fog *fog, const fog_part *part) {
     return *(const bool *)((const char *)fog + part->enabled);
 }
 
-static const float *value_of(const brume_fog *fog, size_t key) {
-    return (const float *)((const char *)fog + keys[key].offset);
+static const void *value_of(const brume_fog *fog, size_t key) {
+    return (const char *)fog + keys[key].offset;
 }
 
-static float *place_of(brume_fog *fog, size_t key) {
-    return (float *)((char *)fog + keys[key].offset);
+static void *place_of(brume_fog *fog, size_t key) {
+    return (char *)fog + keys[key].offset;
 }
 
 /* `named` without the keys of parts that are off. */
@@ -53,12 +52,12 @@ static brume_status check_range(const char *name, double value, double lowest, d
     return BRUME_OK;
 }
 
-static brume_status check_key(const fog_key *key, const float *value, brume_error *error) {
-    if (key->type == FOG_TYPE_CHOICE) {
-        int choice;
-        memcpy(&choice, value, sizeof choice);
-        return check_range(key->name, choice, key->lowest, key->highest, error);
-    }
+static brume_status check_key(const fog_key *key, const void *field, brume_error *error) {
+    if (key->type == FOG_TYPE_CHOICE)
+        return check_range(key->name, *(const int *)field, key->lowest, key->highest, error);
+    if (key->type == FOG_TYPE_LEVEL)
+        return check_range(key->name, *(const double *)field, key->lowest, key->highest, error);
+    const float *value = field;
     for (int k = 0; k < (key->type == FOG_TYPE_NUMBER ? 1 : 3); k++)
         TRY(check_range(key->name, value[k], key->lowest, key->highest, error));
     if (key->type == FOG_TYPE_HAZE_COLOR && !(value[3] >= 0 && value[3] <= 1))
@@ -113,9 +112,12 @@ static void move_color(float *color, const float *target, double t) {
         color[k] = (float)srgb_to_linear(mix(linear_to_srgb(color[k]), linear_to_srgb(target[k]), t));
 }
 
-static void move_key(fog_key_type type, float *value, const float *target, double t) {
+static void move_key(fog_key_type type, void *field, const void *goal, double t) {
+    float *value = field;
+    const float *target = goal;
     switch (type) {
-    case FOG_TYPE_CHOICE: memcpy(value, target, sizeof(int)); break;
+    case FOG_TYPE_CHOICE: *(int *)field = *(const int *)goal; break;
+    case FOG_TYPE_LEVEL: *(double *)field = mix(*(double *)field, *(const double *)goal, t); break;
     case FOG_TYPE_COLOR: move_color(value, target, t); break;
     case FOG_TYPE_HAZE_COLOR: {
         /* Each side's flat colour counts only as far as that side is flat. */

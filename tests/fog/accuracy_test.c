@@ -183,19 +183,23 @@ Test(fog_accuracy, haze_is_right_for_any_cubemap_and_field_of_view) {
 }
 
 Test(fog_accuracy, thin_mist_is_right_from_far_above_and_far_from_the_origin) {
+    const double sea = 6371000.3;
     brume_view view = plain_view();
-    view.camera = (brume_camera){.position = {6e6, 3000.123456, 0},
-                                 .look_at = {6e6, 0, -4000},
+    view.camera = (brume_camera){.position = {6e6, sea + 3000.123456, 0},
+                                 .look_at = {6e6, sea, -4000},
                                  .up = {0, 1, 0},
                                  .fov = 3,
                                  .far_plane = INFINITY};
     view.fog.height.enabled = true;
-    view.fog.height.max = 1;
+    view.fog.height.min = sea;
+    view.fog.height.max = sea + 1;
+    view.fog.atmosphere.enabled = true;
+    view.fog.atmosphere.first = (brume_fog_layer){0.1F, sea, 1};
     const brume_fog_pass pass = picture_create(8, 200, BRUME_FORMAT_RGBA8, BRUME_FORMAT_RGBA8);
     for (int y = 0; y < 200; y++) {
         for (int x = 0; x < 8; x++) {
             const reference_ray ray = reference_ray_at(&view.camera, 8, 200, x, y);
-            set_channel(&pass.depth, x, y, 0, (x / 8.0 - ray.origin.y) / ray.step.y);
+            set_channel(&pass.depth, x, y, 0, (sea + x / 8.0 - ray.origin.y) / ray.step.y);
         }
     }
     fog_everywhere(&view, &pass);

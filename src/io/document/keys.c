@@ -27,6 +27,7 @@
 #define LIST_OF(item) .type = KEY_RECORDS, .record = &(item)
 
 #define FOG_NUMBER(low, high, words) FLOAT(low, high)
+#define FOG_LEVEL(low, high, words) DOUBLE(low, high)
 #define FOG_TRIPLE(low, high, words) NUMBERS(KEY_FLOAT, 3, low, high), .flags = KEY_OR_ONE
 #define FOG_COLOR(low, high, words) COLOR
 #define FOG_HAZE_COLOR(low, high, words) COLOR, .flags = KEY_OR_SKY
