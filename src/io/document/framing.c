@@ -11,9 +11,6 @@ enum {
     PROBE_SIZE = 32,
 };
 
-/* How much of the picture's shorter side a card may be thick, and still be a card. */
-static const double FLAT = 0.2;
-
 dvec3 orbit_direction(double azimuth, double elevation) {
     const double level = cos_degrees(elevation);
     return (dvec3){level * sin_degrees(azimuth), sin_degrees(elevation), level * cos_degrees(azimuth)};
@@ -136,14 +133,55 @@ void subject_frame(const subject *shown, const framing *how, brume_camera *camer
     dvec3_store(camera->up, view.across[1]);
 }
 
+/* How much of a thumbnail the scene covers from one side. Faces that point away cover nothing. */
+static brume_status measure_cover(const subject *shown, brume_context *context, const brume_scene *scene,
+                                  const framing *how, int *cover, brume_error *error) {
+    uint8_t pixels[PROBE_SIZE * PROBE_SIZE][4];
+    brume_view view = brume_view_defaults();
+    view.shading = BRUME_SHADING_UNLIT;
+    view.transparent = true;
+    view.camera.projection = BRUME_PROJECTION_ORTHOGRAPHIC;
+    subject_frame(shown, how, &view.camera);
+    brume_target target = brume_target_defaults();
+    target.color = brume_image_packed(pixels, PROBE_SIZE, PROBE_SIZE, BRUME_FORMAT_RGBA8);
+    TRY(brume_render(context, scene, &view, &target, error));
+    *cover = 0;
+    for (size_t i = 0; i < COUNT_OF(pixels); i++)
+        *cover += pixels[i][3];
+    return BRUME_OK;
+}
+
+/* A three-quarter view, the more frontal the shallower the box, and the higher the flatter. Returns whether the
+ * box is as thin as a card, which may show only one side. */
+static bool suit_proportions(subject *shown) {
+    const dvec3 size = dvec3_sub(shown->high, shown->low);
+    const double thin = 0.25;
+    if (size.z < thin * MIN(size.x, 2.5 * size.y))
+        return true;
+    if (size.x < thin * MIN(size.y, size.z)) {
+        shown->azimuth = shown->front = 90;
+        return true;
+    }
+    const bool is_shallow = size.z < 0.55 * size.x, is_long = size.z > 1.5 * size.x;
+    const double footprint = MIN(size.x, size.z);
+    shown->azimuth = is_shallow ? 22 : is_long ? 50 : 35;
+    shown->elevation = size.y < thin * footprint ? 35 : size.y < 0.6 * footprint ? 26 : is_shallow ? 12 : 18;
+    return size.y < thin * footprint;
+}
+
 brume_status subject_choose_angle(subject *shown, brume_context *context, const brume_scene *scene,
                                   brume_error *error) {
-    const dvec3 size = dvec3_sub(shown->high, shown->low);
-    const bool faces_z = size.z < FLAT * MIN(size.x, size.y), faces_x = size.x < FLAT * MIN(size.z, size.y),
-               faces_y = size.y < FLAT * MIN(size.x, size.z);
-    shown->front = faces_x ? 90 : 0;
-    shown->azimuth = faces_z || faces_x ? shown->front : size.z > 1.5 * size.x ? 50 : 35;
-    shown->elevation = faces_z || faces_x ? 0 : faces_y ? 35 : 18;
-    (void)context, (void)scene, (void)error;
+    if (!suit_proportions(shown))
+        return BRUME_OK;
+    const framing near_side = {shown->azimuth, shown->elevation, .aspect = 1, .fill = 1},
+                  far_side = {shown->azimuth + 180, -shown->elevation, .aspect = 1, .fill = 1};
+    int near_cover, far_cover;
+    TRY(measure_cover(shown, context, scene, &near_side, &near_cover, error));
+    TRY(measure_cover(shown, context, scene, &far_side, &far_cover, error));
+    if (far_cover > 4 * near_cover) {
+        shown->front += 180;
+        shown->azimuth = far_side.azimuth;
+        shown->elevation = far_side.elevation;
+    }
     return BRUME_OK;
 }
