@@ -11,6 +11,7 @@ static const struct command {
     int (*run)(int argc, char **argv);
     const char *summary;
 } commands[] = {
+    {"render", render_command, "render a scene file or a model to images"},
     {"fog", fog_command, "add fog to images that have depth"},
     {"bake", bake_command, "bake a sky into a fog cubemap for a game engine"},
     {"info", info_command, "list instruction sets and formats, or a file's contents"},
