@@ -1,6 +1,6 @@
 /* An EXR's DWA compression: colour goes through a cosine transform, alpha through run lengths, and all other
- * channels through zlib. OpenEXRCore 3.1 lacks it, and the C++ library's decoder, which C can reach only for
- * plain RGBA, takes a different floating-point path on each CPU. */
+ * channels through zlib. OpenEXRCore 3.1 lacks it. ImfCRgbaFile.h has it, but reads only half-float RGBA, so
+ * no depth and no layers, and its pixels differ between CPUs with and without AVX. */
 #pragma once
 
 #include "io/image/exr.h"
