@@ -56,6 +56,20 @@ Test(image_file, a_jpeg_reads_back_closely_and_only_when_whole) {
     expect_truncations_refused(path, 2); /* its end marker holds no pixels */
 }
 
+Test(image_file, a_jpeg_of_noise_outgrows_its_first_buffer_and_keeps_its_last_row) {
+    static uint8_t pixels[300][300][3];
+    for (uint32_t i = 0, noise = 1; i < 296 * sizeof *pixels; i++)
+        ((uint8_t *)pixels)[i] = (uint8_t)((noise = noise * 1664525 + 1013904223) >> 24);
+    const char *path = write_image("a.jpg", pixels, 300, 300, BRUME_FORMAT_RGB8);
+    size_t size;
+    const char *file = scratch_read(path, &size);
+    cr_assert_gt(size, 1 << 17);
+    cr_expect_arr_eq(file + size - 2, "\xff\xd9", 2);
+    brume_image image = read_color(path);
+    cr_expect_arr_eq((char *)image.pixels + 299 * image.stride, pixels[299], sizeof *pixels);
+    brume_image_free(&image);
+}
+
 Test(image_file, bmp_and_tga_are_read_only_when_whole) {
     const char *path = FILE_OF("\0\0\2\0\0\0\0\0\0\0\0\0\1\0\2\0\30\0"
                                "fedcba");

@@ -1,30 +1,17 @@
-/* JPEG and Radiance pictures through stb_image_write. */
+/* Radiance pictures through stb_image_write. */
 #include "core/numeric.h"
 #include "io/image/codecs.h"
 
 #include <alloca.h>
 #include <stdlib.h>
 
-/* These two writers allocate once, 4 bytes for each pixel of a row, and do not check the result. */
+/* This writer allocates once, 4 bytes for each pixel of a row, and does not check the result. */
 #define STBIW_MALLOC(size) alloca(size)
 #define STBIW_REALLOC(memory, size) NULL
 #define STBIW_FREE(memory) ((void)(memory))
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_STATIC
-
-/* Its JPEG writer shifts spent bits out through an int's sign, which both compilers take as meant. */
-#ifdef __clang__
-#pragma clang attribute push(__attribute__((no_sanitize("shift"))), apply_to = function)
 #include <stb/stb_image_write.h>
-#pragma clang attribute pop
-#else
-#include <stb/stb_image_write.h>
-__attribute__((no_sanitize("shift"))) static __typeof__(stbiw__jpg_writeBits) stbiw__jpg_writeBits;
-#endif
-
-enum {
-    JPEG_QUALITY = 92 /* above 90, colour keeps its full resolution */
-};
 
 #define MAX_RGBE 1e38F
 
@@ -36,14 +23,6 @@ typedef struct sink {
 static void append(void *user, void *bytes, int size) {
     sink *to = user;
     to->failed = to->failed || !bytes_append(to->file, bytes, (size_t)size);
-}
-
-brume_status jpeg_encode(brume_context *context, const brume_image *image, byte_list *file,
-                         brume_error *error) {
-    (void)context;
-    sink to = {.file = file};
-    stbi_write_jpg_to_func(append, &to, image->width, image->height, 3, image->pixels, JPEG_QUALITY);
-    return to.failed ? FAIL_MEMORY(error) : BRUME_OK;
 }
 
 brume_status hdr_encode(brume_context *context, const brume_image *image, byte_list *file,
