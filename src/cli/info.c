@@ -3,6 +3,7 @@
 #include "cli/report.h"
 
 #include <brume/io.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -33,14 +34,47 @@ static void print_capabilities(const brume_context *context) {
             printf("%-18s %s\n", "not in this build:", format->name);
 }
 
+/* What a user needs to choose --depth-scale, --zero and camera.far. */
+static void print_depth(const brume_image *depth, int32_t integer_bits) {
+    const size_t count = (size_t)depth->width * (size_t)depth->height;
+    const float *values = depth->pixels, sky = 1e9F;
+    float least = sky, most = 0;
+    size_t holes = 0, far = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (values[i] >= sky) {
+            far++;
+        } else if (values[i] > 0) {
+            least = fminf(least, values[i]);
+            most = fmaxf(most, values[i]);
+        } else {
+            holes++;
+        }
+    }
+    printf("as depth:   %dx%d, ", depth->width, depth->height);
+    if (integer_bits)
+        printf("%d-bit integers", integer_bits);
+    else
+        printf("floats");
+    if (most > 0)
+        printf(" from %.7g to %.7g", least, most);
+    printf("\n  zero, negative or NaN: %.1f%%\n  1e9 or more:           %.1f%%\n",
+           100.0 * (double)holes / (double)count, 100.0 * (double)far / (double)count);
+}
+
+/* A file may serve as colour, as depth or as both. */
 static brume_status print_image(const char *path, brume_error *error) {
-    static const char *const formats[] = {"8-bit RGBA",        "8-bit BGRA",       "8-bit RGB",
-                                          "RGBA, over 8 bits", "RGB, over 8 bits", "one channel"};
     brume_image image;
-    if (brume_image_read(path, &image, error) != BRUME_OK &&
-        brume_image_read_depth(path, &image, NULL, NULL) != BRUME_OK)
-        return error->status;
-    printf("image:      %dx%d\npixels:     %s\n", image.width, image.height, formats[image.format]);
+    const brume_status as_color = brume_image_read(path, &image, error);
+    if (as_color == BRUME_OK)
+        printf("as colour:  %dx%d, %s, %s\n", image.width, image.height,
+               image.format == BRUME_FORMAT_RGBA8 || image.format == BRUME_FORMAT_RGBA_FLOAT ? "RGBA" : "RGB",
+               image.format == BRUME_FORMAT_RGBA8 || image.format == BRUME_FORMAT_RGB8 ? "8 bits"
+                                                                                       : "over 8 bits");
+    brume_image_free(&image);
+    int32_t integer_bits;
+    if (brume_image_read_depth(path, &image, &integer_bits, NULL) != BRUME_OK)
+        return as_color;
+    print_depth(&image, integer_bits);
     brume_image_free(&image);
     return BRUME_OK;
 }

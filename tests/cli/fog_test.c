@@ -174,3 +174,14 @@ Test(fog_command, a_shard_does_its_share_and_finished_pairs_are_skipped) {
                "");
     expect_value("t/2.npy", 0.5F);
 }
+
+Test(info_command, gives_the_range_and_the_holes_of_a_depth_file, .init = enter_scratch) {
+    write_image("d.npy", (float[]){2.5F, 0, NAN, INFINITY, 40}, 5, 1, BRUME_FORMAT_FLOAT);
+    const command_result depth = RUN_BRUME("info", "d.npy");
+    cr_expect(strstr(depth.out, "5x1, floats from 2.5 to 40\n") && strstr(depth.out, "NaN: 40.0%") &&
+                  strstr(depth.out, " 20.0%"),
+              "%s", depth.out);
+    write_image("c.png", "abcd", 1, 1, BRUME_FORMAT_RGBA8);
+    cr_expect_str_eq(RUN_BRUME("info", "c.png").out, "as colour:  1x1, RGBA, 8 bits\n");
+    expect_run(RUN_BRUME("info", scratch_text("bad.png", "")), 1, "empty");
+}
