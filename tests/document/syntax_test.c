@@ -45,8 +45,9 @@ Test(scene_syntax, a_part_of_the_fog_is_on_when_its_key_is_present) {
     cr_expect(fog.distance.start == 0 && fog.distance.end == 50 && fog.distance.sky_share == 1);
 }
 
-/* Few machines have such a locale installed, so this writes one in glibc's format: a magic number, a count, and
- * the offsets of the decimal point, the separator, the grouping, the first two again wide, and the codeset. */
+/* Few machines have such a locale installed, so this writes one in glibc's format: a magic number, a count,
+ * and the offsets of the decimal point, the separator, the grouping, the first two again wide, and the
+ * codeset. */
 static void use_decimal_commas(void) {
     const uint32_t numeric[] = {0x20031114, 6, 32, 36, 36, 32, 36, 36, ',', 0};
     scratch_write("comma/LC_NUMERIC", numeric, sizeof numeric);
@@ -68,8 +69,6 @@ Test(scene_syntax, an_unknown_key_gives_its_place_and_the_nearest_name) {
                    ":3:16: unknown key 'objects.1.colour'; the nearest valid name is 'color'");
     expect_refusal("exposure: 1", NULL, "there is also image.exposure");
     expect_refusal("image.size: [4, 4]", NULL, "unknown key 'image.size'");
-    expect_refusal("volumes: [{fog: {distance: {blur: 2}}}]", NULL,
-                   "unknown key 'volumes.0.fog.distance.blur'");
 }
 
 Test(scene_syntax, a_repeated_key_gives_both_lines) {
@@ -117,6 +116,10 @@ Test(scene_syntax, bad_values_name_the_key_and_the_cause) {
         {"objects: [{shape: box, z_up: true}]", "applies only with 'model'"},
         {"objects: [{terrain: {}, scatter: [{count: 1}]}]", "needs an 'object'"},
         {"fog:\n\tdistance: {}", "never tabs"},
+        {"# https://example.org\nfog:\n\tdistance: {}", "never tabs"},
+        {"sky: {image: \"skies\\dusk.hdr\"}", "write a path's \\ as /"},
+        {"sky: {image: \"C:\\Users\"}", "write a path's \\ as /"},
+        {"volumes: [{fog: {distance: {blur: 2}}}]", "volumes.0.fog.distance.blur needs baking"},
         {"```yaml\nfps: 1\n```", "Markdown"},
         {"version:\u00a01\nfps: 1", "no-break spaces"},
         {"image:\n\u00a0\u00a0dither: no", "no-break spaces"},

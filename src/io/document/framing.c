@@ -151,8 +151,8 @@ static brume_status measure_cover(const subject *shown, brume_context *context, 
     return BRUME_OK;
 }
 
-/* A three-quarter view, the more frontal the shallower the box, and the higher the flatter. Returns whether the
- * box is as thin as a card, which may show only one side. */
+/* A three-quarter view, the more frontal the shallower the box, and the higher the flatter. Returns whether
+ * the box is as thin as a card, which may show only one side. */
 static bool suit_proportions(subject *shown) {
     const dvec3 size = dvec3_sub(shown->high, shown->low);
     const double thin = 0.25;
@@ -162,7 +162,7 @@ static bool suit_proportions(subject *shown) {
         shown->azimuth = shown->front = 90;
         return true;
     }
-    const bool is_shallow = size.z < 0.55 * size.x, is_long = size.z > 1.5 * size.x;
+    const bool is_shallow = size.z<0.55 * size.x, is_long = size.z> 1.5 * size.x;
     const double footprint = MIN(size.x, size.z);
     shown->azimuth = is_shallow ? 22 : is_long ? 50 : 35;
     shown->elevation = size.y < thin * footprint ? 35 : size.y < 0.6 * footprint ? 26 : is_shallow ? 12 : 18;

@@ -74,6 +74,9 @@ static const scene_key volume_keys[] = {
     KEY("priority", volume.priority, DOUBLE(-LARGE, LARGE)),
     KEY("weight", volume.weight, DOUBLE(0, 1)),
     KEY("blend_distance", volume.blend_distance, DOUBLE(0, FAR)),
+    {"fog.distance.cubemap", .type = KEY_BAKED},
+    {"fog.distance.cubemap_size", .type = KEY_BAKED},
+    {"fog.distance.blur", .type = KEY_BAKED},
     KEY("fog.atmosphere.visibility", visibility, FLOAT(1e-6, INFINITY)),
     FOG_KEYS(FOG_ROW)};
 static const record_type volume_record = RECORD_TYPE(volume_keys, start_volume, finish_volume);

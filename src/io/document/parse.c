@@ -48,12 +48,21 @@ static bool has_bare_color(const char *text) {
     return false;
 }
 
+static bool has_slash_comment(const char *text) {
+    for (const char *at = text; (at = strstr(at, "//")); at += 2)
+        if (at == text || at[-1] != ':') /* as in a web address */
+            return true;
+    return false;
+}
+
 /* libyaml says what it met, which is seldom what the writer did wrong. */
-static const char *likely_cause(const char *text) {
-    return strstr(text, "```")            ? "; remove the ``` lines of Markdown"
+static const char *likely_cause(const char *problem, const char *text) {
+    return strstr(problem, "escape") || strstr(problem, "hexdecimal")
+               ? "; between double quotes, write a path's \\ as /"
+           : strstr(text, "```")          ? "; remove the ``` lines of Markdown"
            : strstr(text, NO_BREAK_SPACE) ? NO_BREAK_SPACE_HINT
            : has_bare_color(text)         ? "; an unquoted #rrggbb is a YAML comment, so quote colours"
-           : strstr(text, "//")           ? "; comments start with #, not //"
+           : has_slash_comment(text)      ? "; comments start with #, not //"
            : strstr(text, "\n\t")         ? "; YAML is indented with spaces, never tabs"
                                           : "";
 }
@@ -74,7 +83,7 @@ static brume_status refuse_syntax(const reader *in) {
                        "'brume info' lists",
                        parser->problem);
     }
-    const char *hint = likely_cause(in->text);
+    const char *hint = likely_cause(parser->problem, in->text);
     if (!parser->context)
         return FAIL_AT(&at, in->error, "%s%s", parser->problem, hint);
     return FAIL_AT(&at, in->error, "%s, %s from line %zu%s", parser->problem, parser->context,

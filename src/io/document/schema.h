@@ -15,6 +15,7 @@ typedef enum key_type {
     KEY_FACES,   /* the same, or a list of six */
     KEY_RECORD,  /* a pointer to a struct of `record` */
     KEY_RECORDS, /* RECORDS of `record` */
+    KEY_BAKED,   /* none: it is listed to say why a volume cannot have it */
 } key_type;
 
 typedef enum key_flag {

@@ -163,6 +163,7 @@ brume_status read_plain_value(const scene_key *key, const node *value, void *fie
     case KEY_CHOICE: return read_choice(key, value, field, error);
     case KEY_FILE:
     case KEY_FACES: return read_files(key, value, field, error);
+    case KEY_BAKED: return FAIL_INVALID(error, "needs baking, so only the scene's own fog can set it");
     case KEY_NAME:
         *(const char **)field = value->text;
         return *value->text ? BRUME_OK : refuse(value, "a name or an index", error);
