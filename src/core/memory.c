@@ -3,12 +3,23 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+
+enum {
+    HUGE_PAGE = 2 << 20
+};
 
 void *allocate(size_t count, size_t size) {
     size_t bytes = 0;
-    if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX - CACHE_LINE)
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX - HUGE_PAGE)
         return NULL;
-    return aligned_alloc(CACHE_LINE, (bytes / CACHE_LINE + 1) * CACHE_LINE);
+    const size_t alignment = bytes < HUGE_PAGE ? CACHE_LINE : HUGE_PAGE;
+    void *memory = aligned_alloc(alignment, (bytes / alignment + 1) * alignment);
+    /* A fault for each small page costs more than filling it. The tail stays small, to take no extra memory.
+     */
+    if (memory && alignment == HUGE_PAGE)
+        madvise(memory, bytes / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+    return memory;
 }
 
 void *allocate_zeroed(size_t count, size_t size) {

@@ -62,26 +62,38 @@ static float copy_floats(const brume_image *image, level to) {
     return (float)least / TEXEL_ONE;
 }
 
+/* Each texel is put together in a register: stored piece by piece, it would stall the load that copies it. */
+static inline uint8_t copy_row(const uint8_t *in, int channels, int red, const uint16_t *linear, char *out,
+                               int width) {
+    uint8_t least = 255;
+    for (int x = 0; x < width; x++, in += channels, out += linear ? 8 : 4) {
+        const uint32_t r = in[red], g = in[1], b = in[2 - red], alpha = channels == 4 ? in[3] : 255;
+        least = (uint8_t)MIN(least, alpha);
+        if (linear) {
+            const uint64_t texel =
+                linear[r] | (uint64_t)linear[b] << 16 | (uint64_t)linear[g] << 32 | (uint64_t)alpha << 55;
+            memcpy(out, &texel, sizeof texel);
+        } else {
+            const uint32_t texel = r | g << 8 | b << 16 | alpha << 24;
+            memcpy(out, &texel, sizeof texel);
+        }
+    }
+    return least;
+}
+
 static float copy_bytes(const brume_image *image, level to, bool wide) {
     uint16_t linear[256];
     for (int code = 0; code < 256; code++)
         linear[code] = wide ? to_wide(srgb_to_linear(code / 255.0)) : 0;
-    const int channels = format_channels(image->format), red = image->format == BRUME_FORMAT_BGRA8 ? 2 : 0;
+    const int red = image->format == BRUME_FORMAT_BGRA8 ? 2 : 0;
     uint8_t least = 255;
     for (int y = 0; y < to.height; y++) {
         const uint8_t *in = image_row(image, y);
         char *out = to.first + y * to.row_bytes;
-        for (int x = 0; x < to.width; x++, in += channels, out += to.texel_bytes) {
-            const uint8_t alpha = channels == 4 ? in[3] : 255;
-            least = MIN(least, alpha);
-            if (wide)
-                memcpy(
-                    out,
-                    (uint16_t[]){linear[in[red]], linear[in[2 - red]], linear[in[1]], (uint16_t)(alpha << 7)},
-                    8);
-            else
-                memcpy(out, (uint8_t[]){in[red], in[1], in[2 - red], alpha}, 4);
-        }
+        const uint8_t alpha = image->format == BRUME_FORMAT_RGB8
+                                  ? copy_row(in, 3, 0, wide ? linear : NULL, out, to.width)
+                                  : copy_row(in, 4, red, wide ? linear : NULL, out, to.width);
+        least = MIN(least, alpha);
     }
     return (float)least / 255;
 }
@@ -102,15 +114,15 @@ static void store_channels(char *texel, uint64_t channels, bool wide) {
 }
 
 static inline void shrink_even(level from, level to, bool wide) {
+    const ptrdiff_t texel = wide ? 8 : 4;
     const uint64_t ones = 0x0001000100010001, kept = ones * 0x7fff;
     for (int y = 0; y < to.height; y++) {
         const char *in = from.first + y * from.row_bytes * 2;
         char *out = to.first + y * to.row_bytes;
-        for (int x = 0; x < to.width; x++, in += 2 * from.texel_bytes, out += to.texel_bytes) {
+        for (int x = 0; x < to.width; x++, in += 2 * texel, out += texel) {
             const char *below = in + from.row_bytes;
-            const uint64_t top = load_channels(in, wide) + load_channels(in + from.texel_bytes, wide);
-            const uint64_t bottom =
-                load_channels(below, wide) + load_channels(below + from.texel_bytes, wide);
+            const uint64_t top = load_channels(in, wide) + load_channels(in + texel, wide);
+            const uint64_t bottom = load_channels(below, wide) + load_channels(below + texel, wide);
             /* (top + bottom + 2) / 4, halved in two steps since the whole sum may need 17 bits */
             const uint64_t half = (top & bottom) + ((top ^ bottom) >> 1 & kept);
             store_channels(out, (half + ones) >> 1 & kept, wide);
@@ -153,8 +165,10 @@ static void shrink(level from, level to, bool wide) {
             for (int x = 0; x < to.width; x++)
                 store_channels(to.first + y * to.row_bytes + x * to.texel_bytes,
                                average_by_area(from, x, y, wide), wide);
+    } else if (wide) {
+        shrink_even(from, to, true);
     } else {
-        shrink_even(from, to, wide);
+        shrink_even(from, to, false);
     }
 }
 
