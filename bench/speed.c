@@ -7,8 +7,8 @@
 #include <stdlib.h>
 
 /* Mean differences in codes. OpenGL leaves the choice of mip level and the sRGB curve a little open. */
-#define FOG_TOLERANCE 0.5
-#define SCENE_TOLERANCE 1.5
+#define FOG_TOLERANCE 0.25
+#define SCENE_TOLERANCE 0.5
 
 static void print_stages(const brume_stats *stats) {
     printf("  cull %.2f, raster %.2f, shadow %.2f, shade %.2f, fog %.2f, output %.2f ms; serial %.2f%%\n",
