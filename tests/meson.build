@@ -45,3 +45,5 @@ unit = executable('unit', test_sources,
   dependencies: [internal_dependency, criterion],
   link_depends: program)
 test('unit', unit, timeout: 600)
+
+subdir('programs')

@@ -1,0 +1,210 @@
+#include "tests/programs/exercise.h"
+
+#include "core/error.h"
+#include "core/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    WIDTH = 134, /* three tiles across and two down */
+    HEIGHT = 67,
+    CELLS = 16, /* enough for several meshlets */
+    COPIES = 30
+};
+
+static void fold(exercise *run, const brume_image *image) {
+    const uint8_t *bytes = image->pixels;
+    for (ptrdiff_t i = 0; i < image->stride * image->height; i++)
+        run->hash = (run->hash ^ bytes[i]) * UINT64_C(0x100000001b3);
+}
+
+static brume_image pattern(uint8_t *bytes, int32_t width, int32_t height) {
+    for (int32_t i = 0; i < width * height * 4; i++)
+        bytes[i] = (uint8_t)(i * 37 + i / 7);
+    return brume_image_packed(bytes, width, height, BRUME_FORMAT_RGBA8);
+}
+
+static brume_status create_sheet(brume_mesh **mesh, brume_error *error) {
+    float positions[(CELLS + 1) * (CELLS + 1)][3];
+    uint32_t indices[CELLS * CELLS][6];
+    for (uint32_t i = 0; i < COUNT_OF(positions); i++) {
+        const uint32_t column = i % (CELLS + 1), row = i / (CELLS + 1);
+        positions[i][0] = (float)column / 4 - 2;
+        positions[i][1] = (float)row / 4 - 2;
+        positions[i][2] = (float)(i % 3) / 8;
+    }
+    for (uint32_t i = 0; i < COUNT_OF(indices); i++) {
+        const uint32_t low = i + i / CELLS, high = low + CELLS + 1;
+        memcpy(indices[i], (uint32_t[]){low, low + 1, high, high, low + 1, high + 1}, sizeof *indices);
+    }
+    brume_mesh_options options = brume_mesh_defaults();
+    options.vertex_count = COUNT_OF(positions);
+    options.positions = options.uvs[0] = (brume_attribute){(const float *)positions, sizeof *positions};
+    options.triangle_count = COUNT_OF(indices) * 2;
+    options.indices = (const uint32_t *)indices;
+    return brume_mesh_create(&options, mesh, error);
+}
+
+static brume_status create_scene(sample_world *world, brume_error *error) {
+    brume_material materials[3];
+    for (size_t i = 0; i < COUNT_OF(materials); i++) {
+        materials[i] = brume_material_defaults();
+        materials[i].color_map.texture = world->texture;
+        materials[i].alpha_mode = (brume_alpha_mode)i;
+    }
+    brume_instance instances[COPIES];
+    for (uint32_t i = 0; i < COPIES; i++) {
+        instances[i] = brume_instance_defaults();
+        instances[i].mesh = world->mesh;
+        instances[i].material = i % COUNT_OF(materials);
+        instances[i].transform[0][3] = (i % 5) * 3.0 - 6;
+        instances[i].transform[1][3] = (i % 4) - 2.0;
+        instances[i].transform[2][3] = -5 - i * 0.7;
+    }
+    const brume_light lamp = brume_light_defaults();
+    brume_scene_options options = brume_scene_defaults();
+    options.instances = instances;
+    options.instance_count = COPIES;
+    options.materials = materials;
+    options.material_count = COUNT_OF(materials);
+    options.lights = &lamp;
+    options.light_count = 1;
+    return brume_scene_create(&options, &world->scene, error);
+}
+
+static void set_view(sample_world *world) {
+    world->volume = brume_volume_defaults();
+    world->view = brume_view_defaults();
+    world->view.sky = world->sky;
+    world->view.volumes = &world->volume;
+    world->view.volume_count = 1;
+    brume_fog *fog = &world->view.fog;
+    fog->haze = world->haze;
+    fog->distance.enabled = fog->height.enabled = fog->atmosphere.enabled = true;
+    fog->distance.dissolve = 0.5F;
+    fog->height.min = -3;
+}
+
+brume_status sample_world_create(brume_context *context, sample_world *world, brume_error *error) {
+    *world = (sample_world){0};
+    uint8_t bytes[32 * 16 * 4];
+    brume_texture_options texture = brume_texture_defaults();
+    texture.image = pattern(bytes, 32, 16);
+    brume_sky_options sky = brume_sky_defaults();
+    sky.kind = BRUME_SKY_IMAGE;
+    sky.images = &texture.image;
+    sky.image_count = 1;
+    TRY(brume_texture_create(&texture, &world->texture, error));
+    TRY(create_sheet(&world->mesh, error));
+    TRY(create_scene(world, error));
+    TRY(brume_sky_create(context, &sky, &world->sky, error));
+    TRY(brume_cubemap_bake(context, world->sky, 4, 20, &world->haze, error));
+    set_view(world);
+    return BRUME_OK;
+}
+
+void sample_world_release(const sample_world *world) {
+    brume_cubemap_destroy(world->haze);
+    brume_sky_destroy(world->sky);
+    brume_scene_destroy(world->scene);
+    brume_mesh_destroy(world->mesh);
+    brume_texture_destroy(world->texture);
+}
+
+static brume_status render(exercise *run, const brume_scene *scene, const brume_view *view,
+                           brume_error *error) {
+    uint8_t color[HEIGHT][WIDTH][4];
+    float depth[HEIGHT][WIDTH];
+    brume_stats stats;
+    brume_target target = brume_target_defaults();
+    target.color = brume_image_packed(color, WIDTH, HEIGHT, BRUME_FORMAT_RGBA8);
+    target.depth = brume_image_packed(depth, WIDTH, HEIGHT, BRUME_FORMAT_FLOAT);
+    target.stats = &stats;
+    TRY(brume_render(run->context, scene, view, &target, error));
+    fold(run, &target.color);
+    fold(run, &target.depth);
+    return BRUME_OK;
+}
+
+brume_status exercise_render(exercise *run, brume_error *error) {
+    brume_view view = run->world->view;
+    for (view.samples = 1; view.samples <= 4; view.samples *= 4)
+        TRY(render(run, run->world->scene, &view, error));
+    return BRUME_OK;
+}
+
+brume_status exercise_fog(exercise *run, brume_error *error) {
+    uint8_t color[HEIGHT * WIDTH * 4];
+    float depth[HEIGHT * WIDTH], transmittance[HEIGHT * WIDTH];
+    for (int i = 0; i < HEIGHT * WIDTH; i++)
+        depth[i] = i < 10 * WIDTH ? INFINITY : (float)(i % 41);
+    brume_fog_pass pass = brume_fog_pass_defaults();
+    pass.color = pass.output = pattern(color, WIDTH, HEIGHT);
+    pass.depth = brume_image_packed(depth, WIDTH, HEIGHT, BRUME_FORMAT_FLOAT);
+    pass.transmittance = brume_image_packed(transmittance, WIDTH, HEIGHT, BRUME_FORMAT_FLOAT);
+    brume_view view = run->world->view;
+    TRY(brume_fog_image(run->context, &view, &pass, error));
+
+    view.sky = NULL; /* the haze is now the mean of the picture's sky */
+    view.fog.haze = NULL;
+    view.fog.distance.dissolve = 0;
+    TRY(brume_fog_image(run->context, &view, &pass, error));
+    fold(run, &pass.output);
+    fold(run, &pass.transmittance);
+    return BRUME_OK;
+}
+
+brume_status exercise_cubemap(exercise *run, brume_error *error) {
+    float pixels[24][32][3];
+    const brume_image cross = brume_image_packed(pixels, 32, 24, BRUME_FORMAT_RGB_FLOAT);
+    brume_cubemap *baked = NULL, *read = NULL;
+    brume_status status = brume_cubemap_bake(run->context, run->world->sky, 8, 2, &baked, error);
+    if (status == BRUME_OK)
+        status = brume_cubemap_write(run->context, baked, &cross, error);
+    if (status == BRUME_OK)
+        status = brume_cubemap_create(run->context, &cross, 1, &read, error);
+    if (status == BRUME_OK)
+        fold(run, &cross);
+    brume_cubemap_destroy(baked);
+    brume_cubemap_destroy(read);
+    return status;
+}
+
+brume_status exercise_image(exercise *run, brume_error *error) {
+    enum {
+        SIZE = 400 /* enough for an encoder to split among threads */
+    };
+    uint8_t bytes[SIZE * SIZE * 4];
+    brume_image written = pattern(bytes, SIZE, SIZE), read;
+    written.format = BRUME_FORMAT_RGB8;
+    TRY(brume_image_write(run->context, run->path, &written, error));
+    TRY(brume_image_read(run->path, &read, error));
+    fold(run, &read);
+    brume_image_free(&read);
+    return BRUME_OK;
+}
+
+static brume_status use_document(exercise *run, const brume_document *document, brume_error *error) {
+    char *text = NULL;
+    TRY(brume_document_describe(document, &text, error));
+    free(text);
+    brume_frame frame;
+    TRY(brume_document_frame(run->context, document, 1, WIDTH, HEIGHT, &frame, error));
+    const brume_status status = render(run, frame.scene, &frame.view, error);
+    brume_frame_release(&frame);
+    return status;
+}
+
+brume_status exercise_document(exercise *run, brume_error *error) {
+    brume_document_options options = brume_document_defaults();
+    options.path = run->path;
+    options.overrides = (const char *const[]){"image.exposure=0.5"};
+    options.override_count = 1;
+    brume_document *document = NULL;
+    TRY(brume_document_open(run->context, &options, &document, error));
+    const brume_status status = use_document(run, document, error);
+    brume_document_destroy(document);
+    return status;
+}
