@@ -152,3 +152,15 @@ Test(scene_objects, a_document_knows_every_file_that_it_read) {
     cr_expect_not(brume_document_uses_file(document, scratch_text("other.bin", "")));
     cr_expect_not(brume_document_uses_file(document, scratch_path("absent.png")));
 }
+
+/* The missing file comes first, so it would be blamed if anything were loaded before the count. */
+Test(scene_objects, too_much_geometry_is_refused_before_any_is_made) {
+    expect_refusal("objects:\n- {model: gone.glb}\n- {terrain: {resolution: 4096}}\n"
+                   "- {terrain: {resolution: 4096}}\n- {group: [{terrain: {resolution: 4096}}]}",
+                   NULL, ":5:12: the shapes and terrains pass the limit of 100000000 triangles");
+    expect_refusal("objects:\n- {model: gone.glb}\n- terrain: {}\n"
+                   "  scatter: [&wood {count: 6000000, object: {shape: box}}, *wood]",
+                   NULL, "the scatters pass the limit of 10000000 instances");
+    expect_refusal("objects: [{model: gone.glb}, &tile {terrain: {resolution: 4096}}, *tile, *tile]", NULL,
+                   "gone.glb");
+}

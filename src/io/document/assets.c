@@ -4,6 +4,7 @@
 #include "core/numeric.h"
 #include "io/file.h"
 
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -16,6 +17,7 @@ void assets_release(asset_store *store) {
         terrain_destroy(item->terrain);
         brume_texture_destroy(item->texture);
     }
+    tree_release(store->index);
     free(store->assets.items);
     free(store->files.items);
 }
@@ -81,25 +83,6 @@ static brume_status make_model(asset_store *store, asset *made, brume_error *err
     return store->lost_a_file ? FAIL_MEMORY(error) : BRUME_OK;
 }
 
-/* A few lines can ask for any number of triangles, so the whole file has one budget for them. */
-static brume_status spend_triangles(asset_store *store, double count, brume_error *error) {
-    store->generated_triangles += (uint64_t)count;
-    if (store->generated_triangles <= BRUME_MAX_TRIANGLES)
-        return BRUME_OK;
-    return FAIL(error, BRUME_ERROR_LIMIT, "the shapes and terrains pass the limit of %d triangles",
-                BRUME_MAX_TRIANGLES);
-}
-
-static brume_status make_shape(asset_store *store, asset *made, brume_error *error) {
-    const shape_kind kind = (shape_kind)made->variant[0];
-    const double segments = made->variant[1];
-    const double rings = kind == SHAPE_BOX                              ? 6 * segments
-                         : kind == SHAPE_CYLINDER || kind == SHAPE_CONE ? 2
-                                                                        : segments;
-    TRY(spend_triangles(store, 2 * segments * rings, error));
-    return shape_create(kind, made->variant[1], &made->mesh, error);
-}
-
 static brume_status read_height_map(asset_store *store, const node *name, brume_image *map,
                                     brume_error *error) {
     const char *path;
@@ -112,10 +95,9 @@ static brume_status read_height_map(asset_store *store, const node *name, brume_
     return BRUME_OK;
 }
 
-static brume_status make_terrain(asset_store *store, const object_settings *object, asset *made,
-                                 brume_error *error) {
+static brume_status make_terrain(asset_store *store, asset *made, brume_error *error) {
+    const object_settings *object = made->first_user;
     terrain_options options = object->terrain;
-    TRY(spend_triangles(store, 2.0 * options.resolution * options.resolution, error));
     if (object->height_map)
         TRY(read_height_map(store, object->height_map, &options.height_map, error));
     const brume_status status = terrain_create(store->context, &options, &made->terrain, error);
@@ -162,86 +144,139 @@ static brume_status make_texture(asset *made, brume_error *error) {
     return status;
 }
 
-static bool is_same_asset(const asset *a, const asset *b) {
-    return a->kind == b->kind && is_same_file(a->file, b->file) && a->variant[0] == b->variant[0] &&
-           a->variant[1] == b->variant[1] && a->recipe == b->recipe &&
-           (a->scene && b->scene ? strcmp(a->scene, b->scene) == 0 : a->scene == b->scene);
+static brume_status make(asset_store *store, asset *made, brume_error *error) {
+    switch (made->kind) {
+    case ASSET_MODEL: return make_model(store, made, error);
+    case ASSET_SHAPE: return shape_create((shape_kind)made->variant[0], made->variant[1], &made->mesh, error);
+    case ASSET_TERRAIN: return make_terrain(store, made, error);
+    default: return make_texture(made, error);
+    }
 }
 
-/* `name` is the path of the asset's file, or NULL when it has none. */
-static brume_status find_or_make(asset_store *store, const object_settings *object, asset wanted,
-                                 const node *name, const asset **found, brume_error *error) {
+static double count_triangles(const asset *wanted) {
+    if (wanted->kind == ASSET_TERRAIN)
+        return 2.0 * wanted->first_user->terrain.resolution * wanted->first_user->terrain.resolution;
+    if (wanted->kind != ASSET_SHAPE)
+        return 0;
+    const shape_kind kind = (shape_kind)wanted->variant[0];
+    const double segments = wanted->variant[1];
+    const double rings = kind == SHAPE_BOX                              ? 6 * segments
+                         : kind == SHAPE_CYLINDER || kind == SHAPE_CONE ? 2
+                                                                        : segments;
+    return 2 * segments * rings;
+}
+
+static int compare_assets(const void *left, const void *right) {
+    const asset *pair[] = {left, right};
+    uint64_t keys[2][6];
+    for (int i = 0; i < 2; i++) {
+        const asset *it = pair[i];
+        memcpy(keys[i],
+               (uint64_t[]){it->kind, it->file.device, it->file.inode, (uint64_t)it->variant[0],
+                            (uint64_t)it->variant[1], (uintptr_t)it->recipe},
+               sizeof keys[i]);
+    }
+    const int order = memcmp(keys[0], keys[1], sizeof keys[0]);
+    return order ? order : strcmp(pair[0]->scene ? pair[0]->scene : "", pair[1]->scene ? pair[1]->scene : "");
+}
+
+/* Lists an asset, unless it is known. `name` is the path of its file, or NULL when it has none. */
+static brume_status request(asset_store *store, const object_settings *object, asset wanted, const node *name,
+                            const asset **found, brume_error *error) {
     if (name) {
         TRY(assets_find_path(store, name, &wanted.path, error));
         wanted.file = identify(wanted.path);
     }
-    for (size_t i = 0; i < store->assets.count; i++) {
-        *found = store->assets.items[i];
-        if (is_same_asset(*found, &wanted))
-            return BRUME_OK;
+    asset *const *known = tfind(&wanted, &store->index, compare_assets);
+    if (known) {
+        *found = *known;
+        return BRUME_OK;
     }
-    asset *made = arena_allocate(store->memory, 1, sizeof *made);
-    if (!made || !LIST_PUSH(&store->assets, made))
+    asset *fresh = arena_allocate(store->memory, 1, sizeof *fresh);
+    if (!fresh)
         return FAIL_MEMORY(error);
-    *made = wanted;
-    *found = made;
-    const brume_status status = wanted.kind == ASSET_MODEL     ? make_model(store, made, error)
-                                : wanted.kind == ASSET_SHAPE   ? make_shape(store, made, error)
-                                : wanted.kind == ASSET_TERRAIN ? make_terrain(store, object, made, error)
-                                                               : make_texture(made, error);
-    return node_blame(name ? name : object->source, status, error);
+    *fresh = wanted;
+    fresh->first_user = object;
+    fresh->place = name ? name : object->source;
+    *found = fresh;
+    if (!LIST_PUSH(&store->assets, fresh) || !tsearch(fresh, &store->index, compare_assets))
+        return FAIL_MEMORY(error);
+    store->generated_triangles += (uint64_t)count_triangles(fresh);
+    if (store->generated_triangles <= BRUME_MAX_TRIANGLES)
+        return BRUME_OK;
+    return node_blame(fresh->place,
+                      FAIL(error, BRUME_ERROR_LIMIT, "the shapes and terrains pass the limit of %d triangles",
+                           BRUME_MAX_TRIANGLES),
+                      error);
 }
 
-static brume_status load_scatter(asset_store *store, const terrain *ground, scatter_settings *scatter,
-                                 brume_error *error) {
-    store->placements += (uint64_t)scatter->options.count;
-    brume_status status;
-    if (store->placements > BRUME_MAX_INSTANCES)
-        status = FAIL(error, BRUME_ERROR_LIMIT, "the scatters pass the limit of %d instances",
-                      BRUME_MAX_INSTANCES);
-    else
-        status = scatter_place(store->context, ground, &scatter->options, &scatter->placements, error);
-    TRY(node_blame(scatter->source, status, error));
-    if (scatter->placements && !arena_adopt(store->memory, scatter->placements))
-        return FAIL_MEMORY(error);
-    return assets_load_object(store, scatter->object, error);
+static brume_status request_geometry(asset_store *store, object_settings *object, brume_error *error) {
+    const asset wanted[] = {
+        [OBJECT_MODEL] = {ASSET_MODEL, .variant = {object->z_up}, .scene = object->scene},
+        [OBJECT_SHAPE] = {ASSET_SHAPE, .variant = {(int32_t)object->shape, object->segments}},
+        [OBJECT_TERRAIN] = {ASSET_TERRAIN, .recipe = node_find(object->source, "terrain")},
+    };
+    return request(store, object, wanted[object->kind], object->kind == OBJECT_MODEL ? object->model : NULL,
+                   &object->geometry, error);
 }
 
-static brume_status load_geometry(asset_store *store, object_settings *object, brume_error *error) {
-    const asset **found = &object->geometry;
-    switch (object->kind) {
-    case OBJECT_MODEL:
-        TRY(find_or_make(store, object,
-                         (asset){ASSET_MODEL, .variant = {object->z_up}, .scene = object->scene},
-                         object->model, found, error));
+static brume_status plan_object(asset_store *store, object_settings *object, brume_error *error) {
+    const surface_settings *surface = &object->surface;
+    if (surface->texture)
+        TRY(request(store, object, (asset){ASSET_TEXTURE, .variant = {(int32_t)surface->texture_filter}},
+                    surface->texture, &object->texture, error));
+    if (surface->lightmap)
+        TRY(request(store, object, (asset){.kind = ASSET_LIGHTMAP}, surface->lightmap, &object->lightmap,
+                    error));
+    for (size_t i = 0; object->kind == OBJECT_TERRAIN && i < object->scatter.count; i++) {
+        store->placements += (uint64_t)object->scatter.items[i].options.count;
+        if (store->placements > BRUME_MAX_INSTANCES)
+            return node_blame(object->scatter.items[i].source,
+                              FAIL(error, BRUME_ERROR_LIMIT, "the scatters pass the limit of %d instances",
+                                   BRUME_MAX_INSTANCES),
+                              error);
+    }
+    return object->kind == OBJECT_GROUP ? BRUME_OK : request_geometry(store, object, error);
+}
+
+/* What needs the object's assets to be there. */
+static brume_status complete_object(asset_store *store, object_settings *object, brume_error *error) {
+    if (object->kind == OBJECT_MODEL)
         return node_blame(
             node_find(object->source, "animation"),
-            model_find_animation((*found)->model, object->animation, &object->animation_index, error), error);
-    case OBJECT_SHAPE:
-        return find_or_make(store, object,
-                            (asset){ASSET_SHAPE, .variant = {(int32_t)object->shape, object->segments}}, NULL,
-                            found, error);
-    case OBJECT_TERRAIN:
-        TRY(find_or_make(store, object,
-                         (asset){ASSET_TERRAIN, .recipe = node_find(object->source, "terrain")}, NULL, found,
-                         error));
-        for (size_t i = 0; i < object->scatter.count; i++)
-            TRY(load_scatter(store, (*found)->terrain, &object->scatter.items[i], error));
-        break;
-    case OBJECT_GROUP:
-        for (size_t i = 0; i < object->group.count; i++)
-            TRY(assets_load_object(store, &object->group.items[i], error));
+            model_find_animation(object->geometry->model, object->animation, &object->animation_index, error),
+            error);
+    for (size_t i = 0; object->kind == OBJECT_TERRAIN && i < object->scatter.count; i++) {
+        scatter_settings *scatter = &object->scatter.items[i];
+        TRY(node_blame(scatter->source,
+                       scatter_place(store->context, object->geometry->terrain, &scatter->options,
+                                     &scatter->placements, error),
+                       error));
+        if (scatter->placements && !arena_adopt(store->memory, scatter->placements))
+            return FAIL_MEMORY(error);
     }
     return BRUME_OK;
 }
 
-brume_status assets_load_object(asset_store *store, object_settings *object, brume_error *error) {
-    const surface_settings *surface = &object->surface;
-    if (surface->texture)
-        TRY(find_or_make(store, object, (asset){ASSET_TEXTURE, .variant = {(int32_t)surface->texture_filter}},
-                         surface->texture, &object->texture, error));
-    if (surface->lightmap)
-        TRY(find_or_make(store, object, (asset){.kind = ASSET_LIGHTMAP}, surface->lightmap, &object->lightmap,
-                         error));
-    return load_geometry(store, object, error);
+typedef brume_status object_step(asset_store *store, object_settings *object, brume_error *error);
+
+static brume_status visit(asset_store *store, object_settings *objects, size_t count, object_step *step,
+                          brume_error *error) {
+    for (size_t i = 0; i < count; i++) {
+        object_settings *object = &objects[i];
+        TRY(step(store, object, error));
+        if (object->kind == OBJECT_GROUP)
+            TRY(visit(store, object->group.items, object->group.count, step, error));
+        for (size_t k = 0; object->kind == OBJECT_TERRAIN && k < object->scatter.count; k++)
+            TRY(visit(store, object->scatter.items[k].object, 1, step, error));
+    }
+    return BRUME_OK;
+}
+
+/* A few lines can ask for any amount of geometry, so all of it is counted before any is made. */
+brume_status assets_load(asset_store *store, object_settings *objects, size_t count, brume_error *error) {
+    TRY(visit(store, objects, count, plan_object, error));
+    for (size_t i = 0; i < store->assets.count; i++)
+        TRY(node_blame(store->assets.items[i]->place, make(store, store->assets.items[i], error), error));
+    return visit(store, objects, count, complete_object, error);
 }

@@ -26,6 +26,9 @@ typedef struct asset {
     const char *scene;
     const node *recipe; /* a terrain's mapping, which its aliases share */
 
+    const object_settings *first_user;
+    const node *place; /* to blame for a failure */
+
     /* What was made: one of these. */
     model *model;
     brume_mesh *mesh;
@@ -43,7 +46,8 @@ typedef struct asset_store {
     const brume_document_options *options;
     bool albedo_only;
 
-    LIST(asset *) assets;
+    LIST(asset *) assets; /* in the order of the file */
+    void *index;          /* the same, in a tsearch tree */
     LIST(file_identity) files;
     bool lost_a_file; /* memory ran out in a callback */
     uint64_t generated_triangles, placements;
@@ -58,5 +62,5 @@ bool assets_use_file(const asset_store *store, const char *path);
 /* The path that a node's text names, which is noted as an input. It lives as long as the arena. */
 brume_status assets_find_path(asset_store *store, const node *name, const char **path, brume_error *error);
 
-/* Loads all that an object and its members name, and fills in their last fields. */
-brume_status assets_load_object(asset_store *store, object_settings *object, brume_error *error);
+/* Loads all that the objects and their members name, and fills in their last fields. */
+brume_status assets_load(asset_store *store, object_settings *objects, size_t count, brume_error *error);

@@ -66,8 +66,7 @@ static brume_status load(brume_document *document, brume_context *context,
     if (options->path)
         TRY(assets_note_file(&document->store, options->path, error));
     TRY(backdrop_load(&document->store, settings, &document->backdrop, error));
-    for (size_t i = 0; i < settings->objects.count; i++)
-        TRY(assets_load_object(&document->store, &settings->objects.items[i], error));
+    TRY(assets_load(&document->store, settings->objects.items, settings->objects.count, error));
     TRY(layout_create(context, settings, 0, &document->first, error));
     TRY(rig_create(context, settings, &document->first, &document->rig, error));
     return assemble_view(document, options->purpose, error);

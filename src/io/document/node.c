@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/numeric.h"
 
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,6 +23,14 @@ void arena_release(arena *memory) {
         free(memory->items[i]);
     free(memory->items);
     *memory = (arena){0};
+}
+
+static void keep_key(void *key) {
+    (void)key;
+}
+
+void tree_release(void *tree) {
+    tdestroy(tree, keep_key);
 }
 
 node *node_copy(arena *memory, const node *like, size_t count) {

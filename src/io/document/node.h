@@ -40,6 +40,9 @@ void *arena_allocate(arena *memory, size_t count, size_t size);
 void *arena_adopt(arena *memory, void *block);
 void arena_release(arena *memory);
 
+/* Releases a tsearch tree whose keys an arena owns. */
+void tree_release(void *tree);
+
 /* A copy of `like`, with room for `count` items, of which the first are those of `like`. NULL on failure. */
 node *node_copy(arena *memory, const node *like, size_t count);
 

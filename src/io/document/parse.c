@@ -117,10 +117,6 @@ static int compare_anchors(const void *left, const void *right) {
     return strcmp(((const anchor *)left)->name, ((const anchor *)right)->name);
 }
 
-static void keep_anchor(void *owned_by_the_arena) {
-    (void)owned_by_the_arena;
-}
-
 /* Its value stays NULL until it is complete, so that nothing can contain itself. */
 static brume_status declare_anchor(reader *in, const yaml_char_t *name, anchor **declared) {
     anchor *fresh = arena_allocate(in->memory, 1, sizeof *fresh);
@@ -290,7 +286,7 @@ brume_status node_parse(arena *memory, const char *text, size_t size, const node
     const brume_status status = read_stream(&in, root);
     yaml_event_delete(&in.event);
     yaml_parser_delete(&in.parser);
-    tdestroy(in.anchors, keep_anchor);
+    tree_release(in.anchors);
     free(in.pending.items);
     return status;
 }
