@@ -30,11 +30,11 @@ static void split(const visibility *tile, bool first, uint32_t *pending, uint32_
         UNROLL
         for (int sample = MOST_SAMPLES - 1; sample >= 0; sample--) {
             seen[sample] = vi_load(tile->surface + sample_at(pixel, sample));
-            next = vi_select(nonzero(left & 1 << sample), seen[sample], next);
+            next = vi_select(nonzero(left & vi_set(1 << sample)), seen[sample], next);
         }
         UNROLL
         for (int sample = 0; sample < MOST_SAMPLES; sample++)
-            coverage = vi_select(vi_eq(seen[sample], next), coverage | 1 << sample, coverage);
+            coverage = vi_select(vi_eq(seen[sample], next), coverage | vi_set(1 << sample), coverage);
         vi_store(surfaces + pixel, (next & ID_MASK) | (vi)((vu)coverage << COVERAGE_SHIFT));
         vi_store(pending + pixel, left ^ coverage);
         const int block = pixel / BLOCK_PIXELS;
@@ -119,7 +119,7 @@ INLINE vf take_share(composite *out, int pixel, vi coverage, vf alpha, bool blen
     vf share = vf_set(0);
     for (int sample = 0; sample < out->samples; sample++) {
         const vf passing = vf_load(out->passing[sample] + pixel);
-        const vf taken = vf_select(nonzero(coverage & 1 << sample), passing * alpha, vf_set(0)),
+        const vf taken = vf_select(nonzero(coverage & vi_set(1 << sample)), passing * alpha, vf_set(0)),
                  left = passing - taken;
         share += taken;
         if (blended) /* cut off before it is denormal, and slow */

@@ -37,8 +37,8 @@ Test(scene_camera, framing_is_tight_and_centred_at_any_scale_and_aspect) {
     const char *const subjects[] = {
         "objects: [{shape: sphere, scale: 0.007}]",
         "objects: [{shape: box, scale: [2000, 150, 1500], position: [500000, 0, -4000000]}]",
-        "objects: [{shape: cone, scale: [1, 3, 1], rotation: [20, 0, 30]}, {shape: box, position: [2, 0, "
-        "-3]}]",
+        ("objects: [{shape: cone, scale: [1, 3, 1], rotation: [20, 0, 30]}, "
+         "{shape: box, position: [2, 0, -3]}]"),
         "objects: [{shape: cylinder}]\ncamera: {orthographic: true}",
         "objects: [{shape: box}]\ncamera: {fov: 90, azimuth: 200, elevation: -60}",
     };

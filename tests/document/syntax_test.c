@@ -9,8 +9,7 @@
 Test(scene_syntax, one_scene_reads_the_same_however_it_is_saved) {
     const char *const forms[] = {
         "fog:\n  distance:\n    start: 2.5\n    end: 300\n",
-        "\xEF\xBB\xBF"
-        "fog:\r\n  distance:\r\n    start: 2.5\r\n    end: 300\r\n",
+        "\uFEFFfog:\r\n  distance:\r\n    start: 2.5\r\n    end: 300\r\n",
         "{\"fog\":{\"distance\":{\"start\":2.5,\"end\":3e2,\"color\":null}}}",
         "{\n\t\"fog\": {\n\t\t\"distance\": {\"start\": \"2.5\", \"end\": 300.0}\n\t}\n}",
         "%YAML 1.1\n---\n# note\nfog: {distance: {start: +2.5, end: 300,}}  # note\n...\n---\n",
