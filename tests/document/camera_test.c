@@ -55,6 +55,13 @@ Test(scene_camera, framing_is_tight_and_centred_at_any_scale_and_aspect) {
     }
 }
 
+Test(scene_camera, zooming_in_on_a_wide_ground_finds_what_stands_in_its_middle) {
+    const brume_document *document =
+        open_text(CUTOUT "camera: {zoom: 40}\nobjects: [{shape: plane, scale: 2000, color: '#000'},"
+                         " {shape: box, scale: 10}]");
+    cr_expect_float_eq(render_frame(document, 0, 64, 36)[18 * 64 + 32][0], 1, 1e-4);
+}
+
 Test(scene_camera, a_card_is_seen_from_the_side_that_it_faces) {
     const struct {
         const char *rotation;

@@ -125,6 +125,9 @@ void subject_frame(const subject *shown, const framing *how, brume_camera *camer
         camera->ortho_height =
             2 * fmax(fmax(half_widths[0] / how->aspect, half_widths[1]), 1e-6 * size) / how->fill;
 
+    /* The offsets even out the margins. A close-up has none, and wants the subject's middle. */
+    for (int axis = 0; axis < 2 && how->zoom > 1; axis++)
+        offsets[axis] /= how->zoom * how->zoom;
     const basis view = basis_at(how->azimuth, how->elevation);
     const dvec3 target = dvec3_add(shape.origin, dvec3_add(dvec3_scale(view.across[0], offsets[0]),
                                                            dvec3_scale(view.across[1], offsets[1])));

@@ -29,6 +29,7 @@ typedef struct framing {
     double azimuth, elevation;
     double aspect;    /* width over height */
     double fill;      /* the share of the picture's width or height to take up */
+    double zoom;      /* by which the picture will be magnified afterwards, if above 1 */
     bool all_around;  /* fit at every azimuth, so that a turntable holds its distance */
     bool keep_target; /* aim at the camera's look_at, wherever that leaves the subject */
 } framing;

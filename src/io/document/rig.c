@@ -126,6 +126,7 @@ static void frame_subject(const subject *shown, const scene_settings *settings, 
     how.aspect = aspect;
     how.fill =
         FRAMED_FILL * fmin(settings->camera.zoom, 1); /* steps back, where a wider lens would distort */
+    how.zoom = settings->camera.zoom;
     how.all_around = settings->camera.turntable != 0;
     how.keep_target = scene_has(settings, "camera.look_at");
     if (!scene_has(settings, "camera.fov"))
