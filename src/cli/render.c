@@ -207,12 +207,10 @@ static int render(const render_request *request, sequence *work) {
     if (brume_context_create(&request->job.context, &context, &error) != BRUME_OK)
         return report_error(&error);
     run_stats stats = {brume_context_isa(context), brume_context_threads(context), .has_stages = true};
-    brume_document *document;
     const double start = now_ms();
-    int status =
-        open_document(request, context, &document, &error) == BRUME_OK ? KEEP_GOING : report_error(&error);
+    int status = open_document(request, context, &work->document, &error) == BRUME_OK ? KEEP_GOING
+                                                                                      : report_error(&error);
     stats.load_ms = now_ms() - start;
-    work->document = document;
 
     if (status == KEEP_GOING)
         status = plan_frames(request, work);
@@ -226,7 +224,7 @@ static int render(const render_request *request, sequence *work) {
         status = request->job.stats_path ? write_stats(request->job.stats_path, &stats) : EXIT_OK;
     free(stats.frames);
     free(work->frames);
-    brume_document_destroy(document);
+    brume_document_destroy(work->document);
     return status;
 }
 

@@ -25,7 +25,7 @@ typedef struct lane {
 } lane;
 
 typedef struct production {
-    const sequence *work;
+    sequence *work;
     run_stats *stats;
     lane lanes[MAX_LANES];
     progress progress;
@@ -97,6 +97,10 @@ static void produce_frame(void *user, size_t index, int32_t worker) {
     lane *own = &run->lanes[worker];
     brume_error error;
     const bool rendered = !run->failed && succeeded(run, render_frame(run, own, index, &error), &error);
+    if (run->work->frame_count == 1) { /* so that the encoder's memory does not add to the peak */
+        brume_document_destroy(run->work->document);
+        run->work->document = NULL;
+    }
     const double start = now_ms();
     const bool written =
         rendered && succeeded(run, write_files(run->work, own, run->work->frames[index], &error), &error);
@@ -140,7 +144,7 @@ static int32_t count_lanes(const sequence *work, int32_t threads) {
     return (size_t)lanes < work->frame_count ? lanes : (int32_t)work->frame_count;
 }
 
-int sequence_run(const sequence *work, brume_context *context, run_stats *stats) {
+int sequence_run(sequence *work, brume_context *context, run_stats *stats) {
     production run = {work, stats, .lock = PTHREAD_MUTEX_INITIALIZER,
                       .turn_passed = PTHREAD_COND_INITIALIZER};
     const int32_t threads = brume_context_threads(context), lane_count = count_lanes(work, threads);

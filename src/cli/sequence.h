@@ -7,8 +7,8 @@
 #include <limits.h>
 
 typedef struct sequence {
-    const brume_document *document;
-    int32_t *frames; /* their numbers, rising */
+    brume_document *document; /* a run may destroy it early, and leave NULL */
+    int32_t *frames;          /* their numbers, rising */
     size_t frame_count;
     int32_t repeat;
 
@@ -23,4 +23,4 @@ const char *sequence_file(const sequence *work, const char *path, int32_t frame,
 
 /* Takes over the context, whose thread count bounds the threads at work. Fills in the stats' frames, for
  * which the caller gives room, and encode_ms. Returns the exit status. */
-int sequence_run(const sequence *work, brume_context *context, run_stats *stats);
+int sequence_run(sequence *work, brume_context *context, run_stats *stats);

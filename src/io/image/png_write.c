@@ -24,6 +24,9 @@ static unsigned char *compress_rows(const unsigned char *rows, int size, int *co
     return stream.items;
 }
 
+#define STBIW_MALLOC(size) allocate(1, (size_t)(size))
+#define STBIW_REALLOC realloc
+#define STBIW_FREE free
 #define STBIW_ZLIB_COMPRESS compress_rows
 #define STBIW_CRC32(bytes, size) libdeflate_crc32(0, bytes, (size_t)(size))
 #define STB_IMAGE_WRITE_IMPLEMENTATION
