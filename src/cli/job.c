@@ -1,9 +1,9 @@
 #include "cli/job.h"
 
+#include "cli/paths.h"
 #include "cli/report.h"
 
 #include <string.h>
-#include <unistd.h>
 
 static bool parse_override(const cli_option *option, const char *text) {
     job_options *job = option->target;
@@ -60,7 +60,7 @@ bool job_owns(const job_options *job, size_t index) {
 }
 
 bool job_can_skip(const job_options *job, const char *path) {
-    return job->skip_existing && (!path || access(path, F_OK) == 0);
+    return job->skip_existing && (!path || is_plain_file(path));
 }
 
 brume_document_options job_document_options(const job_options *job, const char *path) {

@@ -10,6 +10,11 @@ bool is_folder(const char *path) {
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+bool is_plain_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 /* A file is known by its inode, and one that is yet to be made by its folder's inode and its name. */
 static bool identify(const char *path, struct stat *status, const char **name) {
     *name = "";
