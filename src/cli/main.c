@@ -35,6 +35,8 @@ static int dispatch(int argc, char **argv) {
     for (const struct command *command = commands; command < commands_end; command++)
         if (strcmp(name, command->name) == 0)
             return command->run(argc, argv);
+    if (strcmp(name, "help") == 0 && argc == 2 && strcmp(argv[1], "--help") != 0)
+        return dispatch(2, (char *[]){argv[1], "--help", NULL});
     if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0)
         print_help(stdout);
     else if (strcmp(name, "--version") == 0 || strcmp(name, "-V") == 0)

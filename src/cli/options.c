@@ -116,7 +116,9 @@ static void print_help(const char *command, const command_syntax *syntax, const 
     for (int i = 0; i < table->count; i++) {
         const cli_option *option = table->options[i];
         int width = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
-        width += printf("--%s %s", option->name, option->value ? option->value : "");
+        width += printf("--%s", option->name);
+        if (option->value)
+            width += printf(" %s", option->value);
         if (width >= HELP_COLUMN)
             width = printf("\n") - 1;
         printf("%*s%s\n", HELP_COLUMN - width, "", option->help);
@@ -132,10 +134,16 @@ static int refuse_option(const char *command, const option_table *table, int cod
                   : report_usage(command, "unknown option '%s'", word);
 }
 
-static int take_operands(int argc, char **argv, const command_syntax *syntax, const char **operands) {
+/* A missing option is told before a spare operand, which is most likely its value. */
+static int take_operands(int argc, char **argv, const command_syntax *syntax, const option_table *table,
+                         const char **operands) {
     const int count = argc - optind;
     if (count < syntax->min_operands)
         return report_usage(argv[0], "too few arguments for: brume %s %s", argv[0], syntax->usage);
+    for (int i = 0; i < table->count; i++)
+        if (table->options[i]->required && !table->seen[i])
+            return report_usage(argv[0], "--%s %s is required", table->options[i]->name,
+                                table->options[i]->value);
     if (count > syntax->max_operands)
         return report_usage(argv[0], "unexpected argument '%s'", argv[optind + syntax->max_operands]);
     for (int i = 0; i < count; i++)
@@ -163,10 +171,5 @@ int parse_command_line(int argc, char **argv, const command_syntax *syntax, cons
         print_help(argv[0], syntax, &table);
         return EXIT_OK;
     }
-    const int status = take_operands(argc, argv, syntax, operands);
-    for (int i = 0; i < table.count && status == KEEP_GOING; i++)
-        if (table.options[i]->required && !table.seen[i])
-            return report_usage(argv[0], "--%s %s is required", table.options[i]->name,
-                                table.options[i]->value);
-    return status;
+    return take_operands(argc, argv, syntax, &table, operands);
 }

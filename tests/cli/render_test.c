@@ -113,6 +113,12 @@ Test(render_command, skip_existing_does_only_the_frames_that_lack_a_file) {
     cr_expect(scratch_exists("z2.npy") && !scratch_exists("f3.png"));
 }
 
+Test(render_command, a_full_disk_is_an_error_and_a_device_is_never_skipped) {
+    cr_assert_eq(symlink("/dev/full", "full.png"), 0);
+    expect_exit(RUN_BRUME("render", "box.gltf", "-o", "full.png", SMALL, "--skip-existing"), 1,
+                "full.png: No space left");
+}
+
 Test(render_command, stats_are_json) {
     expect_exit(RUN_BRUME("render", "box.gltf", "-o", "a.png", SMALL, "--stats", "s.json", "--repeat", "3",
                           "--threads", "2", "--isa", "portable"),
@@ -176,7 +182,7 @@ Test(render_command, bad_usage_exits_with_2_and_says_why) {
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
         expect_exit(RUN_BRUME("render", "box.gltf", "-o", "a.png", cases[i][0], cases[i][1]), 2, cases[i][2]);
-    expect_exit(RUN_BRUME("render", "box.gltf"), 2, "--output FILE is required");
+    expect_exit(RUN_BRUME("render", "box.gltf", "a.png"), 2, "--output FILE is required");
     expect_exit(RUN_BRUME("paint"), 2, "unknown command 'paint'");
     expect_exit(RUN_BRUME("render", "box.gltf", "-o", "a.png", "--isa",
                           brume_isa_available(BRUME_ISA_NEON) ? "avx2" : "neon"),
@@ -186,6 +192,7 @@ Test(render_command, bad_usage_exits_with_2_and_says_why) {
 Test(render_command, help_and_version_go_to_standard_output) {
     const command_result help = RUN_BRUME("render", "--help"), version = RUN_BRUME("--version");
     cr_expect(help.status == 0 && strstr(help.out, "--frames A:B") && strstr(help.out, "--shard I/N"));
+    cr_expect_str_eq(RUN_BRUME("help", "render").out, help.out);
     cr_expect(version.status == 0 && strstr(version.out, brume_version()));
 }
 

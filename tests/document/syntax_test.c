@@ -88,7 +88,7 @@ Test(scene_syntax, bad_values_name_the_key_and_the_cause) {
         {"fps: 29,97", "decimal point"},
         {"fps: 1e999", "at most"},
         {"fps:", "is empty"},
-        {"image: {size: [64]}", "a list of 2 numbers, not a list of 1"},
+        {"image: {size: [64]}", "a list of 2 numbers, as [a, b], not a list of 1"},
         {"image: {size: [64, 0]}", "at least 1"},
         {"image: {size: [64, 20000]}", "at most 16384"},
         {"image: {size: [64, 1.5]}", "a whole number"},

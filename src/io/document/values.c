@@ -70,8 +70,9 @@ static brume_status read_number(const scene_key *key, const node *value, double 
 
 static brume_status read_numbers(const scene_key *key, const node *value, void *field, brume_error *error) {
     static const char *const shapes[2][5] = {
-        {NULL, "a number", "a list of 2 numbers", "a list of 3 numbers", "a list of 4 numbers"},
-        {NULL, NULL, "a number or a list of 2", "a number or a list of 3"},
+        {NULL, "a number", "a list of 2 numbers, as [a, b]", "a list of 3 numbers, as [a, b, c]",
+         "a list of 4 numbers, as [a, b, c, d]"},
+        {NULL, NULL, "a number or [a, b]", "a number or [a, b, c]"},
     };
     const bool is_single = value->kind == NODE_TEXT && (key->length == 1 || key->flags & KEY_OR_ONE);
     if (!is_single && (value->kind != NODE_LIST || value->count != key->length || key->length == 1))
