@@ -11,6 +11,7 @@
 static _Thread_local struct {
     brume_context *context;
     size_t pixel_size;
+    void *stream; /* which stb_image_write leaks if its next allocation fails */
 } hook;
 
 static unsigned char *compress_rows(const unsigned char *rows, int size, int *compressed_size, int level) {
@@ -21,7 +22,7 @@ static unsigned char *compress_rows(const unsigned char *rows, int size, int *co
         return NULL;
     }
     *compressed_size = (int)stream.count;
-    return stream.items;
+    return hook.stream = stream.items;
 }
 
 #define STBIW_MALLOC(size) allocate(1, (size_t)(size))
@@ -53,9 +54,12 @@ static brume_status write_bytes(brume_context *context, const uint8_t *pixels, i
     pthread_once(&configured, configure);
     hook.context = context;
     hook.pixel_size = (size_t)channels;
+    hook.stream = NULL;
     int size = 0;
     file->items = stbi_write_png_to_mem(pixels, 0, width, height, channels, &size);
     file->count = file->capacity = (size_t)size;
+    if (!file->items)
+        free(hook.stream);
     return file->items ? BRUME_OK : FAIL_MEMORY(error);
 }
 
