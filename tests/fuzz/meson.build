@@ -1,5 +1,5 @@
+fuzzers = []
 foreach name : ['scene', 'gltf', 'npy', 'pfm', 'hdr', 'exr']
-  if import('fs').exists(name + '.c')
-    executable(name, name + '.c', link_args: '-fsanitize=fuzzer', dependencies: internal_dependency)
-  endif
+  fuzzers += executable(name, name + '.c', link_args: '-fsanitize=fuzzer', dependencies: internal_dependency)
 endforeach
+alias_target('fuzzers', fuzzers)
