@@ -9,7 +9,7 @@
 
 enum {
     TRUNK_SIDES = 3,
-    FEWEST_BOUGHS_SEEN_FROM_BELOW = 6, /* simpler trees are for the distance, and have no undersides */
+    FEWEST_BOUGHS_SEEN_FROM_BELOW = 9, /* simpler trees are for the distance, and have no undersides */
 };
 
 typedef struct tree_vertex {
@@ -46,17 +46,20 @@ static void add_fan(tree_mesh *tree, uint32_t hub, uint32_t ring, uint32_t count
 /* A star whose points are the boughs' tips, and whose notches lie higher and nearer the trunk. */
 static void add_tier(tree_mesh *tree, uint32_t tier, uint32_t tiers, uint32_t boughs) {
     const double spacing = 0.88 / (tiers + 0.6), level = 0.12 + tier * spacing;
-    const double reach = 0.5 * (1 - level) / 0.88, top = MIN(level + 1.6 * spacing + 0.12 * reach, 1.0);
+    const double above = (1 - level) / 0.88; /* the share of the crown */
+    const double reach = 0.5 * above * (1.45 - 0.45 * above) * (1 - 0.2 * noise_unit(4, tier, 0));
+    const double top = MIN(level + 1.6 * spacing + 0.06 * reach, 1.0);
+    const float light = (float)(1 - 0.5 * above); /* the sky reaches less of the lower tiers */
     const uint32_t ring = tree->vertex_count;
     for (uint32_t point = 0; point < 2 * boughs; point++) {
         const double angle = 137.5 * tier + (point + 0.7 * noise_unit(1, tier, point)) * 180 / boughs;
         const double length = 1 - 0.35 * noise_unit(2, tier, point), droop = 0.8 * noise_unit(3, tier, point);
         if (point % 2 == 0)
-            add_vertex(tree, angle, reach * length, level - droop * MIN(spacing, 0.08), 1);
+            add_vertex(tree, angle, reach * length, level - droop * MIN(spacing, 0.06), light);
         else
-            add_vertex(tree, angle, 0.5 * reach * length, level + 0.25 * (top - level), 0.55F);
+            add_vertex(tree, angle, 0.42 * reach * length, level + 0.25 * (top - level), 0.55F * light);
     }
-    add_fan(tree, add_vertex(tree, 0, 0, top, tier + 1 == tiers ? 1 : 0.4F), ring, 2 * boughs, true);
+    add_fan(tree, add_vertex(tree, 0, 0, top, tier + 1 == tiers ? 1 : 0.4F * light), ring, 2 * boughs, true);
     if (boughs >= FEWEST_BOUGHS_SEEN_FROM_BELOW)
         add_fan(tree, add_vertex(tree, 0, 0, level + 0.3 * (top - level), 0.15F), ring, 2 * boughs, false);
 }
