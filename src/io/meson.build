@@ -63,6 +63,7 @@ io_sources = files(
   'model/stream.c',
   'model/textures.c',
   'parallel.c',
+  'shape/grain.c',
   'shape/grid.c',
   'shape/noise.c',
   'shape/relief.c',

@@ -91,6 +91,21 @@ Test(terrain, a_valley_crosses_the_origin) {
     }
 }
 
+Test(terrain, a_border_sinks_the_edges_and_leaves_the_middle) {
+    terrain_options options = terrain_defaults();
+    options.size[1] = 600;
+    options.resolution = 10;
+    options.border = 200;
+    options.height_map = brume_image_packed(&(float){1}, 1, 1, BRUME_FORMAT_FLOAT);
+    terrain *ground = make_terrain(test_context(), &options);
+    const double expected[][3] = {{-500, 0, 0},  {500, 100, 0},  {0, 300, 0},     {200, -300, 0},
+                                  {400, 0, 100}, {0, -200, 100}, {-400, 200, 50}, {300, 100, 200}};
+    for (size_t i = 0; i < sizeof expected / sizeof *expected; i++)
+        cr_expect_float_eq(terrain_sample(ground, expected[i][0], expected[i][1]).height, expected[i][2],
+                           1e-3);
+    terrain_destroy(ground);
+}
+
 Test(terrain, bad_options_are_named) {
     terrain_options options = terrain_defaults();
     terrain *ground = NULL;

@@ -145,6 +145,7 @@ static const scene_key object_keys[] = {
     KEY("terrain.erosion", terrain.erosion, SHARE),
     KEY("terrain.valley_depth", terrain.valley_depth, SHARE),
     KEY("terrain.valley_width", terrain.valley_width, POSITIVE(KEY_FLOAT, LARGE)),
+    KEY("terrain.border", terrain.border, FLOAT(0, LARGE)),
     KEY("terrain.colors.low", terrain.palette.low, COLOR),
     KEY("terrain.colors.high", terrain.palette.high, COLOR),
     KEY("terrain.colors.rock", terrain.palette.rock, COLOR),

@@ -195,10 +195,8 @@ static brume_status add_solid(builder *build, const placed *at) {
     TRY(make_room(build, count, 1, 0));
     for (size_t i = 0; i < count; i++)
         add_mesh(build, at, geometry->terrain ? terrain_patch(geometry->terrain, i) : geometry->mesh);
-    brume_material material = brume_material_defaults();
-    if (geometry->terrain)
-        material.roughness = 1;
-    add_material(build, at, material);
+    add_material(build, at,
+                 geometry->terrain ? terrain_material(geometry->terrain) : brume_material_defaults());
     return BRUME_OK;
 }
 

@@ -209,6 +209,20 @@ static brume_status follow_height_map(brume_context *context, layer_job *job, br
     return BRUME_OK;
 }
 
+/* 0 on either edge, and 1 from `border` metres in. */
+static float inland(float position, float size, float border) {
+    return smooth_step(0, border, 0.5f * size - fabsf(position));
+}
+
+static void sink_border(relief *field, float border) {
+    for (int32_t row = 0; row <= field->rows; row++) {
+        const float share = inland(relief_z(field, row), field->size[1], border);
+        for (int32_t column = 0; column <= field->columns; column++)
+            field->heights[relief_index(field, column, row)] *=
+                share * inland(relief_x(field, column), field->size[0], border);
+    }
+}
+
 brume_status relief_create(brume_context *context, const terrain_options *options, relief *field,
                            brume_error *error) {
     const float cell = MAX(options->size[0], options->size[1]) / (float)options->resolution;
@@ -224,6 +238,8 @@ brume_status relief_create(brume_context *context, const terrain_options *option
         status = follow_height_map(context, &job, error);
     else
         grow_mountains(context, &job, cell);
+    if (status == BRUME_OK && options->border > 0)
+        sink_border(field, options->border);
     free(job.output);
     return status;
 }

@@ -4,6 +4,7 @@
 #include "core/memory.h"
 #include "core/space.h"
 #include "io/parallel.h"
+#include "io/shape/grain.h"
 #include "io/shape/grid.h"
 #include "io/shape/noise.h"
 #include "io/shape/range.h"
@@ -21,6 +22,8 @@ struct terrain {
     brume_mesh **patches;
     size_t patch_count;
     int32_t patches_across;
+    brume_texture *grain;
+    float grain_strength;
 };
 
 typedef struct terrain_vertex {
@@ -65,6 +68,7 @@ static brume_status check_options(const terrain_options *options, brume_error *e
         {"erosion", options->erosion, 0, 1},
         {"valley_depth", options->valley_depth, 0, 1},
         {"valley_width", options->valley_width, 1e-3, 1e7},
+        {"border", options->border, 0, 1e7},
         {"rock_slope", options->palette.rock_slope, 0, 90},
     };
     const brume_image *map = &options->height_map;
@@ -97,8 +101,9 @@ static void paint_vertex(const patch_job *job, float hollow, terrain_vertex *ver
     const float high = smooth_step(0.02f, 0.35f, level + 0.1f * broad);
     const float scree = 0.2f * smooth_step(-0.25f, 0, level - palette->snow_line);
     const float rock = smooth_step(job->rock_cosines[0], job->rock_cosines[1], flatness - scree);
-    const float snow = smooth_step(-0.03f, 0.03f, level + 0.1f * hollow - palette->snow_line) *
-                       smooth_step(0.55f, 0.7f, flatness + 0.4f * (level - palette->snow_line));
+    const float cold = MIN(level - palette->snow_line, 0.15f); /* deep snow clings to steeper ground */
+    const float snow = smooth_step(-0.015f, 0.015f, cold + 0.1f * hollow) *
+                       smooth_step(0.63f, 0.69f, flatness + 0.05f * fine + 0.4f * cold);
     const float shade = 1 - 0.3f * hollow + 0.18f * fine;
     for (int channel = 0; channel < 3; channel++) {
         const float soil = blend(palette->low[channel], palette->high[channel], high);
@@ -170,7 +175,10 @@ brume_status terrain_create(brume_context *context, const terrain_options *optio
     terrain *ground = allocate_zeroed(1, sizeof *ground);
     if (!ground)
         return FAIL_MEMORY(error);
+    ground->grain_strength = 1.4f * options->roughness;
     brume_status status = relief_create(context, options, &ground->field, error);
+    if (status == BRUME_OK && ground->grain_strength > 0)
+        status = grain_create(&ground->grain, error);
     if (status == BRUME_OK)
         status = build_patches(context, options, ground, error);
     if (status == BRUME_OK)
@@ -185,6 +193,7 @@ void terrain_destroy(terrain *ground) {
         return;
     for (size_t i = 0; i < ground->patch_count; i++)
         brume_mesh_destroy(ground->patches[i]);
+    brume_texture_destroy(ground->grain);
     free(ground->patches);
     free(ground->field.heights);
     free(ground);
@@ -196,6 +205,19 @@ size_t terrain_patch_count(const terrain *ground) {
 
 const brume_mesh *terrain_patch(const terrain *ground, size_t index) {
     return ground->patches[index];
+}
+
+brume_material terrain_material(const terrain *ground) {
+    brume_material material = brume_material_defaults();
+    material.roughness = 1;
+    material.normal_scale = ground->grain_strength;
+    /* The bumps take over at the size where the relief stops. They are turned, to hide their lattice. */
+    const float across = (float)ground->field.columns / GRAIN_SWELLS;
+    const float down = (float)ground->field.rows / GRAIN_SWELLS;
+    material.normal_map =
+        (brume_map){.texture = ground->grain,
+                    .transform = {{0.8f * across, -0.6f * down, 0}, {0.6f * across, 0.8f * down, 0}}};
+    return material;
 }
 
 double terrain_size(const terrain *ground, int axis) {

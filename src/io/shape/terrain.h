@@ -28,6 +28,7 @@ typedef struct terrain_options {
     float erosion;      /* 0..1, the depth of the gullies that run down the slopes; default 0.6 */
     float valley_depth; /* 0..1, how far a valley that winds along Z is carved; default 0, none */
     float valley_width; /* metres from rim to rim; default 600 */
+    float border;       /* metres over which the ground sinks to 0 at its edges; default 0, a sheer cut */
     terrain_palette palette;
 } terrain_options;
 
@@ -44,6 +45,9 @@ void terrain_destroy(terrain *ground);
  * normals, vertex colours, and UVs that run from 0 to 1 across the whole terrain. */
 size_t terrain_patch_count(const terrain *ground);
 const brume_mesh *terrain_patch(const terrain *ground, size_t index);
+
+/* Matte, with bumps finer than the triangles. It lasts as long as the terrain. */
+brume_material terrain_material(const terrain *ground);
 
 typedef struct terrain_point {
     double height; /* metres, exactly on the triangles */
