@@ -1,21 +1,61 @@
-# A wooded valley at sunset, with mist on its floor and haze that takes the colour of the sky.
-camera: {position: [0, 170, 1400], look_at: [0, 150, 0], fov: 35}
+# A wooded valley at sunset. Mist lies on its floor, and the haze takes its colour from the sky.
+camera: {position: [-20, 150, 1400], look_at: [0, 125, 0], fov: 34}
 lights:
-  sun: {direction: [0.36, 0.15, -1], color: "#ffb877", intensity: 5}
+  sun: {direction: [0.29, 0.16, -1], color: "#ffb070", intensity: 7}
 sky:
-  zenith: "#35599c"
-  horizon: "#d9a8ac"
-  ground: "#5a6088"
-  horizon_width: 11
-  glow: [1.08, 0.8, 0.5]
-  glow_width: 16
-  sun_size: 1.1
+  zenith: "#2a5fae"
+  horizon: "#eeb2b0"
+  ground: "#5a78a8"
+  horizon_width: 10
+  glow: [1.08, 0.82, 0.55]
+  glow_width: 12
+  sun_size: 1
 fog:
-  distance: {start: 250, curve: exp, density: 0.00022}
-  height: {min: 8, max: 55, color: "#b4aecb", opacity: 0.9}
+  distance: {start: 600, curve: exp, density: 0.00024}
+  height: {min: 12, max: 68, color: "#c6bfda", opacity: 0.92}
+
 objects:
-  - terrain: {seed: 2, size: [2600, 3600], height: 430, resolution: 560, feature_size: 650, valley_depth: 0.9, valley_width: 1500, snow_line: 2, rock_slope: 46}
+  - terrain:
+      seed: 11
+      size: [2400, 3600]
+      height: 400
+      resolution: 480
+      feature_size: 650
+      roughness: 0.7
+      erosion: 0.7
+      valley_depth: 0.9
+      valley_width: 1400
+      rock_slope: 52
+      snow_line: 2
+      colors: {rock: "#6a6a60"}
+    # Three bands of forest, with simpler trees in the farther ones.
     scatter:
-      - {count: 48000, height: [0, 260], slope: [0, 45], clumping: 0.5, clump_size: 150, color_variation: 0.5, scale: [0.6, 1.3], object: {shape: conifer, segments: 3, roughness: 1, color: "#4f7a48", scale: [10, 22, 10], position: [0, 9, 0]}}
-  - position: [0, -120, -5000]
-    terrain: {seed: 3, size: [14000, 7000], height: 1300, resolution: 400, feature_size: 1900, valley_depth: 0.5, valley_width: 3000, snow_line: 0.5}
+      - &forest
+        count: 1900
+        x: [-380, 300]
+        z: [880, 1220]
+        height: [12, 300]
+        slope: [0, 56]
+        scale: [0.5, 1.3]
+        clumping: 0.3
+        clump_size: 120
+        color_variation: 0.6
+        object: &tree
+          {shape: conifer, segments: 8, color: "#588a52", roughness: 1, scale: [11, 21, 11], position: [0, 8, 0]}
+      - {<<: *forest, count: 6500, x: [-650, 650], z: [300, 880], object: {<<: *tree, segments: 5}}
+      - {<<: *forest, count: 24000, x: [-1200, 1200], z: [-1300, 300], object: {<<: *tree, segments: 3}}
+
+  # The high range behind it.
+  - position: [120, -70, -4600]
+    terrain:
+      seed: 12
+      size: [12000, 8000]
+      height: 1250
+      resolution: 460
+      feature_size: 1700
+      roughness: 0.9
+      erosion: 0.8
+      valley_depth: 0.6
+      valley_width: 3000
+      border: 1500
+      snow_line: 0.45

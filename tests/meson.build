@@ -14,6 +14,7 @@ test_sources = files(
   'core/numeric_test.c',
   'cases/fog_pass_test.c',
   'cli/render_test.c',
+  'cli/scenes_test.c',
   'document/fixture.c',
   'document/camera_test.c',
   'document/objects_test.c',
