@@ -5,7 +5,13 @@
 
 /* Acne is held off in three ways, each about a texel in size, so that none loosens a shadow from its caster:
  * the point is lifted along its face's normal, moved toward the sun, and compared by its face's slope. */
-static const float LIFT = 0.75F, BIAS = 0.5F, LEAST_FACING = 0.1F;
+static const float LIFT = 0.75F, BIAS = 0.5F;
+
+/* The cosine to the sun, as far as the slope follows it. A face that is turned away, and lit only by its
+ * vertex normals, gets enough to hide the facets at the shadow's edge. */
+INLINE vf limited_facing(vf facing) {
+    return vf_select(vf_lt(vf_set(0), facing), vf_max(facing, vf_set(0.01F)), vf_set(0.1F));
+}
 
 static bool locate(const shadow_layout *layout, const surface_batch *batch, const int32_t *page_offsets,
                    shadow_taps *taps) {
@@ -18,7 +24,7 @@ static bool locate(const shadow_layout *layout, const surface_batch *batch, cons
                                 vi_set(layout->level_count - 1));
         const vf texel = (vf)vi_lookup16(layout->texel, level),
                  inverse_texel = (vf)vi_lookup16(layout->inverse_texel, level);
-        const vf facing = -vf3_dot(face, along), steepness = -texel / vf_max(facing, vf_set(LEAST_FACING));
+        const vf facing = -vf3_dot(face, along), steepness = -texel / limited_facing(facing);
         vf_store(taps->depth + at,
                  vf_fma(texel, vf_fma(facing, vf_set(LIFT), vf_set(BIAS)), -vf3_dot(point, along)));
 

@@ -1,0 +1,106 @@
+#include "tests/render/studio.h"
+
+#include <string.h>
+
+/* A white floor under a sun of 1 and no ambient, so a pixel is the sun's height where it is lit, and else 0.
+ */
+static studio sunny_floor(double scale, dvec3 sun) {
+    studio s = studio_open(160, 96);
+    s.view.shading = BRUME_SHADING_LAMBERT;
+    s.view.sun.shadows = true;
+    memset(s.view.ambient, 0, sizeof s.view.ambient);
+    dvec3_store_floats(s.view.sun.direction, sun);
+    studio_add_card(&s, (dvec3){0}, (dvec3){60 * scale, 0, 0}, (dvec3){0, 0, -60 * scale}, matte(1, 1, 1));
+    studio_aim(&s, (dvec3){scale, 5 * scale, 9 * scale}, (dvec3){0});
+    return s;
+}
+
+/* 1 or 0 when the floor is all lit or all shaded within `reach` of the point, and otherwise -1. */
+static int traced_light(const studio *s, dvec3 point, double reach) {
+    int lit = 0;
+    for (int i = 0; i < 9; i++) {
+        const int row = i / 3;
+        const ray to_sun = {dvec3_add(point, (dvec3){reach * (i % 3 - 1), 0, reach * (row - 1)}),
+                            dvec3_from_floats(s->view.sun.direction)};
+        lit += !studio_trace(s, to_sun, reach * 1e-3, INFINITY, false).triangle;
+    }
+    return lit % 9 ? -1 : lit / 9;
+}
+
+static void expect_traced_shadows(studio *s, double pixel_size, double per_depth) {
+    studio_render(s);
+    int counts[2] = {0}, soft = 0;
+    const double full = s->view.sun.direction[1];
+    for (int32_t i = 0; i < s->width * s->height; i++) {
+        const int32_t x = i % s->width, y = i / s->width;
+        const hit seen = studio_trace(s, studio_ray(s, x + 0.5, y + 0.5), 0, INFINITY, true);
+        if (seen.triangle == NULL || seen.triangle->material != 0 ||
+            fabs(s->depth[i] - seen.distance) > 0.01 * seen.distance)
+            continue;
+        soft += s->color[i][0] > 0.2 * full && s->color[i][0] < 0.8 * full;
+        const int lit =
+            i % 5 ? -1 : traced_light(s, seen.point, 6 * (pixel_size + per_depth * seen.distance) / full);
+        if (lit >= 0) {
+            expect_pixel(s, x, y, dvec3_scale((dvec3){full, full, full}, lit), 1e-4);
+            counts[lit]++;
+        }
+    }
+    cr_assert(counts[0] > 20 && counts[1] > 200 && soft > 50, "%d shaded, %d lit, %d soft", counts[0],
+              counts[1], soft);
+    studio_close(s);
+}
+
+static void add_roof(studio *s, double scale, double height) {
+    const dvec3 sun = dvec3_from_floats(s->view.sun.direction);
+    studio_add_card(s, dvec3_scale(sun, height * scale / sun.y), (dvec3){3 * scale, 0, 0},
+                    (dvec3){0, 0, -4 * scale}, matte(1, 0, 0));
+}
+
+Test(shadow, falls_where_a_ray_tracer_puts_it_at_every_scale) {
+    static const double scales[] = {0.001, 1, 300};
+    for (size_t i = 0; i < COUNT_OF(scales); i++) {
+        studio s = sunny_floor(scales[i], (dvec3){0.6, 0.8, 0});
+        add_roof(&s, scales[i], 6);
+        expect_traced_shadows(&s, 0, 1.0 / 83);
+    }
+}
+
+Test(shadow, comes_from_far_outside_the_view_and_from_straight_above) {
+    studio s = sunny_floor(1, (dvec3){0, 1, 0});
+    add_roof(&s, 1, 5000);
+    expect_traced_shadows(&s, 0, 1.0 / 83);
+}
+
+Test(shadow, works_for_an_orthographic_camera) {
+    studio s = sunny_floor(1, (dvec3){0.6, 0.8, 0});
+    add_roof(&s, 1, 20);
+    s.view.camera.projection = BRUME_PROJECTION_ORTHOGRAPHIC;
+    s.view.camera.ortho_height = 8;
+    expect_traced_shadows(&s, 8.0 / 96, 0);
+}
+
+Test(shadow, a_bare_floor_has_no_acne_however_low_the_sun) {
+    for (int height = 1; height < 90; height *= 3) {
+        const dvec3 sun = {0.8 * cos_degrees(height), sin_degrees(height), -0.6 * cos_degrees(height)};
+        studio s = sunny_floor(1, sun);
+        studio_render(&s);
+        for (int32_t i = 20 * 160; i < 96 * 160; i++)
+            expect_pixel(&s, i % 160, i / 160, (dvec3){sun.y, sun.y, sun.y}, 1e-4);
+        studio_close(&s);
+    }
+}
+
+Test(shadow, passes_through_the_holes_of_a_mask) {
+    studio s = sunny_floor(1, (dvec3){0, 1, 0});
+    brume_texture_options options = brume_texture_defaults();
+    options.mag_filter = BRUME_FILTER_NEAREST;
+    brume_material leaf = matte(1, 1, 1);
+    leaf.alpha_mode = BRUME_ALPHA_MASK;
+    leaf.color_map.texture =
+        studio_texture(&s, options, (uint8_t[]){255, 255, 255, 0, 255, 255, 255, 255}, 2, 1);
+    studio_add_card(&s, (dvec3){0, 50, 0}, (dvec3){9, 0, 0}, (dvec3){0, 0, -9}, leaf);
+    studio_render(&s);
+    expect_pixel(&s, 60, 48, (dvec3){1, 1, 1}, 1e-4);
+    expect_pixel(&s, 100, 48, (dvec3){0}, 1e-4);
+    studio_close(&s);
+}

@@ -1,0 +1,194 @@
+/* Which surface each sample sees. */
+#include "tests/render/studio.h"
+
+#include <stdlib.h>
+
+static const double SAMPLES[4][2] = {{0.375, 0.125}, {0.875, 0.375}, {0.125, 0.625}, {0.625, 0.875}};
+
+/* Meshes of every size around `center`, some mirrored and some two-sided, that cut through each other. */
+static void add_soup(studio *s, dvec3 center) {
+    for (int mesh = 0; mesh < 12; mesh++) {
+        vertex vertices[12];
+        const double size = 0.15 * (1 << mesh % 6);
+        for (int i = 0; i < 12; i += 3) {
+            const dvec3 middle = studio_random_point(s, 3);
+            for (int k = 0; k < 3; k++)
+                vertices[i + k] = vertex_at(dvec3_add(middle, studio_random_point(s, size)));
+        }
+        brume_material material = matte((float)(mesh + 1) / 12, (float)(mesh % 3) / 2, (float)(mesh % 2));
+        material.double_sided = mesh % 4 == 0;
+        studio_add(
+            s, vertices, 4, material,
+            (affine){{{0, mesh % 5 ? 1 : -1.5, 0, center.x}, {0, 0, 1, center.y}, {1, 0.2, 0, center.z}}});
+    }
+}
+
+static hit trace_pixel(const studio *s, double x, double y) {
+    return studio_trace(s, studio_ray(s, x, y), s->view.camera.near_plane, s->view.camera.far_plane, true);
+}
+
+/* False when the sample is so near an edge that snapping may put it on either side. */
+static bool trace_sample(const studio *s, double x, double y, hit *found) {
+    *found = trace_pixel(s, x, y);
+    for (int corner = 0; corner < 4; corner++)
+        if (trace_pixel(s, x + (corner & 1 ? 0.01 : -0.01), y + (corner & 2 ? 0.01 : -0.01)).triangle !=
+            found->triangle)
+            return false;
+    return true;
+}
+
+static bool check_pixel(const studio *s, int32_t x, int32_t y) {
+    dvec3 color = {0};
+    double depth = INFINITY;
+    const int samples = s->view.samples;
+    for (int i = 0; i < samples; i++) {
+        hit found;
+        if (!trace_sample(s, x + (samples == 1 ? 0.5 : SAMPLES[i][0]),
+                          y + (samples == 1 ? 0.5 : SAMPLES[i][1]), &found))
+            return false;
+        if (found.triangle) {
+            color = dvec3_add(
+                color, dvec3_scale(dvec3_from_floats(s->materials.items[found.triangle->material].color),
+                                   1.0 / samples));
+            depth = fmin(depth, found.distance);
+        }
+    }
+    expect_pixel(s, x, y, color, 1e-6);
+    const double got = s->depth[y * s->width + x];
+    const bool flat = s->view.camera.projection == BRUME_PROJECTION_ORTHOGRAPHIC;
+    const double scale =
+        flat ? s->view.camera.ortho_height : depth; /* four samples take theirs from snapped vertices */
+    if (got != depth && !(fabs(got - depth) < scale * (samples == 1 ? 1e-4 : flat ? 1e-3 : 5e-3)))
+        cr_assert_fail("the depth at (%d, %d) is %g, not %g", x, y, got, depth);
+    return isfinite(depth);
+}
+
+static void expect_as_traced(studio *s) {
+    for (s->view.samples = 1; s->view.samples <= 4; s->view.samples += 3) {
+        studio_render(s);
+        int covered = 0, checked = 0;
+        for (int32_t i = 0; i < s->width * s->height; i += 3 * s->view.samples + 4, checked++)
+            covered += check_pixel(s, i % s->width, i / s->width);
+        cr_assert_gt(covered, checked / 8);
+    }
+    studio_close(s);
+}
+
+Test(visibility, a_camera_among_triangles_sees_what_a_ray_tracer_does) {
+    studio s = studio_open(149, 83);
+    add_soup(&s, (dvec3){0});
+    studio_aim(&s, (dvec3){0.3, 0.5, 2}, (dvec3){0});
+    s.view.camera.fov = 100;
+    expect_as_traced(&s);
+}
+
+Test(visibility, the_near_and_far_planes_cut_triangles) {
+    studio s = studio_open(131, 67);
+    add_soup(&s, (dvec3){0});
+    studio_aim(&s, (dvec3){4, 2, 4}, (dvec3){0});
+    s.view.camera.near_plane = 4;
+    s.view.camera.far_plane = 8;
+    expect_as_traced(&s);
+}
+
+Test(visibility, an_orthographic_camera_sees_what_a_ray_tracer_does) {
+    studio s = studio_open(67, 131);
+    add_soup(&s, (dvec3){0});
+    studio_aim(&s, (dvec3){-1, 1, 1}, (dvec3){0});
+    s.view.camera.projection = BRUME_PROJECTION_ORTHOGRAPHIC;
+    s.view.camera.ortho_height = 9;
+    expect_as_traced(&s);
+}
+
+Test(visibility, map_coordinates_lose_no_precision) {
+    const dvec3 far_off = {6.5e6, 2000, -4.2e6};
+    studio s = studio_open(131, 67);
+    add_soup(&s, far_off);
+    studio_aim(&s, dvec3_add(far_off, (dvec3){1, 2, 6}), far_off);
+    expect_as_traced(&s);
+}
+
+/* A closed shell around the origin, facing in, with its vertices at random distances. */
+static void add_shell(studio *s, int rings, brume_material material) {
+    const int around = 2 * rings;
+    dvec3 *points = allocate((size_t)(rings + 1) * around, sizeof *points);
+    vertex *vertices = allocate((size_t)rings * around * 6, sizeof *vertices), *next = vertices;
+    for (int i = 0; i < (rings + 1) * around; i++) {
+        const int ring = i / around;
+        const double down = 180.0 * ring / rings,
+                     turn = 360.0 * (i % around + studio_random(s, -0.2, 0.2)) / around;
+        const dvec3 direction = {sin_degrees(down) * cos_degrees(turn), cos_degrees(down),
+                                 sin_degrees(down) * sin_degrees(turn)};
+        points[i] = dvec3_scale(direction, ring % rings ? studio_random(s, 4, 5) : 4);
+    }
+    for (int i = 0; i < rings * around; i++) {
+        const int beside = i - i % around + (i + 1) % around,
+                  corners[6] = {i, i + around, beside, beside, i + around, beside + around};
+        for (int k = 0; k < 6; k++)
+            *next++ = vertex_at(points[corners[k]]);
+    }
+    studio_add(s, vertices, (size_t)rings * around * 2, material, AFFINE_IDENTITY);
+    free(points);
+    free(vertices);
+}
+
+/* Half-clear white shows both faults: a gap is darker, and a sample that is drawn twice is lighter. */
+Test(visibility, neighbours_neither_overlap_nor_leave_a_gap) {
+    static const double fovs[] = {1, 50, 120, 170};
+    for (int rings = 3; rings <= 48; rings *= 4) {
+        studio s = studio_open(137, 71);
+        brume_material veil = matte(1, 1, 1);
+        veil.color[3] = 0.5F;
+        veil.alpha_mode = BRUME_ALPHA_BLEND;
+        s.seed = (uint64_t)rings;
+        add_shell(&s, rings, veil);
+        for (int turn = 0; turn < 8; turn++) {
+            studio_aim(&s, (dvec3){0}, studio_random_point(&s, 1));
+            s.view.camera.fov = fovs[turn / 2];
+            s.view.samples = turn % 2 ? 4 : 1;
+            studio_render(&s);
+            for (int32_t i = 0; i < s.width * s.height; i++)
+                expect_pixel(&s, i % s.width, i / s.width, (dvec3){0.5, 0.5, 0.5}, 1e-6);
+        }
+        studio_close(&s);
+    }
+}
+
+Test(visibility, a_sample_on_an_edge_goes_to_the_top_left) {
+    for (int half = 2; half <= 100; half *= 50) { /* the rasterizer has a path for each size */
+        studio s = studio_open(256, 256);
+        s.view.camera.projection = BRUME_PROJECTION_ORTHOGRAPHIC;
+        s.view.camera.ortho_height = 256;
+        studio_add_card(&s, (dvec3){0.5, -0.5, -1}, (dvec3){half, 0, 0}, (dvec3){0, half, 0}, matte(1, 1, 1));
+        studio_render(&s);
+        for (int32_t i = 0; i < 256 * 256; i++) {
+            const int32_t x = i % 256 - 128, y = i / 256 - 128;
+            const double inside = x >= -half && x < half && y >= -half && y < half;
+            expect_pixel(&s, i % 256, i / 256, (dvec3){inside, inside, inside}, 0);
+        }
+        studio_close(&s);
+    }
+}
+
+Test(visibility, a_floor_reaches_from_under_the_camera_to_the_horizon) {
+    studio s = studio_open(96, 64);
+    studio_add_card(&s, (dvec3){0, -2, 0}, (dvec3){1e5, 0, 0}, (dvec3){0, 0, -1e5}, matte(1, 1, 1));
+    studio_render(&s);
+    for (int32_t y = 0; y < 64; y++) {
+        const double depth = s.depth[y * 96 + 5], row = 32 + 32 * 2 / (depth * tan(PI / 6));
+        cr_assert(y < 32 ? isinf(depth) : fabs(row - (y + 0.5)) < 1e-3, "row %d has the depth of %g", y, row);
+    }
+    studio_close(&s);
+}
+
+Test(visibility, what_is_hidden_or_off_screen_is_not_set_up) {
+    studio s = studio_open(64, 64);
+    studio_fill_view(&s, 1, matte(1, 0, 0));
+    add_soup(&s, (dvec3){0, 0, -50});
+    add_soup(&s, (dvec3){500, 0, -50});
+    studio_render(&s);
+    cr_assert_eq(s.stats.triangles, 98);
+    cr_assert_leq(s.stats.triangles_in_view, 50);
+    cr_assert_eq(s.stats.triangles_rasterized, 2);
+    studio_close(&s);
+}
