@@ -1,6 +1,7 @@
 /* Which surface each sample sees. */
 #include "tests/render/studio.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 static const double SAMPLES[4][2] = {{0.375, 0.125}, {0.875, 0.375}, {0.125, 0.625}, {0.625, 0.875}};
@@ -175,8 +176,10 @@ Test(visibility, a_floor_reaches_from_under_the_camera_to_the_horizon) {
     studio_add_card(&s, (dvec3){0, -2, 0}, (dvec3){1e5, 0, 0}, (dvec3){0, 0, -1e5}, matte(1, 1, 1));
     studio_render(&s);
     for (int32_t y = 0; y < 64; y++) {
-        const double depth = s.depth[y * 96 + 5], row = 32 + 32 * 2 / (depth * tan(PI / 6));
-        cr_assert(y < 32 ? isinf(depth) : fabs(row - (y + 0.5)) < 1e-3, "row %d has the depth of %g", y, row);
+        const double expected = 2 / ((y + 0.5 - 32) / 32 * tan(PI / 6)), got = s.depth[y * 96 + 5];
+        const double rounding = 4 * FLT_EPSILON * 1e5; /* of the corners' coordinates */
+        cr_assert(y < 32 ? isinf(got) : fabs(got - expected) < rounding, "row %d: %g, not %g", y, got,
+                  expected);
     }
     studio_close(&s);
 }
