@@ -14,6 +14,7 @@ kernel_sources = files(
   'sky.c',
   'sphere.c',
   'surface.c',
+  'texture.c',
 )
 
 instruction_sets = {'portable': ['-DKERNEL_LANES=4', '-DSIMDE_NO_NATIVE']}

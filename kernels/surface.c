@@ -1,6 +1,6 @@
 #include "kernels/surface.h"
 
-#include "kernels/texture_lookup.h"
+#include "kernels/texture.h"
 #include "kernels/triangle.h"
 
 /* The records of a vector's lanes. When they are all one, plain broadcasts replace the transposing loads. */
@@ -24,7 +24,6 @@ INLINE void fetch(lane_records r, size_t field, vf out[4]) {
 /* The weights of vertices 1 and 2. */
 typedef struct weights {
     vf at[2], per_x[2], per_y[2];
-    vf depth;
 } weights;
 
 /* A partly covered pixel is shaded at the mean of its covered samples, which is inside the triangle. Its
@@ -39,7 +38,7 @@ INLINE void shading_point(const visibility *tile, vi x, vi y, vi coverage, vf po
     point[1] = vf_from_int(y) + (centered ? vf_set(0.5F) : (vf)vi_lookup16(centroids[1], coverage));
 }
 
-INLINE weights weigh(lane_records r, const vf point[2]) {
+INLINE weights weigh(lane_records r, const vf point[2], vf *depth) {
     vf planes[3][4], value[3];
     UNROLL
     for (size_t k = 0; k < 3; k++) {
@@ -56,7 +55,7 @@ INLINE weights weigh(lane_records r, const vf point[2]) {
         w.per_x[k] = vf_fma(-w.at[k], planes[0][0], planes[k + 1][0]) * scale;
         w.per_y[k] = vf_fma(-w.at[k], planes[0][1], planes[k + 1][1]) * scale;
     }
-    w.depth = vf_fma(planes[1][3], w.at[0], vf_fma(planes[2][3], w.at[1], planes[0][3]));
+    *depth = vf_fma(planes[1][3], w.at[0], vf_fma(planes[2][3], w.at[1], planes[0][3]));
     return w;
 }
 
@@ -77,37 +76,18 @@ INLINE interpolated interpolate(lane_records r, size_t group, const weights *w) 
     return out;
 }
 
-INLINE vf slope(const interpolated *a, int k, const vf per_step[2]) {
-    return vf_fma(a->change[0][k], per_step[0], a->change[1][k] * per_step[1]);
+/* Float k of a group, and its change from pixel to pixel. */
+INLINE void follow(const interpolated *a, int k, const weights *w, vf *value, vf *per_x, vf *per_y) {
+    *value = a->value[k];
+    *per_x = vf_fma(a->change[0][k], w->per_x[0], a->change[1][k] * w->per_x[1]);
+    *per_y = vf_fma(a->change[0][k], w->per_y[0], a->change[1][k] * w->per_y[1]);
 }
 
 INLINE texture_point point_of(const interpolated *a, int u, const interpolated *b, int v, const weights *w) {
-    return (texture_point){a->value[u],           b->value[v],           slope(a, u, w->per_x),
-                           slope(b, v, w->per_x), slope(a, u, w->per_y), slope(b, v, w->per_y)};
-}
-
-INLINE void transform_pair(const float m[2][3], vf *u, vf *v, float offset) {
-    const vf old_u = *u;
-    *u = vf_fma(old_u, vf_set(m[0][0]), vf_fma(*v, vf_set(m[0][1]), vf_set(m[0][2] * offset)));
-    *v = vf_fma(old_u, vf_set(m[1][0]), vf_fma(*v, vf_set(m[1][1]), vf_set(m[1][2] * offset)));
-}
-
-static __attribute__((noinline)) void sample_map(const map_data *map, const texture_point uvs[2],
-                                                 texel *out) {
-    texture_point p = uvs[map->second_uv];
-    if (map->transformed) {
-        transform_pair(map->transform, &p.u, &p.v, 1);
-        transform_pair(map->transform, &p.u_per_x, &p.v_per_x, 0);
-        transform_pair(map->transform, &p.u_per_y, &p.v_per_y, 0);
-    }
-    *out =
-        map->texture->wide ? sample_levels(map->texture, &p, true) : sample_levels(map->texture, &p, false);
-}
-
-INLINE vf3 map_color(const map_data *map, const texture_point uvs[2]) {
-    texel t;
-    sample_map(map, uvs, &t);
-    return texel_color(t);
+    texture_point p;
+    follow(a, u, w, &p.u, &p.u_per_x, &p.u_per_y);
+    follow(b, v, w, &p.v, &p.v_per_x, &p.v_per_y);
+    return p;
 }
 
 INLINE vf3 bend_normal(vf3 normal, const interpolated *tangents, vf3 sample, float scale) {
@@ -119,124 +99,234 @@ INLINE vf3 bend_normal(vf3 normal, const interpolated *tangents, vf3 sample, flo
     return vf3_fma(vf3_cross(n, tangent), vf_flip_sign(up, tangents->value[3]), flat);
 }
 
+enum {
+    VECTORS = BATCH / LANES
+};
+
+/* Some of a batch's vectors, by number. */
+typedef struct vector_list {
+    uint8_t which[VECTORS];
+    int count;
+} vector_list;
+
+/* A batch between the loops that follow, each of which is short enough for the CPU to overlap its turns. */
+typedef struct workbench {
+    const surface_job *job;
+    surface_batch *batch;
+    weights weights[VECTORS];
+    texture_point points[2][VECTORS];
+    vi materials[VECTORS];
+
+    /* The material in hand, the vectors that have it, and for each of those: */
+    const material_data *material;
+    vector_list run;
+    vm mine[VECTORS];
+    footprint footprints[VECTORS];
+    texel texels[VECTORS];
+    const map_data *sampled; /* what the last two are of */
+} workbench;
+
+INLINE lane_records records_of(const workbench *bench, int vector, bool uniform) {
+    const char *base = (const char *)bench->job->records;
+    const uint32_t *offsets = bench->batch->records + (ptrdiff_t)vector * LANES;
+    return (lane_records){uniform ? base + offsets[0] : base, offsets, uniform};
+}
+
+INLINE void weigh_vectors(workbench *bench, const vector_list *list, bool uniform) {
+    const visibility *tile = bench->job->tile;
+    surface_batch *batch = bench->batch;
+    const vf left = vf_set((float)tile->x), top = vf_set((float)tile->y);
+    const float near_plane = tile->view->near_plane, far_plane = tile->view->far_plane;
+    for (int i = 0; i < list->count; i++) {
+        const int vector = list->which[i], at = vector * LANES;
+        const vi place = vi_load(batch->places + at);
+        vf point[2], depth;
+        shading_point(tile, place & 255, place >> PLACE_Y_SHIFT & 255, place >> PLACE_COVERAGE_SHIFT, point);
+        vf_store(batch->x + at, point[0] + left);
+        vf_store(batch->y + at, point[1] + top);
+        bench->weights[vector] = weigh(records_of(bench, vector, uniform), point, &depth);
+        vf_store(batch->depth + at, vf_clamp(depth, near_plane, far_plane));
+    }
+}
+
+INLINE void interpolate_vectors(workbench *bench, const vector_list *list, bool uniform) {
+    surface_batch *batch = bench->batch;
+    for (int i = 0; i < list->count; i++) {
+        const int vector = list->which[i], at = vector * LANES;
+        const lane_records r = records_of(bench, vector, uniform);
+        const weights *w = &bench->weights[vector];
+        texture_point *p = &bench->points[0][vector];
+        const interpolated first = interpolate(r, QUAD_NORMAL_U, w);
+        vf3_store(batch->normal[0] + at, BATCH_PLANE, (vf3){first.value[0], first.value[1], first.value[2]});
+        follow(&first, 3, w, &p->u, &p->u_per_x, &p->u_per_y);
+        const interpolated second = interpolate(r, QUAD_V_COLOR, w);
+        vf3_store(batch->albedo[0] + at, BATCH_PLANE,
+                  (vf3){second.value[1], second.value[2], second.value[3]});
+        follow(&second, 0, w, &p->v, &p->v_per_x, &p->v_per_y);
+        if (bench->job->blended)
+            vf_store(batch->alpha + at, vf_saturate(interpolate(r, QUAD_ALPHA_SECOND_UV, w).value[0]));
+
+        vf face[4];
+        fetch(r, offsetof(triangle_record, face_normal), face);
+        bench->materials[vector] = (vi)face[3];
+        if (bench->job->shadows)
+            vf3_store(batch->face_normal[0] + at, BATCH_PLANE, (vf3){face[0], face[1], face[2]});
+    }
+}
+
+/* Runs the statement that follows with `i` counting the run's vectors, and `at` at the start of each. */
+#define FOR_EACH_VECTOR(i, at, run)                                                                          \
+    for (int i = 0, at; (i) < (run)->count && ((at) = (run)->which[i] * LANES, true); (i)++)
+
+/* Fills in `texels`, unless the material has no such map. Maps often share their size, or their whole
+ * texture. */
+INLINE bool sample(workbench *bench, int kind) {
+    const map_data *map = &bench->material->maps[kind], *last = bench->sampled;
+    if (!map->texture)
+        return false;
+    const bool located = last && last->footprint == map->footprint;
+    if (!located)
+        FOR_ISA(texture_locate)
+    (map, bench->points[map->second_uv], bench->run.which, bench->run.count, bench->footprints);
+    if (!located || last->texture != map->texture)
+        FOR_ISA(texture_filter)(map->texture, bench->footprints, bench->run.count, bench->texels);
+    bench->sampled = map;
+    return true;
+}
+
 /* Writes the lanes that have the material in hand, and keeps the others. */
 INLINE void put(float *plane, vm mine, vf value) {
     vf_store(plane, vf_select(mine, value, vf_load(plane)));
 }
-
 INLINE void put3(float *planes, vm mine, vf3 value) {
     vf3_store(planes, BATCH_PLANE, vf3_select(mine, value, vf3_load(planes, BATCH_PLANE)));
 }
 
-INLINE void apply_pbr_maps(const material_data *material, lane_records r, const weights *w,
-                           const texture_point uvs[2], vm mine, surface_batch *batch, int at) {
-    const map_data *maps = material->maps;
-    vf roughness = vf_set(material->roughness), metallic = vf_set(material->metallic), occlusion = vf_set(1);
-    vf3 emissive = vf3_set(material->emissive);
-    if (maps[MAP_METAL_ROUGH].texture) {
-        const vf3 sample = map_color(&maps[MAP_METAL_ROUGH], uvs);
-        roughness *= sample.y;
-        metallic *= sample.z;
+static void apply_albedo_maps(workbench *bench) {
+    surface_batch *batch = bench->batch;
+    for (int kind = MAP_COLOR; kind <= MAP_LIGHT; kind++) {
+        if (!sample(bench, kind))
+            continue;
+        const vf scale = vf_set(kind == MAP_LIGHT ? bench->material->lightmap_intensity : 1);
+        FOR_EACH_VECTOR(i, at, &bench->run) {
+            float *albedo = batch->albedo[0] + at;
+            put3(albedo, bench->mine[i],
+                 vf3_mul(vf3_scale(vf3_load(albedo, BATCH_PLANE), scale), texel_color(bench->texels[i])));
+            if (bench->job->blended && kind == MAP_COLOR)
+                put(batch->alpha + at, bench->mine[i],
+                    vf_load(batch->alpha + at) * texel_alpha(bench->texels[i]));
+        }
     }
-    if (maps[MAP_OCCLUSION].texture)
-        occlusion =
-            vf_mix(occlusion, map_color(&maps[MAP_OCCLUSION], uvs).x, vf_set(material->occlusion_strength));
-    if (maps[MAP_EMISSIVE].texture)
-        emissive = vf3_mul(emissive, map_color(&maps[MAP_EMISSIVE], uvs));
-    if (maps[MAP_NORMAL].texture) {
-        const vf3 sample = map_color(&maps[MAP_NORMAL], uvs);
-        const interpolated tangents = interpolate(r, QUAD_TANGENT, w);
-        put3(batch->normal[0] + at, mine,
-             bend_normal(vf3_load(batch->normal[0] + at, BATCH_PLANE), &tangents, sample,
+}
+
+static void apply_pbr_maps(workbench *bench) {
+    const material_data *material = bench->material;
+    surface_batch *batch = bench->batch;
+    const vf3 white = {vf_set(1), vf_set(1), vf_set(1)};
+    bool mapped = sample(bench, MAP_METAL_ROUGH);
+    FOR_EACH_VECTOR(i, at, &bench->run) {
+        const vf3 found = mapped ? texel_color(bench->texels[i]) : white;
+        put(batch->roughness + at, bench->mine[i], found.y * material->roughness);
+        put(batch->metallic + at, bench->mine[i], found.z * material->metallic);
+    }
+    mapped = sample(bench, MAP_OCCLUSION);
+    FOR_EACH_VECTOR(i, at, &bench->run)
+        put(batch->occlusion + at, bench->mine[i],
+            mapped ? vf_mix(white.x, texel_color(bench->texels[i]).x, vf_set(material->occlusion_strength))
+                   : white.x);
+    mapped = sample(bench, MAP_EMISSIVE);
+    FOR_EACH_VECTOR(i, at, &bench->run)
+        put3(batch->emissive[0] + at, bench->mine[i],
+             vf3_mul(vf3_set(material->emissive), mapped ? texel_color(bench->texels[i]) : white));
+    if (!sample(bench, MAP_NORMAL))
+        return;
+    FOR_EACH_VECTOR(i, at, &bench->run) {
+        const interpolated tangents =
+            interpolate(records_of(bench, at / LANES, false), QUAD_TANGENT, &bench->weights[at / LANES]);
+        float *normal = batch->normal[0] + at;
+        put3(normal, bench->mine[i],
+             bend_normal(vf3_load(normal, BATCH_PLANE), &tangents, texel_color(bench->texels[i]),
                          material->normal_scale));
     }
-    put(batch->roughness + at, mine, roughness);
-    put(batch->metallic + at, mine, metallic);
-    put(batch->occlusion + at, mine, occlusion);
-    put3(batch->emissive[0] + at, mine, emissive);
 }
 
-INLINE void apply_material(const surface_job *job, const material_data *material, lane_records r,
-                           const weights *w, texture_point uvs[2], vm mine, surface_batch *batch, int at) {
-    if (material->uses_second_uv) {
-        const interpolated third = interpolate(r, QUAD_ALPHA_SECOND_UV, w);
-        uvs[1] = point_of(&third, 1, &third, 2, w);
+static void apply_material(workbench *bench) {
+    const material_data *material = bench->material;
+    FOR_EACH_VECTOR(i, at, &bench->run) {
+        put(bench->batch->lit + at, bench->mine[i], vf_set(!material->unlit));
+        if (material->uses_second_uv) {
+            const weights *w = &bench->weights[at / LANES];
+            const interpolated third =
+                interpolate(records_of(bench, at / LANES, false), QUAD_ALPHA_SECOND_UV, w);
+            bench->points[1][at / LANES] = point_of(&third, 1, &third, 2, w);
+        }
     }
-    float *albedo = batch->albedo[0] + at;
-    if (material->maps[MAP_COLOR].texture) {
-        texel t;
-        sample_map(&material->maps[MAP_COLOR], uvs, &t);
-        put3(albedo, mine, vf3_mul(vf3_load(albedo, BATCH_PLANE), texel_color(t)));
-        if (job->blended)
-            put(batch->alpha + at, mine, vf_load(batch->alpha + at) * texel_alpha(t));
-    }
-    if (material->maps[MAP_LIGHT].texture) {
-        const vf3 light =
-            vf3_scale(map_color(&material->maps[MAP_LIGHT], uvs), vf_set(material->lightmap_intensity));
-        put3(albedo, mine, vf3_mul(vf3_load(albedo, BATCH_PLANE), light));
-    }
-    put(batch->lit + at, mine, vf_set(!material->unlit));
-    if (job->model == SHADING_PBR)
-        apply_pbr_maps(material, r, w, uvs, mine, batch, at);
+    bench->sampled = NULL;
+    apply_albedo_maps(bench);
+    if (bench->job->model == SHADING_PBR)
+        apply_pbr_maps(bench);
 }
 
-INLINE void evaluate_vector(const surface_job *job, lane_records r, surface_batch *batch, int at) {
-    const visibility *tile = job->tile;
-    const vi place = vi_load(batch->places + at);
-    vf point[2];
-    shading_point(tile, place & 255, place >> PLACE_Y_SHIFT & 255, place >> PLACE_COVERAGE_SHIFT, point);
-    vf_store(batch->x + at, point[0] + (float)tile->x);
-    vf_store(batch->y + at, point[1] + (float)tile->y);
-
-    const weights w = weigh(r, point);
-    vf_store(batch->depth + at,
-             vf_min(vf_max(w.depth, vf_set(tile->view->near_plane)), vf_set(tile->view->far_plane)));
-    const interpolated first = interpolate(r, QUAD_NORMAL_U, &w), second = interpolate(r, QUAD_V_COLOR, &w);
-    vf3_store(batch->normal[0] + at, BATCH_PLANE, (vf3){first.value[0], first.value[1], first.value[2]});
-    vf3_store(batch->albedo[0] + at, BATCH_PLANE, (vf3){second.value[1], second.value[2], second.value[3]});
-    texture_point uvs[2];
-    uvs[0] = point_of(&first, 3, &second, 0, &w);
-    if (job->blended)
-        vf_store(batch->alpha + at, vf_saturate(interpolate(r, QUAD_ALPHA_SECOND_UV, &w).value[0]));
-
-    vf face[4];
-    fetch(r, offsetof(triangle_record, face_normal), face);
-    if (job->shadows)
-        vf3_store(batch->face_normal[0] + at, BATCH_PLANE, (vf3){face[0], face[1], face[2]});
-    for (unsigned left = ALL_LANES; left;) {
-        const triangle_record *record =
-            (const void *)(r.base + (r.uniform ? 0 : r.offsets[__builtin_ctz(left)]));
-        const vm mine =
-            r.uniform ? vm_from_bits(ALL_LANES) : vi_eq((vi)face[3], vi_set((int32_t)record->material));
-        apply_material(job, &tile->materials[record->material], r, &w, uvs, mine, batch, at);
-        left = r.uniform ? 0 : left & ~vm_bits(mine);
+/* Takes the materials one at a time. The lanes that have had theirs are marked -1. */
+static void apply_materials(workbench *bench, int vectors) {
+    for (int first = 0; first < vectors;) {
+        const unsigned waiting = vm_bits(vi_lt(vi_set(-1), bench->materials[first]));
+        if (!waiting) {
+            first++;
+            continue;
+        }
+        const int32_t number = bench->materials[first][__builtin_ctz(waiting)];
+        int count = 0;
+        for (int vector = first; vector < vectors; vector++) {
+            const vm mine = vi_eq(bench->materials[vector], vi_set(number));
+            bench->materials[vector] = vi_select(mine, vi_set(-1), bench->materials[vector]);
+            bench->mine[count] = mine;
+            bench->run.which[count] = (uint8_t)vector;
+            count += vm_any(mine);
+        }
+        bench->run.count = count;
+        bench->material = &bench->job->tile->materials[number];
+        apply_material(bench);
     }
 }
 
 static void evaluate(const surface_job *job, surface_batch *batch) {
-    const char *base = (const char *)job->records;
-    for (int at = 0; at < batch->count; at += LANES) {
-        const uint32_t *offsets = batch->records + at;
-        if (vm_all(vi_eq(vi_load(offsets), vi_set((int32_t)offsets[0]))))
-            evaluate_vector(job, (lane_records){base + offsets[0], NULL, true}, batch, at);
-        else
-            evaluate_vector(job, (lane_records){base, offsets, false}, batch, at);
+    workbench bench;
+    bench.job = job;
+    bench.batch = batch;
+    const int vectors = (batch->count + LANES - 1) / LANES;
+    vector_list uniform, mixed;
+    int uniform_count = 0;
+    for (int vector = 0; vector < vectors; vector++) {
+        const uint32_t *offsets = batch->records + (ptrdiff_t)vector * LANES;
+        uniform.which[uniform_count] = mixed.which[vector - uniform_count] = (uint8_t)vector;
+        uniform_count += vm_all(vi_eq(vi_load(offsets), vi_set((int32_t)offsets[0])));
     }
+    uniform.count = uniform_count;
+    mixed.count = vectors - uniform_count;
+    weigh_vectors(&bench, &uniform, true);
+    weigh_vectors(&bench, &mixed, false);
+    interpolate_vectors(&bench, &uniform, true);
+    interpolate_vectors(&bench, &mixed, false);
+    apply_materials(&bench, vectors);
 }
 
 vf FOR_ISA(surface_opacity)(const visibility *tile, const triangle_record *record, int pixel, vi coverage) {
     const lane_records r = {(const char *)record, NULL, true};
     const map_data *map = &tile->materials[record->material].maps[MAP_COLOR];
-    vf point[2];
+    vf point[2], depth;
     shading_point(tile, vi_tile_x(pixel), vi_tile_y(pixel), coverage, point);
-    const weights w = weigh(r, point);
+    const weights w = weigh(r, point, &depth);
     const interpolated third = interpolate(r, QUAD_ALPHA_SECOND_UV, &w);
     if (!map->texture)
         return third.value[0];
     const interpolated first = interpolate(r, QUAD_NORMAL_U, &w), second = interpolate(r, QUAD_V_COLOR, &w);
-    const texture_point uvs[2] = {point_of(&first, 3, &second, 0, &w), point_of(&third, 1, &third, 2, &w)};
+    const texture_point p =
+        map->second_uv ? point_of(&third, 1, &third, 2, &w) : point_of(&first, 3, &second, 0, &w);
+    footprint print;
     texel t;
-    sample_map(map, uvs, &t);
+    FOR_ISA(texture_locate)(map, &p, &(uint8_t){0}, 1, &print);
+    FOR_ISA(texture_filter)(map->texture, &print, 1, &t);
     return third.value[0] * texel_alpha(t);
 }
 

@@ -19,7 +19,7 @@
  *   vi_mulhrs16(a, b)             (a * b + 0x4000) >> 15 on both 16-bit halves; not for -32768 * -32768
  *   vi_dot16(a, b)                the sum of the products of the signed 16-bit halves
  *   vf_interleave_low, _high      as SSE's unpack, in each group of four lanes; _pairs moves two at a time
- *   vf_from_quads(base, at)       lanes 4k to 4k + 3 from the 16 bytes at base + at[4k]
+ *   vf_from_quads(base, at, size) lanes 4k to 4k + 3 from the 16 bytes at base + at[4k] * size
  *   vi_load_rows, vi_store_rows   each four lanes as 16 bytes of a row, with rows `stride` bytes apart
  *   vi_compress(m, v)             the lanes of m, moved to the front; the rest is unspecified
  *   vi_expand(m, v)               the front lanes, moved to those of m; the rest is unspecified
@@ -156,12 +156,21 @@ INLINE void vf_transpose_quads(vf v[4]) {
     v[3] = vf_interleave_high_pairs(high01, high23);
 }
 
+/* Each group of four lanes filled with its lane k. */
+INLINE vi vi_fill_quads(vi v, int k) {
+    const vf twice = k < 2 ? vf_interleave_low((vf)v, (vf)v) : vf_interleave_high((vf)v, (vf)v);
+    return (vi)(k % 2 ? vf_interleave_high_pairs(twice, twice) : vf_interleave_low_pairs(twice, twice));
+}
+
 /* out[k] is float k of the 16 bytes at each lane's offset. About as fast as one gather, not four. */
-INLINE void vf_load_quads(const void *base, const uint32_t *at, vf out[4]) {
+INLINE void vf_load_scaled_quads(const void *base, const uint32_t *at, size_t scale, vf out[4]) {
     UNROLL
     for (int k = 0; k < 4; k++)
-        out[k] = vf_from_quads(base, at + k);
+        out[k] = vf_from_quads(base, at + k, scale);
     vf_transpose_quads(out);
+}
+INLINE void vf_load_quads(const void *base, const uint32_t *at, vf out[4]) {
+    vf_load_scaled_quads(base, at, 1, out);
 }
 
 /* Where the lanes of the vector that starts at pixel `first` of a tile lie in that tile. */

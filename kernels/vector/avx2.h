@@ -98,9 +98,9 @@ INLINE vi vi_expand(vm m, vi v) {
     return vi_permute_by_nibbles(v, _pdep_u32(0x76543210, nibbles_of(m)));
 }
 
-INLINE vf vf_from_quads(const char *base, const uint32_t *at) {
-    return simde_mm256_insertf128_ps(simde_mm256_castps128_ps256(quad_load(base + at[0])),
-                                     quad_load(base + at[4]), 1);
+INLINE vf vf_from_quads(const char *base, const uint32_t *at, size_t scale) {
+    return simde_mm256_insertf128_ps(simde_mm256_castps128_ps256(quad_load(base + at[0] * scale)),
+                                     quad_load(base + at[4] * scale), 1);
 }
 
 INLINE vi vi_load_rows(const char *from, ptrdiff_t stride) {

@@ -123,11 +123,11 @@ INLINE vi vi_lookup64(const void *table, vi index) {
     return vi_select(vi_lt(index, vi_set(32)), low, high);
 }
 
-INLINE vf vf_from_quads(const char *base, const uint32_t *at) {
-    vf v = _mm512_castps128_ps512(quad_load(base + at[0]));
-    v = _mm512_insertf32x4(v, quad_load(base + at[4]), 1);
-    v = _mm512_insertf32x4(v, quad_load(base + at[8]), 2);
-    return _mm512_insertf32x4(v, quad_load(base + at[12]), 3);
+INLINE vf vf_from_quads(const char *base, const uint32_t *at, size_t scale) {
+    vf v = _mm512_castps128_ps512(quad_load(base + at[0] * scale));
+    v = _mm512_insertf32x4(v, quad_load(base + at[4] * scale), 1);
+    v = _mm512_insertf32x4(v, quad_load(base + at[8] * scale), 2);
+    return _mm512_insertf32x4(v, quad_load(base + at[12] * scale), 3);
 }
 
 INLINE vi vi_load_rows(const char *from, ptrdiff_t stride) {

@@ -135,8 +135,8 @@ INLINE vi vi_expand(vm m, vi v) {
     return vi_permute_by_nibbles(v, order[vm_bits(m)]);
 }
 
-INLINE vf vf_from_quads(const char *base, const uint32_t *at) {
-    return quad_load(base + at[0]);
+INLINE vf vf_from_quads(const char *base, const uint32_t *at, size_t scale) {
+    return quad_load(base + at[0] * scale);
 }
 
 INLINE vi vi_load_rows(const char *from, ptrdiff_t stride) {

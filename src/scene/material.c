@@ -74,6 +74,13 @@ brume_status material_check(const brume_material *material, brume_error *error) 
     return BRUME_OK;
 }
 
+static bool read_same_places(const map_data *a, const map_data *b) {
+    bool same = a->texture && a->second_uv == b->second_uv;
+    for (int i = 0; i < 6; i++)
+        same &= a->transform[i / 3][i % 3] == b->transform[i / 3][i % 3];
+    return same && memcmp(&a->texture->layout, &b->texture->layout, sizeof(texture_layout)) == 0;
+}
+
 /* Padding is zeroed too, so that equal materials have equal bytes. */
 static void convert(const brume_material *material, material_data *out) {
     memset(out, 0, sizeof *out);
@@ -87,7 +94,8 @@ static void convert(const brume_material *material, material_data *out) {
         memcpy(to->transform, map->transform, sizeof to->transform);
         for (int i = 0; i < 6; i++)
             to->transformed |= map->transform[i / 3][i % 3] != (i / 3 == i % 3 ? 1.0F : 0.0F);
-        out->has_maps = true;
+        while (to->footprint < kind && !read_same_places(&out->maps[to->footprint], to))
+            to->footprint++;
         out->uses_second_uv |= to->second_uv;
     }
     memcpy(out->emissive, material->emissive, sizeof out->emissive);

@@ -20,25 +20,23 @@ typedef struct level {
 } level;
 
 static level level_of(const texture_data *data, char *texels, int index) {
-    const ptrdiff_t texel_bytes = data->wide ? 8 : 4, row_bytes = data->row_bytes[index];
-    return (level){texels + data->offset[index] + row_bytes + texel_bytes, row_bytes, texel_bytes,
-                   (int)data->width[index], (int)data->height[index]};
+    const int width = MAX(data->layout.width >> index, 1), height = MAX(data->layout.height >> index, 1);
+    const ptrdiff_t texel_bytes = data->wide ? 8 : 4, row = width + 2;
+    return (level){texels + (data->layout.first_texel[index] + row + 1) * texel_bytes, row * texel_bytes,
+                   texel_bytes, width, height};
 }
 
 /* Returns the bytes that all the levels take. */
-static size_t lay_out_levels(texture_data *data, int width, int height, bool mipmaps) {
-    size_t bytes = 0;
-    for (int index = 0;; index++) {
-        data->last_level = index;
-        data->offset[index] = (uint32_t)bytes;
-        data->row_bytes[index] = (uint32_t)(width + 2) * (data->wide ? 8 : 4);
-        data->width[index] = (float)width;
-        data->height[index] = (float)height;
-        bytes += (size_t)data->row_bytes[index] * (size_t)(height + 2);
+static size_t lay_out_levels(texture_data *data, bool mipmaps) {
+    texture_layout *layout = &data->layout;
+    for (int index = 0, texels = 0;; index++) {
+        const int width = MAX(layout->width >> index, 1), height = MAX(layout->height >> index, 1);
+        layout->last_level = index;
+        layout->first_texel[index] = texels;
+        texels += (width + 2) * (height + 2);
         if (!mipmaps || (width == 1 && height == 1))
-            return bytes + 8; /* the kernels load 16 bytes for two narrow texels too */
-        width = MAX(width / 2, 1);
-        height = MAX(height / 2, 1);
+            return (size_t)texels * (data->wide ? 8 : 4) +
+                   8; /* the kernels load 16 bytes for two narrow texels too */
     }
 }
 
@@ -204,15 +202,16 @@ brume_status brume_texture_create(const brume_texture_options *options, brume_te
                                          [BRUME_WRAP_MIRROR] = WRAP_MIRROR};
     const brume_image *image = &options->image;
     texture_data data = {
-        .wrap_u = wraps[options->wrap_u],
-        .wrap_v = wraps[options->wrap_v],
+        .layout = {.width = image->width,
+                   .height = image->height,
+                   .wrap_u = wraps[options->wrap_u],
+                   .wrap_v = wraps[options->wrap_v],
+                   .magnify_nearest = options->mag_filter == BRUME_FILTER_NEAREST,
+                   .minify_nearest = options->min_filter == BRUME_FILTER_NEAREST,
+                   .mip_nearest = options->mip_filter == BRUME_FILTER_NEAREST},
         .wide = !options->is_data || format_is_float(image->format),
-        .magnify_nearest = options->mag_filter == BRUME_FILTER_NEAREST,
-        .minify_nearest = options->min_filter == BRUME_FILTER_NEAREST,
-        .mip_nearest = options->mip_filter == BRUME_FILTER_NEAREST,
     };
-    const size_t bytes =
-        lay_out_levels(&data, image->width, image->height, options->mip_filter != BRUME_FILTER_NONE);
+    const size_t bytes = lay_out_levels(&data, options->mip_filter != BRUME_FILTER_NONE);
     brume_texture *made = allocate(1, sizeof *made + bytes);
     if (!made)
         return FAIL_MEMORY(error);
@@ -223,11 +222,11 @@ brume_status brume_texture_create(const brume_texture_options *options, brume_te
     const level first = level_of(&data, texels, 0);
     made->least_alpha =
         format_is_float(image->format) ? copy_floats(image, first) : copy_bytes(image, first, data.wide);
-    for (int index = 0; index <= data.last_level; index++) {
+    for (int index = 0; index <= data.layout.last_level; index++) {
         const level current = level_of(&data, texels, index);
         if (index > 0)
             shrink(level_of(&data, texels, index - 1), current, data.wide);
-        fill_border(current, data.wrap_u == WRAP_REPEAT, data.wrap_v == WRAP_REPEAT);
+        fill_border(current, data.layout.wrap_u == WRAP_REPEAT, data.layout.wrap_v == WRAP_REPEAT);
     }
     *texture = made;
     return BRUME_OK;
