@@ -5,9 +5,25 @@
 #include "kernels/triangle.h"
 
 enum {
-    JOB_TRIANGLE_SHIFT = 8,
     JOB_BATCH = 512
 };
+
+/* Each byte is ready for use, and as a little-endian word, jobs add like positions. */
+typedef struct job {
+    uint8_t x, block, y, triangle;
+} job;
+
+enum {
+    JOB_RIGHT = BLOCK_SIZE | 1 << 8,
+    JOB_DOWN = BLOCK_SIZE << 16 | TILE_BLOCKS_ACROSS << 8,
+    JOB_TRIANGLE = 1 << 24
+};
+
+INLINE job job_at(const int32_t *jobs, int index) {
+    job j;
+    memcpy(&j, &jobs[index], sizeof j);
+    return j;
+}
 
 /* What is the same for all the samples of a vector of pixels. */
 typedef struct pixel_terms {
@@ -15,9 +31,10 @@ typedef struct pixel_terms {
     vf depth;
 } pixel_terms;
 
-INLINE pixel_terms evaluate(const triangle_setups *s, int triangle, int block, int first, bool long_edges) {
-    const vi in_block = vi_tile_x(first) | vi_tile_y(first) << 16;
-    const vi xy = in_block + ((block & 15) << 2 | (block & 0xf0) << 14), x = xy & 0xffff, y = xy >> 16;
+INLINE pixel_terms evaluate(const triangle_setups *s, const int32_t *job_word, int first, bool long_edges) {
+    const ptrdiff_t triangle = job_at(job_word, 0).triangle;
+    const vi xy = (vi_set(*job_word) & 0x00ff00ff) | (vi_tile_x(first) | vi_tile_y(first) << 16),
+             x = xy & 0xffff, y = xy >> 16;
     pixel_terms terms;
     UNROLL
     for (int e = 0; e < 3; e++)
@@ -28,37 +45,36 @@ INLINE pixel_terms evaluate(const triangle_setups *s, int triangle, int block, i
     return terms;
 }
 
-/* Whether a sample is inside the triangle and nearer than `old`. */
-INLINE vm test_sample(const triangle_setups *s, int triangle, const pixel_terms *terms, int sample, vf old,
-                      vf *depth) {
+/* The triangle's depth at a sample, or -infinity outside it. */
+INLINE vf sample_depth(const triangle_setups *s, ptrdiff_t triangle, const pixel_terms *terms, int sample) {
     const vi outside = (terms->edge[0] + s->c[sample][0][triangle]) |
                        (terms->edge[1] + s->c[sample][1][triangle]) |
                        (terms->edge[2] + s->c[sample][2][triangle]);
-    *depth = terms->depth + s->depth[sample][triangle];
-    return vm_and(vi_lt(vi_set(-1), outside), vf_lt(old, *depth));
+    return vf_select(vi_lt(vi_set(-1), outside), terms->depth + s->depth[sample][triangle],
+                     vf_set(-__builtin_inff()));
 }
 
-INLINE void write_sample(visibility *tile, int at, vm passed, vf depth, vi surface, bool depth_only) {
-    vf_store(tile->depth + at, vf_select(passed, depth, vf_load(tile->depth + at)));
+/* The next job often has the same block, and waits for this store: hence the quick `max`. */
+INLINE void write_sample(visibility *tile, ptrdiff_t at, vf depth, vi surface, bool depth_only) {
+    const vf old = vf_load(tile->depth + at);
+    vf_store(tile->depth + at, vf_max(depth, old));
     if (!depth_only)
-        vi_store(tile->surface + at, vi_select(passed, surface, vi_load(tile->surface + at)));
+        vi_store(tile->surface + at, vi_select(vf_lt(old, depth), surface, vi_load(tile->surface + at)));
 }
 
 INLINE void run_solid_jobs(visibility *tile, const triangle_setups *s, const int32_t *jobs, int count,
                            int samples, bool long_edges, bool depth_only) {
     const int32_t first_surface = (int32_t)s->first_id | FIRST_SAMPLE;
-    for (int job = 0; job < count; job++) {
-        const int triangle = jobs[job] >> JOB_TRIANGLE_SHIFT, block = jobs[job] & (TILE_BLOCKS - 1);
+    for (int i = 0; i < count; i++) {
+        const job j = job_at(jobs, i);
         UNROLL
         for (int first = 0; first < BLOCK_PIXELS; first += LANES) {
-            const pixel_terms terms = evaluate(s, triangle, block, first, long_edges);
+            const pixel_terms terms = evaluate(s, jobs + i, first, long_edges);
             UNROLL
-            for (int sample = 0; sample < samples; sample++) {
-                const int at = (block * samples + sample) * BLOCK_PIXELS + first;
-                vf depth;
-                const vm passed = test_sample(s, triangle, &terms, sample, vf_load(tile->depth + at), &depth);
-                write_sample(tile, at, passed, depth, vi_set(first_surface + triangle), depth_only);
-            }
+            for (int sample = 0; sample < samples; sample++)
+                write_sample(tile, ((ptrdiff_t)j.block * samples + sample) * BLOCK_PIXELS + first,
+                             sample_depth(s, j.triangle, &terms, sample), vi_set(first_surface + j.triangle),
+                             depth_only);
         }
     }
 }
@@ -111,22 +127,21 @@ INLINE void run_see_through_jobs(visibility *tile, const triangle_setups *s, con
     const vf threshold = vf_set(alpha_threshold(tile, s->draw->instance));
     triangle_record record;
     uint32_t recorded = 0;
-    for (int job = 0; job < count; job++) {
-        const int triangle = jobs[job] >> JOB_TRIANGLE_SHIFT, block = jobs[job] & (TILE_BLOCKS - 1);
+    for (int i = 0; i < count; i++) {
+        const int triangle = job_at(jobs, i).triangle, block = job_at(jobs, i).block;
         const uint32_t id = s->first_id + (uint32_t)triangle;
         for (int first = 0; first < BLOCK_PIXELS; first += LANES) {
-            const pixel_terms terms = evaluate(s, triangle, block, first, s->long_edges);
+            const pixel_terms terms = evaluate(s, jobs + i, first, s->long_edges);
             const int at = block * samples * BLOCK_PIXELS + first, pixel = block * BLOCK_PIXELS + first;
-            vm passed[MOST_SAMPLES];
+
             vf depth[MOST_SAMPLES], nearest = vf_set(-__builtin_inff());
             vu coverage = {0};
             UNROLL
             for (int sample = 0; sample < samples; sample++) {
-                passed[sample] =
-                    test_sample(s, triangle, &terms, sample,
-                                vf_load(tile->depth + (at + sample * BLOCK_PIXELS)), &depth[sample]);
-                coverage |= (vu)vi_select(passed[sample], vi_set(FIRST_SAMPLE), vi_set(0)) << sample;
-                nearest = vf_select(passed[sample], vf_max(depth[sample], nearest), nearest);
+                depth[sample] = sample_depth(s, triangle, &terms, sample);
+                const vm passed = vf_lt(vf_load(tile->depth + (at + sample * BLOCK_PIXELS)), depth[sample]);
+                coverage |= (vu)vi_select(passed, vi_set(FIRST_SAMPLE), vi_set(0)) << sample;
+                nearest = vf_select(passed, vf_max(depth[sample], nearest), nearest);
             }
             vm live = vm_not(vi_eq((vi)coverage, vi_set(0)));
             if (!vm_any(live))
@@ -138,7 +153,8 @@ INLINE void run_see_through_jobs(visibility *tile, const triangle_setups *s, con
             if (blended)
                 insert_blended(tile->stack, pixel, live, nearest, (vi)(coverage | id));
             for (int sample = 0; sample < samples && !blended; sample++)
-                write_sample(tile, at + sample * BLOCK_PIXELS, vm_and(live, passed[sample]), depth[sample],
+                write_sample(tile, at + sample * BLOCK_PIXELS,
+                             vf_select(live, depth[sample], vf_set(-__builtin_inff())),
                              vi_set((int32_t)id | FIRST_SAMPLE), false);
         }
     }
@@ -167,10 +183,15 @@ static void run_jobs(visibility *tile, const triangle_setups *s, const int32_t *
         run_see_through_jobs(tile, s, jobs, count, MOST_SAMPLES, blended);
 }
 
+INLINE int32_t first_job(int32_t blocks, int triangle) {
+    return (blocks & 15) * JOB_RIGHT + (blocks >> 4 & 15) * JOB_DOWN + triangle * JOB_TRIANGLE;
+}
+
 /* Lists the blocks of a larger triangle's bounds that are not wholly outside one of its edges. */
 INLINE int list_touched_blocks(const triangle_setups *s, int triangle, int samples, int32_t *jobs) {
-    const int first = s->blocks[triangle] & 255, columns = (s->blocks[triangle] >> 8 & 255) + 1,
-              rows = (s->blocks[triangle] >> 16) + 1;
+    const int32_t first = first_job(s->blocks[triangle], triangle);
+    const job corner = job_at(&first, 0);
+    const int columns = (s->blocks[triangle] >> 8 & 255) + 1, rows = (s->blocks[triangle] >> 16) + 1;
     int32_t a[3], b[3], best[3];
     UNROLL
     for (int e = 0; e < 3; e++) {
@@ -179,8 +200,7 @@ INLINE int list_touched_blocks(const triangle_setups *s, int triangle, int sampl
         best[e] = s->c[0][e][triangle];
         for (int sample = 1; sample < samples; sample++)
             best[e] = s->c[sample][e][triangle] > best[e] ? s->c[sample][e][triangle] : best[e];
-        best[e] += a[e] * ((first & 15) * BLOCK_SIZE + (a[e] > 0 ? 3 : 0)) +
-                   b[e] * ((first >> 4) * BLOCK_SIZE + (b[e] > 0 ? 3 : 0));
+        best[e] += a[e] * (corner.x + (a[e] > 0 ? 3 : 0)) + b[e] * (corner.y + (b[e] > 0 ? 3 : 0));
     }
     /* The bounds' blocks are numbered in row order, and a multiplication divides by their width. */
     static const int32_t reciprocals[] = {0,   4096, 2048, 1366, 1024, 820, 683, 586, 512,
@@ -199,7 +219,7 @@ INLINE int list_touched_blocks(const triangle_setups *s, int triangle, int sampl
                                     : (vu)vi_dot16(column << 2 | row << 18, vi_set(s->ab[e][triangle]))));
         const vm touched = vm_not(vi_negative(outside));
         vi_store(jobs + count,
-                 vi_compress(touched, (row << 4) + column + (triangle << JOB_TRIANGLE_SHIFT | first)));
+                 vi_compress(touched, (column << 2 | row << 18) + ((row << 4) + column) * 256 + first));
         count += __builtin_popcount(vm_bits(touched));
     }
     return count;
@@ -214,12 +234,11 @@ void FOR_ISA(cover_triangles)(visibility *tile, const triangle_setups *setups) {
         if (blocks & 0xfefe00) {
             count += list_touched_blocks(setups, triangle, samples, jobs + count);
         } else { /* at most two by two: write all four, and keep those that exist */
-            const int32_t job = triangle << JOB_TRIANGLE_SHIFT | (blocks & 255), wide = blocks >> 8 & 1,
-                          tall = blocks >> 16;
-            jobs[count++] = job;
-            jobs[count] = job + 1;
-            jobs[count += wide] = job + TILE_BLOCKS_ACROSS;
-            jobs[count += tall] = job + TILE_BLOCKS_ACROSS + 1;
+            const int32_t first = first_job(blocks, triangle), wide = blocks >> 8 & 1, tall = blocks >> 16;
+            jobs[count++] = first;
+            jobs[count] = first + JOB_RIGHT;
+            jobs[count += wide] = first + JOB_DOWN;
+            jobs[count += tall] = first + JOB_DOWN + JOB_RIGHT;
             count += wide & tall;
         }
         if (count >= JOB_BATCH || triangle == setups->count - 1) {

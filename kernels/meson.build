@@ -19,7 +19,8 @@ kernel_sources = files(
 
 instruction_sets = {'portable': ['-DKERNEL_LANES=4', '-DSIMDE_NO_NATIVE']}
 if host_machine.cpu_family() == 'x86_64'
-  avx2 = ['-mavx2', '-mfma', '-mbmi', '-mbmi2']
+  # Left to itself, the compiler packs scalars into vectors through memory, and stalls on reading them back.
+  avx2 = ['-mavx2', '-mfma', '-mbmi', '-mbmi2', '-fno-tree-slp-vectorize']
   # GCC 12 would rebuild integer constants from general registers inside loops, not load them.
   if cc.get_id() == 'gcc'
     avx2 += '-mtune-ctrl=^inter_unit_moves_to_vec'

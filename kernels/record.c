@@ -28,24 +28,23 @@ typedef struct triangle {
     float side; /* -1 when its back is seen */
 } triangle;
 
-INLINE triangle find_triangle(const visibility *tile, uint32_t id) {
+INLINE void find_triangle(const visibility *tile, uint32_t id, triangle *t) {
     const uint32_t source = tile->sources[id];
-    triangle t = {.draw = tile->draws[source >> SOURCE_DRAW_SHIFT],
-                  .side = source & SOURCE_BACK ? -1.0F : 1.0F};
-    const meshlet *m = t.draw->meshlet;
-    const ptrdiff_t plane = padded_count(m->vertex_count);
+    t->draw = tile->draws[source >> SOURCE_DRAW_SHIFT];
+    t->side = source & SOURCE_BACK ? -1.0F : 1.0F;
+    const meshlet m = *t->draw->meshlet;
+    const ptrdiff_t plane = padded_count(m.vertex_count);
     quad p[3];
     UNROLL
     for (int k = 0; k < 3; k++) {
-        const ptrdiff_t vertex = meshlet_corner(m, source & SOURCE_TRIANGLE_MASK, k);
-        p[k] =
-            (quad){m->positions[vertex], m->positions[plane + vertex], m->positions[2 * plane + vertex], 0};
-        t.vertices[k] = m->attributes + vertex * m->vertex_quads * 4;
+        const ptrdiff_t vertex = meshlet_corner(&m, source & SOURCE_TRIANGLE_MASK, k);
+        p[k] = (quad){m.positions[vertex], m.positions[plane + vertex], m.positions[2 * plane + vertex], 0};
+        t->vertices[k] = m.attributes + vertex * m.vertex_quads * 4;
+        __builtin_prefetch(t->vertices[k]);
     }
-    t.corner = p[0];
-    t.edges[0] = p[1] - p[0];
-    t.edges[1] = p[2] - p[0];
-    return t;
+    t->corner = p[0];
+    t->edges[0] = p[1] - p[0];
+    t->edges[1] = p[2] - p[0];
 }
 
 /* From edges and not from vertices, which keeps the precision of small, distant triangles. */
@@ -119,17 +118,16 @@ static void store_tangents(const triangle *t, const map_data *map, triangle_reco
     store_attribute(out, QUAD_TANGENT, tangents);
 }
 
-INLINE void build_record(const visibility *tile, uint32_t id, shading_model model, bool shadows,
+INLINE void build_record(const visibility *tile, const triangle *t, shading_model model, bool shadows,
                          triangle_record *out) {
-    const triangle t = find_triangle(tile, id);
-    const instance_data *instance = t.draw->instance;
+    const instance_data *instance = t->draw->instance;
     const material_data *material = &tile->materials[instance->material];
-    const bool lit = model != SHADING_UNLIT, flat = !t.draw->meshlet->has_normals;
-    store_planes(tile, &t, out);
+    const bool lit = model != SHADING_UNLIT, flat = !t->draw->meshlet->has_normals;
+    store_planes(tile, t, out);
 
     quad face = {0};
     if (lit && (shadows || flat))
-        face = normalize(apply(instance->normal_matrix, cross(t.edges[0], t.edges[1]))) * t.side;
+        face = normalize(apply(instance->normal_matrix, cross(t->edges[0], t->edges[1]))) * t->side;
     quad_store((char *)out + offsetof(triangle_record, face_normal), face);
     out->material = instance->material;
 
@@ -137,10 +135,10 @@ INLINE void build_record(const visibility *tile, uint32_t id, shading_model mode
     quad first[3], second[3];
     UNROLL
     for (int k = 0; k < 3; k++) {
-        const quad own = vertex_quad(&t, k, QUAD_NORMAL_U);
-        first[k] = lit ? with_last(flat ? face : apply(instance->normal_matrix, own) * t.side, own) : own;
+        const quad own = vertex_quad(t, k, QUAD_NORMAL_U);
+        first[k] = lit ? with_last(flat ? face : apply(instance->normal_matrix, own) * t->side, own) : own;
         second[k] =
-            vertex_quad(&t, k, QUAD_V_COLOR) * __builtin_shufflevector(color, (quad){1, 1, 1, 1}, 4, 0, 1, 2);
+            vertex_quad(t, k, QUAD_V_COLOR) * __builtin_shufflevector(color, (quad){1, 1, 1, 1}, 4, 0, 1, 2);
     }
     store_attribute(out, QUAD_NORMAL_U, first);
     store_attribute(out, QUAD_V_COLOR, second);
@@ -148,21 +146,34 @@ INLINE void build_record(const visibility *tile, uint32_t id, shading_model mode
     if (instance->alpha != ALPHA_OPAQUE || material->uses_second_uv) {
         const quad scale = {color[3], 1, 1, 0};
         store_attribute(out, QUAD_ALPHA_SECOND_UV,
-                        (quad[]){second_uv_quad(&t, 0) * scale, second_uv_quad(&t, 1) * scale,
-                                 second_uv_quad(&t, 2) * scale});
+                        (quad[]){second_uv_quad(t, 0) * scale, second_uv_quad(t, 1) * scale,
+                                 second_uv_quad(t, 2) * scale});
     }
     if (model == SHADING_PBR && material->maps[MAP_NORMAL].texture)
-        store_tangents(&t, &material->maps[MAP_NORMAL], out);
+        store_tangents(t, &material->maps[MAP_NORMAL], out);
 }
 
+/* Finding a triangle is a chain of loads. In a loop of its own, many of those chains are under way at once.
+ */
 static void build(const visibility *tile, const uint32_t *ids, int count, shading_model model, bool shadows,
                   triangle_record *records) {
-    for (int i = 0; i < count; i++)
-        build_record(tile, ids[i], model, shadows, &records[i]);
+    enum {
+        AT_ONCE = 32
+    };
+    for (int first = 0; first < count; first += AT_ONCE) {
+        triangle found[AT_ONCE];
+        const int now = count - first < AT_ONCE ? count - first : AT_ONCE;
+        for (int i = 0; i < now; i++)
+            find_triangle(tile, ids[first + i], &found[i]);
+        for (int i = 0; i < now; i++)
+            build_record(tile, &found[i], model, shadows, &records[first + i]);
+    }
 }
 
 void FOR_ISA(record_for_opacity)(const visibility *tile, uint32_t id, triangle_record *record) {
-    build_record(tile, id, SHADING_UNLIT, false, record);
+    triangle t;
+    find_triangle(tile, id, &t);
+    build_record(tile, &t, SHADING_UNLIT, false, record);
 }
 
 const record_kernels FOR_ISA(record_kernels) = {build};

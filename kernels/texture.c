@@ -110,7 +110,21 @@ INLINE texel filter_narrow(const char *texels, const level_footprint *at) {
                      texel_mix(widen(upper[1]), widen(lower[1]), at->down), at->across);
 }
 
+/* The diagonal of a block meets each of its rows of texels, whichever way those run. */
+INLINE void prefetch_level(const char *texels, const level_footprint *at, size_t size) {
+    const uint32_t *upper = (const void *)&at->upper, *lower = (const void *)&at->lower;
+    UNROLL
+    for (int lane = 0; lane < LANES; lane += 5) {
+        __builtin_prefetch(texels + upper[lane] * size);
+        __builtin_prefetch(texels + lower[lane] * size);
+    }
+}
+
 INLINE void filter(const char *texels, const footprint *footprints, int count, texel *out, bool wide) {
+    for (int i = 0; i < count; i++) {
+        prefetch_level(texels, &footprints[i].fine, wide ? 8 : 4);
+        prefetch_level(texels, &footprints[i].coarse, wide ? 8 : 4);
+    }
     for (int i = 0; i < count; i++) {
         const footprint *at = &footprints[i];
         texel found = wide ? filter_wide(texels, &at->fine) : filter_narrow(texels, &at->fine);

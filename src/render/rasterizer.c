@@ -4,6 +4,10 @@
 
 #include <stdlib.h>
 
+enum {
+    LOOK_AHEAD = 4
+};
+
 void rasterizer_release(rasterizer *r) {
     free(r->items.items);
     free(r->draws.items);
@@ -31,6 +35,8 @@ bool rasterizer_begin(rasterizer *r, const kernel_set *kernels, const brume_scen
     const sort_item *sorted = sort_by_key(r->items.items, count);
     for (size_t i = 0; i < count; i++) {
         r->draws.items[i] = sorted[i].pointer;
+        __builtin_prefetch(r->draws.items[i]);
+        __builtin_prefetch(&r->draws.items[i]->farthest);
         r->solid_count += sorted[i].key < BIN_KEY_BLENDED;
     }
     r->draws.count = count;
@@ -53,10 +59,37 @@ static bool draw_meshlet(rasterizer *r, uint32_t number) {
     return true;
 }
 
+static void prefetch_geometry(const draw *d) {
+    const meshlet *m = d->meshlet;
+    for (const char *line = (const char *)m->positions; line < (const char *)m->attributes;
+         line += CACHE_LINE)
+        __builtin_prefetch(line);
+    __builtin_prefetch(&d->instance->alpha);
+}
+
+/* The first draw from `number` on that is not hidden yet, or `end`. */
+static size_t next_in_sight(const rasterizer *r, size_t number, size_t end) {
+    const draw *const *draws = r->draws.items;
+    for (; number < end; number++) {
+        if (number + LOOK_AHEAD < end)
+            __builtin_prefetch(draws[number + LOOK_AHEAD]->meshlet);
+        if (!r->kernels->hidden(&r->tile, draws[number])) {
+            prefetch_geometry(draws[number]);
+            break;
+        }
+    }
+    return number;
+}
+
+/* Each meshlet is chosen one turn early, so that it is in the cache by its own. What is hidden stays so. */
 static bool draw_range(rasterizer *r, size_t first, size_t end) {
-    for (size_t i = first; i < end; i++)
-        if (!r->kernels->hidden(&r->tile, r->draws.items[i]) && !draw_meshlet(r, (uint32_t)i))
+    for (size_t next = next_in_sight(r, first, end); next < end;) {
+        const size_t number = next;
+        const bool hidden = r->kernels->hidden(&r->tile, r->draws.items[number]);
+        next = next_in_sight(r, number + 1, end);
+        if (!hidden && !draw_meshlet(r, (uint32_t)number))
             return false;
+    }
     return true;
 }
 
