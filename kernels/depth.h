@@ -10,7 +10,7 @@ typedef struct depth_reader {
     brume_depth_kind kind;
     float scale;
     float far_plane; /* planar depth from here on is sky */
-    float no_depth;  /* what zero, negative and NaN become: 0 for a hole, or +infinity */
+    bool holes;      /* zero, negative and NaN become 0, a hole, and not sky */
 
     /* With r the reversed NDC depth, r * slope + offset is 1 / z, or z when orthographic. */
     float slope, offset;
@@ -27,8 +27,9 @@ typedef struct depth_kernels {
     /* To planar metres, from the window (kernels/pixels.h) at (x, y). Returns whether there are holes. */
     bool (*read)(const depth_reader *reader, int32_t x, int32_t y, const brume_image *window, float *depth);
 
-    /* Narrows `blocks` to those that are not all sky. */
+    /* Narrows `blocks` to the strips that are not all sky, or to those that have some. */
     void (*find_surfaces)(block_set *blocks, const float *depth);
+    void (*find_sky)(block_set *blocks, const float *depth);
 
     /* Adds up the sky pixels among the first `width` by `height` of a tile. */
     sky_sums (*sum_sky)(const tile_layer *layer, int32_t width, int32_t height);

@@ -2,147 +2,201 @@
 #include "kernels/kernels.h"
 #include "kernels/pixel_steps.h"
 
-INLINE void affect_floats(const fog_model *model, const fog_strip *strip, unsigned blocks, float *color, bool encoded) {
-    const bool tinted = model->atmosphere.tinted;
-    FOR_EACH_IN_ROW(blocks, block) {
-        FOR_EACH_PART(block, part, i) {
-            float *at = color + vector_index(block * BLOCK_SIZE, strip_y(strip, part));
-            const vf3 clear = vf3_load(at, TILE_PLANE);
-            vf3 fogged = strip_affect(strip, tinted, i, encoded ? srgb_encode_color(clear) : clear);
-            if (encoded) {
-                const vf3 keep = strip_keep(strip, tinted, i);
-                const vm touched = vf_lt(vf_min(vf_min(keep.x, keep.y), keep.z), vf_set(1));
-                fogged = vf3_select(touched, srgb_decode_color(fogged), clear);
+/* What the fog left alone keeps its bits. */
+STEP void decode_changed(const float *linear, const float *before, float *color, size_t blocks) {
+    FOR_EACH_BLOCK(block, blocks) {
+        FOR_EACH_PART(block, down, at) {
+            UNROLL
+            for (size_t channel = 0; channel < 3; channel++) {
+                const size_t in_strip = channel * STRIP_PIXELS + at;
+                float *place = color + channel * TILE_PLANE + at;
+                const vm same = vf_eq(vf_load(place), vf_load(before + in_strip));
+                vf_store(place, vf_select(same, vf_load(linear + in_strip), srgb_decode(vf_load(place))));
             }
-            vf3_store(at, TILE_PLANE, fogged);
         }
     }
+}
+
+STEP void add_fog_encoded(STRIP_PARAMETERS, fog_reach reach, float *color) {
+    alignas(64) float linear[3][STRIP_PIXELS], before[3][STRIP_PIXELS];
+    for (size_t channel = 0; channel < 3; channel++)
+        memcpy(linear[channel], color + channel * TILE_PLANE, sizeof linear[channel]);
+    encode_planes(linear[0], STRIP_PIXELS, color, TILE_PLANE, reach.any);
+    for (size_t channel = 0; channel < 3; channel++)
+        memcpy(before[channel], color + channel * TILE_PLANE, sizeof before[channel]);
+    add_fog(STRIP_ARGUMENTS, reach, color);
+    decode_changed((const float *)linear, (const float *)before, color, reach.any);
 }
 
 static void apply(const fog_model *model, const fog_place *place, const block_set *blocks, const float *depth,
                   float color[3][TILE_PLANE]) {
-    fog_strip strip;
-    strip.depth = depth;
-    for (strip.row = 0; strip.row < TILE_BLOCKS_ACROSS; strip.row++) {
-        const unsigned foggy = find_effects(model, place, &strip, blocks->rows[strip.row]);
-        if (model->encoded)
-            affect_floats(model, &strip, foggy, color[0], true);
-        else
-            affect_floats(model, &strip, foggy, color[0], false);
+    fog_arrays strip[1];
+    FOR_EACH_STRIP(row) {
+        const fog_reach reach = find_reach(STRIP_ARGUMENTS, blocks->rows[row]);
+        if (reach.any && model->encoded)
+            add_fog_encoded(STRIP_ARGUMENTS, reach, (float *)color + row * STRIP_PIXELS);
+        else if (reach.any)
+            add_fog(STRIP_ARGUMENTS, reach, (float *)color + row * STRIP_PIXELS);
     }
 }
 
-/* A block's share of the next tile: one cache line of each image. All at once, they would stall the CPU. */
-INLINE void prefetch_share(const fog_bytes *job, unsigned top, unsigned block) {
+INLINE vf value_of(vi code, bool encoded) {
+    return encoded ? vf_from_int(code & 255) * (1 / 255.0F) : srgb_from_code(code & 255);
+}
+
+/* The same strip of the next tile. */
+typedef struct next_strips {
+    window_strip images[3];
+} next_strips;
+
+INLINE next_strips next_strips_of(const fog_bytes *job, size_t row) {
+    return (next_strips){
+        {strip_of(&job->next[0], row), strip_of(&job->next[1], row), strip_of(&job->next[2], row)}};
+}
+
+/* A block's share of them: one cache line of each. All at once, they would stall the CPU. */
+INLINE void prefetch_share(const next_strips *next, size_t block) {
     UNROLL
     for (int k = 0; k < 3; k++)
-        __builtin_prefetch(window_pixel(&job->next[k], block % 4 * 16, top + block / 4), 0, 2);
+        __builtin_prefetch(strip_address(next->images[k], block % 4 * 4, block / 4), 0, 2);
 }
 
-INLINE void affect_bytes_as(const fog_bytes *job, const fog_place *place, const fog_strip *strip, unsigned blocks,
-                            bool tinted, bool dither, brume_format format) {
-    const brume_image from = job->from, to = job->to;
-    FOR_EACH_IN_ROW(blocks, block) {
- prefetch_share(job, strip_y(strip, 0), block);
-        FOR_EACH_PART(block, part, i) {
-            const unsigned x = block * BLOCK_SIZE, y = strip_y(strip, part);
-            const vi bytes = window_load(&from, x, y);
-            const vf3 clear = {srgb_from_code(bytes & 255), srgb_from_code(bytes >> 8 & 255), srgb_from_code(bytes >> 16 & 255)};
-            const vf3 fogged = strip_affect(strip, tinted, i, in_byte_order(format, clear));
-            const vf noise = rounding_noise(dither, vector_columns(x) + place->x, vector_rows(y) + place->y);
-            window_store(&to, x, y, pack_color(in_byte_order(format, fogged), noise) | (bytes & ~0xffffff));
+INLINE void read_bytes_as(const fog_bytes *job, size_t row, size_t blocks, int32_t *restrict alpha,
+                          bool encoded) {
+    const window_strip from = strip_of(&job->from, row);
+    const next_strips next = next_strips_of(job, row);
+    const byte_planes planes = planes_for(job->from.format, TILE_PLANE);
+    float *color = job->room + planes.first;
+    FOR_EACH_BLOCK(block, blocks) {
+        prefetch_share(&next, block);
+        FOR_EACH_PART(block, down, at) {
+            const vi bytes = strip_load(from, block, down);
+            vf3_store(color + at, planes.step,
+                      (vf3){value_of(bytes, encoded), value_of(bytes >> 8, encoded),
+                            value_of(bytes >> 16, encoded)});
+            vi_store(alpha + at, bytes & ~0xffffff);
         }
     }
 }
 
-/* Where there is no fog, the bytes come back as they were. */
-STEP void affect_bytes(const fog_bytes *restrict job, const fog_place *restrict place, const fog_strip *restrict strip, unsigned blocks, bool tinted) {
-    if (job->from.format == BRUME_FORMAT_BGRA8)
-        affect_bytes_as(job, place, strip, blocks, tinted, job->dither, BRUME_FORMAT_BGRA8);
-    else if (job->dither || tinted)
-        affect_bytes_as(job, place, strip, blocks, tinted, job->dither, BRUME_FORMAT_RGBA8);
+STEP void read_bytes(const fog_bytes *job, size_t row, size_t blocks, int32_t *alpha, bool encoded) {
+    if (encoded)
+        read_bytes_as(job, row, blocks, alpha, true);
     else
-        affect_bytes_as(job, place, strip, blocks, false, false, BRUME_FORMAT_RGBA8);
+        read_bytes_as(job, row, blocks, alpha, false);
 }
 
-static void copy_blocks(const brume_image from, const brume_image to, unsigned top, unsigned blocks) {
-    for (unsigned y = top; y < top + BLOCK_SIZE; y++) {
-        if (blocks == (1U << TILE_BLOCKS_ACROSS) - 1) {
+/* Where there is no fog, the bytes stay as they were. */
+STEP void copy_blocks(const fog_bytes *job, size_t row, size_t blocks) {
+    const window_strip from = strip_of(&job->from, row), to = strip_of(&job->to, row);
+    const next_strips next = next_strips_of(job, row);
+    if (blocks == WHOLE_STRIP && from.pixels != to.pixels) {
+        UNROLL
+        for (size_t line = 0; line < TILE_BLOCKS_ACROSS; line++) {
+            prefetch_share(&next, line);
             UNROLL
-            for (unsigned x = 0; x < TILE_SIZE; x += LANES)
-                vi_store(window_pixel(&to, x, y), vi_load(window_pixel(&from, x, y)));
-        } else {
-            FOR_EACH_IN_ROW(blocks, block)
-                quad_store(window_pixel(&to, block * BLOCK_SIZE, y), quad_load(window_pixel(&from, block * BLOCK_SIZE, y)));
+            for (size_t block = line % 4 * 4; block < line % 4 * 4 + 4; block += VECTOR_ROWS)
+                vi_store(strip_address(to, block, line / 4), vi_load(strip_address(from, block, line / 4)));
         }
+        return;
+    }
+    FOR_EACH_BLOCK(block, blocks) {
+        prefetch_share(&next, block);
+        for (size_t down = 0; down < BLOCK_SIZE && from.pixels != to.pixels; down++)
+            quad_store(strip_address(to, block, down), quad_load(strip_address(from, block, down)));
     }
 }
 
 static void apply_to_bytes(const fog_model *model, const fog_place *place, const block_set *blocks,
                            const float *depth, const fog_bytes *job) {
     const block_set all = window_blocks(&job->from);
-    fog_strip strip;
-    strip.depth = depth;
-    for (strip.row = 0; strip.row < TILE_BLOCKS_ACROSS; strip.row++) {
-        const unsigned top = strip_y(&strip, 0);
-        const unsigned foggy = find_effects(model, place, &strip, blocks->rows[strip.row]);
-        if (foggy)
-            affect_bytes(job, place, &strip, foggy, model->atmosphere.tinted);
-        FOR_EACH_IN_ROW(all.rows[strip.row] & ~foggy, block)
- prefetch_share(job, top, block);
-        if (job->from.pixels != job->to.pixels)
-            copy_blocks(job->from, job->to, top, all.rows[strip.row] & ~foggy);
+    fog_arrays strip[1];
+    alignas(64) int32_t alpha[STRIP_PIXELS];
+    byte_strip bytes = {job->room, planes_for(job->to.format, TILE_PLANE), alpha, .dither = job->dither,
+                        .encoded = model->encoded};
+    FOR_EACH_STRIP_OF(&job->from, row) {
+        const fog_reach reach = find_reach(STRIP_ARGUMENTS, blocks->rows[row]);
+        if (reach.any) {
+            read_bytes(job, row, reach.any, alpha, model->encoded);
+            add_fog(STRIP_ARGUMENTS, reach, job->room);
+            bytes.to = strip_of(&job->to, row);
+            bytes.phase = dither_phase(place->x, place->y + (int32_t)row * BLOCK_SIZE);
+            write_bytes(&bytes, reach.any);
+        }
+        if (reach.any != all.rows[row])
+            copy_blocks(job, row, all.rows[row] & ~reach.any);
     }
 }
 
-static void find_dissolving(const fog_model *model, const fog_place *place, block_set *blocks, const float *depth) {
-    block_set found = {0};
-    FOR_EACH_VECTOR(blocks, x, y) {
-        const fog_pixels pixels = fog_pixels_at(model, place, depth, x, y, false);
-        add_block_if(&found, x, y, vm_any(vf_lt(vf_set(0), dissolve_amount(model, place, &pixels))));
+INLINE vf undissolved(const fog_model *model, const fog_place *place, const float *depth, size_t row,
+                      size_t block, size_t down) {
+    const fog_pixels p = PIXELS(block, down, false);
+    return dissolving_keeps(&model->distance, &p);
+}
+
+static void find_dissolving(const fog_model *model, const fog_place *place, block_set *blocks,
+                            const float *depth) {
+    FOR_EACH_STRIP(row) {
+        unsigned found = 0;
+        FOR_EACH_BLOCK(block, blocks->rows[row])
+            FOR_EACH_PART(block, down, at)
+                found |=
+                    (unsigned)vm_any(vf_lt(undissolved(model, place, depth, row, block, down), vf_set(1)))
+                    << block;
+        blocks->rows[row] = (uint16_t)found;
     }
-    *blocks = found;
 }
 
 static void dissolve(const fog_model *model, const fog_place *place, const block_set *blocks,
                      const tile_layer *empty, tile_layer *layer) {
-    FOR_EACH_VECTOR(blocks, x, y) {
-        const fog_pixels pixels = fog_pixels_at(model, place, layer->depth, x, y, false);
-        const vf amount = dissolve_amount(model, place, &pixels);
-        const vf3 surface = vf3_load(&layer->color[0][vector_index(x, y)], TILE_PLANE);
-        const vf3 sky = vf3_load(&empty->color[0][vector_index(x, y)], TILE_PLANE);
-        const vf3 mixed = model->encoded ? srgb_decode_color(vf3_weigh(srgb_encode_color(surface), srgb_encode_color(sky), amount))
-                                         : vf3_weigh(surface, sky, amount);
-        vf3_store(&layer->color[0][vector_index(x, y)], TILE_PLANE, vf3_select(vf_lt(vf_set(0), amount), mixed, surface));
+    FOR_EACH_STRIP(row) {
+        FOR_EACH_BLOCK(block, blocks->rows[row]) {
+            FOR_EACH_PART(block, down, at) {
+                float *color = (float *)layer->color + row * STRIP_PIXELS + at;
+                const vf kept = undissolved(model, place, layer->depth, row, block, down);
+                const vf3 surface = vf3_load(color, TILE_PLANE);
+                const vf3 sky = vf3_load((const float *)empty->color + row * STRIP_PIXELS + at, TILE_PLANE);
+                const vf3 mixed = model->encoded
+                                      ? srgb_decode_color(vf3_weigh(srgb_encode_color(sky),
+                                                                    srgb_encode_color(surface), kept))
+                                      : vf3_weigh(sky, surface, kept);
+                vf3_store(color, TILE_PLANE, vf3_select(vf_lt(kept, vf_set(1)), mixed, surface));
+            }
+        }
     }
 }
 
-INLINE vf surviving_share(const fog_model *model, const fog_place *place, const fog_pixels *p, const vf *tau) {
+INLINE vf surviving_share(const fog_model *model, const fog_place *place, const fog_pixels *p,
+                          const float *tau) {
+    const atmosphere_model *air = &model->atmosphere;
     vf share = vf_set(1);
     if (model->distance.on)
-        share -= distance_amount(model, place, p);
+        share = distance_keeps(&model->distance, p);
     if (model->distance.dissolve_scale > 0)
-        share *= 1 - dissolve_amount(model, place, p);
+        share *= dissolving_keeps(&model->distance, p);
     if (model->height.on)
-        share *= 1 - height_amount(model, place, p);
-    if (!model->atmosphere.on)
+        share *= height_keeps(model, place, p);
+    if (!air->on)
         return share;
-    vf lost = atmosphere_amount(&model->atmosphere, 0, p, *tau);
-    if (model->atmosphere.tinted)
-        lost = (lost + atmosphere_amount(&model->atmosphere, 1, p, *tau) + atmosphere_amount(&model->atmosphere, 2, p, *tau)) * (1 / 3.0F);
-    return share * (1 - lost);
+    vf kept = atmosphere_keeps(air, 0, p, vf_load(tau));
+    if (air->tinted)
+        kept =
+            (kept + atmosphere_keeps(air, 1, p, vf_load(tau)) + atmosphere_keeps(air, 2, p, vf_load(tau))) *
+            (1 / 3.0F);
+    return share * kept;
 }
 
-static void transmit(const fog_model *model, const fog_place *place, const block_set *blocks, const float *depth, float *transmittance) {
-    fog_strip strip;
-    strip.depth = depth;
-    for (strip.row = 0; strip.row < TILE_BLOCKS_ACROSS; strip.row++) {
+static void transmit(const fog_model *restrict model, const fog_place *restrict place,
+                     const block_set *blocks, const float *depth, float *restrict transmittance) {
+    fog_arrays strip[1];
+    FOR_EACH_STRIP(row) {
         if (model->atmosphere.on)
-            find_optical_depth(model, place, &strip, blocks->rows[strip.row]);
-        FOR_EACH_IN_ROW(blocks->rows[strip.row], block) {
-            FOR_EACH_PART(block, part, i) {
-                const fog_pixels pixels = strip_pixels(model, place, &strip, block, part, false);
-                vf_store(transmittance + vector_index(block * BLOCK_SIZE, strip_y(&strip, part)), surviving_share(model, place, &pixels, &strip.tau[i]));
+            find_optical_depth(STRIP_ARGUMENTS, blocks->rows[row]);
+        FOR_EACH_BLOCK(block, blocks->rows[row]) {
+            FOR_EACH_PART(block, down, at) {
+                const fog_pixels pixels = PIXELS(block, down, false);
+                vf_store(transmittance + row * STRIP_PIXELS + at,
+                         surviving_share(model, place, &pixels, strip->tau + at));
             }
         }
     }

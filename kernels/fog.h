@@ -19,24 +19,26 @@ typedef struct height_ramp {
 
 typedef struct height_model {
     bool on;
-    height_ramp depth; /* 0 at the top of the fog, and 1 where it is full */
-    float color[3];    /* encoded when the blend is */
+    height_ramp ramp; /* 0 where the fog is full, and 1 at its top */
+    float color[3];   /* encoded when the blend is */
     float opacity, sky_opacity, sky_distance;
 } height_model;
 
 typedef struct layer_model {
-    float density, falloff;
+    float falloff;
     height_ramp log_density; /* to base 2 */
 } layer_model;
 
 typedef struct atmosphere_model {
-    bool on, tinted; /* tinted: the channels' extinctions differ */
-    int layer_count;
+    bool on, tinted;    /* tinted: the channels' extinctions differ */
+    float even_density; /* of the layers that have no falloff */
+    int layer_count;    /* of the others */
     layer_model layers[2];
     float start, opacity, sky_opacity;
     float log_survival[3]; /* T = 2^(this * tau) */
     bool glows;
-    float glow[3], glow_exponent, sun[3];
+    float glow[3], glow_exponent;
+    float sun[3]; /* right, down and forward */
 } atmosphere_model;
 
 /* A frame's fog. */
@@ -44,8 +46,14 @@ typedef struct fog_model {
     distance_model distance;
     height_model height;
     atmosphere_model atmosphere;
-    bool distance_first, encoded;
-    pixel_rays rays;
+    bool distance_first, encoded, orthographic;
+
+    /* The usual case, which has a faster loop: a perspective camera, and distance fog that is planar, linear,
+     * opaque, and over any mist. */
+    bool plain;
+
+    float spread[2]; /* how far a ray to a depth of 1 moves right for each column, and down for each row */
+    float tilt[2];   /* how far it rises for each; when orthographic, how far its origin does */
     haze_source haze, air; /* the colours of the distance fog and of the atmosphere */
 } fog_model;
 
@@ -53,7 +61,9 @@ typedef struct fog_model {
 typedef struct fog_place {
     int32_t x, y; /* of its top left pixel */
 
-    /* The y of its first ray, as the sum of two floats: thin fog far away needs more digits than one has.
+    float ray[2]; /* how far right and down its first ray is at a depth of 1 */
+
+    /* The y of that ray, as the sum of two floats: thin fog far away needs more digits than one has.
      * When orthographic, they are the y of `forward` and of `side`. */
     float rise, tilt;
 
@@ -63,6 +73,7 @@ typedef struct fog_place {
 typedef struct fog_bytes {
     brume_image from, to; /* windows of kernels/pixels.h, in one 8-bit format */
     bool dither;
+    float *room; /* three planes, as in a tile_layer */
 
     /* The next tile's colour, depth and output. No CPU foresees a walk across 192 rows at once. */
     brume_image next[3];
@@ -72,16 +83,17 @@ typedef struct fog_kernels {
     void (*apply)(const fog_model *model, const fog_place *place, const block_set *blocks, const float *depth,
                   float color[3][TILE_PLANE]);
 
-    /* The same from bytes to bytes, copying the other blocks. The blend must be linear. */
+    /* The same from bytes to bytes, copying the other blocks. */
     void (*apply_to_bytes)(const fog_model *model, const fog_place *place, const block_set *blocks,
                            const float *depth, const fog_bytes *job);
 
     /* Narrows `blocks` to those where something dissolves. `dissolve` then fades them into `empty`. */
-    void (*find_dissolving)(const fog_model *model, const fog_place *place, block_set *blocks, const float *depth);
+    void (*find_dissolving)(const fog_model *model, const fog_place *place, block_set *blocks,
+                            const float *depth);
     void (*dissolve)(const fog_model *model, const fog_place *place, const block_set *blocks,
                      const tile_layer *empty, tile_layer *layer);
 
     /* The share of each pixel that survives, as a mean over the channels. */
-    void (*transmit)(const fog_model *model, const fog_place *place, const block_set *blocks, const float *depth,
-                     float *transmittance);
+    void (*transmit)(const fog_model *model, const fog_place *place, const block_set *blocks,
+                     const float *depth, float *transmittance);
 } fog_kernels;

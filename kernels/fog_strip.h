@@ -1,213 +1,224 @@
-/* The fog over one row of a tile's blocks.
- *
- * Each step is a short loop of its own, over arrays that stay in the first-level cache. Fused, they would be
- * one long chain of dependent instructions with more constants than there are registers, and every feature
- * that is off would be a branch for each vector. Shortcuts are taken by the block, as bits of a mask. */
+/* The fog over a strip, in the steps that kernels/strip.h explains. */
 #pragma once
 
 #include "kernels/fog_steps.h"
 #include "kernels/haze_lookup.h"
+#include "kernels/srgb.h"
+#include "kernels/strip.h"
 
-/* Left to itself, the compiler would merge the steps, and forget that their arrays do not overlap. */
-#define STEP static __attribute__((noinline))
+/* What the steps hand on to each other. */
+typedef struct fog_arrays {
+    /* The shares of the surface, of the haze or the air, and of the height fog's colour. */
+    alignas(64) float kept[STRIP_PIXELS];
+    float hazy[STRIP_PIXELS], misty[STRIP_PIXELS];
 
-enum {
-    BLOCK_VECTORS = BLOCK_PIXELS / LANES,
-    STRIP_VECTORS = TILE_BLOCKS_ACROSS * BLOCK_VECTORS,
-};
+    float haze[3][STRIP_PIXELS]; /* where it is not taken straight from the grid */
+    float length[STRIP_PIXELS], first[STRIP_PIXELS], peak[STRIP_PIXELS], tau[STRIP_PIXELS];
+} fog_arrays;
 
-#define FOR_EACH_IN_ROW(mask, block) \
-    for (unsigned left = (mask), block = 0; left && (block = (unsigned)__builtin_ctz(left), true); left &= left - 1)
+/* `depth` is the tile's. As a struct, these would be read again after every store. */
+#define STRIP_PARAMETERS                                                                                     \
+    const fog_model *restrict model, const fog_place *restrict place, const float *restrict depth,           \
+        size_t row, fog_arrays *restrict strip
+#define STRIP_ARGUMENTS model, place, depth, row, strip
+#define PIXELS(block, down, plain) fog_pixels_in(model, place, depth, row, block, down, plain)
 
-/* Runs a statement for vector `part` of each block. That is vector `i` of the strip. */
-#define FOR_EACH_PART(block, part, i) \
-    UNROLL for (size_t part = 0, i = (size_t)(block) * BLOCK_VECTORS; part < BLOCK_VECTORS; part++, i++)
-
-typedef struct fog_strip {
-    const float *depth; /* the tile's */
-    unsigned row;
-
-    /* The result: however many fogs there are, a colour c comes out as c * keep + add. Only a tinted
-     * atmosphere has a `keep` for each channel. */
-    vf keep[3][STRIP_VECTORS];
-    vf3 add[STRIP_VECTORS];
-
-    vf hazy[STRIP_VECTORS], misty[STRIP_VECTORS]; /* the shares of the haze and of the height fog's colour */
-    vf ray_length[STRIP_VECTORS], tau[STRIP_VECTORS];
-    vf3 color[STRIP_VECTORS]; /* of the haze, and later of the air */
-} fog_strip;
-
-#define STRIP_PARAMETERS const fog_model *restrict model, const fog_place *restrict place, fog_strip *restrict strip, unsigned blocks
-
-INLINE unsigned strip_y(const fog_strip *strip, size_t part) {
-    return strip->row * BLOCK_SIZE + (unsigned)part * VECTOR_ROWS;
-}
-
-INLINE fog_pixels strip_pixels(const fog_model *model, const fog_place *place, const fog_strip *strip, unsigned block, size_t part, bool plain) {
-    return fog_pixels_at(model, place, strip->depth, block * BLOCK_SIZE, strip_y(strip, part), plain);
+INLINE fog_pixels fog_pixels_in(const fog_model *model, const fog_place *place, const float *depth,
+                                size_t row, size_t block, size_t down, bool plain) {
+    const vf z = vf_load(depth + row * STRIP_PIXELS + block * BLOCK_PIXELS + down * BLOCK_SIZE);
+    return fog_pixels_at(model, place, z, block_columns(block), part_rows(row, down), plain);
 }
 
 /* Distance and height fog in either order. The sky is its own haze, so it keeps that share too. */
-INLINE unsigned share_out_as(STRIP_PARAMETERS, bool plain, bool distance, bool height, bool distance_first) {
-    const vf zero = vf_set(0);
-    unsigned foggy = 0;
-    FOR_EACH_IN_ROW(blocks, block) {
-        vm touched = vm_from_bits(0);
-        FOR_EACH_PART(block, part, i) {
-            const fog_pixels p = strip_pixels(model, place, strip, block, part, plain);
-            const vf f = distance ? distance_amount(model, place, &p) : zero;
-            const vf h = height ? height_amount(model, place, &p) : zero;
-            const vf hazy = strip->hazy[i] = vf_select(p.sky, zero, distance_first ? vf_fma(-f, h, f) : f);
-            const vf misty = strip->misty[i] = distance_first ? h : vf_fma(-h, f, h);
-            const vf keep = strip->keep[0][i] = 1 - (distance_first ? misty : hazy) - (distance_first ? hazy : misty);
-            touched = vm_or(touched, vf_lt(keep, vf_set(1)));
+INLINE size_t share_out_as(STRIP_PARAMETERS, size_t blocks, bool plain, bool distance, bool height,
+                           bool distance_first) {
+    size_t foggy = 0;
+    FOR_EACH_BLOCK(block, blocks) {
+        vi least = (vi)vf_set(1);
+        FOR_EACH_PART(block, down, at) {
+            const fog_pixels p = PIXELS(block, down, plain);
+            const vf by_distance = distance ? distance_keeps(&model->distance, &p) : vf_set(1);
+            const vf by_height = height ? height_keeps(model, place, &p) : vf_set(1);
+            const vf both = by_distance * by_height;
+            const vf hazy = distance_first ? by_height - both : 1 - by_distance;
+            const vf kept = vf_select(p.sky, plain ? vf_set(1) : both + hazy, both);
+            vf_store(strip->kept + at, kept);
+            vf_store(strip->hazy + at, vf_select(p.sky, vf_set(0), hazy));
+            if (height)
+                vf_store(strip->misty + at, distance_first ? 1 - by_height : by_distance - both);
+            least = vi_min(least, (vi)kept);
         }
-        foggy |= (unsigned)vm_any(touched) << block;
+        foggy |= (size_t)vm_any(vi_lt(least, (vi)vf_set(1))) << block;
     }
     return foggy;
 }
 
 /* Returns the blocks that have any of those two fogs. */
-STEP unsigned share_out(STRIP_PARAMETERS) {
-    const distance_model *distance = &model->distance;
-    const bool plain = !model->rays.orthographic && !distance->radial && distance->curve == BRUME_FOG_CURVE_LINEAR;
-    if (plain && distance->on && model->height.on && !model->distance_first)
-        return share_out_as(model, place, strip, blocks, true, true, true, false);
-    if (plain && distance->on && !model->height.on)
-        return share_out_as(model, place, strip, blocks, true, true, false, false);
-    return share_out_as(model, place, strip, blocks, false, distance->on, model->height.on, model->distance_first);
+STEP size_t share_out(STRIP_PARAMETERS, size_t blocks) {
+    if (model->plain && model->height.on)
+        return share_out_as(STRIP_ARGUMENTS, blocks, true, true, true, false);
+    if (model->plain)
+        return share_out_as(STRIP_ARGUMENTS, blocks, true, true, false, false);
+    return share_out_as(STRIP_ARGUMENTS, blocks, false, model->distance.on, model->height.on,
+                        model->distance_first);
 }
 
-STEP void look_up_exactly(const haze_source *source, const haze_grid *grid, fog_strip *strip, unsigned blocks) {
-    FOR_EACH_IN_ROW(blocks, block)
-        FOR_EACH_PART(block, part, i)
-            strip->color[i] = haze_exact(source, grid, vector_float_columns(block * BLOCK_SIZE), vf_from_int(vector_rows(strip_y(strip, part))));
+STEP void list_haze(const haze_source *restrict source, const haze_grid *restrict grid, size_t row,
+                    fog_arrays *restrict strip, size_t blocks) {
+    const size_t rough = grid->rough.rows[row];
+    FOR_EACH_BLOCK(block, blocks & ~rough)
+        FOR_EACH_PART(block, down, at)
+            vf3_store(strip->haze[0] + at, STRIP_PIXELS,
+                      haze_on_plane(grid, row, block, part_rows(row, down)));
+    FOR_EACH_BLOCK(block, blocks & rough)
+        FOR_EACH_PART(block, down, at)
+            vf3_store(strip->haze[0] + at, STRIP_PIXELS,
+                      haze_exact(source, grid, block_columns(block), part_rows(row, down)));
 }
 
-/* With no grid, the haze is flat, or there is no surface to take it. */
-STEP void look_up(const haze_source *restrict source, const haze_grid *restrict grid, fog_strip *restrict strip, unsigned blocks) {
-    if (!grid) {
-        FOR_EACH_IN_ROW(blocks, block)
-            FOR_EACH_PART(block, part, i)
-                strip->color[i] = vf3_set(source->flat);
+/* From planes that are `from_stride` floats apart. */
+STEP void encode_planes(const float *from, ptrdiff_t from_stride, float *to, ptrdiff_t to_stride,
+                        size_t blocks) {
+    FOR_EACH_BLOCK(block, blocks)
+        FOR_EACH_PART(block, down, at)
+            vf3_store(to + at, to_stride, srgb_encode_color(vf3_load(from + at, from_stride)));
+}
+
+INLINE void mix_as(const haze_grid *restrict grid, const float *restrict mist, size_t row,
+                   const fog_arrays *restrict strip, size_t blocks, float *restrict color, bool listed) {
+    FOR_EACH_BLOCK(block, blocks) {
+        FOR_EACH_PART(block, down, at) {
+            const vf3 haze = listed ? vf3_load(strip->haze[0] + at, STRIP_PIXELS)
+                                    : haze_on_plane(grid, row, block, part_rows(row, down));
+            vf3 c = vf3_scale(vf3_load(color + at, TILE_PLANE), vf_load(strip->kept + at));
+            if (mist)
+                c = vf3_fma(vf3_set(mist), vf_load(strip->misty + at), c);
+            vf3_store(color + at, TILE_PLANE, vf3_fma(haze, vf_load(strip->hazy + at), c));
+        }
+    }
+}
+
+/* Weighs the colour by the strip's shares. `mist` may be NULL. In the `listed` blocks the haze is the
+ * strip's. */
+STEP void mix(const haze_grid *restrict grid, const float *restrict mist, size_t row,
+              const fog_arrays *restrict strip, size_t blocks, size_t listed, float *restrict color) {
+    if (mist)
+        mix_as(grid, mist, row, strip, blocks & ~listed, color, false);
+    else
+        mix_as(grid, NULL, row, strip, blocks & ~listed, color, false);
+    mix_as(grid, mist, row, strip, listed, color, true);
+}
+
+INLINE void add_haze_and_mist(const fog_model *model, const fog_place *place, size_t row, fog_arrays *strip,
+                              size_t blocks, float *color) {
+    const size_t listed = model->haze.encode ? blocks : blocks & place->haze->rough.rows[row];
+    if (listed)
+        list_haze(&model->haze, place->haze, row, strip, listed);
+    if (model->haze.encode)
+        encode_planes(strip->haze[0], STRIP_PIXELS, strip->haze[0], STRIP_PIXELS, blocks);
+    mix(place->haze, model->height.on ? model->height.color : NULL, row, strip, blocks, listed, color);
+}
+
+STEP void add_layer(STRIP_PARAMETERS, size_t blocks, const layer_model *restrict layer) {
+    FOR_EACH_BLOCK(block, blocks) {
+        FOR_EACH_PART(block, down, at) {
+            const fog_pixels p = PIXELS(block, down, false);
+            vf_store(strip->peak + at, peak_density(layer, model, place, &p, vf_load(strip->first + at)));
+        }
+    }
+    FOR_EACH_BLOCK(block, blocks) {
+        FOR_EACH_PART(block, down, at) {
+            const fog_pixels p = PIXELS(block, down, false);
+            const vf sum = layer_integral(vf_load(strip->peak + at), thinning(layer, model, place, &p), &p,
+                                          vf_load(strip->first + at));
+            vf_store(strip->tau + at, vf_fma(sum, vf_load(strip->length + at), vf_load(strip->tau + at)));
+        }
+    }
+}
+
+STEP void find_optical_depth(STRIP_PARAMETERS, size_t blocks) {
+    const atmosphere_model *air = &model->atmosphere;
+    FOR_EACH_BLOCK(block, blocks) {
+        FOR_EACH_PART(block, down, at) {
+            const fog_pixels p = PIXELS(block, down, false);
+            const vf length = ray_length(&p);
+            vf_store(strip->length + at, length);
+            vf_store(strip->first + at, air->start > 0 ? air->start / length : vf_set(0));
+            vf_store(strip->tau + at,
+                     vf_at_least(vf_fma(p.z, length, vf_set(-air->start)), 0) * air->even_density);
+        }
+    }
+    for (int i = 0; i < air->layer_count; i++)
+        add_layer(STRIP_ARGUMENTS, blocks, &air->layers[i]);
+}
+
+STEP void share_with_air(STRIP_PARAMETERS, size_t blocks, int channel) {
+    FOR_EACH_BLOCK(block, blocks) {
+        FOR_EACH_PART(block, down, at) {
+            const fog_pixels p = PIXELS(block, down, false);
+            const vf kept = atmosphere_keeps(&model->atmosphere, channel, &p, vf_load(strip->tau + at));
+            vf_store(strip->kept + at, kept);
+            vf_store(strip->hazy + at, 1 - kept);
+        }
+    }
+}
+
+STEP void add_glow(STRIP_PARAMETERS, size_t blocks) {
+    const atmosphere_model *air = &model->atmosphere;
+    FOR_EACH_BLOCK(block, blocks) {
+        FOR_EACH_PART(block, down, at) {
+            const fog_pixels p = PIXELS(block, down, false);
+            const vf glow = glow_amount(air, &p, vf_load(strip->length + at));
+            vf3_store(strip->haze[0] + at, STRIP_PIXELS,
+                      vf3_fma(vf3_set(air->glow), glow, vf3_load(strip->haze[0] + at, STRIP_PIXELS)));
+        }
+    }
+}
+
+STEP void mix_tinted(STRIP_PARAMETERS, size_t blocks, float *restrict color) {
+    for (int channel = 0; channel < 3; channel++, color += TILE_PLANE) {
+        share_with_air(STRIP_ARGUMENTS, blocks, channel);
+        FOR_EACH_BLOCK(block, blocks)
+            FOR_EACH_PART(block, down, at)
+                vf_store(color + at, vf_fma(vf_load(strip->haze[channel] + at), vf_load(strip->hazy + at),
+                                            vf_load(color + at) * vf_load(strip->kept + at)));
+    }
+}
+
+INLINE void add_air(STRIP_PARAMETERS, size_t blocks, float *color) {
+    const atmosphere_model *air = &model->atmosphere;
+    const size_t listed =
+        air->glows || air->tinted || model->air.encode ? blocks : blocks & place->air->rough.rows[row];
+    find_optical_depth(STRIP_ARGUMENTS, blocks);
+    if (listed)
+        list_haze(&model->air, place->air, row, strip, listed);
+    if (air->glows)
+        add_glow(STRIP_ARGUMENTS, blocks);
+    if (model->air.encode)
+        encode_planes(strip->haze[0], STRIP_PIXELS, strip->haze[0], STRIP_PIXELS, blocks);
+    if (air->tinted) {
+        mix_tinted(STRIP_ARGUMENTS, blocks, color);
         return;
     }
-    unsigned rough = 0;
-    FOR_EACH_IN_ROW(blocks, block) {
-        const size_t cell = haze_cell(grid, block * BLOCK_SIZE, strip_y(strip, 0));
-        rough |= (unsigned)grid->rough[cell] << block;
-        FOR_EACH_PART(block, part, i)
-            strip->color[i] = haze_on_plane(grid, cell, vector_float_columns(block * BLOCK_SIZE), vf_from_int(vector_rows(strip_y(strip, part))));
-    }
-    if (rough)
-        look_up_exactly(source, grid, strip, rough);
+    share_with_air(STRIP_ARGUMENTS, blocks, 0);
+    mix(place->air, NULL, row, strip, blocks, listed, color);
 }
 
-STEP void encode_colors(fog_strip *strip, unsigned blocks) {
-    FOR_EACH_IN_ROW(blocks, block)
-        FOR_EACH_PART(block, part, i)
-            strip->color[i] = srgb_encode_color(strip->color[i]);
+/* Which blocks of a strip the fog changes. */
+typedef struct fog_reach {
+    size_t shared_out, any;
+} fog_reach;
+
+INLINE fog_reach find_reach(STRIP_PARAMETERS, size_t blocks) {
+    const size_t shared_out =
+        blocks && (model->distance.on || model->height.on) ? share_out(STRIP_ARGUMENTS, blocks) : 0;
+    return (fog_reach){shared_out, model->atmosphere.on ? blocks : shared_out};
 }
 
-STEP void add_haze_and_mist(STRIP_PARAMETERS) {
-    look_up(&model->haze, place->haze, strip, blocks);
-    if (model->encoded)
-        encode_colors(strip, blocks);
-    FOR_EACH_IN_ROW(blocks, block)
-        FOR_EACH_PART(block, part, i)
-            strip->add[i] = vf3_fma(strip->color[i], strip->hazy[i], vf3_scale(vf3_set(model->height.color), strip->misty[i]));
-}
-
-STEP void leave_clear(fog_strip *strip, unsigned blocks) {
-    FOR_EACH_IN_ROW(blocks, block) {
-        FOR_EACH_PART(block, part, i) {
-            strip->keep[0][i] = vf_set(1);
-            strip->add[i] = (vf3){0};
-        }
-    }
-}
-
-STEP void find_optical_depth(STRIP_PARAMETERS) {
-    const atmosphere_model *air = &model->atmosphere;
-    FOR_EACH_IN_ROW(blocks, block) {
-        FOR_EACH_PART(block, part, i) {
-            const fog_pixels p = strip_pixels(model, place, strip, block, part, false);
-            strip->ray_length[i] = vf3_length(fog_ray(model, place, &p));
-            strip->tau[i] = vf_set(0);
-        }
-    }
-    for (const layer_model *layer = air->layers; layer < air->layers + air->layer_count; layer++) {
-        FOR_EACH_IN_ROW(blocks, block) {
-            FOR_EACH_PART(block, part, i) {
-                const fog_pixels p = strip_pixels(model, place, strip, block, part, false);
-                const vf first = air->start > 0 ? air->start / strip->ray_length[i] : vf_set(0);
-                strip->tau[i] = vf_fma(layer_integral(layer, model, place, &p, first), strip->ray_length[i], strip->tau[i]);
-            }
-        }
-    }
-}
-
-STEP void add_glow(STRIP_PARAMETERS) {
-    FOR_EACH_IN_ROW(blocks, block) {
-        FOR_EACH_PART(block, part, i) {
-            const fog_pixels p = strip_pixels(model, place, strip, block, part, false);
-            const vf glow = glow_amount(&model->atmosphere, fog_ray(model, place, &p), strip->ray_length[i]);
-            strip->color[i] = vf3_fma(vf3_set(model->atmosphere.glow), glow, strip->color[i]);
-        }
-    }
-}
-
-INLINE void add_air_as(STRIP_PARAMETERS, bool tinted) {
-    FOR_EACH_IN_ROW(blocks, block) {
-        FOR_EACH_PART(block, part, i) {
-            const fog_pixels p = strip_pixels(model, place, strip, block, part, false);
-            const vf kept = strip->keep[0][i];
-            vf lost[3];
-            UNROLL
-            for (int k = 0; k < 3; k++) {
-                lost[k] = atmosphere_amount(&model->atmosphere, tinted ? k : 0, &p, strip->tau[i]);
-                strip->keep[tinted ? k : 0][i] = kept * (1 - lost[k]);
-            }
-            const vf3 add = strip->add[i], air = strip->color[i];
-            strip->add[i] = (vf3){vf_fma(air.x, lost[0], add.x * (1 - lost[0])), vf_fma(air.y, lost[1], add.y * (1 - lost[1])),
-                                  vf_fma(air.z, lost[2], add.z * (1 - lost[2]))};
-        }
-    }
-}
-
-STEP void add_air(STRIP_PARAMETERS) {
-    look_up(&model->air, place->air, strip, blocks);
-    if (model->atmosphere.glows)
-        add_glow(model, place, strip, blocks);
-    if (model->encoded)
-        encode_colors(strip, blocks);
-    if (model->atmosphere.tinted)
-        add_air_as(model, place, strip, blocks, true);
-    else
-        add_air_as(model, place, strip, blocks, false);
-}
-
-/* Fills in `keep` and `add` for those of `blocks` that may have fog, and returns them. */
-INLINE unsigned find_effects(STRIP_PARAMETERS) {
-    if (!blocks)
-        return 0;
-    const unsigned foggy = model->distance.on || model->height.on ? share_out(model, place, strip, blocks) : 0;
-    if (foggy)
-        add_haze_and_mist(model, place, strip, foggy);
-    if (!model->atmosphere.on)
-        return foggy;
-    leave_clear(strip, blocks & ~foggy);
-    find_optical_depth(model, place, strip, blocks);
-    add_air(model, place, strip, blocks);
-    return blocks;
-}
-
-INLINE vf3 strip_keep(const fog_strip *strip, bool tinted, size_t i) {
-    const size_t step = tinted;
-    return (vf3){strip->keep[0][i], strip->keep[step][i], strip->keep[2 * step][i]};
-}
-
-INLINE vf3 strip_affect(const fog_strip *strip, bool tinted, size_t i, vf3 c) {
-    const vf3 keep = strip_keep(strip, tinted, i), add = strip->add[i];
-    return (vf3){vf_fma(c.x, keep.x, add.x), vf_fma(c.y, keep.y, add.y), vf_fma(c.z, keep.z, add.z)};
+/* `color` is a strip of three planes, TILE_PLANE apart, and encoded if the blend is. */
+INLINE void add_fog(STRIP_PARAMETERS, fog_reach reach, float *color) {
+    if (reach.shared_out)
+        add_haze_and_mist(model, place, row, strip, reach.shared_out, color);
+    if (model->atmosphere.on)
+        add_air(STRIP_ARGUMENTS, reach.any, color);
 }

@@ -26,7 +26,8 @@ INLINE vm fit_channel(const haze_source *source, const float *at, cell_centers c
     const vf center = vf_load(at), left = vf_load(at - 1), right = vf_load(at + 1);
     const vf above = vf_load(at - side), below = vf_load(at + side);
     const vf across = right - left, down = below - above;
-    const vf twist = (vf_load(at + side + 1) - vf_load(at + side - 1)) - (vf_load(at - side + 1) - vf_load(at - side - 1));
+    const vf twist =
+        (vf_load(at + side + 1) - vf_load(at + side - 1)) - (vf_load(at - side + 1) - vf_load(at - side - 1));
     const vf bend = vf_abs((right - center) - (center - left)) + vf_abs((below - center) - (center - above));
     const vf error = vf_fma(vf_abs(twist), vf_set(0.25F), bend) * (0.25F / TOLERANCE);
     const vf dimmest = vf_fma(vf_abs(across) + vf_abs(down), vf_set(-0.25F), center);
@@ -40,7 +41,7 @@ INLINE vm fit_channel(const haze_source *source, const float *at, cell_centers c
 }
 
 /* Returns how many of the tile's pixels are in rough cells. */
-static unsigned fit_cells(const haze_source *source, unsigned shift, haze_grid *grid) {
+static unsigned fit_cells(const haze_source *source, unsigned shift, haze_grid *grid, int32_t *rough) {
     const unsigned side = ((unsigned)TILE_SIZE >> shift) + 2, count = side * side;
     grid->shift = shift;
     grid->side = side;
@@ -59,27 +60,54 @@ static unsigned fit_cells(const haze_source *source, unsigned shift, haze_grid *
         vm smooth = vm_from_bits(ALL_LANES);
         UNROLL
         for (int k = 0; k < 3; k++)
-            smooth = vm_and(smooth, fit_channel(source, &samples[k][first], centers, &grid->plane[0][k][first], grid));
-        const vm inside = vm_and(vf_lt(vf_set(0), centers.columns), vf_lt(vf_max(centers.columns, centers.rows), vf_set(TILE_SIZE)));
-        vi_store(&grid->rough[first], vi_select(smooth, vi_set(0), vi_set(1)));
+            smooth = vm_and(
+                smooth, fit_channel(source, &samples[k][first], centers, &grid->plane[0][k][first], grid));
+        const vm inside = vm_and(vf_lt(vf_set(0), centers.columns),
+                                 vf_lt(vf_max(centers.columns, centers.rows), vf_set(TILE_SIZE)));
+        vi_store(&rough[first], vi_select(smooth, vi_set(0), vi_set(1)));
         rough_cells += (unsigned)__builtin_popcount(vm_bits(vm_and(inside, vm_not(smooth))));
     }
     return rough_cells << 2 * shift;
 }
 
+static void number_cells(haze_grid *grid) {
+    for (unsigned i = 0; i < TILE_BLOCKS_ACROSS; i++) {
+        const unsigned cell = (i * BLOCK_SIZE >> grid->shift) + 1;
+        grid->block_cells[i] = (uint16_t)cell;
+        grid->row_starts[i] = (uint16_t)(cell * grid->side);
+    }
+}
+
+/* One cell, which is flat, or else rough. */
+static void fit_nothing(const haze_source *source, haze_grid *grid) {
+    memset(grid->row_starts, 0, sizeof grid->row_starts);
+    memset(grid->block_cells, 0, sizeof grid->block_cells);
+    memset(&grid->rough, source->cube.rgb ? 0xff : 0, sizeof grid->rough);
+    for (int k = 0; k < 3; k++) {
+        grid->plane[0][k][0] = source->flat[k];
+        grid->plane[1][k][0] = grid->plane[2][k][0] = 0;
+    }
+}
+
 static void fit(const haze_source *source, int32_t x, int32_t y, haze_grid *grid) {
     grid->x = (float)x + 0.5F;
     grid->y = (float)y + 0.5F;
-    if (source->coarsest < HAZE_FINEST) {
-        grid->shift = (unsigned)__builtin_ctz(TILE_SIZE);
-        grid->side = 0;
-        grid->rough[1] = 1; /* the only cell */
+    if (!source->cube.rgb || source->coarsest < HAZE_FINEST) {
+        fit_nothing(source, grid);
         return;
     }
     /* Halving the cells is worth it when that takes fewer lookups than the rough pixels would. */
-    unsigned shift = (unsigned)source->coarsest;
-    while (fit_cells(source, shift, grid) > 16U * TILE_PIXELS >> 2 * shift && shift > HAZE_FINEST)
+    int32_t rough[HAZE_CELLS];
+    unsigned shift = (unsigned)source->coarsest, rough_pixels;
+    while ((rough_pixels = fit_cells(source, shift, grid, rough)) > 16U * TILE_PIXELS >> 2 * shift &&
+           shift > HAZE_FINEST)
         shift--;
+    number_cells(grid);
+    grid->rough = (block_set){0};
+    for (size_t row = 0; row < TILE_BLOCKS_ACROSS && rough_pixels; row++)
+        for (size_t block = 0; block < TILE_BLOCKS_ACROSS; block++)
+            grid->rough.rows[row] |=
+                (uint16_t)(rough[grid->row_starts[row] + grid->block_cells[block]] << block);
 }
 
 const haze_kernels FOR_ISA(haze_kernels) = {fit};

@@ -20,6 +20,7 @@ typedef struct haze_source {
     cubemap_texels cube; /* absent when its `rgb` is NULL */
     pixel_rays rays;     /* in the cubemap's frame */
     float scale, flat[3];
+    bool encode;      /* the fog must still encode the colour as sRGB */
     float white;      /* the light that is shown as white, but at most 1 */
     int32_t coarsest; /* the widest cells that no texel can hide in, or below HAZE_FINEST for none */
 } haze_source;
@@ -27,12 +28,14 @@ typedef struct haze_source {
 /* Cells lie in rows of `side`, with a border of one around the tile. */
 typedef struct haze_grid {
     alignas(64) float plane[3][3][HAZE_CELLS]; /* colour at the tile's first pixel, per column and per row */
-    int32_t rough[HAZE_CELLS];                 /* nonzero where the plane will not do */
+    block_set rough;                           /* where the planes will not do */
     unsigned shift, side;
-    float x, y; /* the centre of the tile's first pixel in the image */
+    uint16_t row_starts[TILE_BLOCKS_ACROSS],
+        block_cells[TILE_BLOCKS_ACROSS]; /* their sum is a block's cell */
+    float x, y;                          /* the centre of the tile's first pixel in the image */
 } haze_grid;
 
 typedef struct haze_kernels {
-    /* For the tile whose top left pixel is (x, y), from a source that has a cubemap. */
+    /* For the tile whose top left pixel is (x, y). */
     void (*fit)(const haze_source *source, int32_t x, int32_t y, haze_grid *grid);
 } haze_kernels;

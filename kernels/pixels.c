@@ -4,38 +4,46 @@
 /* Far above any real light, and far enough below the largest float for the arithmetic on it. */
 #define BRIGHTEST 1e18F
 
-static void load_floats(const brume_image window, tile_layer *layer) {
-    const block_set blocks = window_blocks(&window);
-    FOR_EACH_VECTOR(&blocks, x, y) {
-        vf v[4];
-        UNROLL
-        for (unsigned k = 0; k < 4; k++)
-            v[k] = (vf)vi_load_rows(window_pixel(&window, (x + k) * 4, y), window.stride);
-        vf_transpose_quads(v);
-        UNROLL
-        for (int k = 0; k < 3; k++)
-            vf_store(&layer->color[k][vector_index(x, y)],
-                     vf_select(vf_eq(v[k], v[k]), vf_clamp(v[k], -BRIGHTEST, BRIGHTEST), vf_set(0)));
-        vf_store(&layer->alpha[vector_index(x, y)], v[3]);
+static void load_floats(window_strip from, size_t blocks, float *color, float *alpha) {
+    FOR_EACH_BLOCK(block, blocks) {
+        FOR_EACH_PART(block, down, at) {
+            vf v[4];
+            UNROLL
+            for (size_t k = 0; k < 4; k++)
+                v[k] = (vf)strip_load(from, block * BLOCK_SIZE + k, down);
+            vf_transpose_quads(v);
+            UNROLL
+            for (size_t k = 0; k < 3; k++)
+                vf_store(color + k * TILE_PLANE + at,
+                         vf_select(vf_eq(v[k], v[k]), vf_clamp(v[k], -BRIGHTEST, BRIGHTEST), vf_set(0)));
+            vf_store(alpha + at, v[3]);
+        }
     }
 }
 
-static void load_bytes(const brume_image window, const float decoded[256], tile_layer *layer) {
-    const block_set blocks = window_blocks(&window);
-    FOR_EACH_VECTOR(&blocks, x, y) {
-        const vi pixels = window_load(&window, x, y);
-        const vf3 color = {vf_gather(decoded, pixels & 255), vf_gather(decoded, pixels >> 8 & 255),
-                           vf_gather(decoded, pixels >> 16 & 255)};
-        vf3_store(&layer->color[0][vector_index(x, y)], TILE_PLANE, in_byte_order(window.format, color));
-        vf_store(&layer->alpha[vector_index(x, y)], vf_from_int(pixels >> 24 & 255) * (1 / 255.0F));
+static void load_bytes(window_strip from, size_t blocks, byte_planes planes, const float decoded[256],
+                       float *color, float *alpha) {
+    FOR_EACH_BLOCK(block, blocks) {
+        FOR_EACH_PART(block, down, at) {
+            const vi pixels = strip_load(from, block, down);
+            vf3_store(color + planes.first + at, planes.step,
+                      (vf3){vf_gather(decoded, pixels & 255), vf_gather(decoded, pixels >> 8 & 255),
+                            vf_gather(decoded, pixels >> 16 & 255)});
+            vf_store(alpha + at, vf_from_int(pixels >> 24 & 255) * (1 / 255.0F));
+        }
     }
 }
 
-static void load(const brume_image *window, const float decoded[256], tile_layer *layer) {
-    if (window->format == BRUME_FORMAT_RGBA_FLOAT)
-        load_floats(*window, layer);
-    else
-        load_bytes(*window, decoded, layer);
+static void load(const brume_image *window, const block_set *blocks, const float decoded[256],
+                 tile_layer *layer) {
+    FOR_EACH_STRIP(row) {
+        float *color = (float *)layer->color + row * STRIP_PIXELS, *alpha = layer->alpha + row * STRIP_PIXELS;
+        if (blocks->rows[row] && window->format == BRUME_FORMAT_RGBA_FLOAT)
+            load_floats(strip_of(window, row), blocks->rows[row], color, alpha);
+        else if (blocks->rows[row])
+            load_bytes(strip_of(window, row), blocks->rows[row], planes_for(window->format, TILE_PLANE),
+                       decoded, color, alpha);
+    }
 }
 
 /* Khronos PBR Neutral: colours below 0.8 only lose 0.04, and brighter ones roll off toward white. */
@@ -73,52 +81,89 @@ INLINE vf3 tonemap_aces(vf3 c) {
     return transform_color(outward, (vf3){aces_curve(c.x), aces_curve(c.y), aces_curve(c.z)});
 }
 
-INLINE vf3 tonemap(brume_tonemap map, vf3 c) {
-    if (map == BRUME_TONEMAP_NONE)
-        return c;
-    c = (vf3){vf_clamp(c.x, 0, BRIGHTEST), vf_clamp(c.y, 0, BRIGHTEST), vf_clamp(c.z, 0, BRIGHTEST)};
-    return map == BRUME_TONEMAP_NEUTRAL ? tonemap_neutral(c) : tonemap_aces(c);
-}
-
-INLINE void store_bytes(const display_settings display, brume_tonemap map, int32_t tile_x, int32_t tile_y,
-                        const float *color, const float *alpha, const brume_image window) {
-    const block_set blocks = window_blocks(&window);
-    FOR_EACH_VECTOR(&blocks, x, y) {
-        vf3 c = vf3_load(color + vector_index(x, y), TILE_PLANE);
-        if (display.gain != 1)
-            c = vf3_scale(c, vf_set(display.gain));
-        const vf noise = rounding_noise(display.dither, vector_columns(x) + tile_x, vector_rows(y) + tile_y);
-        const vi opacity = alpha ? vi_round(vf_saturate(vf_load(alpha + vector_index(x, y))) * 255) : vi_set(255);
-        window_store(&window, x, y, pack_color(in_byte_order(window.format, tonemap(map, c)), noise) | (vi)((vu)opacity << 24));
+INLINE void expose_as(float gain, brume_tonemap map, const float *restrict color, size_t blocks,
+                      float *restrict shown) {
+    FOR_EACH_BLOCK(block, blocks) {
+        FOR_EACH_PART(block, down, at) {
+            vf3 c = vf3_scale(vf3_load(color + at, TILE_PLANE), vf_set(gain));
+            if (map != BRUME_TONEMAP_NONE) {
+                c = (vf3){vf_clamp(c.x, 0, BRIGHTEST), vf_clamp(c.y, 0, BRIGHTEST),
+                          vf_clamp(c.z, 0, BRIGHTEST)};
+                c = map == BRUME_TONEMAP_NEUTRAL ? tonemap_neutral(c) : tonemap_aces(c);
+            }
+            vf3_store(shown + at, STRIP_PIXELS, c);
+        }
     }
 }
 
-static void store_floats(const float *color, const float *alpha, const brume_image window) {
-    const block_set blocks = window_blocks(&window);
-    FOR_EACH_VECTOR(&blocks, x, y) {
-        const vf3 c = vf3_load(color + vector_index(x, y), TILE_PLANE);
-        vf v[4] = {c.x, c.y, c.z, alpha ? vf_load(alpha + vector_index(x, y)) : vf_set(1)};
-        vf_transpose_quads(v);
-        UNROLL
-        for (unsigned k = 0; k < 4; k++)
-            vi_store_rows(window_pixel(&window, (x + k) * 4, y), window.stride, (vi)v[k]);
+STEP void expose(const display_settings *display, const float *color, size_t blocks, float *shown) {
+    if (display->tonemap == BRUME_TONEMAP_NEUTRAL)
+        expose_as(display->gain, BRUME_TONEMAP_NEUTRAL, color, blocks, shown);
+    else if (display->tonemap == BRUME_TONEMAP_ACES)
+        expose_as(display->gain, BRUME_TONEMAP_ACES, color, blocks, shown);
+    else
+        expose_as(display->gain, BRUME_TONEMAP_NONE, color, blocks, shown);
+}
+
+static void store_bytes(const display_settings *display, int32_t x, int32_t y, const float *color,
+                        const float *alpha, const brume_image *window) {
+    const bool exposed = display->gain != 1 || display->tonemap != BRUME_TONEMAP_NONE;
+    const size_t blocks = window_blocks(window).rows[0];
+    alignas(64) float shown[3 * STRIP_PIXELS];
+    alignas(64) int32_t opacity[STRIP_PIXELS];
+    for (size_t at = 0; at < STRIP_PIXELS; at += LANES)
+        vi_store(opacity + at, vi_set(~0xffffff));
+    byte_strip bytes = {.planes = planes_for(window->format, exposed ? STRIP_PIXELS : TILE_PLANE),
+                        .alpha = opacity,
+                        .dither = display->dither};
+    FOR_EACH_STRIP_OF(window, row) {
+        const size_t first = row * STRIP_PIXELS;
+        if (exposed)
+            expose(display, color + first, blocks, shown);
+        FOR_EACH_BLOCK(block, alpha ? blocks : 0)
+            FOR_EACH_PART(block, down, at)
+                vi_store(opacity + at,
+                         (vi)((vu)vi_round(vf_saturate(vf_load(alpha + first + at)) * 255) << 24));
+        bytes.color = exposed ? shown : color + first;
+        bytes.to = strip_of(window, row);
+        bytes.phase = dither_phase(x, y + (int32_t)row * BLOCK_SIZE);
+        write_bytes(&bytes, blocks);
+    }
+}
+
+static void store_floats(const float *color, const float *alpha, const brume_image *window) {
+    const size_t blocks = window_blocks(window).rows[0];
+    FOR_EACH_STRIP_OF(window, row) {
+        const window_strip to = strip_of(window, row);
+        FOR_EACH_BLOCK(block, blocks) {
+            FOR_EACH_PART(block, down, at) {
+                const vf3 c = vf3_load(color + row * STRIP_PIXELS + at, TILE_PLANE);
+                vf v[4] = {c.x, c.y, c.z, alpha ? vf_load(alpha + row * STRIP_PIXELS + at) : vf_set(1)};
+                vf_transpose_quads(v);
+                UNROLL
+                for (size_t k = 0; k < 4; k++)
+                    strip_store(to, block * BLOCK_SIZE + k, down, (vi)v[k]);
+            }
+        }
     }
 }
 
 static void store(const display_settings *display, int32_t x, int32_t y, const float color[3][TILE_PLANE],
                   const float *alpha, const brume_image *window) {
     if (window->format == BRUME_FORMAT_RGBA_FLOAT)
-        store_floats(color[0], alpha, *window);
-    else if (display->tonemap == BRUME_TONEMAP_NONE)
-        store_bytes(*display, BRUME_TONEMAP_NONE, x, y, color[0], alpha, *window);
+        store_floats((const float *)color, alpha, window);
     else
-        store_bytes(*display, display->tonemap, x, y, color[0], alpha, *window);
+        store_bytes(display, x, y, (const float *)color, alpha, window);
 }
 
 static void store_plane(const float *plane, const brume_image *window) {
-    const block_set blocks = window_blocks(window);
-    FOR_EACH_VECTOR(&blocks, x, y)
-        window_store(window, x, y, vi_load(plane + vector_index(x, y)));
+    const size_t blocks = window_blocks(window).rows[0];
+    FOR_EACH_STRIP_OF(window, row) {
+        const window_strip to = strip_of(window, row);
+        FOR_EACH_BLOCK(block, blocks)
+            FOR_EACH_PART(block, down, at)
+                strip_store(to, block, down, vi_load(plane + row * STRIP_PIXELS + at));
+    }
 }
 
 typedef uint8_t four_pixels __attribute__((vector_size(16)));
@@ -128,7 +173,9 @@ static void add_alpha(const uint8_t *rgb, uint8_t *rgba, int32_t count) {
     const four_pixels opaque = {0, 0, 0, 255, 0, 0, 0, 255, 0, 0, 0, 255, 0, 0, 0, 255};
     for (; count >= 6; count -= 4, rgb += 12, rgba += 16) {
         const four_pixels v = (four_pixels)quad_load(rgb);
-        quad_store(rgba, (quad)(__builtin_shufflevector(v, v, 0, 1, 2, 0, 3, 4, 5, 0, 6, 7, 8, 0, 9, 10, 11, 0) | opaque));
+        quad_store(
+            rgba,
+            (quad)(__builtin_shufflevector(v, v, 0, 1, 2, 0, 3, 4, 5, 0, 6, 7, 8, 0, 9, 10, 11, 0) | opaque));
     }
     for (; count > 0; count--, rgb += 3, rgba += 4) {
         memcpy(rgba, rgb, 3);
@@ -139,7 +186,8 @@ static void add_alpha(const uint8_t *rgb, uint8_t *rgba, int32_t count) {
 static void drop_alpha(const uint8_t *rgba, uint8_t *rgb, int32_t count) {
     for (; count >= 6; count -= 4, rgb += 12, rgba += 16) {
         const four_pixels v = (four_pixels)quad_load(rgba);
-        quad_store(rgb, (quad)__builtin_shufflevector(v, v, 0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0));
+        quad_store(rgb,
+                   (quad)__builtin_shufflevector(v, v, 0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0));
     }
     for (; count > 0; count--, rgb += 3, rgba += 4)
         memcpy(rgb, rgba, 3);

@@ -23,8 +23,10 @@ static inline block_set window_blocks(const brume_image *window) {
 }
 
 typedef struct pixels_kernels {
-    /* Fills colour and alpha. `decoded` is the linear value of each code. NaN becomes 0, and colours stay finite. */
-    void (*load)(const brume_image *window, const float decoded[256], tile_layer *layer);
+    /* Fills colour and alpha. `decoded` is the linear value of each code. NaN becomes 0, and colours stay
+     * finite. */
+    void (*load)(const brume_image *window, const block_set *blocks, const float decoded[256],
+                 tile_layer *layer);
 
     /* The tile's top left pixel is (x, y). With no `alpha` plane, the pixels are opaque. */
     void (*store)(const display_settings *display, int32_t x, int32_t y, const float color[3][TILE_PLANE],

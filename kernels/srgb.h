@@ -6,23 +6,29 @@
 
 #define SRGB_LINEAR_LIMIT 0.0031308F
 
-/* From a code of 0 to 255, within 0.012 of a code. */
+/* From a code of 0 to 255, within 0.014 of a code: a line, plus a polynomial that is 0 up to code 10. */
 INLINE vf srgb_from_code(vi code) {
-    static const float terms[] = {9.2421849e-4F, 1.2773274e-4F,  8.0064251e-6F,
-                                  4.0026556e-8F, -7.173022e-11F, 7.9380564e-14F};
-    const vf x = vf_from_int(code);
-    return vf_select(vi_lt(code, vi_set(11)), x * (1 / (255 * 12.92F)), vf_polynomial(x, terms, 6));
+    static const float terms[] = {0.00090218657F, -0.00017367963F, 7.9465836e-06F,
+                                  4.0691091e-08F, -7.4819317e-11F, 8.4421734e-14F};
+    const vf x = vf_from_int(code), curved = vf_at_least(x, 10);
+    return vf_fma(vf_polynomial(curved, terms + 1, 5), curved,
+                  vf_fma(x, vf_set(1 / (255 * 12.92F)), vf_set(terms[0])));
 }
 
-/* To a code, within 0.02 before `noise` is added and the sum is rounded. The power is a cubic in the
- * mantissa times a factor for each exponent: 255 * 1.055 * 2^(e / 2.4) * the cubic's leading term. */
-INLINE vi srgb_to_code(vf linear, vf noise) {
-    static const float octaves[16] = {0.087618649F, 0.11695687F, 0.15611868F, 0.20839344F, 0.27817187F, 0.3713149F,
-        0.49564593F, 0.66160794F, 0.88314065F, 1.1788513F, 1.5735777F, 2.1004743F, 2.8037968F, 3.7426197F, 4.9957979F, 6.6685902F};
-    const vf x = vf_saturate(linear), mantissa = (vf)(((vi)x & 0x007fffff) | 0x3f800000);
-    const vf cubic = vf_fma(vf_fma(mantissa - 7.1833328F, mantissa, vf_set(28.059137F)), mantissa, vf_set(18.46927F));
-    const vf curve = vf_fma(cubic, (vf)vi_lookup16(octaves, (vi)x >> 23), noise - 255 * 0.055F);
-    return vi_round(vf_select(vf_lt(x, vf_set(SRGB_LINEAR_LIMIT)), vf_fma(x, vf_set(255 * 12.92F), noise), curve));
+/* To a code in two steps, which are too long a chain for one loop. The first is the power, less a constant,
+ * as a minimax rational function. */
+INLINE vf srgb_code_curve(vf linear) {
+    static const float above[] = {-0.15788256F, -39.912373F, -947.05273F, -2387.9167F};
+    const vf x = vf_at_most(vf_max(linear, vf_set(SRGB_LINEAR_LIMIT)), 1);
+    const vf below = vf_fma(vf_fma(x + 4.4126754F, x, vf_set(1.4146225F)), x, vf_set(0.055203583F));
+    return vf_polynomial(x, above, 4) / vf_fma(below, x, vf_set(0.00021069623F));
+}
+
+/* Within 0.01 of a code before `noise` is added and the sum is rounded. Whichever of the line and the curve
+ * applies is the lower. */
+INLINE vi srgb_to_code(vf linear, vf curve, vf noise) {
+    const vf line = vf_fma(vf_max(linear, vf_set(0)), vf_set(255 * 12.92F), noise);
+    return vi_round((vf)vi_min((vi)line, (vi)(curve + (noise + 745.35547F))));
 }
 
 INLINE vf srgb_encode(vf x) {

@@ -5,7 +5,9 @@
 #pragma once
 
 #include <stdalign.h>
+#include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 enum {
     BLOCK_SIZE = 4,
@@ -34,3 +36,7 @@ typedef struct tile_layer {
 typedef struct block_set {
     uint16_t rows[TILE_BLOCKS_ACROSS];
 } block_set;
+
+static inline bool block_set_is_empty(const block_set *blocks) {
+    return memcmp(blocks, &(block_set){0}, sizeof *blocks) == 0;
+}

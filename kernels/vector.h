@@ -113,6 +113,16 @@ INLINE vf vf_abs(vf v) {
 INLINE vf vf_clamp(vf v, float low, float high) {
     return vf_min(vf_max(v, vf_set(low)), vf_set(high));
 }
+
+/* These compare the bits as integers, which more of a CPU's units can do, and NEON in one instruction. The
+ * bound must not be negative, nor `v` NaN. */
+INLINE vf vf_at_least(vf v, float low) {
+    return (vf)vi_max((vi)v, (vi)vf_set(low));
+}
+INLINE vf vf_at_most(vf v, float high) {
+    return (vf)vi_min((vi)v, (vi)vf_set(high));
+}
+
 INLINE vf vf_saturate(vf v) {
     return vf_clamp(v, 0, 1);
 }

@@ -36,7 +36,7 @@ static height_model make_height(const brume_fog *all, double camera_y) {
         return (height_model){0};
     height_model model = {
         .on = true,
-        .depth = make_ramp(camera_y - fog->max, -1 / MAX(fog->max - fog->min, NARROWEST), 0),
+        .ramp = make_ramp(camera_y - fog->min, 1 / MAX(fog->max - fog->min, NARROWEST), 0),
         .opacity = fog->opacity,
         .sky_opacity = fog->opacity * fog->sky,
         .sky_distance = all->sky_distance,
@@ -48,13 +48,16 @@ static height_model make_height(const brume_fog *all, double camera_y) {
 }
 
 static void add_layer(atmosphere_model *model, const brume_fog_layer *layer, double camera_y) {
-    if (layer->density > 0)
-        model->layers[model->layer_count++] = (layer_model){
-            layer->density, layer->falloff,
-            make_ramp(camera_y - layer->base, -layer->falloff / LN_2, natural_log(layer->density) / LN_2)};
+    if (layer->falloff == 0)
+        model->even_density += layer->density;
+    else if (layer->density > 0)
+        model->layers[model->layer_count++] =
+            (layer_model){layer->falloff, make_ramp(camera_y - layer->base, -layer->falloff / LN_2,
+                                                    natural_log(layer->density) / LN_2)};
 }
 
-static atmosphere_model make_atmosphere(const brume_atmosphere *fog, const brume_sun *sun, double camera_y) {
+static atmosphere_model make_atmosphere(const brume_atmosphere *fog, const brume_sun *sun,
+                                        const camera_frame *camera) {
     if (!fog->enabled || fog->opacity == 0)
         return (atmosphere_model){0};
     atmosphere_model model = {
@@ -66,11 +69,13 @@ static atmosphere_model make_atmosphere(const brume_atmosphere *fog, const brume
         .glows = fog->glow_intensity > 0,
         .glow_exponent = fog->glow_exponent,
     };
-    add_layer(&model, &fog->first, camera_y);
-    add_layer(&model, &fog->second, camera_y);
-    if (model.layer_count == 0)
+    add_layer(&model, &fog->first, camera->position.y);
+    add_layer(&model, &fog->second, camera->position.y);
+    if (model.layer_count == 0 && model.even_density == 0)
         return (atmosphere_model){0};
-    dvec3_store_floats(model.sun, dvec3_normalize(dvec3_from_floats(sun->direction)));
+    const dvec3 toward = dvec3_normalize(dvec3_from_floats(sun->direction));
+    dvec3_store_floats(model.sun, (dvec3){dvec3_dot(toward, camera->right), dvec3_dot(toward, camera->down),
+                                          dvec3_dot(toward, camera->forward)});
     for (int k = 0; k < 3; k++) {
         model.log_survival[k] = (float)(-fog->extinction[k] / LN_2);
         model.glow[k] = fog->glow_intensity * sun->color[k];
@@ -113,16 +118,32 @@ static haze_source make_haze(haze_origin origin, const float color[3], float sky
     return source;
 }
 
+/* A flat colour is encoded once, and any other for each pixel. */
+static void encode_haze(haze_source *source, bool glows) {
+    source->encode = source->cube.rgb || glows;
+    for (int k = 0; k < 3 && !source->encode; k++)
+        source->flat[k] = brume_linear_to_srgb(source->flat[k]);
+}
+
+static double spread(const camera_frame *camera, double focal_length) {
+    return camera->orthographic ? 0 : 1 / focal_length;
+}
+
 fog_model fog_model_make(const brume_fog *fog, const brume_view *view, const camera_frame *camera,
                          const brume_sky *sky, const float plain_haze[3]) {
     fog_model model = {
         .distance = make_distance(&fog->distance),
         .height = make_height(fog, camera->position.y),
-        .atmosphere = make_atmosphere(&fog->atmosphere, &view->sun, camera->position.y),
+        .atmosphere = make_atmosphere(&fog->atmosphere, &view->sun, camera),
         .distance_first = fog->order == BRUME_FOG_ORDER_DISTANCE_FIRST,
         .encoded = fog->blend == BRUME_FOG_BLEND_ENCODED,
-        .rays = camera_rays(camera),
+        .orthographic = camera->orthographic,
+        .spread = {(float)spread(camera, camera->focal_x), (float)spread(camera, camera->focal_y)},
+        .tilt = {(float)(camera->right.y / camera->focal_x), (float)(camera->down.y / camera->focal_y)},
     };
+    const distance_model *distance = &model.distance;
+    model.plain = distance->opacity == 1 && distance->curve == BRUME_FOG_CURVE_LINEAR && !distance->radial &&
+                  !model.orthographic && !(model.height.on && model.distance_first);
     haze_origin origin = {fog->haze, view->sky_intensity, plain_haze};
     if (!origin.cubemap && sky)
         origin.cubemap = sky_get_haze(sky);
@@ -132,16 +153,22 @@ fog_model fog_model_make(const brume_fog *fog, const brume_view *view, const cam
         origin = (haze_origin){fog->distance_haze, 1, plain_haze};
     if (model.distance.on)
         model.haze = make_haze(origin, fog->distance.color, fog->distance.sky_share, view, camera);
+    if (model.encoded) {
+        encode_haze(&model.haze, false);
+        encode_haze(&model.air, model.atmosphere.glows);
+    }
     return model;
 }
 
 fog_place fog_place_make(const camera_frame *camera, int32_t x, int32_t y) {
-    const double side = camera->right.y * (x + 0.5 - camera->center_x) / camera->focal_x +
-                        camera->down.y * (y + 0.5 - camera->center_y) / camera->focal_y;
+    const double right = (x + 0.5 - camera->center_x) / camera->focal_x;
+    const double down = (y + 0.5 - camera->center_y) / camera->focal_y;
+    const double side = camera->right.y * right + camera->down.y * down;
     if (camera->orthographic)
         return (fog_place){.x = x, .y = y, .rise = (float)camera->forward.y, .tilt = (float)side};
     const double rise = camera->forward.y + side;
-    return (fog_place){.x = x, .y = y, .rise = (float)rise, .tilt = (float)(rise - (float)rise)};
+    return (fog_place){
+        x, y, {(float)right, (float)down}, .rise = (float)rise, .tilt = (float)(rise - (float)rise)};
 }
 
 bool fog_model_changes_sky(const fog_model *model) {

@@ -99,18 +99,17 @@ static brume_image window_of(const pass_worker *worker, const brume_image *image
     return window_at(image, worker->tile->place.x, worker->tile->place.y);
 }
 
-static void load_color(const pass_state *state, pass_worker *worker) {
+static void load_color(const pass_state *state, pass_worker *worker, const block_set *blocks) {
     const brume_image window = window_of(worker, &state->pass.color);
     const brume_image color = window_read(state->stage.kernels, &window, worker->tile->spare);
-    state->stage.kernels->pixels->load(&color, state->decoded, &worker->layer);
+    state->stage.kernels->pixels->load(&color, blocks, state->decoded, &worker->layer);
 }
 
 static bool can_stay_in_bytes(const pass_state *state) {
     const fog_stage *stage = &state->stage;
     const brume_format from = state->pass.color.format, to = state->pass.output.format;
     return !format_is_float(from) && from == to && stage->display.gain == 1 &&
-           stage->display.tonemap == BRUME_TONEMAP_NONE && !stage->model.encoded &&
-           stage->model.distance.dissolve_scale == 0;
+           stage->display.tonemap == BRUME_TONEMAP_NONE && stage->model.distance.dissolve_scale == 0;
 }
 
 static void fog_in_bytes(const pass_state *state, pass_worker *worker, block_set blocks) {
@@ -125,6 +124,7 @@ static void fog_in_bytes(const pass_state *state, pass_worker *worker, block_set
         window_read(stage->kernels, &input, tile->spare),
         window_draft(&output, tile->spare),
         stage->display.dither,
+        (float *)worker->layer.color,
         {window_at(&pass->color, x, y), window_at(&pass->depth, x, y), window_at(&pass->output, x, y)}};
     fog_tile_select(tile, worker->layer.depth, &blocks);
     stage->kernels->fog->apply_to_bytes(&stage->model, &tile->place, &blocks, worker->layer.depth, &job);
@@ -139,7 +139,7 @@ static void fog_one_tile(const pass_state *state, pass_worker *worker) {
     if (can_stay_in_bytes(state)) {
         fog_in_bytes(state, worker, blocks);
     } else {
-        load_color(state, worker);
+        load_color(state, worker, &blocks);
         fog_tile_fog(worker->tile, layer, blocks);
         fog_tile_write(worker->tile, layer, true, &state->pass.output);
     }
@@ -189,14 +189,17 @@ static brume_status fog_holed_tiles(brume_context *context, pass_state *state, b
 
 static void sum_sky(const pass_state *state, pass_worker *worker, size_t index) {
     begin_tile(state, worker, index);
-    load_color(state, worker);
     const brume_image window = window_of(worker, &state->pass.color);
+    block_set blocks = window_blocks(&window);
+    state->stage.kernels->depth->find_sky(&blocks, worker->layer.depth);
+    state->notes.items[index] = (tile_notes){0};
+    if (block_set_is_empty(&blocks))
+        return;
+    load_color(state, worker, &blocks);
     const sky_sums sums = state->stage.kernels->depth->sum_sky(&worker->layer, window.width, window.height);
-    tile_notes notes = {0};
     for (int i = 0; i < BLOCK_PIXELS; i++)
         for (int k = 0; k < 4; k++)
-            notes.sky[k] += k < 3 ? sums.color[k][i] : sums.count[i];
-    state->notes.items[index] = notes;
+            state->notes.items[index].sky[k] += k < 3 ? sums.color[k][i] : sums.count[i];
 }
 
 static void find_mean_sky(brume_context *context, pass_state *state, float mean[3]) {
@@ -227,7 +230,7 @@ static brume_status make_reader(const brume_fog_pass *pass, const camera_frame *
     *reader = (depth_reader){.kind = pass->depth_kind,
                              .scale = pass->depth_scale,
                              .far_plane = (float)far,
-                             .no_depth = pass->zero == BRUME_ZERO_IS_SKY ? INFINITY : 0,
+                             .holes = pass->zero != BRUME_ZERO_IS_SKY,
                              .rays = camera_rays(camera)};
     if (pass->depth_kind < BRUME_DEPTH_NDC)
         return BRUME_OK;

@@ -9,7 +9,6 @@
 #include "sky/sky.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #define MAX_EXPOSURE 64
 
@@ -65,8 +64,9 @@ void fog_stage_set(fog_stage *stage, const brume_context *context, const brume_v
     stage->kernels = context->kernels;
     stage->camera = *camera;
     stage->model = fog_model_make(fog, view, camera, sky, plain_haze);
+    const pixel_rays rays = camera_rays(camera);
     if (sky)
-        stage->painter = sky_get_painter(sky, &stage->model.rays, view->sky_rotation, view->sky_intensity);
+        stage->painter = sky_get_painter(sky, &rays, view->sky_rotation, view->sky_intensity);
     stage->display = (display_settings){(float)power(2, view->exposure), view->tonemap, view->dither};
     stage->transparent = view->transparent;
 }
@@ -90,12 +90,8 @@ void fog_tile_begin(fog_tile *tile, const fog_stage *stage, int32_t x, int32_t y
     tile->place = fog_place_make(&stage->camera, x, y);
 }
 
-static bool is_empty(const block_set *blocks) {
-    return memcmp(blocks, &(block_set){0}, sizeof *blocks) == 0;
-}
-
 static void need_haze(fog_tile *tile, const haze_source *source, haze_grid *room, const haze_grid **grid) {
-    if (*grid || !source->cube.rgb)
+    if (*grid)
         return;
     tile->stage->kernels->haze->fit(source, tile->place.x, tile->place.y, room);
     *grid = room;
@@ -103,16 +99,16 @@ static void need_haze(fog_tile *tile, const haze_source *source, haze_grid *room
 
 void fog_tile_select(fog_tile *tile, const float *depth, block_set *blocks) {
     const fog_model *model = &tile->stage->model;
-    block_set surfaces = {0};
-    if (model->distance.on || model->height.on || model->atmosphere.on) {
-        surfaces = *blocks;
-        tile->stage->kernels->depth->find_surfaces(&surfaces, depth);
-    }
-    if (!fog_model_changes_sky(model))
-        *blocks = surfaces;
-    if (!is_empty(&surfaces))
+    const bool hazy = model->distance.on || model->height.on;
+    if (!hazy && !model->atmosphere.on)
+        *blocks = (block_set){0};
+    else if (!fog_model_changes_sky(model))
+        tile->stage->kernels->depth->find_surfaces(blocks, depth);
+    if (block_set_is_empty(blocks))
+        return;
+    if (hazy)
         need_haze(tile, &model->haze, &tile->haze, &tile->place.haze);
-    if (!is_empty(blocks))
+    if (model->atmosphere.on)
         need_haze(tile, &model->air, &tile->air, &tile->place.air);
 }
 
@@ -120,7 +116,7 @@ static void dissolve(fog_tile *tile, tile_layer *layer, block_set blocks) {
     const fog_stage *stage = tile->stage;
     const kernel_set *kernels = stage->kernels;
     kernels->fog->find_dissolving(&stage->model, &tile->place, &blocks, layer->depth);
-    if (is_empty(&blocks))
+    if (block_set_is_empty(&blocks))
         return;
     kernels->sky->paint(&stage->painter, tile->place.x, tile->place.y, &blocks, NULL, tile->empty.color);
     if (fog_model_changes_sky(&stage->model))
