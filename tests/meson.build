@@ -21,6 +21,8 @@ test_sources = files(
   'render/texture_test.c',
   'render/visibility_test.c',
   'cases/fog_pass_test.c',
+  'cases/fog_render_test.c',
+  'cli/bench_test.c',
   'cli/render_test.c',
   'cli/scenes_test.c',
   'document/fixture.c',

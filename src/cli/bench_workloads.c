@@ -162,7 +162,7 @@ static brume_fog fog_for(unsigned features) {
         fog.atmosphere.first.falloff = 0.02F;
         fog.atmosphere.second = (brume_fog_layer){0.05F, 0, 0.3F};
     }
-    fog.atmosphere.glow_intensity = features & GLOW ? 1 : 0;
+    fog.atmosphere.glow_intensity = features & GLOW ? 1.0F : 0.0F;
     fog.blend = features & ENCODED ? BRUME_FOG_BLEND_ENCODED : BRUME_FOG_BLEND_LINEAR;
     return fog;
 }

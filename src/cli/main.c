@@ -15,6 +15,7 @@ static const struct command {
     {"fog", fog_command, "add fog to images that have depth"},
     {"bake", bake_command, "bake a sky into a fog cubemap for a game engine"},
     {"info", info_command, "list instruction sets and formats, or a file's contents"},
+    {"bench", bench_command, "time every kernel on every instruction set of this CPU"},
 };
 
 static const struct command *const commands_end = commands + sizeof commands / sizeof *commands;

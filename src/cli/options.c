@@ -173,3 +173,8 @@ int parse_command_line(int argc, char **argv, const command_syntax *syntax, cons
     }
     return take_operands(argc, argv, syntax, &table, operands);
 }
+
+bool parse_size(const cli_option *option, const char *text) {
+    int32_t *size = option->target;
+    return read_integer_pair(text, "xX", size) && size[0] > 0 && size[1] > 0;
+}

@@ -25,6 +25,7 @@ option_parser parse_flag;    /* bool */
 option_parser parse_text;    /* const char *, not empty */
 option_parser parse_integer; /* int32_t, from min to max */
 option_parser parse_number;  /* double, from min to max */
+option_parser parse_size;    /* int32_t[2], from WxH */
 option_parser parse_choice;  /* int or an enum: the index in choices */
 
 /* Reads two whole numbers from 0 to INT32_MAX around one of the separators, as in "640x480". */

@@ -26,11 +26,6 @@ typedef struct render_request {
     job_options job;
 } render_request;
 
-static bool parse_size(const cli_option *option, const char *text) {
-    int32_t *size = option->target;
-    return read_integer_pair(text, "xX", size) && size[0] > 0 && size[1] > 0;
-}
-
 static bool parse_frames(const cli_option *option, const char *text) {
     render_request *request = option->target;
     int32_t *frames = request->frames;

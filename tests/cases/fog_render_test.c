@@ -108,20 +108,20 @@ static void expect_takes_within(const brume_fog_pass *takes, double codes) {
     picture_destroy(takes);
 }
 
-static double center_pixel(stage_set *set) {
+static void expect_center(stage_set *set, double value) {
     float pixel[3];
     const brume_image image = brume_image_packed(pixel, 1, 1, BRUME_FORMAT_RGB_FLOAT);
     set->view.camera.fov = 1;
     shoot(set, &image, &(brume_image){0});
     close_set(set);
-    return pixel[0];
+    cr_assert_float_eq(pixel[0], value, 1e-4);
 }
 
 Test(fog_cases, smoothed_edges_get_no_halo) {
     stage_set set = open_set(dusk, 1);
     add_wall(&set, 50, 10);
     add_wall(&set, 0, 200);
-    cr_assert_float_eq(center_pixel(&set), 0.47991, 1e-4);
+    expect_center(&set, 0.47991);
 }
 
 Test(fog_cases, glass_does_not_take_the_fog_of_what_is_behind_it) {
@@ -130,7 +130,7 @@ Test(fog_cases, glass_does_not_take_the_fog_of_what_is_behind_it) {
     glass->alpha_mode = BRUME_ALPHA_BLEND;
     glass->color[3] = 0.5F;
     add_wall(&set, 0, 200);
-    cr_assert_float_eq(center_pixel(&set), 0.47991, 1e-4);
+    expect_center(&set, 0.47991);
 }
 
 static void shoot_floor(int cells, double near_plane, double far_plane, const brume_image *image) {
