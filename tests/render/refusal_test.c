@@ -48,7 +48,7 @@ Test(refusal, a_bad_mesh_or_scene_names_the_culprit) {
     float positions[3][3] = {{0, 0, 0}, {1, 0, 0}, {0, NAN, 0}};
     uint32_t indices[3] = {0, 1, 3};
     const brume_mesh_options options = {
-        .vertex_count = 3, .positions = {positions[0]}, .triangle_count = 1, .indices = indices};
+        .vertex_count = 3, .positions.data = positions[0], .triangle_count = 1, .indices = indices};
     brume_mesh *mesh = NULL;
     brume_error error;
     expect_refused(brume_mesh_create(&options, &mesh, &error), &error, "uses vertex 3");
