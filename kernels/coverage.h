@@ -15,7 +15,7 @@ typedef struct triangle_setups {
     alignas(64) int32_t ab[3][SETUP_PLANE]; /* a and b in 16 bits each */
     int32_t c[MOST_SAMPLES][3][SETUP_PLANE];
     float depth_per_x[SETUP_PLANE], depth_per_y[SETUP_PLANE], depth[MOST_SAMPLES][SETUP_PLANE];
-    int32_t blocks[SETUP_PLANE]; /* bytes: the first block, then how many more columns, and rows */
+    int32_t bounds[SETUP_PLANE]; /* in pixels, inclusive, as bytes: left, top, right, bottom */
     int32_t long_a[3],
         long_b[3]; /* in place of ab, when `long_edges` says that there is one large triangle */
     bool long_edges;

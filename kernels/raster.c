@@ -253,8 +253,7 @@ INLINE void draw_short_triangles(visibility *tile, uint32_t number, const meshle
                          (vf)vi_lookup64(v->depth, vertex[2])};
         set_up_edges(&x, &y, samples, &s, at);
         set_up_depth(&x, &y, z, samples, &s, at);
-        const vi left = x.first >> 2, top = y.first >> 2;
-        vi_store(s.blocks + at, left | top << 4 | ((x.last >> 2) - left) << 8 | ((y.last >> 2) - top) << 16);
+        vi_store(s.bounds + at, x.first | y.first << 8 | x.last << 16 | y.last << 24);
         vi_store(tile->sources + s.first_id + at, (vi)((vu)listed >> 24 | number << SOURCE_DRAW_SHIFT));
     }
     tile->next_id += (uint32_t)s.count;
@@ -265,24 +264,20 @@ static int64_t long_double_area(raster_vertex a, raster_vertex b, raster_vertex 
     return (int64_t)(b.x - a.x) * (c.y - a.y) - (int64_t)(b.y - a.y) * (c.x - a.x);
 }
 
-/* The tile's blocks that have a sample between the three coordinates. False when there is none. */
-static bool block_range(int32_t a, int32_t b, int32_t c, int samples, int *first, int *last) {
-    const int first_pixel =
-        greater((lesser(a, lesser(b, c)) + SUBPIXELS - 1 - sample_reach(samples)) >> SUBPIXEL_BITS, 0);
-    const int last_pixel =
-        lesser((greater(a, greater(b, c)) + sample_reach(samples) - 1) >> SUBPIXEL_BITS, TILE_SIZE - 1);
-    *first = first_pixel / BLOCK_SIZE;
-    *last = last_pixel / BLOCK_SIZE;
-    return first_pixel <= last_pixel;
+/* The tile's pixels that have a sample between the three coordinates. False when there is none. */
+static bool pixel_range(int32_t a, int32_t b, int32_t c, int samples, int *first, int *last) {
+    *first = greater((lesser(a, lesser(b, c)) + SUBPIXELS - 1 - sample_reach(samples)) >> SUBPIXEL_BITS, 0);
+    *last = lesser((greater(a, greater(b, c)) + sample_reach(samples) - 1) >> SUBPIXEL_BITS, TILE_SIZE - 1);
+    return *first <= *last;
 }
 
 /* The same equations in 64 bits, for one triangle that is clockwise on the screen. */
 static bool set_up_long(const raster_vertex v[3], int samples, triangle_setups *s) {
     int left, right, top, bottom;
-    if (!block_range(v[0].x, v[1].x, v[2].x, samples, &left, &right) ||
-        !block_range(v[0].y, v[1].y, v[2].y, samples, &top, &bottom))
+    if (!pixel_range(v[0].x, v[1].x, v[2].x, samples, &left, &right) ||
+        !pixel_range(v[0].y, v[1].y, v[2].y, samples, &top, &bottom))
         return false;
-    s->blocks[0] = left | top << 4 | (right - left) << 8 | (bottom - top) << 16;
+    s->bounds[0] = left | top << 8 | right << 16 | bottom << 24;
     const int64_t spread = samples == 1 ? 0 : SUBPIXELS / 8, far = 1 << 30; /* more than any step in a tile */
     for (int e = 0; e < 3; e++) {
         const int32_t a = v[e].y - v[(e + 1) % 3].y, b = v[(e + 1) % 3].x - v[e].x;
