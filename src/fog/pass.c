@@ -38,7 +38,7 @@ typedef struct pass_state {
 
 static void destroy_state(void *opaque) {
     pass_state *state = opaque;
-    for (int32_t i = 0; i < state->worker_count; i++)
+    for (int32_t i = 0; state->workers && i < state->worker_count; i++)
         fog_tile_destroy(state->workers[i].tile);
     free(state->workers);
     free(state->notes.items);

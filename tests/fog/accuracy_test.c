@@ -171,7 +171,8 @@ Test(fog_accuracy, haze_is_right_for_any_cubemap_and_field_of_view) {
             randomize_camera(&view.camera, &seed);
             view.camera.look_at[1] += 0.6;
             view.camera.projection = BRUME_PROJECTION_INTRINSICS;
-            view.camera.intrinsics[0] = view.camera.intrinsics[1] = sizes[round / 4] * texel_pixels;
+            const int face_size = sizes[round / 4];
+            view.camera.intrinsics[0] = view.camera.intrinsics[1] = face_size * texel_pixels;
             cr_assert_eq(brume_fog_image(context, &view, &pass, NULL), BRUME_OK);
             expect_reference(&view, &pass);
         }

@@ -164,7 +164,7 @@ static dvec3 aces(dvec3 c) {
 }
 
 dvec3 reference_display(const brume_view *view, dvec3 color) {
-    color = dvec3_scale(color, exp2(view->exposure));
+    color = dvec3_scale(color, exp2((double)view->exposure));
     if (view->tonemap != BRUME_TONEMAP_NONE)
         color = view->tonemap == BRUME_TONEMAP_NEUTRAL ? neutral(color) : aces(color);
     return each(reference_code, each(saturate, color));

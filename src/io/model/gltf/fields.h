@@ -48,6 +48,8 @@ const json_t *field_target(gltf *file, const json_t *object, const char *key, co
                            int32_t *index);
 
 /* Walks an array of objects, and stops at the first failure. Declares `item` and `index`. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names to declare */
 #define FOR_EACH_OBJECT(file, array, index, item)                                                            \
     for (int32_t index = 0; (size_t)(index) < json_array_size(array) && draft_ok((file)->work); (index)++)   \
-        for (const json_t *item = item_object(file, array, index); item; (item) = NULL)
+        for (const json_t *item = item_object(file, array, index); item; item = NULL)
+/* NOLINTEND(bugprone-macro-parentheses) */

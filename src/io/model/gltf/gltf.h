@@ -3,5 +3,5 @@
 
 #include "io/model/draft.h"
 
-/* `file` is JSON or GLB, and lives as long as the draft. */
-void gltf_read(draft *work, file_bytes file);
+/* `bytes` is JSON or GLB, and lives as long as the draft. */
+void gltf_read(draft *work, file_bytes bytes);

@@ -75,8 +75,8 @@ const gltf_mesh *gltf_node_mesh(gltf *file, const json_t *node);
 void gltf_read_nodes(gltf *file);
 
 /* attachments.c: what a node of the chosen scene carries, other than a camera. */
-void gltf_attach(gltf *file, const json_t *node, int32_t index);
-void gltf_attach_camera(gltf *file, const json_t *camera, int32_t node);
+void gltf_attach(gltf *file, const json_t *source, int32_t index);
+void gltf_attach_camera(gltf *file, const json_t *source, int32_t node);
 
 /* animations.c */
 void gltf_read_animations(gltf *file);
