@@ -1,5 +1,6 @@
 /* Reads the input as a glTF or GLB file in an empty folder, and poses whatever loads. */
 #include "io/model/model.h"
+#include "tests/fuzz/json_mutator.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,12 +25,16 @@ static void start(void) {
     snprintf(path, sizeof path, "%s/input.glb", folder);
 }
 
-/* The library must accept every material that the reader makes. */
-static void check_materials(const model *loaded) {
+/* The library must accept whatever the reader makes. */
+static void check_scene(const model *loaded, const model_pose *pose) {
     const model_contents contents = model_describe(loaded);
     brume_scene_options options = brume_scene_defaults();
     options.materials = contents.materials;
     options.material_count = contents.material_count;
+    options.instances = pose->instances;
+    options.instance_count = pose->instance_count;
+    options.lights = pose->lights;
+    options.light_count = pose->light_count;
     brume_scene *scene = NULL;
     brume_error error;
     if (brume_scene_create(&options, &scene, &error) != BRUME_OK) {
@@ -49,9 +54,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     brume_error error;
     if (model_load(context, path, &(model_options){0}, &loaded, &error) != BRUME_OK)
         return 0;
-    check_materials(loaded);
     model_pose pose;
-    model_pose_create(context, loaded, &(model_moment){MODEL_ANIMATION_AUTO, 0.4, true}, &pose, &error);
+    const model_moment moment = {MODEL_ANIMATION_AUTO, 0.4, true};
+    if (model_pose_create(context, loaded, &moment, &pose, &error) == BRUME_OK)
+        check_scene(loaded, &pose);
     model_pose_release(&pose);
     model_destroy(loaded);
     return 0;

@@ -1,6 +1,6 @@
 # Checks that need a main of their own. Under the sanitizers they also find leaks and races.
-documents = files('everything.yaml', '../fuzz/seeds/gltf/figure.glb', '../fuzz/seeds/gltf/materials.glb',
-  '../fuzz/seeds/gltf/meshopt.glb', '../fuzz/seeds/gltf/scene.gltf')
+documents = files('everything.yaml', '../fuzz/seeds/gltf/figure.gltf', '../fuzz/seeds/gltf/materials.glb',
+  '../fuzz/seeds/gltf/meshopt.gltf', '../fuzz/seeds/gltf/scene.gltf')
 
 fallible = ['malloc', 'calloc', 'realloc', 'aligned_alloc', 'strdup', 'strndup', 'asprintf', 'vasprintf',
             'open_memstream', 'pthread_create']
