@@ -1,17 +1,19 @@
 #include "cli/report.h"
 
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <unistd.h>
 
+/* Messages quote names from files, which must not be able to break the line or command the terminal. */
 __attribute__((format(printf, 1, 0))) static void print_line(const char *format, va_list arguments) {
-    flockfile(stderr);
-    if (isatty(STDERR_FILENO))
-        fputs("\r\033[K", stderr); /* wipes the progress line */
-    fputs("brume: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
-    funlockfile(stderr);
+    char line[3 * PATH_MAX];
+    vsnprintf(line, sizeof line, format, arguments);
+    for (char *at = line; *at; at++)
+        if ((unsigned char)*at < ' ')
+            *at = '?';
+    const char *wipe_progress = isatty(STDERR_FILENO) ? "\r\033[K" : "";
+    fprintf(stderr, "%sbrume: %s\n", wipe_progress, line);
 }
 
 int report_failure(const char *format, ...) {

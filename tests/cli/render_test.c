@@ -163,6 +163,12 @@ Test(render_command, a_model_leaves_its_folder_only_when_allowed) {
     expect_exit(RUN_BRUME("render", "inner/box.gltf", "-o", "a.png", SMALL, "--allow-outside-paths"), 0, "");
 }
 
+Test(render_command, text_from_a_file_cannot_break_a_message_or_command_the_terminal) {
+    scratch_text("a.gltf",
+                 "{\"asset\": {\"version\": \"2.0\"}, \"extensionsRequired\": [\"a\\n\\u001b[2J\"]}");
+    expect_exit(RUN_BRUME("render", "a.gltf", "-o", "a.png"), 1, "extension a??[2J is not supported\n");
+}
+
 Test(render_command, bad_usage_exits_with_2_and_says_why) {
     const char *const cases[][3] = {
         {"--size", "64", "WIDTHxHEIGHT"},
