@@ -78,8 +78,8 @@ if features['assimp']
     'model/assimp/draco.c',
     'model/assimp/import.c',
     'model/assimp/materials.c',
-    'model/assimp/ply.c',
     'model/assimp/scene.c',
+    'model/assimp/truncation.c',
   )
 else
   io_sources += files('model/assimp/absent.c')

@@ -100,7 +100,7 @@ Test(gltf_animation, a_mirrored_figure_still_shows_its_front) {
 Test(gltf_animation, a_weighted_joint_must_be_in_the_skin) {
     add_skin();
     gltf_merge_item("skins", 0, "{'joints': [1]}");
-    expect_refusal(gltf_save(), "nodes[0]: its mesh uses joint 1, but its skin has 1 joints");
+    expect_bad_model(gltf_save(), "nodes[0]: its mesh uses joint 1, but its skin has 1 joints");
 }
 
 Test(gltf_animation, by_default_all_play_but_those_that_clash_with_an_earlier_one) {
@@ -131,7 +131,7 @@ Test(gltf_animation, keys_must_rise_and_match_their_values) {
     ADD_FLOATS("VEC3", 2, 0, 0, 0, 0, 0, 0);
     gltf_merge("{'animations': [{'channels': [{'sampler': 0, 'target': {'node': 0, 'path': 'scale'}}], "
                "'samplers': [{'input': 1, 'output': 2}]}]}");
-    expect_refusal(gltf_save(), "animations[0].samplers[0].input: the times must rise");
+    expect_bad_model(gltf_save(), "animations[0].samplers[0].input: the times must rise");
     gltf_merge_item("accessors", 1, "{'count': 1}");
-    expect_refusal(gltf_save(), "output: has 2 elements, but its keys need 1");
+    expect_bad_model(gltf_save(), "output: has 2 elements, but its keys need 1");
 }

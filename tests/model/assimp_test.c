@@ -58,24 +58,29 @@ Test(assimp, a_binary_ply_loads_whole_and_is_refused_when_cut) {
     EXPECT_BOUNDS(open_model(scratch_write("a.ply", file, sizeof file - 1), (model_options){0}), 0, 0, 0, 2,
                   3, 0);
     for (size_t size = 1; size < sizeof file - 1; size += 5)
-        expect_refusal(scratch_write("a.ply", file, size), "truncated");
+        expect_bad_model(scratch_write("a.ply", file, size), "truncated");
 }
 
 Test(assimp, bad_files_are_refused_with_the_cause) {
-    expect_refusal(
+    expect_bad_model(
         scratch_text("a.ply",
                      "ply\nformat ascii 1.0\nelement vertex 2000000000\nproperty float x\nend_header\n1\n"),
         "truncated");
-    expect_refusal(scratch_text("a.ply", "ply\nformat ascii 1.0\n" PLY_VERTICES PLY_FACE
-                                         "end_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 9\n"),
-                   "out of range");
-    expect_refusal(scratch_text("a.ply", "ply\nformat ascii 1.0\n" PLY_VERTICES PLY_FACE
-                                         "end_header\n0 0 0\n1 0 0\n0 1 0\n5 0 1 2 900000000 1\n"),
-                   "out of range");
-    expect_refusal(scratch_text("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n"), "out of range");
-    expect_refusal(scratch_text("a.obj", "v 0 0 0\nv nan 0 0\nv 0 1 0\nf 1 2 3\n"), "NaN");
-    expect_refusal(scratch_text("a.obj", "# nothing but a comment in here\n"), "no geometry");
-    expect_refusal(scratch_text("a.fbx", "not a model"), "damaged");
+    expect_bad_model(scratch_text("a.ply", "ply\nformat ascii 1.0\n" PLY_VERTICES PLY_FACE
+                                           "end_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 9\n"),
+                     "out of range");
+    expect_bad_model(scratch_text("a.ply", "ply\nformat ascii 1.0\n" PLY_VERTICES PLY_FACE
+                                           "end_header\n0 0 0\n1 0 0\n0 1 0\n5 0 1 2 900000000 1\n"),
+                     "out of range");
+    expect_bad_model(scratch_text("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n"), "out of range");
+    expect_bad_model(scratch_text("a.obj", "v 0 0 0\nv nan 0 0\nv 0 1 0\nf 1 2 3\n"), "NaN");
+    expect_bad_model(scratch_text("a.obj", "# nothing but a comment in here\n"), "no geometry");
+    expect_bad_model(scratch_text("a.stl",
+                                  "solid a\nfacet normal 0 0 0\nouter loop\nvertex 0 0 0\nvertex 0 0 3\n"
+                                  "vertex 2 0 0\nendloop\nendfacet\n"),
+                     "truncated: ");
+    expect_bad_model(scratch_write("a.stl", (uint8_t[84 + 99]){[80] = 2}, 84 + 99), "truncated: ");
+    expect_bad_model(scratch_text("a.fbx", "not a model"), "damaged");
 }
 
 Test(assimp, an_stl_shows_from_both_sides_and_may_be_z_up) {
@@ -117,18 +122,19 @@ Test(assimp, draco_primitives_are_decoded_with_their_attributes) {
     EXPECT_BOUNDS(opened, 0, 0, 0, 2, 2, 0);
     EXPECT_COLOR(probe_model(opened, 1.5, 0.7), 0, 0.2f, 0);
     gltf_merge_primitive("{'extensions': {'KHR_draco_mesh_compression': {'attributes': {'COLOR_0': 9}}}}");
-    expect_refusal(gltf_save(), "accessors[0]: ");
+    expect_bad_model(gltf_save(), "accessors[0]: ");
     gltf_merge_item("bufferViews", 0, "{'byteLength': 30}");
-    expect_refusal(gltf_save(), "truncated");
+    expect_bad_model(gltf_save(), "truncated");
 }
 
 #else
 
 Test(assimp, a_build_without_it_says_what_is_missing) {
-    cr_expect_eq(expect_refusal(scratch_text("a.obj", SQUARE_OBJ), "needs Assimp"), BRUME_ERROR_UNSUPPORTED);
+    cr_expect_eq(expect_bad_model(scratch_text("a.obj", SQUARE_OBJ), "needs Assimp"),
+                 BRUME_ERROR_UNSUPPORTED);
     gltf_start();
     gltf_merge("{'extensionsRequired': ['KHR_draco_mesh_compression']}");
-    expect_refusal(gltf_save(), "needs Assimp");
+    expect_bad_model(gltf_save(), "needs Assimp");
 }
 
 #endif

@@ -46,7 +46,7 @@ static void merge_into(json_t *object, const char *json) {
     for (char *quote = text; (quote = strchr(quote, '\''));)
         *quote = '"';
     json_error_t error;
-    json_t *patch = json_loads(text, 0, &error);
+    json_t *patch = json_loads(text, JSON_ALLOW_NUL, &error);
     cr_assert_not_null(patch, "%s: %s", json, error.text);
     cr_assert_eq(json_object_update_recursive(object, patch), 0);
     json_decref(patch);
@@ -145,7 +145,7 @@ const opened_model *open_model(const char *path, model_options options) {
     return pose_model((model_moment){.animation = MODEL_ANIMATION_NONE});
 }
 
-brume_status expect_refusal(const char *path, const char *cause) {
+brume_status expect_bad_model(const char *path, const char *cause) {
     release_model();
     brume_error error = {0};
     const brume_status status =

@@ -53,7 +53,7 @@ const opened_model *pose_model(model_moment moment);
 #define OPEN_GLTF() open_model(gltf_save(), (model_options){0})
 
 /* Loading must fail with a message that starts with the path and holds `cause`. Gives the status. */
-brume_status expect_refusal(const char *path, const char *cause);
+brume_status expect_bad_model(const char *path, const char *cause);
 
 /* The box around the posed model, as lowest x y z and highest x y z. */
 void expect_bounds(const opened_model *opened, const double expected[6]);

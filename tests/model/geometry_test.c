@@ -22,7 +22,7 @@ Test(gltf_geometry, a_glb_finds_its_binary_chunk_past_padding_and_unknown_chunks
              {0, 0, 0, 2, 0, 0, 0, 3, 4}};
     EXPECT_BOUNDS(open_model(scratch_write("A.GLB", &glb, sizeof glb), (model_options){0}), 0, 0, 0, 2, 3, 4);
     for (size_t size = 4; size < sizeof glb; size += 13)
-        expect_refusal(scratch_write("cut.glb", &glb, size), "truncated");
+        expect_bad_model(scratch_write("cut.glb", &glb, size), "truncated");
 }
 
 Test(gltf_geometry, a_byte_order_mark_is_skipped) {
@@ -145,11 +145,11 @@ Test(gltf_geometry, meshopt_views_are_decoded_and_filtered) {
     cr_expect_eq(opened->summary.triangles, 2);
 
     mark_compressed(2, size - 1, "'count': 6");
-    expect_refusal(gltf_save(), "damaged or truncated");
+    expect_bad_model(gltf_save(), "damaged or truncated");
     mark_compressed(2, size, "'byteStride': 3");
-    expect_refusal(gltf_save(), "byteStride: 3 does not suit");
+    expect_bad_model(gltf_save(), "byteStride: 3 does not suit");
     mark_compressed(2, size, "'byteStride': 4, 'count': 3000000000");
-    cr_expect_eq(expect_refusal(gltf_save(), "unpacks to more than"), BRUME_ERROR_LIMIT);
+    cr_expect_eq(expect_bad_model(gltf_save(), "unpacks to more than"), BRUME_ERROR_LIMIT);
 }
 
 Test(gltf_geometry, meshopt_quaternions_turn_instances) {

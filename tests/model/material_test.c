@@ -91,6 +91,7 @@ Test(gltf_material, glass_is_blended_and_neither_opaque_nor_gone) {
     const brume_material *material = OPEN_GLTF()->contents.materials;
     cr_expect(material->alpha_mode == BRUME_ALPHA_BLEND && material->color[3] > 0.1f &&
               material->color[3] < 0.4f);
+    cr_expect_eq(material->metallic, 1, "clear glass scatters no light");
 }
 
 Test(gltf_material, a_missing_texture_is_one_warning_and_does_not_set_the_surface_aglow) {
@@ -105,7 +106,7 @@ Test(gltf_material, a_missing_texture_is_one_warning_and_does_not_set_the_surfac
 
 Test(gltf_material, a_truncated_texture_is_an_error) {
     scratch_write("model/quarters.png", scratch_read("model/quarters.png", NULL), 45);
-    expect_refusal(gltf_save(), "quarters.png: ");
+    expect_bad_model(gltf_save(), "quarters.png: ");
 }
 
 Test(gltf_material, ignored_extensions_warn_once_if_they_show_and_required_ones_are_errors) {
@@ -116,5 +117,5 @@ Test(gltf_material, ignored_extensions_warn_once_if_they_show_and_required_ones_
     cr_expect(opened->warning_count == 1 &&
               strstr(opened->warnings, "KHR_materials_sheen, KHR_materials_clearcoat"));
     gltf_merge("{'extensionsRequired': ['KHR_mesh_quantization', 'ACME_gears']}");
-    cr_expect_eq(expect_refusal(gltf_save(), "required extension ACME_gears"), BRUME_ERROR_UNSUPPORTED);
+    cr_expect_eq(expect_bad_model(gltf_save(), "required extension ACME_gears"), BRUME_ERROR_UNSUPPORTED);
 }

@@ -90,3 +90,8 @@ Test(gltf_nodes, lamps_in_physical_units_dim_together_until_the_model_is_not_bur
     cr_expect_float_eq(lights[0].intensity, 100, 1e-3); /* 1 at 10 m */
     cr_expect_float_eq(lights[1].intensity, 0.5, 1e-5); /* half of that lamp's 500 lux */
 }
+
+Test(gltf_nodes, a_scene_with_nothing_to_draw_warns) {
+    gltf_merge("{'scenes': [{'nodes': []}]}");
+    cr_expect(strstr(OPEN_GLTF()->warnings, "test.gltf: its scene has no mesh"));
+}

@@ -62,7 +62,7 @@ Test(gltf_refusal, a_bad_field_is_named_with_its_cause) {
             gltf_merge_item(cases[i].list, 0, cases[i].change);
         else
             gltf_merge(cases[i].change);
-        expect_refusal(gltf_save(), cases[i].cause);
+        expect_bad_model(gltf_save(), cases[i].cause);
     }
 }
 
@@ -70,38 +70,38 @@ Test(gltf_refusal, bad_numbers_in_a_buffer_are_found) {
     ADD_BYTES("SCALAR", 3, 0, 1, 3);
     ADD_FLOATS("VEC3", 3, 0, 0, 1, 0, NAN, 1, 0, 0, 1);
     gltf_merge_primitive("{'attributes': {'NORMAL': 2}}");
-    expect_refusal(gltf_save(), "accessors[2]: element 1 is NaN or infinite");
+    expect_bad_model(gltf_save(), "accessors[2]: element 1 is NaN or infinite");
     gltf_merge_primitive("{'indices': 1}");
-    expect_refusal(gltf_save(), "accessors[1]: index 3 is out of range, as there are 3 vertices");
+    expect_bad_model(gltf_save(), "accessors[1]: index 3 is out of range, as there are 3 vertices");
     gltf_merge_item("accessors", 2, "{'count': 2}");
-    expect_refusal(gltf_save(), "NORMAL: has 2 elements, but there are 3 vertices");
+    expect_bad_model(gltf_save(), "NORMAL: has 2 elements, but there are 3 vertices");
 }
 
 Test(gltf_refusal, text_that_is_not_gltf_says_what_it_is) {
-    expect_refusal(scratch_text("a.gltf", ""), "empty");
-    expect_refusal(scratch_text("a.gltf", "{\"asset\": {"), "truncated JSON at line 1");
-    expect_refusal(scratch_text("a.gltf", "{\n\"a\": NaN}"), "invalid JSON at line 2");
-    expect_refusal(scratch_text("a.gltf", "[]"), "asset: is missing");
-    expect_refusal(scratch_text("a.gltf", "\xff\xfe{"), "UTF-16");
-    expect_refusal(scratch_text("a.glb", "version https://git-lfs.github.com/spec/v1\n"), "Git LFS");
+    expect_bad_model(scratch_text("a.gltf", ""), "empty");
+    expect_bad_model(scratch_text("a.gltf", "{\"asset\": {"), "truncated JSON at line 1");
+    expect_bad_model(scratch_text("a.gltf", "{\n\"a\": NaN}"), "invalid JSON at line 2");
+    expect_bad_model(scratch_text("a.gltf", "[]"), "asset: is missing");
+    expect_bad_model(scratch_text("a.gltf", "\xff\xfe{"), "UTF-16");
+    expect_bad_model(scratch_text("a.glb", "version https://git-lfs.github.com/spec/v1\n"), "Git LFS");
     char nested[3000];
     cr_expect_eq(
-        expect_refusal(scratch_write("a.gltf", memset(nested, '[', sizeof nested), sizeof nested), "depth"),
+        expect_bad_model(scratch_write("a.gltf", memset(nested, '[', sizeof nested), sizeof nested), "depth"),
         BRUME_ERROR_LIMIT);
 }
 
 Test(gltf_refusal, a_small_file_cannot_ask_for_gigabytes) {
     gltf_merge("{'accessors': [{'type': 'VEC3', 'componentType': 5126, 'count': 600000000}]}");
-    cr_expect_eq(expect_refusal(gltf_save(), "200000000 triangles, and the limit is"), BRUME_ERROR_LIMIT);
+    cr_expect_eq(expect_bad_model(gltf_save(), "200000000 triangles, and the limit is"), BRUME_ERROR_LIMIT);
     gltf_merge_item("accessors", 0, "{'count': 60000000}");
-    cr_expect_eq(expect_refusal(gltf_save(), "unpacks to more than"), BRUME_ERROR_LIMIT);
+    cr_expect_eq(expect_bad_model(gltf_save(), "unpacks to more than"), BRUME_ERROR_LIMIT);
     gltf_merge_item("nodes", 0,
                     "{'extensions': {'EXT_mesh_gpu_instancing': {'attributes': {'TRANSLATION': 0}}}}");
-    cr_expect_eq(expect_refusal(gltf_save(), "60000000 instances"), BRUME_ERROR_LIMIT);
+    cr_expect_eq(expect_bad_model(gltf_save(), "60000000 instances"), BRUME_ERROR_LIMIT);
     gltf_merge_item("accessors", 0, "{'count': 9000000}");
-    cr_expect_eq(expect_refusal(gltf_save(), "unpacks to more than"), BRUME_ERROR_LIMIT);
+    cr_expect_eq(expect_bad_model(gltf_save(), "unpacks to more than"), BRUME_ERROR_LIMIT);
     gltf_merge_item("accessors", 0, "{'count': 120000}");
-    cr_expect_eq(expect_refusal(gltf_save(), "when each instance is counted"), BRUME_ERROR_LIMIT);
+    cr_expect_eq(expect_bad_model(gltf_save(), "when each instance is counted"), BRUME_ERROR_LIMIT);
 }
 
 Test(gltf_refusal, files_outside_the_folder_are_read_only_when_allowed) {
@@ -113,7 +113,7 @@ Test(gltf_refusal, files_outside_the_folder_are_read_only_when_allowed) {
         char json[512];
         snprintf(json, sizeof json, "{'uri': '%s'}", names[i]);
         gltf_merge_item("buffers", 0, json);
-        expect_refusal(gltf_save(), "outside the model's folder");
+        expect_bad_model(gltf_save(), "outside the model's folder");
         cr_expect_eq(open_model(gltf_save(), (model_options){.allow_outside = true})->summary.triangles, 1);
     }
     gltf_merge_item("buffers", 0, "{'uri': '../model/0.bin'}");
@@ -121,11 +121,18 @@ Test(gltf_refusal, files_outside_the_folder_are_read_only_when_allowed) {
     gltf_merge_primitive("{'material': 0}");
     gltf_merge("{'materials': [{'normalTexture': {'index': 0}}], 'textures': [{'source': 0}], 'images': "
                "[{'uri': '../absent.png'}]}");
-    expect_refusal(gltf_save(), "images[0].uri: cannot read \"../absent.png\": it is outside");
+    expect_bad_model(gltf_save(), "images[0].uri: cannot read \"../absent.png\": it is outside");
 }
 
 Test(gltf_refusal, a_pipe_is_not_waited_for) {
     cr_assert_eq(mkfifo(scratch_path("model/pipe"), 0600), 0);
     gltf_merge_item("buffers", 0, "{'uri': 'pipe'}");
-    expect_refusal(gltf_save(), "not a regular file");
+    expect_bad_model(gltf_save(), "not a regular file");
+}
+
+Test(gltf_refusal, a_zero_byte_is_fine_in_a_name_but_not_in_a_path) {
+    const char *named = "{\"asset\": {\"version\": \"2.0\"}, \"nodes\": [{\"name\": \"a\\u0000\"}]}";
+    cr_expect_eq(open_model(scratch_text("a.gltf", named), (model_options){0})->contents.node_count, 1);
+    gltf_merge_item("buffers", 0, "{'uri': 'a.bin\\u0000b'}");
+    expect_bad_model(gltf_save(), "zero byte");
 }

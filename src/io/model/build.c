@@ -163,6 +163,8 @@ void draft_build(brume_context *context, draft *work) {
     result->material_count = work->materials.count;
     run_jobs(context, work);
     check_skins(work);
+    if (result->instance_count == 0)
+        draft_warn(work, "its scene has no mesh to draw");
     finish_materials(work);
     animations_choose_automatic(work);
     proportions_fit(work);

@@ -98,7 +98,7 @@ const stream *draco_decode(draft *work, const draco_request *request) {
     if (!draft_spend(work, positions->count * request->attribute_count + request->index_count,
                      sizeof(struct aiColor4D)))
         return NULL;
-    const struct aiScene *scene = import_scene(work, "draco.glb", wrap(work, request), 0);
+    const struct aiScene *scene = import_scene(work, "draco.glb", wrap(work, request));
     if (scene && scene->mNumMeshes == 1) {
         take_attributes(work, scene->mMeshes[0], request);
         indices = import_faces(work, scene->mMeshes[0], 3);

@@ -6,6 +6,7 @@
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
+#include <assimp/postprocess.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -103,7 +104,18 @@ static void close_file(struct aiFileIO *system, struct aiFile *handle) {
     (void)handle;
 }
 
-const struct aiScene *import_scene(draft *work, const char *name, file_bytes file, unsigned steps) {
+/* Triangulating follows the indices unchecked. Assimp's own validation would also refuse files that are fine
+ * to draw, such as point clouds. */
+static void check_indices(draft *work, const struct aiMesh *mesh) {
+    for (unsigned face = 0; face < mesh->mNumFaces; face++)
+        for (unsigned i = 0; i < mesh->mFaces[face].mNumIndices; i++)
+            if (mesh->mFaces[face].mIndices[i] >= mesh->mNumVertices)
+                DRAFT_FAIL(work, BRUME_ERROR_INVALID,
+                           "face %u: index %u is out of range, as there are %u vertices", face,
+                           mesh->mFaces[face].mIndices[i], mesh->mNumVertices);
+}
+
+const struct aiScene *import_scene(draft *work, const char *name, file_bytes file) {
     /* Assimp's C interface keeps its last error in one string for the whole process. */
     static pthread_mutex_t error_lock = PTHREAD_MUTEX_INITIALIZER;
     if (!draft_ok(work))
@@ -111,7 +123,11 @@ const struct aiScene *import_scene(draft *work, const char *name, file_bytes fil
     importer job = {.work = work, .name = name, .main_file = file};
     struct aiFileIO system = {open_for_reading, close_file, (aiUserData)&job};
     pthread_mutex_lock(&error_lock);
-    const struct aiScene *scene = aiImportFileEx(name, steps, &system);
+    const struct aiScene *scene = aiImportFileEx(name, 0, &system);
+    for (unsigned i = 0; scene && i < scene->mNumMeshes; i++)
+        check_indices(work, scene->mMeshes[i]);
+    if (scene && draft_ok(work))
+        scene = aiApplyPostProcessing(scene, aiProcess_Triangulate);
     if (!scene && draft_allocated(work, !strstr(aiGetErrorString(), "bad_alloc")))
         DRAFT_FAIL(work, BRUME_ERROR_INVALID, "it is damaged, truncated or empty; Assimp says: %.*s",
                    (int)strcspn(aiGetErrorString(), "\r\n"), aiGetErrorString());

@@ -5,9 +5,9 @@
 
 #include <assimp/scene.h>
 
-/* Imports `file` as if it were called `name`, with Assimp's post-processing `steps`. Any other file that it
+/* Imports `file` as if it were called `name`, with its polygons cut into triangles. Any other file that it
  * asks for goes through folder_find. Release the result with aiReleaseImport. NULL after a failure. */
-const struct aiScene *import_scene(draft *work, const char *name, file_bytes file, unsigned steps);
+const struct aiScene *import_scene(draft *work, const char *name, file_bytes file);
 
 /* A copy of `count` elements of `components` floats, `stride` bytes apart, that lives as long as the draft.
  * NULL without `values`, and after a failure. */
@@ -22,5 +22,6 @@ const stream *import_faces(draft *work, const struct aiMesh *mesh, unsigned corn
 int32_t import_material(draft *work, const struct aiScene *scene, const struct aiMaterial *source,
                         bool vertex_colors);
 
-/* ply.c: Assimp trusts the counts in a PLY header, so this holds them against the file first. */
+/* truncation.c: Assimp draws what there is of a file that is cut short, so these look for that first. */
 void ply_check(draft *work, file_bytes file);
+void stl_check(draft *work, file_bytes file);

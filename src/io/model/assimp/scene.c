@@ -4,7 +4,6 @@
 #include "core/numeric.h"
 
 #include <assimp/cimport.h>
-#include <assimp/postprocess.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -155,8 +154,9 @@ void assimp_read(draft *work, file_bytes file) {
         file = (file_bytes){file.data + 3, file.size - 3};
     if (path_has_extension(work->path, ".ply"))
         ply_check(work, file);
-    const struct aiScene *scene =
-        import_scene(work, slash ? slash + 1 : work->path, file, aiProcess_Triangulate);
+    if (path_has_extension(work->path, ".stl"))
+        stl_check(work, file);
+    const struct aiScene *scene = import_scene(work, slash ? slash + 1 : work->path, file);
     if (!scene)
         return;
     work->result->scene_count = 1;

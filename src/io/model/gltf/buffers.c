@@ -47,7 +47,8 @@ static const char *uri_path(gltf *file, const json_t *owner, const char *uri) {
         field_fail(file, owner, "uri", "\"%.200s\" is not a path, and nothing is fetched from the network",
                    uri);
     char *path = draft_adopt(file->work, strdup(uri));
-    if (path && memchr(path, 0, percent_decode(path)))
+    if (path && (strlen(uri) < json_string_length(json_object_get(owner, "uri")) ||
+                 memchr(path, 0, percent_decode(path))))
         field_fail(file, owner, "uri", "a path cannot hold a zero byte");
     return draft_ok(file->work) ? path : NULL;
 }

@@ -71,7 +71,8 @@ static void parse_json(gltf *file, byte_span text) {
         text.size--;
     json_error_t cause;
     errno = 0;
-    file->root = json_loadb((const char *)text.data, text.size, JSON_DECODE_INT_AS_REAL, &cause);
+    file->root =
+        json_loadb((const char *)text.data, text.size, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &cause);
     if (file->root || !draft_allocated(file->work, errno != ENOMEM && cause.text[0]))
         return;
     DRAFT_FAIL(file->work,

@@ -113,7 +113,7 @@ static void read_specular_glossiness(gltf *file, const json_t *pbr, draft_materi
 }
 
 /* Glass is blended: what shows through is the light that its colour lets pass, less enough to keep it seen.
- */
+ * The rest is reflected as by a metal, since a diffuse share would look like milk. */
 static void read_transmission(gltf *file, const json_t *source, draft_material *result) {
     brume_material *material = &result->material;
     const json_t *glass = field_extension(file, source, "KHR_materials_transmission");
@@ -128,6 +128,7 @@ static void read_transmission(gltf *file, const json_t *source, draft_material *
         material->color[3] = 1;
     material->color[3] *= 1 - passed * (0.35f + 0.45f * clarity);
     material->alpha_mode = BRUME_ALPHA_BLEND;
+    material->metallic = MIN(material->metallic + passed, 1.0f);
 }
 
 /* A mesh has two UV sets. They are the file's first two, unless a map needs a later one and leaves one free.

@@ -1,11 +1,13 @@
 /* Given a PLY file that is cut short, Assimp invents the rest, and it allocates whatever the header claims.
- */
+ * Of an STL in text, it quietly keeps the start. */
 #include "io/model/assimp/import.h"
 
 #include "io/image/cursor.h"
 
 enum {
-    MAX_PROPERTIES = 256
+    MAX_PROPERTIES = 256,
+    STL_HEADER_SIZE = 84, /* the last four bytes count the triangles */
+    STL_TRIANGLE_SIZE = 50,
 };
 
 typedef struct ply_property {
@@ -112,4 +114,14 @@ void ply_check(draft *work, file_bytes file) {
         fault = follow_header_line(&walk, line);
     if (fault)
         DRAFT_FAIL(work, BRUME_ERROR_INVALID, "%s", fault);
+}
+
+void stl_check(draft *work, file_bytes file) {
+    const bool whole_binary = file.size >= STL_HEADER_SIZE &&
+                              file.size - STL_HEADER_SIZE >=
+                                  STL_TRIANGLE_SIZE * load_integer(file.data + STL_HEADER_SIZE - 4, 4, false);
+    if (!whole_binary && !memmem(file.data, file.size, "endsolid", strlen("endsolid")))
+        DRAFT_FAIL(
+            work, BRUME_ERROR_INVALID,
+            "the file is truncated: it has neither the triangles that it declares nor an endsolid line");
 }
