@@ -1,67 +1,11 @@
 /* Most triangles touch a block or two, and a loop over each one's blocks would mispredict at every end. So
  * the triangles first become a list of (triangle, block) jobs, which one loop then runs without a branch. */
-#include "kernels/coverage.h"
-
-#include "kernels/triangle.h"
+#include "kernels/jobs.h"
 
 enum {
     JOB_BATCH = 512,
     SMALL = 4, /* blocks across and down */
 };
-
-/* Each byte is ready for use, and as a little-endian word, jobs add like positions. */
-typedef struct job {
-    uint8_t x, block, y, triangle;
-} job;
-
-enum {
-    JOB_RIGHT = BLOCK_SIZE | 1 << 8,
-    JOB_DOWN = BLOCK_SIZE << 16 | TILE_BLOCKS_ACROSS << 8,
-    JOB_TRIANGLE = 1 << 24
-};
-
-INLINE job job_at(const int32_t *jobs, int index) {
-    job j;
-    memcpy(&j, &jobs[index], sizeof j);
-    return j;
-}
-
-/* What is the same for all the samples of a vector of pixels. */
-typedef struct pixel_terms {
-    vi edge[3];
-    vf depth;
-} pixel_terms;
-
-INLINE pixel_terms evaluate(const triangle_setups *s, const int32_t *job_word, int first, bool long_edges) {
-    const ptrdiff_t triangle = job_at(job_word, 0).triangle;
-    const vi xy = (vi_set(*job_word) & 0x00ff00ff) | (vi_tile_x(first) | vi_tile_y(first) << 16),
-             x = xy & 0xffff, y = xy >> 16;
-    pixel_terms terms;
-    UNROLL
-    for (int e = 0; e < 3; e++)
-        terms.edge[e] =
-            long_edges ? x * s->long_a[e] + y * s->long_b[e] : vi_dot16(xy, vi_set(s->ab[e][triangle]));
-    terms.depth =
-        vf_fma(vf_from_int(x), vf_set(s->depth_per_x[triangle]), vf_from_int(y) * s->depth_per_y[triangle]);
-    return terms;
-}
-
-/* The triangle's depth at a sample, or -infinity outside it. */
-INLINE vf sample_depth(const triangle_setups *s, ptrdiff_t triangle, const pixel_terms *terms, int sample) {
-    const vi outside = (terms->edge[0] + s->c[sample][0][triangle]) |
-                       (terms->edge[1] + s->c[sample][1][triangle]) |
-                       (terms->edge[2] + s->c[sample][2][triangle]);
-    return vf_select(vi_lt(vi_set(-1), outside), terms->depth + s->depth[sample][triangle],
-                     vf_set(-__builtin_inff()));
-}
-
-/* The next job often has the same block, and waits for this store: hence the quick `max`. */
-INLINE void write_sample(visibility *tile, ptrdiff_t at, vf depth, vi surface, bool depth_only) {
-    const vf old = vf_load(tile->depth + at);
-    vf_store(tile->depth + at, vf_max(depth, old));
-    if (!depth_only)
-        vi_store(tile->surface + at, vi_select(vf_lt(old, depth), surface, vi_load(tile->surface + at)));
-}
 
 INLINE void run_solid_jobs(visibility *tile, const triangle_setups *s, const int32_t *jobs, int count,
                            int samples, bool long_edges, bool depth_only) {
@@ -73,90 +17,9 @@ INLINE void run_solid_jobs(visibility *tile, const triangle_setups *s, const int
             const pixel_terms terms = evaluate(s, jobs + i, first, long_edges);
             UNROLL
             for (int sample = 0; sample < samples; sample++)
-                write_sample(tile, ((ptrdiff_t)j.block * samples + sample) * BLOCK_PIXELS + first,
+                write_sample(tile, sample_index((ptrdiff_t)j.block * BLOCK_PIXELS + first, sample, samples),
                              sample_depth(s, j.triangle, &terms, sample), vi_set(first_surface + j.triangle),
                              depth_only);
-        }
-    }
-}
-
-/* Nearer, or as near and drawn earlier. */
-INLINE vm is_before(vf depth, vi surface, vf other_depth, vi other_surface) {
-    return vm_or(vf_lt(other_depth, depth),
-                 vm_and(vf_eq(depth, other_depth), vi_lt(surface & ID_MASK, other_surface & ID_MASK)));
-}
-
-static void insert_blended(blend_stack *stack, int pixel, vm live, vf depth, vi surface) {
-    const vf nowhere = vf_set(-__builtin_inff());
-    live = vm_and(live, is_before(vf_load(stack->done_depth + pixel), vi_load(stack->done_surface + pixel),
-                                  depth, surface));
-    depth = vf_select(live, depth, nowhere);
-    surface = vi_select(live, surface, vi_set(0));
-    uint8_t *layers = &stack->layers[pixel / BLOCK_PIXELS];
-    for (int layer = 0; !vm_all(vi_eq(surface, vi_set(0))); layer++) {
-        if (layer == BLEND_LAYERS) {
-            stack->overflowed = true;
-            return;
-        }
-        if (layer == *layers) {
-            for (int at = pixel & -BLOCK_PIXELS, end = at + BLOCK_PIXELS; at < end; at += LANES) {
-                vf_store(stack->depth[layer] + at, nowhere);
-                vi_store(stack->surface[layer] + at, vi_set(0));
-            }
-            ++*layers;
-        }
-        const vf old_depth = vf_load(stack->depth[layer] + pixel);
-        const vi old_surface = vi_load(stack->surface[layer] + pixel);
-        const vm swap = is_before(depth, surface, old_depth, old_surface);
-        vf_store(stack->depth[layer] + pixel, vf_select(swap, depth, old_depth));
-        vi_store(stack->surface[layer] + pixel, vi_select(swap, surface, old_surface));
-        depth = vf_select(swap, old_depth, depth);
-        surface = vi_select(swap, old_surface, surface);
-    }
-}
-
-/* The least alpha that a pixel needs to be drawn at all. */
-static float alpha_threshold(const visibility *tile, const instance_data *instance) {
-    if (instance->alpha == ALPHA_MASK)
-        return tile->materials[instance->material].alpha_cutoff;
-    return tile->view->for_shadows ? 0.5F : 1e-5F;
-}
-
-/* The depth test comes first, so that only pixels that pass it fetch a texture. */
-INLINE void run_see_through_jobs(visibility *tile, const triangle_setups *s, const int32_t *jobs, int count,
-                                 int samples, bool blended) {
-    const vf threshold = vf_set(alpha_threshold(tile, s->draw->instance));
-    triangle_record record;
-    uint32_t recorded = 0;
-    for (int i = 0; i < count; i++) {
-        const int triangle = job_at(jobs, i).triangle, block = job_at(jobs, i).block;
-        const uint32_t id = s->first_id + (uint32_t)triangle;
-        for (int first = 0; first < BLOCK_PIXELS; first += LANES) {
-            const pixel_terms terms = evaluate(s, jobs + i, first, s->long_edges);
-            const int at = block * samples * BLOCK_PIXELS + first, pixel = block * BLOCK_PIXELS + first;
-
-            vf depth[MOST_SAMPLES], nearest = vf_set(-__builtin_inff());
-            vu coverage = {0};
-            UNROLL
-            for (int sample = 0; sample < samples; sample++) {
-                depth[sample] = sample_depth(s, triangle, &terms, sample);
-                const vm passed = vf_lt(vf_load(tile->depth + (at + sample * BLOCK_PIXELS)), depth[sample]);
-                coverage |= (vu)vi_select(passed, vi_set(FIRST_SAMPLE), vi_set(0)) << sample;
-                nearest = vf_select(passed, vf_max(depth[sample], nearest), nearest);
-            }
-            vm live = vm_not(vi_eq((vi)coverage, vi_set(0)));
-            if (!vm_any(live))
-                continue;
-            if (recorded != id)
-                FOR_ISA(record_for_opacity)(tile, recorded = id, &record);
-            live = vm_and(live, vf_le(threshold, FOR_ISA(surface_opacity)(tile, &record, pixel,
-                                                                          (vi)(coverage >> COVERAGE_SHIFT))));
-            if (blended)
-                insert_blended(tile->stack, pixel, live, nearest, (vi)(coverage | id));
-            for (int sample = 0; sample < samples && !blended; sample++)
-                write_sample(tile, at + sample * BLOCK_PIXELS,
-                             vf_select(live, depth[sample], vf_set(-__builtin_inff())),
-                             vi_set((int32_t)id | FIRST_SAMPLE), false);
         }
     }
 }
@@ -172,16 +35,12 @@ INLINE void run_solid_variant(visibility *tile, const triangle_setups *s, const 
 }
 
 static void run_jobs(visibility *tile, const triangle_setups *s, const int32_t *jobs, int count) {
-    const alpha_mode alpha = s->draw->instance->alpha;
-    const bool blended = alpha == ALPHA_BLEND && !tile->view->for_shadows;
-    if (alpha == ALPHA_OPAQUE && s->long_edges)
+    if (s->draw->instance->alpha != ALPHA_OPAQUE)
+        FOR_ISA(run_see_through_jobs)(tile, s, jobs, count);
+    else if (s->long_edges)
         run_solid_variant(tile, s, jobs, count, true);
-    else if (alpha == ALPHA_OPAQUE)
-        run_solid_variant(tile, s, jobs, count, false);
-    else if (tile->view->samples == 1)
-        run_see_through_jobs(tile, s, jobs, count, 1, blended);
     else
-        run_see_through_jobs(tile, s, jobs, count, MOST_SAMPLES, blended);
+        run_solid_variant(tile, s, jobs, count, false);
 }
 
 /* Lists the blocks of one triangle's bounds that are not wholly outside one of its edges. */

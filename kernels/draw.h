@@ -32,3 +32,7 @@ typedef struct draw {
     pixel_rect rect;
     float nearest, farthest; /* bounds on its Z */
 } draw;
+
+static inline bool is_blended(const draw *d, const raster_view *view) {
+    return d->instance->alpha == ALPHA_BLEND && !view->for_shadows;
+}

@@ -17,6 +17,7 @@
     X(surface) \
     X(shadow) \
     X(light) \
+    X(blend) \
     X(layer) \
     /* one a line */
 /* clang-format on */

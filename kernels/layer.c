@@ -1,5 +1,6 @@
 #include "kernels/layer.h"
 
+#include "kernels/blend.h"
 #include "kernels/kernels.h"
 #include "kernels/vector3.h"
 
@@ -17,9 +18,6 @@ INLINE vm nonzero(vi v) {
 INLINE vm shows_triangle(vi surface) {
     return nonzero(surface & ID_MASK);
 }
-INLINE int sample_at(int pixel, int sample) {
-    return (pixel & -BLOCK_PIXELS) * MOST_SAMPLES + sample * BLOCK_PIXELS + pixel % BLOCK_PIXELS;
-}
 
 static void split(const visibility *tile, bool first, uint32_t *pending, uint32_t *surfaces,
                   block_set *blocks) {
@@ -29,7 +27,7 @@ static void split(const visibility *tile, bool first, uint32_t *pending, uint32_
         vi seen[MOST_SAMPLES], next = {0}, coverage = {0};
         UNROLL
         for (int sample = MOST_SAMPLES - 1; sample >= 0; sample--) {
-            seen[sample] = vi_load(tile->surface + sample_at(pixel, sample));
+            seen[sample] = vi_load(tile->surface + sample_index(pixel, sample, MOST_SAMPLES));
             next = vi_select(nonzero(left & vi_set(1 << sample)), seen[sample], next);
         }
         UNROLL
@@ -119,11 +117,11 @@ INLINE vf take_share(composite *out, int pixel, vi coverage, vf alpha, bool blen
     vf share = vf_set(0);
     for (int sample = 0; sample < out->samples; sample++) {
         const vf passing = vf_load(out->passing[sample] + pixel);
-        const vf taken = vf_select(nonzero(coverage & vi_set(1 << sample)), passing * alpha, vf_set(0)),
-                 left = passing - taken;
+        const vf wanted = vf_select(nonzero(coverage & vi_set(1 << sample)), passing * alpha, vf_set(0));
+        const vf taken = vf_select(vf_lt(passing - wanted, vf_set(LEAST_PASSING)), passing, wanted);
         share += taken;
-        if (blended) /* cut off before it is denormal, and slow */
-            vf_store(out->passing[sample] + pixel, vf_select(vf_lt(left, vf_set(1e-7F)), vf_set(0), left));
+        if (blended)
+            vf_store(out->passing[sample] + pixel, passing - taken);
     }
     return share * (1 / (float)out->samples);
 }
@@ -142,6 +140,18 @@ static void add(composite *out, const surface_plane *plane, const tile_layer *la
                   vf3_fma(vf3_load(layer->color[0] + pixel, TILE_PLANE), share, before));
         if (out->transparent)
             vf_store(out->sum.alpha + pixel, first ? share : vf_load(out->sum.alpha + pixel) + share);
+    }
+}
+
+static void drop_unseen(const composite *out, const surface_plane *plane, uint32_t *surfaces) {
+    FOR_EACH_VECTOR(pixel, &plane->blocks) {
+        vu open = {0};
+        for (int sample = 0; sample < out->samples; sample++)
+            open |= (vu)vi_select(vf_lt(vf_set(0), vf_load(out->passing[sample] + pixel)),
+                                  vi_set(FIRST_SAMPLE), vi_set(0))
+                    << sample;
+        const vi surface = vi_load(plane->surfaces + pixel);
+        vi_store(surfaces + pixel, vi_select(nonzero(surface & (vi)open), surface, vi_set(0)));
     }
 }
 
@@ -170,13 +180,13 @@ static void nearest_depth(const visibility *tile, float *depth) {
         vi surfaces = {0};
         UNROLL
         for (int sample = 0; sample < MOST_SAMPLES; sample++) {
-            key = vf_max(vf_load(tile->depth + sample_at(pixel, sample)), key);
-            surfaces |= vi_load(tile->surface + sample_at(pixel, sample));
+            key = vf_max(vf_load(tile->depth + sample_index(pixel, sample, MOST_SAMPLES)), key);
+            surfaces |= vi_load(tile->surface + sample_index(pixel, sample, MOST_SAMPLES));
         }
         vf_store(depth + pixel, vf_select(shows_triangle(surfaces), tile->view->orthographic ? -key : 1 / key,
                                           vf_set(__builtin_inff())));
     }
 }
 
-const layer_kernels FOR_ISA(layer_kernels) = {split, list,           translate,     spread,
-                                              add,   start_blending, unpremultiply, nearest_depth};
+const layer_kernels FOR_ISA(layer_kernels) = {split,       list,           translate,     spread,       add,
+                                              drop_unseen, start_blending, unpremultiply, nearest_depth};

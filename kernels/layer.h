@@ -46,6 +46,9 @@ typedef struct layer_kernels {
     void (*add)(composite *out, const surface_plane *plane, const tile_layer *layer, bool blended,
                 bool first);
 
+    /* Copies a plane's surfaces, but for those that the blended ones so far hide. */
+    void (*drop_unseen)(const composite *out, const surface_plane *plane, uint32_t *surfaces);
+
     /* Empties the sum, for a tile with blended surfaces. */
     void (*start_blending)(composite *out);
 

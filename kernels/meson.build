@@ -1,4 +1,5 @@
 kernel_sources = files(
+  'blend.c',
   'coverage.c',
   'cull.c',
   'depth.c',
@@ -7,6 +8,7 @@ kernel_sources = files(
   'kernels.c',
   'layer.c',
   'light.c',
+  'opacity.c',
   'pixels.c',
   'raster.c',
   'record.c',

@@ -3,6 +3,7 @@
  * triangles that share an edge neither overlap nor leave a gap. */
 #include "kernels/raster.h"
 
+#include "kernels/blend.h"
 #include "kernels/coverage.h"
 
 /* Below this size in subpixels an edge fits in 16 bits, and a vector of triangles is set up at once. */
@@ -34,7 +35,7 @@ static void clear(visibility *tile) {
             depth = vf_select(inside, farthest, vf_set(__builtin_inff()));
         }
         for (int sample = 0; sample < samples; sample++) {
-            const int at = (pixel & -BLOCK_PIXELS) * samples + sample * BLOCK_PIXELS + pixel % BLOCK_PIXELS;
+            const ptrdiff_t at = sample_index(pixel, sample, samples);
             vf_store(tile->depth + at, depth);
             vi_store(tile->surface + at, vi_set(FIRST_SAMPLE));
         }
@@ -42,7 +43,8 @@ static void clear(visibility *tile) {
 }
 
 static bool hidden(const visibility *tile, const draw *d) {
-    const int block_floats = tile->view->samples * BLOCK_PIXELS;
+    const float *depth = tile->stack ? tile->stack->wall : tile->depth;
+    const int block_floats = tile->stack ? BLOCK_PIXELS : tile->view->samples * BLOCK_PIXELS;
     const int left = greater(d->rect.left - tile->x, 0) / BLOCK_SIZE,
               top = greater(d->rect.top - tile->y, 0) / BLOCK_SIZE;
     const int right = lesser(d->rect.right - tile->x, TILE_SIZE - 1) / BLOCK_SIZE,
@@ -52,7 +54,7 @@ static bool hidden(const visibility *tile, const draw *d) {
         vf farthest = vf_set(__builtin_inff());
         const int end = (row * TILE_BLOCKS_ACROSS + right + 1) * block_floats;
         for (int at = (row * TILE_BLOCKS_ACROSS + left) * block_floats; at < end; at += LANES)
-            farthest = vf_min(farthest, vf_load(tile->depth + at));
+            farthest = vf_min(farthest, vf_load(depth + at));
         if (vm_any(vf_le(farthest, nearest)))
             return false;
     }

@@ -1,6 +1,9 @@
 /* One triangle at a time, four floats wide: most of a record is copied, and a transposed copy would cost
  * more. */
-#include "kernels/triangle.h"
+#include "kernels/record.h"
+
+#include "kernels/kernels.h"
+#include "kernels/vector.h"
 
 INLINE quad rotate_left(quad v) {
     return __builtin_shufflevector(v, v, 1, 2, 0, 3);
@@ -168,12 +171,6 @@ static void build(const visibility *tile, const uint32_t *ids, int count, shadin
         for (int i = 0; i < now; i++)
             build_record(tile, &found[i], model, shadows, &records[first + i]);
     }
-}
-
-void FOR_ISA(record_for_opacity)(const visibility *tile, uint32_t id, triangle_record *record) {
-    triangle t;
-    find_triangle(tile, id, &t);
-    build_record(tile, &t, SHADING_UNLIT, false, record);
 }
 
 const record_kernels FOR_ISA(record_kernels) = {build};

@@ -1,94 +1,6 @@
 #include "kernels/surface.h"
 
-#include "kernels/texture.h"
-#include "kernels/triangle.h"
-
-/* The records of a vector's lanes. When they are all one, plain broadcasts replace the transposing loads. */
-typedef struct lane_records {
-    const char *base;
-    const uint32_t *offsets;
-    bool uniform;
-} lane_records;
-
-INLINE void fetch(lane_records r, size_t field, vf out[4]) {
-    if (r.uniform) {
-        const float *values = (const void *)(r.base + field);
-        UNROLL
-        for (int k = 0; k < 4; k++)
-            out[k] = vf_set(values[k]);
-    } else {
-        vf_load_quads(r.base + field, r.offsets, out);
-    }
-}
-
-/* The weights of vertices 1 and 2. */
-typedef struct weights {
-    vf at[2], per_x[2], per_y[2];
-} weights;
-
-/* A partly covered pixel is shaded at the mean of its covered samples, which is inside the triangle. Its
- * centre may not be, or may even be past the horizon of the triangle's plane. */
-INLINE void shading_point(const visibility *tile, vi x, vi y, vi coverage, vf point[2]) {
-    static const float centroids[2][16] = {{0.5F, 0.375F, 0.875F, 0.625F, 0.125F, 0.25F, 0.5F, 11.0F / 24,
-                                            0.625F, 0.5F, 0.75F, 0.625F, 0.375F, 0.375F, 13.0F / 24, 0.5F},
-                                           {0.5F, 0.125F, 0.375F, 0.25F, 0.625F, 0.375F, 0.5F, 0.375F, 0.875F,
-                                            0.5F, 0.625F, 11.0F / 24, 0.75F, 13.0F / 24, 0.625F, 0.5F}};
-    const bool centered = tile->view->samples == 1;
-    point[0] = vf_from_int(x) + (centered ? vf_set(0.5F) : (vf)vi_lookup16(centroids[0], coverage));
-    point[1] = vf_from_int(y) + (centered ? vf_set(0.5F) : (vf)vi_lookup16(centroids[1], coverage));
-}
-
-INLINE weights weigh(lane_records r, const vf point[2], vf *depth) {
-    vf planes[3][4], value[3];
-    UNROLL
-    for (size_t k = 0; k < 3; k++) {
-        fetch(r, offsetof(triangle_record, planes) + k * sizeof(quad), planes[k]);
-        value[k] = vf_fma(planes[k][0], point[0], vf_fma(planes[k][1], point[1], planes[k][2]));
-    }
-    /* Coverage comes from snapped vertices, so a sliver's pixel can lie well outside the true triangle. */
-    const vf scale = 1 / value[0];
-    weights w;
-    w.at[0] = vf_saturate(value[1] * scale);
-    w.at[1] = vf_min(vf_max(value[2] * scale, vf_set(0)), 1 - w.at[0]);
-    UNROLL
-    for (int k = 0; k < 2; k++) {
-        w.per_x[k] = vf_fma(-w.at[k], planes[0][0], planes[k + 1][0]) * scale;
-        w.per_y[k] = vf_fma(-w.at[k], planes[0][1], planes[k + 1][1]) * scale;
-    }
-    *depth = vf_fma(planes[1][3], w.at[0], vf_fma(planes[2][3], w.at[1], planes[0][3]));
-    return w;
-}
-
-/* One group of vertex_attributes. What a caller leaves unused costs nothing once inlined. */
-typedef struct interpolated {
-    vf value[4], change[2][4];
-} interpolated;
-
-INLINE interpolated interpolate(lane_records r, size_t group, const weights *w) {
-    const size_t field = offsetof(triangle_record, attributes) + group * 3 * sizeof(quad);
-    interpolated out;
-    fetch(r, field, out.value);
-    fetch(r, field + sizeof(quad), out.change[0]);
-    fetch(r, field + 2 * sizeof(quad), out.change[1]);
-    UNROLL
-    for (int k = 0; k < 4; k++)
-        out.value[k] = vf_fma(out.change[0][k], w->at[0], vf_fma(out.change[1][k], w->at[1], out.value[k]));
-    return out;
-}
-
-/* Float k of a group, and its change from pixel to pixel. */
-INLINE void follow(const interpolated *a, int k, const weights *w, vf *value, vf *per_x, vf *per_y) {
-    *value = a->value[k];
-    *per_x = vf_fma(a->change[0][k], w->per_x[0], a->change[1][k] * w->per_x[1]);
-    *per_y = vf_fma(a->change[0][k], w->per_y[0], a->change[1][k] * w->per_y[1]);
-}
-
-INLINE texture_point point_of(const interpolated *a, int u, const interpolated *b, int v, const weights *w) {
-    texture_point p;
-    follow(a, u, w, &p.u, &p.u_per_x, &p.u_per_y);
-    follow(b, v, w, &p.v, &p.v_per_x, &p.v_per_y);
-    return p;
-}
+#include "kernels/interpolate.h"
 
 INLINE vf3 bend_normal(vf3 normal, const interpolated *tangents, vf3 sample, float scale) {
     const vf3 n = vf3_normalize(normal), given = {tangents->value[0], tangents->value[1], tangents->value[2]};
@@ -185,9 +97,16 @@ INLINE bool sample(workbench *bench, int kind) {
     if (!map->texture)
         return false;
     const bool located = last && last->footprint == map->footprint;
-    if (!located)
-        FOR_ISA(texture_locate)
-    (map, bench->points[map->second_uv], bench->run.which, bench->run.count, bench->footprints);
+    if (!located) {
+        texture_places places;
+        for (int i = 0; i < bench->run.count; i++) {
+            const texture_place place = place_in_map(map, bench->points[map->second_uv][bench->run.which[i]]);
+            vf_store(places.u + (ptrdiff_t)i * LANES, place.u);
+            vf_store(places.v + (ptrdiff_t)i * LANES, place.v);
+            vi_store(places.detail + (ptrdiff_t)i * LANES, place.detail);
+        }
+        FOR_ISA(texture_locate)(map->texture, &places, bench->run.count, bench->footprints);
+    }
     if (!located || last->texture != map->texture)
         FOR_ISA(texture_filter)(map->texture, bench->footprints, bench->run.count, bench->texels);
     bench->sampled = map;
@@ -309,25 +228,6 @@ static void evaluate(const surface_job *job, surface_batch *batch) {
     interpolate_vectors(&bench, &uniform, true);
     interpolate_vectors(&bench, &mixed, false);
     apply_materials(&bench, vectors);
-}
-
-vf FOR_ISA(surface_opacity)(const visibility *tile, const triangle_record *record, int pixel, vi coverage) {
-    const lane_records r = {(const char *)record, NULL, true};
-    const map_data *map = &tile->materials[record->material].maps[MAP_COLOR];
-    vf point[2], depth;
-    shading_point(tile, vi_tile_x(pixel), vi_tile_y(pixel), coverage, point);
-    const weights w = weigh(r, point, &depth);
-    const interpolated third = interpolate(r, QUAD_ALPHA_SECOND_UV, &w);
-    if (!map->texture)
-        return third.value[0];
-    const interpolated first = interpolate(r, QUAD_NORMAL_U, &w), second = interpolate(r, QUAD_V_COLOR, &w);
-    const texture_point p =
-        map->second_uv ? point_of(&third, 1, &third, 2, &w) : point_of(&first, 3, &second, 0, &w);
-    footprint print;
-    texel t;
-    FOR_ISA(texture_locate)(map, &p, &(uint8_t){0}, 1, &print);
-    FOR_ISA(texture_filter)(map->texture, &print, 1, &t);
-    return third.value[0] * texel_alpha(t);
 }
 
 const surface_kernels FOR_ISA(surface_kernels) = {evaluate};

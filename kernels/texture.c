@@ -1,33 +1,5 @@
 #include "kernels/texture.h"
 
-INLINE void transform_pair(const float m[2][3], vf *u, vf *v, bool is_point) {
-    const vf old_u = *u, old_v = *v;
-    *u = vf_fma(old_u, vf_set(m[0][0]),
-                is_point ? vf_fma(old_v, vf_set(m[0][1]), vf_set(m[0][2])) : old_v * m[0][1]);
-    *v = vf_fma(old_u, vf_set(m[1][0]),
-                is_point ? vf_fma(old_v, vf_set(m[1][1]), vf_set(m[1][2])) : old_v * m[1][1]);
-}
-
-/* To 15 bits of fraction in 0..1, whatever the input. */
-INLINE vf wrap_coordinate(vf u, texture_wrap wrap) {
-    if (wrap == WRAP_REPEAT)
-        u -= vf_floor(u);
-    else if (wrap == WRAP_MIRROR)
-        u = vf_abs(u - vf_floor(vf_fma(u, vf_set(0.5F), vf_set(0.5F))) * 2);
-    return vf_clamp(u, 0, 0.99999994F) * 32768;
-}
-
-/* log2 of a pixel's longer side in texels, with 15 bits of fraction and to within 0.005. */
-INLINE vi level_of_detail(const texture_layout *layout, const texture_point *p) {
-    const vf width = vf_from_int(vi_set(layout->width)), height = vf_from_int(vi_set(layout->height));
-    const vf xu = p->u_per_x * width, xv = p->v_per_x * height, yu = p->u_per_y * width,
-             yv = p->v_per_y * height;
-    const vf squared = vf_max(vf_fma(xu, xu, xv * xv), vf_max(vf_fma(yu, yu, yv * yv), vf_set(1)));
-    /* A float's bits are nearly its logarithm, and a parabola makes up most of the difference. */
-    const vi chord = ((vi)squared >> 8) - (127 << 15), fraction = chord & 0x7fff;
-    return (chord + vi_mulhrs16(vi_mulhrs16(fraction, 0x7fff - fraction), vi_set(11360))) >> 1;
-}
-
 /* With 15 bits of fraction, from the centre of the border's texel. `snap` is 0, or 0x7fff for the nearest
  * texel. */
 INLINE vi texel_position(vf u, vi size, vi snap) {
@@ -42,24 +14,11 @@ INLINE level_footprint locate_in_level(const texture_layout *layout, vf u, vf v,
     return (level_footprint){upper, upper + row, fraction_pair(x), fraction_pair(y)};
 }
 
-INLINE void locate(const map_data *map, const texture_point *points, const uint8_t *which, int count,
+INLINE void locate(const texture_layout *layout, const texture_places *places, int count,
                    footprint *restrict out, bool trilinear) {
-    const texture_layout *layout = &map->texture->layout;
-    for (int i = 0; i < count; i++) {
-        texture_point p = points[which[i]];
-        if (map->transformed) {
-            transform_pair(map->transform, &p.u, &p.v, true);
-            transform_pair(map->transform, &p.u_per_x, &p.v_per_x, false);
-            transform_pair(map->transform, &p.u_per_y, &p.v_per_y, false);
-        }
-        /* These wait in the footprint for the second loop. */
-        out[i].fine.across = (vi)wrap_coordinate(p.u, layout->wrap_u);
-        out[i].fine.down = (vi)wrap_coordinate(p.v, layout->wrap_v);
-        out[i].coarseness = level_of_detail(layout, &p);
-    }
-    for (int i = 0; i < count; i++) {
-        const vf u = (vf)out[i].fine.across, v = (vf)out[i].fine.down;
-        vi detail = out[i].coarseness, snap = {0};
+    for (ptrdiff_t i = 0; i < count; i++) {
+        const vf u = vf_load(places->u + i * LANES), v = vf_load(places->v + i * LANES);
+        vi detail = vi_load(places->detail + i * LANES), snap = {0};
         if (!trilinear) {
             snap = vi_select(vi_eq(detail, snap), vi_set(layout->magnify_nearest * 0x7fff),
                              vi_set(layout->minify_nearest * 0x7fff));
@@ -72,13 +31,13 @@ INLINE void locate(const map_data *map, const texture_point *points, const uint8
     }
 }
 
-void FOR_ISA(texture_locate)(const map_data *map, const texture_point *points, const uint8_t *which,
-                             int count, footprint *footprints) {
-    const texture_layout *layout = &map->texture->layout;
+void FOR_ISA(texture_locate)(const texture_data *texture, const texture_places *places, int count,
+                             footprint *footprints) {
+    const texture_layout *layout = &texture->layout;
     if (layout->magnify_nearest || layout->minify_nearest || layout->mip_nearest)
-        locate(map, points, which, count, footprints, false);
+        locate(layout, places, count, footprints, false);
     else
-        locate(map, points, which, count, footprints, true);
+        locate(layout, places, count, footprints, true);
 }
 
 INLINE texel texel_mix(texel a, texel b, vi weight) {

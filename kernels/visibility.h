@@ -4,6 +4,8 @@
 #include "kernels/draw.h"
 #include "kernels/tile.h"
 
+#include <stddef.h>
+
 enum {
     MOST_SAMPLES = 4,
     SUBPIXEL_BITS = 8,
@@ -35,23 +37,14 @@ enum {
     SOURCE_TRIANGLE_MASK = MESHLET_TRIANGLES - 1
 };
 
-enum {
-    BLEND_LAYERS = 16
-};
-
-/* Each pixel's nearest blended surfaces, in order. When there are more, the tile is rasterized again for
- * those behind the `done` ones, so that the order is exact at any depth. */
-typedef struct blend_stack {
-    alignas(64) float depth[BLEND_LAYERS][TILE_PLANE];
-    uint32_t surface[BLEND_LAYERS][TILE_PLANE];
-    float done_depth[TILE_PLANE];
-    uint32_t done_surface[TILE_PLANE];
-    uint8_t layers[TILE_BLOCKS]; /* in use in each block */
-    bool overflowed;
-} blend_stack;
+/* Samples lie block by block, and in each block sample by sample. */
+static inline ptrdiff_t sample_index(ptrdiff_t pixel, int sample, int samples) {
+    return (pixel & -BLOCK_PIXELS) * samples + (ptrdiff_t)sample * BLOCK_PIXELS +
+           (pixel & (BLOCK_PIXELS - 1));
+}
 
 typedef struct visibility {
-    /* Block by block, and in each block sample by sample. The depths are keys: see depth_key. */
+    /* The depths are keys: see depth_key. */
     alignas(64) float depth[MOST_SAMPLES * TILE_PLANE];
     uint32_t surface[MOST_SAMPLES * TILE_PLANE];
 
@@ -61,5 +54,5 @@ typedef struct visibility {
     const draw *const *draws;
     uint32_t *sources; /* by id */
     uint32_t next_id;
-    blend_stack *stack;
+    struct blend_stack *stack; /* NULL while solid draws are rasterized */
 } visibility;

@@ -4,6 +4,7 @@
 #include "render/painter.h"
 
 #include "core/clock.h"
+#include "kernels/blend.h"
 #include "kernels/layer.h"
 
 #include <stdlib.h>
@@ -45,7 +46,7 @@ struct painter {
     int record_count;
 
     double stage_ms[STAGE_COUNT], lap_start;
-    uint64_t triangles_rasterized, triangles_shaded;
+    uint64_t triangles_shaded;
 };
 
 painter *painter_create(void) {
@@ -76,7 +77,7 @@ bool painter_start(painter *p, const frame *f) {
     p->composite.samples = f->grid.view.samples;
     p->composite.transparent = f->transparent;
     memset(p->stage_ms, 0, sizeof p->stage_ms);
-    p->triangles_rasterized = p->triangles_shaded = 0;
+    p->rasterizer.triangles = p->triangles_shaded = 0;
     p->lap_start = clock_ms();
     return !f->light.shadows || shadow_reader_start(&p->shadow_reader, f->shadows);
 }
@@ -88,7 +89,7 @@ void painter_add_stats(const painter *p, double share, brume_stats *stats) {
     stats->shade_ms += (p->stage_ms[STAGE_SHADE] - shadow_ms) * share;
     stats->fog_ms += p->stage_ms[STAGE_FOG] * share;
     stats->output_ms += p->stage_ms[STAGE_OUTPUT] * share;
-    stats->triangles_rasterized += p->triangles_rasterized;
+    stats->triangles_rasterized += p->rasterizer.triangles;
     stats->triangles_shaded += p->triangles_shaded;
 }
 
@@ -112,12 +113,12 @@ static bool make_records(painter *p) {
     fragment_list *f = &p->fragments;
     if (p->record_count + f->distinct_count > MOST_RECORDS)
         forget_records(p);
-    const size_t unknown = tile->next_id - p->record_offsets.count;
+    const size_t unknown = p->rasterizer.id_count - p->record_offsets.count;
     if (!LIST_RESERVE(&p->record_offsets, unknown))
         return false;
     uint32_t *offsets = p->record_offsets.items;
     memset(offsets + p->record_offsets.count, NO_RECORD, unknown * sizeof *offsets);
-    p->record_offsets.count = tile->next_id;
+    p->record_offsets.count = p->rasterizer.id_count;
 
     int fresh = 0;
     for (int i = 0; i < f->distinct_count; i++) {
@@ -188,38 +189,29 @@ static block_set blocks_with_layer(const blend_stack *stack, int layer) {
     return blocks;
 }
 
-/* Empties the stack, so that it takes all surfaces, or only those behind the ones that filled it. */
-static void reset_stack(blend_stack *stack, bool continuing) {
-    for (int pixel = 0; pixel < TILE_PIXELS; pixel++) {
-        const bool full = continuing && stack->layers[pixel / BLOCK_PIXELS] == BLEND_LAYERS;
-        stack->done_depth[pixel] = full         ? stack->depth[BLEND_LAYERS - 1][pixel]
-                                   : continuing ? -INFINITY
-                                                : INFINITY;
-        stack->done_surface[pixel] = full ? stack->surface[BLEND_LAYERS - 1][pixel] : 0;
-    }
-    memset(stack->layers, 0, sizeof stack->layers);
-    stack->overflowed = false;
-}
-
 static bool paint_blended(painter *p) {
     const layer_kernels *kernels = p->frame->kernels->layer;
     blend_stack *stack = &p->room->stack;
-    for (bool continuing = false; !continuing || stack->overflowed; continuing = true) {
-        reset_stack(stack, continuing);
+    p->frame->kernels->blend->start(stack, &p->rasterizer.tile);
+    do {
         if (!rasterizer_draw_blended(&p->rasterizer, stack))
             return false;
         lap(p, STAGE_RASTER);
         for (int layer = 0; layer < BLEND_LAYERS; layer++) {
-            const surface_plane plane = {stack->surface[layer], blocks_with_layer(stack, layer)};
+            surface_plane plane = {stack->surface[layer], blocks_with_layer(stack, layer)};
             if (!has_blocks(&plane.blocks))
                 break;
-            if (!p->composite.has_blended)
+            if (p->composite.has_blended) {
+                kernels->drop_unseen(&p->composite, &plane, p->surfaces);
+                plane.surfaces = p->surfaces;
+            } else {
                 kernels->start_blending(&p->composite);
+            }
             if (!paint_layer(p, &plane, true, &p->layer))
                 return false;
             kernels->add(&p->composite, &plane, &p->layer, true, false);
         }
-    }
+    } while (p->frame->kernels->blend->go_deeper(stack));
     return true;
 }
 
@@ -270,7 +262,6 @@ static bool paint_surfaces(painter *p) {
     p->composite.has_blended = false;
     if ((r->draws.count > r->solid_count && !paint_blended(p)) || !paint_solid(p))
         return false;
-    p->triangles_rasterized += r->tile.next_id - 1;
 
     const layer_kernels *kernels = p->frame->kernels->layer;
     tile_layer *sum = &p->composite.sum;

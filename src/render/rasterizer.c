@@ -46,8 +46,12 @@ bool rasterizer_begin(rasterizer *r, const kernel_set *kernels, const brume_scen
 
 static bool draw_meshlet(rasterizer *r, uint32_t number) {
     visibility *tile = &r->tile;
-    if (tile->next_id > ID_MASK - MESHLET_IDS || !LIST_RESERVE(&r->sources, tile->next_id + MESHLET_IDS))
+    size_t first_id = tile->next_id;
+    if (tile->stack) /* the same in each pass, whichever draws are hidden by then */
+        first_id = r->first_blended_id + (number - r->solid_count) * MESHLET_TRIANGLES;
+    if (first_id > ID_MASK - MESHLET_IDS || !LIST_RESERVE(&r->sources, first_id + MESHLET_IDS))
         return false;
+    tile->next_id = (uint32_t)first_id;
     tile->sources = r->sources.items;
     r->kernels->meshlet(tile, number, &r->vertices);
     for (int i = 0; i < r->vertices.to_clip_count; i++) {
@@ -56,6 +60,8 @@ static bool draw_meshlet(rasterizer *r, uint32_t number) {
         const int count = clip_triangle(tile, tile->draws[number]->meshlet, &r->vertices, triangle, polygon);
         r->kernels->polygon(tile, number, triangle, polygon, count);
     }
+    r->triangles += tile->next_id - first_id;
+    r->id_count = MAX(r->id_count, tile->next_id);
     return true;
 }
 
@@ -95,14 +101,15 @@ static bool draw_range(rasterizer *r, size_t first, size_t end) {
 
 bool rasterizer_draw_solid(rasterizer *r) {
     r->kernels->clear(&r->tile);
-    r->tile.next_id = 1;
+    r->tile.stack = NULL;
+    r->tile.next_id = r->id_count = 1;
     const bool drawn = draw_range(r, 0, r->solid_count);
     r->first_blended_id = r->tile.next_id;
     return drawn;
 }
 
-bool rasterizer_draw_blended(rasterizer *r, blend_stack *stack) {
+bool rasterizer_draw_blended(rasterizer *r, struct blend_stack *stack) {
     r->tile.stack = stack;
-    r->tile.next_id = r->first_blended_id;
+
     return draw_range(r, r->solid_count, r->draws.count);
 }

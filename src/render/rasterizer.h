@@ -11,9 +11,10 @@ typedef struct rasterizer {
     const raster_kernels *kernels;
     sort_list items;
     LIST(const draw *) draws; /* front to back: the opaque and masked ones, then the blended */
-    LIST(uint32_t) sources;   /* room alone: tile.next_id counts them */
+    LIST(uint32_t) sources;   /* room alone: id_count counts them */
     size_t solid_count;
-    uint32_t first_blended_id;
+    uint32_t first_blended_id, id_count;
+    uint64_t triangles; /* a running total of those set up */
 } rasterizer;
 
 void rasterizer_release(rasterizer *r);
@@ -26,4 +27,4 @@ bool rasterizer_begin(rasterizer *r, const kernel_set *kernels, const brume_scen
 bool rasterizer_draw_solid(rasterizer *r);
 
 /* Then puts the blended draws on the stack. A triangle gets the same id each time. */
-bool rasterizer_draw_blended(rasterizer *r, blend_stack *stack);
+bool rasterizer_draw_blended(rasterizer *r, struct blend_stack *stack);
