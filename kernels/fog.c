@@ -2,46 +2,47 @@
 #include "kernels/kernels.h"
 #include "kernels/pixel_steps.h"
 
-/* What the fog left alone keeps its bits. */
-STEP void decode_changed(const float *linear, const float *before, float *color, size_t blocks) {
-    FOR_EACH_BLOCK(block, blocks) {
-        FOR_EACH_PART(block, down, at) {
-            UNROLL
-            for (size_t channel = 0; channel < 3; channel++) {
-                const size_t in_strip = channel * STRIP_PIXELS + at;
-                float *place = color + channel * TILE_PLANE + at;
-                const vm same = vf_eq(vf_load(place), vf_load(before + in_strip));
-                vf_store(place, vf_select(same, vf_load(linear + in_strip), srgb_decode(vf_load(place))));
-            }
-        }
-    }
+STEP void draw_veil(const fog_arrays *restrict strip, ptrdiff_t stride, size_t blocks,
+                    float *restrict color) {
+    FOR_EACH_BLOCK(block, blocks)
+        FOR_EACH_PART(block, down, at)
+            vf3_store(color + at, TILE_PLANE,
+                      vf3_multiply_add(vf3_load(color + at, TILE_PLANE),
+                                       vf3_load(strip->kept[0] + at, stride),
+                                       vf3_load(strip->light[0] + at, STRIP_PIXELS)));
 }
 
-STEP void add_fog_encoded(STRIP_PARAMETERS, fog_reach reach, float *color) {
-    alignas(64) float linear[3][STRIP_PIXELS], before[3][STRIP_PIXELS];
-    for (size_t channel = 0; channel < 3; channel++)
-        memcpy(linear[channel], color + channel * TILE_PLANE, sizeof linear[channel]);
-    encode_planes(linear[0], STRIP_PIXELS, color, TILE_PLANE, reach.any);
-    for (size_t channel = 0; channel < 3; channel++)
-        memcpy(before[channel], color + channel * TILE_PLANE, sizeof before[channel]);
-    add_fog(STRIP_ARGUMENTS, reach, color);
-    decode_changed((const float *)linear, (const float *)before, color, reach.any);
+/* On one channel. What the fog leaves alone keeps its bits. */
+STEP void draw_encoded_veil(const float *kept, const float *light, size_t blocks, float *restrict color) {
+    alignas(64) float mixed[STRIP_PIXELS];
+    FOR_EACH_BLOCK(block, blocks)
+        FOR_EACH_PART(block, down, at)
+            vf_store(mixed + at,
+                     vf_fma(srgb_encode(vf_load(color + at)), vf_load(kept + at), vf_load(light + at)));
+    FOR_EACH_BLOCK(block, blocks)
+        FOR_EACH_PART(block, down, at)
+            vf_store(color + at, vf_select(vf_lt(vf_load(kept + at), vf_set(1)),
+                                           srgb_decode(vf_load(mixed + at)), vf_load(color + at)));
 }
 
 static void apply(const fog_model *model, const fog_place *place, const block_set *blocks, const float *depth,
                   float color[3][TILE_PLANE]) {
+    const bool direct = model->plain && !model->encoded && !model->atmosphere.on;
     fog_arrays strip[1];
     FOR_EACH_STRIP(row) {
-        const fog_reach reach = find_reach(STRIP_ARGUMENTS, blocks->rows[row]);
-        if (reach.any && model->encoded)
-            add_fog_encoded(STRIP_ARGUMENTS, reach, (float *)color + row * STRIP_PIXELS);
-        else if (reach.any)
-            add_fog(STRIP_ARGUMENTS, reach, (float *)color + row * STRIP_PIXELS);
+        float *colors = (float *)color + row * STRIP_PIXELS;
+        size_t waiting = blocks->rows[row];
+        if (waiting && direct) {
+            draw_plain(STRIP_ARGUMENTS, waiting & ~(size_t)place->haze->rough.rows[row], colors);
+            waiting &= place->haze->rough.rows[row];
+        }
+        const size_t foggy = weave(STRIP_ARGUMENTS, waiting);
+        if (foggy && !model->encoded)
+            draw_veil(strip, kept_stride(model), foggy, colors);
+        for (ptrdiff_t k = 0; k < 3 && foggy && model->encoded; k++)
+            draw_encoded_veil((float *)strip->kept + k * kept_stride(model), strip->light[k], foggy,
+                              colors + k * TILE_PLANE);
     }
-}
-
-INLINE vf value_of(vi code, bool encoded) {
-    return encoded ? vf_from_int(code & 255) * (1 / 255.0F) : srgb_from_code(code & 255);
 }
 
 /* The same strip of the next tile. */
@@ -61,29 +62,38 @@ INLINE void prefetch_share(const next_strips *next, size_t block) {
         __builtin_prefetch(strip_address(next->images[k], block % 4 * 4, block / 4), 0, 2);
 }
 
-INLINE void read_bytes_as(const fog_bytes *job, size_t row, size_t blocks, int32_t *restrict alpha,
-                          bool encoded) {
+/* Draws the veil over the bytes. The colours take the place of its light. */
+INLINE void read_bytes_as(const fog_bytes *job, size_t row, size_t blocks, fog_arrays *restrict strip,
+                          ptrdiff_t stride, int32_t *restrict alpha, bool encoded) {
     const window_strip from = strip_of(&job->from, row);
     const next_strips next = next_strips_of(job, row);
-    const byte_planes planes = planes_for(job->from.format, TILE_PLANE);
-    float *color = job->room + planes.first;
+    const byte_planes kept_planes = planes_for(job->from.format, stride),
+                      planes = planes_for(job->from.format, STRIP_PIXELS);
     FOR_EACH_BLOCK(block, blocks) {
         prefetch_share(&next, block);
         FOR_EACH_PART(block, down, at) {
             const vi bytes = strip_load(from, block, down);
-            vf3_store(color + at, planes.step,
-                      (vf3){value_of(bytes, encoded), value_of(bytes >> 8, encoded),
-                            value_of(bytes >> 16, encoded)});
+            const vi codes[3] = {vi_move_byte(bytes, 0, 0), vi_move_byte(bytes, 1, 0),
+                                 vi_move_byte(bytes, 2, 0)};
+            const vf3 c = encoded ? (vf3){vf_from_int(codes[0]), vf_from_int(codes[1]), vf_from_int(codes[2])}
+                                  : (vf3){srgb_steps_from_code(codes[0]), srgb_steps_from_code(codes[1]),
+                                          srgb_steps_from_code(codes[2])};
+            const vf3 kept =
+                vf3_scale(vf3_load((float *)strip->kept + kept_planes.first + at, kept_planes.step),
+                          vf_set(encoded ? 1 / 255.0F : SRGB_FIRST_STEP));
+            float *light = (float *)strip->light + planes.first + at;
+            vf3_store(light, planes.step, vf3_multiply_add(c, kept, vf3_load(light, planes.step)));
             vi_store(alpha + at, bytes & ~0xffffff);
         }
     }
 }
 
-STEP void read_bytes(const fog_bytes *job, size_t row, size_t blocks, int32_t *alpha, bool encoded) {
-    if (encoded)
-        read_bytes_as(job, row, blocks, alpha, true);
+STEP void read_bytes(const fog_model *model, const fog_bytes *job, size_t row, size_t blocks,
+                     fog_arrays *strip, int32_t *alpha) {
+    if (model->encoded || model->atmosphere.tinted)
+        read_bytes_as(job, row, blocks, strip, kept_stride(model), alpha, model->encoded);
     else
-        read_bytes_as(job, row, blocks, alpha, false);
+        read_bytes_as(job, row, blocks, strip, 0, alpha, false);
 }
 
 /* Where there is no fog, the bytes stay as they were. */
@@ -112,19 +122,21 @@ static void apply_to_bytes(const fog_model *model, const fog_place *place, const
     const block_set all = window_blocks(&job->from);
     fog_arrays strip[1];
     alignas(64) int32_t alpha[STRIP_PIXELS];
-    byte_strip bytes = {job->room, planes_for(job->to.format, TILE_PLANE), alpha, .dither = job->dither,
-                        .encoded = model->encoded};
+    dither_noise noise;
+    if (job->dither)
+        dither_start(&noise);
+    byte_strip bytes = {(float *)strip->light, planes_for(job->to.format, STRIP_PIXELS), .gain = 1,
+                        .encoded = model->encoded, .alpha = alpha};
     FOR_EACH_STRIP_OF(&job->from, row) {
-        const fog_reach reach = find_reach(STRIP_ARGUMENTS, blocks->rows[row]);
-        if (reach.any) {
-            read_bytes(job, row, reach.any, alpha, model->encoded);
-            add_fog(STRIP_ARGUMENTS, reach, job->room);
+        const size_t foggy = weave(STRIP_ARGUMENTS, blocks->rows[row]);
+        if (foggy) {
+            read_bytes(model, job, row, foggy, strip, alpha);
+            bytes.noise = job->dither ? dither_strip(&noise, row) : NULL;
             bytes.to = strip_of(&job->to, row);
-            bytes.phase = dither_phase(place->x, place->y + (int32_t)row * BLOCK_SIZE);
-            write_bytes(&bytes, reach.any);
+            write_bytes(&bytes, foggy);
         }
-        if (reach.any != all.rows[row])
-            copy_blocks(job, row, all.rows[row] & ~reach.any);
+        if (foggy != all.rows[row])
+            copy_blocks(job, row, all.rows[row] & ~foggy);
     }
 }
 

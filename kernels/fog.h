@@ -73,7 +73,6 @@ typedef struct fog_place {
 typedef struct fog_bytes {
     brume_image from, to; /* windows of kernels/pixels.h, in one 8-bit format */
     bool dither;
-    float *room; /* three planes, as in a tile_layer */
 
     /* The next tile's colour, depth and output. No CPU foresees a walk across 192 rows at once. */
     brume_image next[3];

@@ -14,7 +14,7 @@
 #define ENDLESS 1e18F
 
 typedef struct fog_pixels {
-    vf z; /* planar depth, at most ENDLESS */
+    vf z; /* planar depth, at most ENDLESS unless `plain`, where the sky's mist counts for nothing */
     vm sky;
     vf right, down; /* the ray to a depth of 1, in the camera's axes */
     vf tilt;        /* with the place's `rise`, its y in the world */
@@ -27,7 +27,7 @@ typedef struct fog_pixels {
 INLINE fog_pixels fog_pixels_at(const fog_model *model, const fog_place *place, vf z, vf columns, vf rows,
                                 bool plain) {
     return (fog_pixels){
-        .z = vf_at_most(z, ENDLESS),
+        .z = plain ? z : vf_at_most(z, ENDLESS),
         .sky = vi_eq((vi)z, (vi)vf_set(INFINITY)),
         .right = vf_fma(columns, vf_set(model->spread[0]), vf_set(place->ray[0])),
         .down = vf_fma(rows, vf_set(model->spread[1]), vf_set(place->ray[1])),

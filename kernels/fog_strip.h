@@ -8,13 +8,17 @@
 
 /* What the steps hand on to each other. */
 typedef struct fog_arrays {
-    /* The shares of the surface, of the haze or the air, and of the height fog's colour. */
-    alignas(64) float kept[STRIP_PIXELS];
-    float hazy[STRIP_PIXELS], misty[STRIP_PIXELS];
+    /* Together, all fogs make a veil: a colour c becomes c * kept + light. */
+    alignas(64) float kept[3][STRIP_PIXELS]; /* the first stands for all, unless the atmosphere is tinted */
+    float light[3][STRIP_PIXELS];
 
     float haze[3][STRIP_PIXELS]; /* where it is not taken straight from the grid */
     float length[STRIP_PIXELS], first[STRIP_PIXELS], peak[STRIP_PIXELS], tau[STRIP_PIXELS];
 } fog_arrays;
+
+INLINE ptrdiff_t kept_stride(const fog_model *model) {
+    return model->atmosphere.tinted ? STRIP_PIXELS : 0;
+}
 
 /* `depth` is the tile's. As a struct, these would be read again after every store. */
 #define STRIP_PARAMETERS                                                                                     \
@@ -27,40 +31,6 @@ INLINE fog_pixels fog_pixels_in(const fog_model *model, const fog_place *place, 
                                 size_t row, size_t block, size_t down, bool plain) {
     const vf z = vf_load(depth + row * STRIP_PIXELS + block * BLOCK_PIXELS + down * BLOCK_SIZE);
     return fog_pixels_at(model, place, z, block_columns(block), part_rows(row, down), plain);
-}
-
-/* Distance and height fog in either order. The sky is its own haze, so it keeps that share too. */
-INLINE size_t share_out_as(STRIP_PARAMETERS, size_t blocks, bool plain, bool distance, bool height,
-                           bool distance_first) {
-    size_t foggy = 0;
-    FOR_EACH_BLOCK(block, blocks) {
-        vi least = (vi)vf_set(1);
-        FOR_EACH_PART(block, down, at) {
-            const fog_pixels p = PIXELS(block, down, plain);
-            const vf by_distance = distance ? distance_keeps(&model->distance, &p) : vf_set(1);
-            const vf by_height = height ? height_keeps(model, place, &p) : vf_set(1);
-            const vf both = by_distance * by_height;
-            const vf hazy = distance_first ? by_height - both : 1 - by_distance;
-            const vf kept = vf_select(p.sky, plain ? vf_set(1) : both + hazy, both);
-            vf_store(strip->kept + at, kept);
-            vf_store(strip->hazy + at, vf_select(p.sky, vf_set(0), hazy));
-            if (height)
-                vf_store(strip->misty + at, distance_first ? 1 - by_height : by_distance - both);
-            least = vi_min(least, (vi)kept);
-        }
-        foggy |= (size_t)vm_any(vi_lt(least, (vi)vf_set(1))) << block;
-    }
-    return foggy;
-}
-
-/* Returns the blocks that have any of those two fogs. */
-STEP size_t share_out(STRIP_PARAMETERS, size_t blocks) {
-    if (model->plain && model->height.on)
-        return share_out_as(STRIP_ARGUMENTS, blocks, true, true, true, false);
-    if (model->plain)
-        return share_out_as(STRIP_ARGUMENTS, blocks, true, true, false, false);
-    return share_out_as(STRIP_ARGUMENTS, blocks, false, model->distance.on, model->height.on,
-                        model->distance_first);
 }
 
 STEP void list_haze(const haze_source *restrict source, const haze_grid *restrict grid, size_t row,
@@ -76,47 +46,94 @@ STEP void list_haze(const haze_source *restrict source, const haze_grid *restric
                       haze_exact(source, grid, block_columns(block), part_rows(row, down)));
 }
 
-/* From planes that are `from_stride` floats apart. */
-STEP void encode_planes(const float *from, ptrdiff_t from_stride, float *to, ptrdiff_t to_stride,
-                        size_t blocks) {
+STEP void encode_haze(fog_arrays *strip, size_t blocks) {
     FOR_EACH_BLOCK(block, blocks)
         FOR_EACH_PART(block, down, at)
-            vf3_store(to + at, to_stride, srgb_encode_color(vf3_load(from + at, from_stride)));
+            vf3_store(strip->haze[0] + at, STRIP_PIXELS,
+                      srgb_encode_color(vf3_load(strip->haze[0] + at, STRIP_PIXELS)));
 }
 
-INLINE void mix_as(const haze_grid *restrict grid, const float *restrict mist, size_t row,
-                   const fog_arrays *restrict strip, size_t blocks, float *restrict color, bool listed) {
+/* What a loop over distance and height fog knows when it is compiled. */
+typedef struct fog_form {
+    bool plain, distance, height, distance_first;
+    bool listed; /* the haze is the strip's */
+} fog_form;
+
+typedef struct veil {
+    vf kept;
+    vf3 light;
+} veil;
+
+/* Distance and height fog in either order. The sky is its own haze, so it keeps that share too. */
+INLINE veil haze_and_mist(STRIP_PARAMETERS, size_t block, size_t down, size_t at, fog_form form) {
+    const fog_pixels p = PIXELS(block, down, form.plain);
+    const vf by_distance = form.distance ? distance_keeps(&model->distance, &p) : vf_set(1);
+    const vf by_height = form.height ? height_keeps(model, place, &p) : vf_set(1);
+    const vf both = by_distance * by_height;
+    const vf hazy = form.distance_first ? by_height - both : 1 - by_distance;
+    const vf misty = form.distance_first ? 1 - by_height : by_distance - both;
+    const vf kept = vf_select(p.sky, form.plain ? vf_set(1) : both + hazy, both);
+    if (!form.distance)
+        return (veil){kept, vf3_scale(vf3_set(model->height.color), misty)};
+    const vf3 haze = form.listed ? vf3_load(strip->haze[0] + at, STRIP_PIXELS)
+                                 : haze_on_plane(place->haze, row, block, part_rows(row, down));
+    const vf3 light = vf3_scale(haze, vf_select(p.sky, vf_set(0), hazy));
+    return (veil){kept, form.height ? vf3_fma(vf3_set(model->height.color), misty, light) : light};
+}
+
+/* Returns the blocks that have any fog. With `color`, it draws the veil over that and keeps none of it. */
+INLINE size_t weave_as(STRIP_PARAMETERS, size_t blocks, float *restrict color, fog_form form) {
+    size_t foggy = 0;
     FOR_EACH_BLOCK(block, blocks) {
+        vi least = vi_set(INT32_MAX);
         FOR_EACH_PART(block, down, at) {
-            const vf3 haze = listed ? vf3_load(strip->haze[0] + at, STRIP_PIXELS)
-                                    : haze_on_plane(grid, row, block, part_rows(row, down));
-            vf3 c = vf3_scale(vf3_load(color + at, TILE_PLANE), vf_load(strip->kept + at));
-            if (mist)
-                c = vf3_fma(vf3_set(mist), vf_load(strip->misty + at), c);
-            vf3_store(color + at, TILE_PLANE, vf3_fma(haze, vf_load(strip->hazy + at), c));
+            const veil v = haze_and_mist(STRIP_ARGUMENTS, block, down, at, form);
+            if (color) {
+                vf3_store(color + at, TILE_PLANE, vf3_fma(vf3_load(color + at, TILE_PLANE), v.kept, v.light));
+                continue;
+            }
+            vf_store(strip->kept[0] + at, v.kept);
+            vf3_store(strip->light[0] + at, STRIP_PIXELS, v.light);
+            least = down == 0 ? (vi)v.kept : vi_min(least, (vi)v.kept);
         }
+        foggy |= (size_t)vm_any(vi_lt(least, (vi)vf_set(1))) << block;
     }
+    return foggy;
 }
 
-/* Weighs the colour by the strip's shares. `mist` may be NULL. In the `listed` blocks the haze is the
- * strip's. */
-STEP void mix(const haze_grid *restrict grid, const float *restrict mist, size_t row,
-              const fog_arrays *restrict strip, size_t blocks, size_t listed, float *restrict color) {
-    if (mist)
-        mix_as(grid, mist, row, strip, blocks & ~listed, color, false);
-    else
-        mix_as(grid, NULL, row, strip, blocks & ~listed, color, false);
-    mix_as(grid, mist, row, strip, listed, color, true);
+/* For blocks of a `plain` model whose haze is on the grid. */
+INLINE size_t weave_plain_as(STRIP_PARAMETERS, size_t blocks, float *restrict color) {
+    return model->height.on
+               ? weave_as(STRIP_ARGUMENTS, blocks, color,
+                          (fog_form){.plain = true, .distance = true, .height = true})
+               : weave_as(STRIP_ARGUMENTS, blocks, color, (fog_form){.plain = true, .distance = true});
 }
 
-INLINE void add_haze_and_mist(const fog_model *model, const fog_place *place, size_t row, fog_arrays *strip,
-                              size_t blocks, float *color) {
+STEP size_t weave_plain(STRIP_PARAMETERS, size_t blocks) {
+    return weave_plain_as(STRIP_ARGUMENTS, blocks, NULL);
+}
+
+STEP __attribute__((nonnull)) void draw_plain(STRIP_PARAMETERS, size_t blocks, float *restrict color) {
+    weave_plain_as(STRIP_ARGUMENTS, blocks, color);
+}
+
+STEP size_t weave_any(STRIP_PARAMETERS, size_t blocks, bool listed) {
+    const fog_form form = {false, model->distance.on, model->height.on, model->distance_first, listed};
+    return weave_as(STRIP_ARGUMENTS, blocks, NULL, form);
+}
+
+INLINE size_t weave_haze_and_mist(STRIP_PARAMETERS, size_t blocks) {
     const size_t listed = model->haze.encode ? blocks : blocks & place->haze->rough.rows[row];
-    if (listed)
-        list_haze(&model->haze, place->haze, row, strip, listed);
+    size_t foggy = 0;
+    if (listed != blocks)
+        foggy = model->plain ? weave_plain(STRIP_ARGUMENTS, blocks & ~listed)
+                             : weave_any(STRIP_ARGUMENTS, blocks & ~listed, false);
+    if (!listed)
+        return foggy;
+    list_haze(&model->haze, place->haze, row, strip, listed);
     if (model->haze.encode)
-        encode_planes(strip->haze[0], STRIP_PIXELS, strip->haze[0], STRIP_PIXELS, blocks);
-    mix(place->haze, model->height.on ? model->height.color : NULL, row, strip, blocks, listed, color);
+        encode_haze(strip, listed);
+    return foggy | weave_any(STRIP_ARGUMENTS, listed, true);
 }
 
 STEP void add_layer(STRIP_PARAMETERS, size_t blocks, const layer_model *restrict layer) {
@@ -152,17 +169,6 @@ STEP void find_optical_depth(STRIP_PARAMETERS, size_t blocks) {
         add_layer(STRIP_ARGUMENTS, blocks, &air->layers[i]);
 }
 
-STEP void share_with_air(STRIP_PARAMETERS, size_t blocks, int channel) {
-    FOR_EACH_BLOCK(block, blocks) {
-        FOR_EACH_PART(block, down, at) {
-            const fog_pixels p = PIXELS(block, down, false);
-            const vf kept = atmosphere_keeps(&model->atmosphere, channel, &p, vf_load(strip->tau + at));
-            vf_store(strip->kept + at, kept);
-            vf_store(strip->hazy + at, 1 - kept);
-        }
-    }
-}
-
 STEP void add_glow(STRIP_PARAMETERS, size_t blocks) {
     const atmosphere_model *air = &model->atmosphere;
     FOR_EACH_BLOCK(block, blocks) {
@@ -175,17 +181,38 @@ STEP void add_glow(STRIP_PARAMETERS, size_t blocks) {
     }
 }
 
-STEP void mix_tinted(STRIP_PARAMETERS, size_t blocks, float *restrict color) {
-    for (int channel = 0; channel < 3; channel++, color += TILE_PLANE) {
-        share_with_air(STRIP_ARGUMENTS, blocks, channel);
-        FOR_EACH_BLOCK(block, blocks)
-            FOR_EACH_PART(block, down, at)
-                vf_store(color + at, vf_fma(vf_load(strip->haze[channel] + at), vf_load(strip->hazy + at),
-                                            vf_load(color + at) * vf_load(strip->kept + at)));
+/* The air lies over whatever veil the other two fogs have made. */
+INLINE void weave_air_as(STRIP_PARAMETERS, size_t blocks, bool listed, bool tinted, bool alone) {
+    const atmosphere_model *air = &model->atmosphere;
+    FOR_EACH_BLOCK(block, blocks) {
+        FOR_EACH_PART(block, down, at) {
+            const fog_pixels p = PIXELS(block, down, false);
+            const vf tau = vf_load(strip->tau + at), red = atmosphere_keeps(air, 0, &p, tau);
+            vf3 kept = {red, tinted ? atmosphere_keeps(air, 1, &p, tau) : red,
+                        tinted ? atmosphere_keeps(air, 2, &p, tau) : red};
+            const vf3 color = listed ? vf3_load(strip->haze[0] + at, STRIP_PIXELS)
+                                     : haze_on_plane(place->air, row, block, part_rows(row, down));
+            vf3 light = vf3_mul(color, (vf3){1 - kept.x, 1 - kept.y, 1 - kept.z});
+            if (!alone) {
+                light = vf3_multiply_add(vf3_load(strip->light[0] + at, STRIP_PIXELS), kept, light);
+                kept = vf3_scale(kept, vf_load(strip->kept[0] + at));
+            }
+            vf3_store(strip->light[0] + at, STRIP_PIXELS, light);
+            if (tinted)
+                vf3_store(strip->kept[0] + at, STRIP_PIXELS, kept);
+            else
+                vf_store(strip->kept[0] + at, kept.x);
+        }
     }
 }
 
-INLINE void add_air(STRIP_PARAMETERS, size_t blocks, float *color) {
+STEP void weave_air(STRIP_PARAMETERS, size_t blocks, size_t listed) {
+    const bool alone = !model->distance.on && !model->height.on;
+    weave_air_as(STRIP_ARGUMENTS, blocks & ~listed, false, false, alone);
+    weave_air_as(STRIP_ARGUMENTS, listed, true, model->atmosphere.tinted, alone);
+}
+
+INLINE void weave_atmosphere(STRIP_PARAMETERS, size_t blocks) {
     const atmosphere_model *air = &model->atmosphere;
     const size_t listed =
         air->glows || air->tinted || model->air.encode ? blocks : blocks & place->air->rough.rows[row];
@@ -195,30 +222,18 @@ INLINE void add_air(STRIP_PARAMETERS, size_t blocks, float *color) {
     if (air->glows)
         add_glow(STRIP_ARGUMENTS, blocks);
     if (model->air.encode)
-        encode_planes(strip->haze[0], STRIP_PIXELS, strip->haze[0], STRIP_PIXELS, blocks);
-    if (air->tinted) {
-        mix_tinted(STRIP_ARGUMENTS, blocks, color);
-        return;
-    }
-    share_with_air(STRIP_ARGUMENTS, blocks, 0);
-    mix(place->air, NULL, row, strip, blocks, listed, color);
+        encode_haze(strip, blocks);
+    weave_air(STRIP_ARGUMENTS, blocks, listed);
 }
 
-/* Which blocks of a strip the fog changes. */
-typedef struct fog_reach {
-    size_t shared_out, any;
-} fog_reach;
-
-INLINE fog_reach find_reach(STRIP_PARAMETERS, size_t blocks) {
-    const size_t shared_out =
-        blocks && (model->distance.on || model->height.on) ? share_out(STRIP_ARGUMENTS, blocks) : 0;
-    return (fog_reach){shared_out, model->atmosphere.on ? blocks : shared_out};
-}
-
-/* `color` is a strip of three planes, TILE_PLANE apart, and encoded if the blend is. */
-INLINE void add_fog(STRIP_PARAMETERS, fog_reach reach, float *color) {
-    if (reach.shared_out)
-        add_haze_and_mist(model, place, row, strip, reach.shared_out, color);
-    if (model->atmosphere.on)
-        add_air(STRIP_ARGUMENTS, reach.any, color);
+/* Makes the strip's veil, which is encoded if the blend is. Returns the blocks that it changes. */
+INLINE size_t weave(STRIP_PARAMETERS, size_t blocks) {
+    if (!blocks)
+        return 0;
+    const size_t foggy =
+        model->distance.on || model->height.on ? weave_haze_and_mist(STRIP_ARGUMENTS, blocks) : 0;
+    if (!model->atmosphere.on)
+        return foggy;
+    weave_atmosphere(STRIP_ARGUMENTS, blocks);
+    return blocks;
 }

@@ -46,6 +46,10 @@ static void load(const brume_image *window, const block_set *blocks, const float
     }
 }
 
+INLINE vf held_light(vf v) {
+    return vf_at_most(vf_at_least(v, 0), BRIGHTEST);
+}
+
 /* Khronos PBR Neutral: colours below 0.8 only lose 0.04, and brighter ones roll off toward white. */
 INLINE vf3 tonemap_neutral(vf3 c) {
     const float knee = 0.76F, shoulder = 1 - knee, desaturation = 0.15F;
@@ -81,52 +85,49 @@ INLINE vf3 tonemap_aces(vf3 c) {
     return transform_color(outward, (vf3){aces_curve(c.x), aces_curve(c.y), aces_curve(c.z)});
 }
 
-INLINE void expose_as(float gain, brume_tonemap map, const float *restrict color, size_t blocks,
-                      float *restrict shown) {
+INLINE void map_tones_as(float gain, brume_tonemap map, const float *restrict color, size_t blocks,
+                         float *restrict shown) {
     FOR_EACH_BLOCK(block, blocks) {
         FOR_EACH_PART(block, down, at) {
             vf3 c = vf3_scale(vf3_load(color + at, TILE_PLANE), vf_set(gain));
-            if (map != BRUME_TONEMAP_NONE) {
-                c = (vf3){vf_clamp(c.x, 0, BRIGHTEST), vf_clamp(c.y, 0, BRIGHTEST),
-                          vf_clamp(c.z, 0, BRIGHTEST)};
-                c = map == BRUME_TONEMAP_NEUTRAL ? tonemap_neutral(c) : tonemap_aces(c);
-            }
-            vf3_store(shown + at, STRIP_PIXELS, c);
+            c = (vf3){held_light(c.x), held_light(c.y), held_light(c.z)};
+            vf3_store(shown + at, STRIP_PIXELS,
+                      map == BRUME_TONEMAP_NEUTRAL ? tonemap_neutral(c) : tonemap_aces(c));
         }
     }
 }
 
-STEP void expose(const display_settings *display, const float *color, size_t blocks, float *shown) {
+STEP void map_tones(const display_settings *display, const float *color, size_t blocks, float *shown) {
     if (display->tonemap == BRUME_TONEMAP_NEUTRAL)
-        expose_as(display->gain, BRUME_TONEMAP_NEUTRAL, color, blocks, shown);
-    else if (display->tonemap == BRUME_TONEMAP_ACES)
-        expose_as(display->gain, BRUME_TONEMAP_ACES, color, blocks, shown);
+        map_tones_as(display->gain, BRUME_TONEMAP_NEUTRAL, color, blocks, shown);
     else
-        expose_as(display->gain, BRUME_TONEMAP_NONE, color, blocks, shown);
+        map_tones_as(display->gain, BRUME_TONEMAP_ACES, color, blocks, shown);
 }
 
-static void store_bytes(const display_settings *display, int32_t x, int32_t y, const float *color,
-                        const float *alpha, const brume_image *window) {
-    const bool exposed = display->gain != 1 || display->tonemap != BRUME_TONEMAP_NONE;
+static void store_bytes(const display_settings *display, const float *color, const float *alpha,
+                        const brume_image *window) {
+    const bool mapped = display->tonemap != BRUME_TONEMAP_NONE;
     const size_t blocks = window_blocks(window).rows[0];
     alignas(64) float shown[3 * STRIP_PIXELS];
     alignas(64) int32_t opacity[STRIP_PIXELS];
     for (size_t at = 0; at < STRIP_PIXELS; at += LANES)
         vi_store(opacity + at, vi_set(~0xffffff));
-    byte_strip bytes = {.planes = planes_for(window->format, exposed ? STRIP_PIXELS : TILE_PLANE),
-                        .alpha = opacity,
-                        .dither = display->dither};
+    dither_noise noise;
+    dither_start(&noise);
+    byte_strip bytes = {.planes = planes_for(window->format, mapped ? STRIP_PIXELS : TILE_PLANE),
+                        .gain = mapped ? 1 : display->gain,
+                        .alpha = opacity};
     FOR_EACH_STRIP_OF(window, row) {
         const size_t first = row * STRIP_PIXELS;
-        if (exposed)
-            expose(display, color + first, blocks, shown);
+        if (mapped)
+            map_tones(display, color + first, blocks, shown);
         FOR_EACH_BLOCK(block, alpha ? blocks : 0)
             FOR_EACH_PART(block, down, at)
                 vi_store(opacity + at,
                          (vi)((vu)vi_round(vf_saturate(vf_load(alpha + first + at)) * 255) << 24));
-        bytes.color = exposed ? shown : color + first;
+        bytes.color = mapped ? shown : color + first;
+        bytes.noise = display->dither ? dither_strip(&noise, row) : NULL;
         bytes.to = strip_of(window, row);
-        bytes.phase = dither_phase(x, y + (int32_t)row * BLOCK_SIZE);
         write_bytes(&bytes, blocks);
     }
 }
@@ -148,12 +149,12 @@ static void store_floats(const float *color, const float *alpha, const brume_ima
     }
 }
 
-static void store(const display_settings *display, int32_t x, int32_t y, const float color[3][TILE_PLANE],
-                  const float *alpha, const brume_image *window) {
+static void store(const display_settings *display, const float color[3][TILE_PLANE], const float *alpha,
+                  const brume_image *window) {
     if (window->format == BRUME_FORMAT_RGBA_FLOAT)
         store_floats((const float *)color, alpha, window);
     else
-        store_bytes(display, x, y, (const float *)color, alpha, window);
+        store_bytes(display, (const float *)color, alpha, window);
 }
 
 static void store_plane(const float *plane, const brume_image *window) {

@@ -28,9 +28,9 @@ typedef struct pixels_kernels {
     void (*load)(const brume_image *window, const block_set *blocks, const float decoded[256],
                  tile_layer *layer);
 
-    /* The tile's top left pixel is (x, y). With no `alpha` plane, the pixels are opaque. */
-    void (*store)(const display_settings *display, int32_t x, int32_t y, const float color[3][TILE_PLANE],
-                  const float *alpha, const brume_image *window);
+    /* With no `alpha` plane, the pixels are opaque. */
+    void (*store)(const display_settings *display, const float color[3][TILE_PLANE], const float *alpha,
+                  const brume_image *window);
     void (*store_plane)(const float *plane, const brume_image *window);
 
     /* One row from RGB8 to opaque RGBA8, and back. */

@@ -6,29 +6,44 @@
 
 #define SRGB_LINEAR_LIMIT 0.0031308F
 
-/* From a code of 0 to 255, within 0.014 of a code: a line, plus a polynomial that is 0 up to code 10. */
-INLINE vf srgb_from_code(vi code) {
-    static const float terms[] = {0.00090218657F, -0.00017367963F, 7.9465836e-06F,
-                                  4.0691091e-08F, -7.4819317e-11F, 8.4421734e-14F};
-    const vf x = vf_from_int(code), curved = vf_at_least(x, 10);
-    return vf_fma(vf_polynomial(curved, terms + 1, 5), curved,
-                  vf_fma(x, vf_set(1 / (255 * 12.92F)), vf_set(terms[0])));
+/* The light of code 1. */
+#define SRGB_FIRST_STEP (1 / (255 * 12.92F))
+
+/* From a code of 0 to 255 to light in units of SRGB_FIRST_STEP, within 0.012 of a code. */
+INLINE vf srgb_steps_from_code(vi code) {
+    static const float terms[] = {3.0462469F,     0.42070586F,     0.026381351F,
+                                  0.00013183459F, -2.3615325e-07F, 2.6125453e-10F};
+    const vf x = vf_from_int(code);
+    return vf_select(vi_lt(vi_set(10), code), vf_polynomial(x, terms, 6), x);
 }
 
-/* To a code in two steps, which are too long a chain for one loop. The first is the power, less a constant,
- * as a minimax rational function. */
-INLINE vf srgb_code_curve(vf linear) {
-    static const float above[] = {-0.15788256F, -39.912373F, -947.05273F, -2387.9167F};
-    const vf x = vf_at_most(vf_max(linear, vf_set(SRGB_LINEAR_LIMIT)), 1);
-    const vf below = vf_fma(vf_fma(x + 4.4126754F, x, vf_set(1.4146225F)), x, vf_set(0.055203583F));
-    return vf_polynomial(x, above, 4) / vf_fma(below, x, vf_set(0.00021069623F));
-}
+/* Added to a code, this leaves it rounded in the second byte of the float. Its excess over a half is as much
+ * as the curve below can fall short, so that every tie rounds up. */
+#define CODE_EXCESS 0.0234375F
+#define CODE_ROUNDER (0x1p15F + 0.5F + CODE_EXCESS)
 
-/* Within 0.01 of a code before `noise` is added and the sum is rounded. Whichever of the line and the curve
- * applies is the lower. */
-INLINE vi srgb_to_code(vf linear, vf curve, vf noise) {
-    const vf line = vf_fma(vf_max(linear, vf_set(0)), vf_set(255 * 12.92F), noise);
-    return vi_round((vf)vi_min((vi)line, (vi)(curve + (noise + 745.35547F))));
+/* The code of `linear` times `gain`, plus `noise` and CODE_ROUNDER, within 0.024. Light from 0 to 1 is spread
+ * over the eight octaves from 1 to 256, and the float's exponent picks a minimax cubic for each. */
+INLINE vf srgb_to_code(vf linear, float gain, const vf *noise) {
+#define R(constant) (CODE_ROUNDER + (constant))
+    static const float terms[4][8] = {
+        {R(-25.797F), R(-5.913598F), R(6.9537455F), R(19.724145F), R(34.591389F), R(53.170598F),
+         R(77.170967F), R(-12.378614F)},
+        {27.142739F, 11.300084F, 6.3590813F, 3.9391687F, 2.5385396F, 1.665703F, 1.1026138F, 8.5048365F},
+        {-5.1448108F, -0.86579487F, -0.22130624F, -0.065477202F, -0.020631239F, -0.0066943306F,
+         -0.0022041288F, 2.9564526F},
+        {0.42290734F, 0.032473188F, 0.0039814803F, 0.00057736519F, 9.0075294e-05F, 1.454292e-05F,
+         2.3891067e-06F, -0.64673504F},
+    };
+#undef R
+    const float black = 1.125F, white = 255.875F;
+    const vf x =
+        vf_at_most(vf_at_least(vf_fma(linear, vf_set((white - black) * gain), vf_set(black)), black), white);
+    const vi octave = (vi)x >> 23;
+    const vf constant = (vf)vi_lookup8(terms[0], octave);
+    vf sum = vf_fma((vf)vi_lookup8(terms[3], octave), x, (vf)vi_lookup8(terms[2], octave));
+    sum = vf_fma(sum, x, (vf)vi_lookup8(terms[1], octave));
+    return vf_fma(sum, x, noise ? constant + *noise : constant);
 }
 
 INLINE vf srgb_encode(vf x) {

@@ -21,17 +21,19 @@ enum {
     WHOLE_STRIP = (1 << TILE_BLOCKS_ACROSS) - 1,
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): these declare their arguments */
+#define FOR_EACH_STRIP(row) for (size_t row = 0; row < TILE_BLOCKS_ACROSS; row++)
+
 #define FOR_EACH_BLOCK(block, mask)                                                                          \
-    for (size_t left = (mask), block = 0; left && ((block) = (size_t)__builtin_ctzl(left), true);            \
-         left &= left - 1)
+    for (size_t rest = (mask), block = 0; rest && (block = (size_t)__builtin_ctzl(rest), true);              \
+         rest &= rest - 1)
 
 /* Runs a statement for each vector of a block. It starts `down` rows into the block, and `at` floats into
  * the strip. */
 #define FOR_EACH_PART(block, down, at)                                                                       \
-    UNROLL for (size_t down = 0, at = (block)*BLOCK_PIXELS; (down) < BLOCK_SIZE;                             \
-                (down) += VECTOR_ROWS, (at) += LANES)
-
-#define FOR_EACH_STRIP(row) for (size_t row = 0; (row) < TILE_BLOCKS_ACROSS; (row)++)
+    UNROLL for (size_t down = 0, at = block * BLOCK_PIXELS; down < BLOCK_SIZE;                               \
+                down += VECTOR_ROWS, at += LANES)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* From a table, as moving an integer into a vector and converting it takes four instructions. */
 INLINE float block_start(size_t block) {

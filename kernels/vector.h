@@ -16,6 +16,8 @@
  *   vi_load_bytes(from)           one byte a lane
  *   vi_gather(table, index)       for any table; vi_lookup16 and vi_lookup64 for tables of those lengths
  *                                 (vi_lookup16 reads only the low four bits of an index)
+ *   vi_lookup8(table, index)      the same for eight entries, and the low three bits
+ *   vi_move_byte(v, from, to)     one byte of each lane in another place, among zeros
  *   vi_mulhrs16(a, b)             (a * b + 0x4000) >> 15 on both 16-bit halves; not for -32768 * -32768
  *   vi_dot16(a, b)                the sum of the products of the signed 16-bit halves
  *   vf_interleave_low, _high      as SSE's unpack, in each group of four lanes; _pairs moves two at a time
@@ -82,6 +84,11 @@ INLINE vf vf_set(float x) {
 INLINE vi vi_lane_index(void) {
     static const int32_t index[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     return vi_load(index);
+}
+
+/* The pattern of a byte shuffle for vi_move_byte. 0x80 picks a zero. */
+INLINE vu byte_mover(int from, int to) {
+    return ((vu)(vi_lane_index() % 4 * 4 + from) ^ 0x80) << 8 * to ^ 0x80808080;
 }
 
 #if LANES == 16

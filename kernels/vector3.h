@@ -28,6 +28,10 @@ INLINE vf3 vf3_scale(vf3 v, vf s) {
 INLINE vf3 vf3_fma(vf3 v, vf s, vf3 base) {
     return (vf3){vf_fma(v.x, s, base.x), vf_fma(v.y, s, base.y), vf_fma(v.z, s, base.z)};
 }
+/* a * b + base */
+INLINE vf3 vf3_multiply_add(vf3 a, vf3 b, vf3 base) {
+    return (vf3){vf_fma(a.x, b.x, base.x), vf_fma(a.y, b.y, base.y), vf_fma(a.z, b.z, base.z)};
+}
 INLINE vf3 vf3_mix(vf3 a, vf3 b, vf t) {
     return vf3_fma(vf3_sub(b, a), t, a);
 }

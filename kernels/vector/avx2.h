@@ -78,6 +78,13 @@ INLINE vi vi_permute(vi v, vi index) {
     return (vi)simde_mm256_permutevar8x32_epi32(I(v), I(index));
 }
 
+INLINE vi vi_move_byte(vi v, int from, int to) {
+    return from == to ? v & 255 << 8 * to : (vi)simde_mm256_shuffle_epi8(I(v), I(byte_mover(from, to)));
+}
+
+INLINE vi vi_lookup8(const void *table, vi index) {
+    return vi_permute(vi_load(table), index);
+}
 INLINE vi vi_lookup16(const void *table, vi index) {
     const int32_t *entries = table;
     return vi_select((vi)((vu)index << 28), vi_permute(vi_load(entries + 8), index),

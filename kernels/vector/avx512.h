@@ -111,6 +111,13 @@ INLINE vi vi_load_bytes(const uint8_t *from) {
 INLINE vi vi_gather(const void *table, vi index) {
     return (vi)_mm512_i32gather_epi32(I(index), table, 4);
 }
+INLINE vi vi_move_byte(vi v, int from, int to) {
+    return from == to ? v & 255 << 8 * to : (vi)_mm512_shuffle_epi8(I(v), I(byte_mover(from, to)));
+}
+
+INLINE vi vi_lookup8(const void *table, vi index) {
+    return (vi)_mm512_permutexvar_ps(I(index), _mm512_broadcast_f32x8(_mm256_loadu_ps(table)));
+}
 INLINE vi vi_lookup16(const void *table, vi index) {
     return (vi)_mm512_permutexvar_epi32(I(index), I(vi_load(table)));
 }

@@ -31,6 +31,13 @@ INLINE bool vm_any(vm m) {
     return vmaxvq_u32((vu)m) != 0;
 }
 
+INLINE vi vi_move_byte(vi v, int from, int to) {
+    return (vi)vqtbl1q_u8((uint8x16_t)v, (uint8x16_t)byte_mover(from, to));
+}
+
+INLINE vi vi_lookup8(const void *table, vi index) {
+    return (vi)vqtbl2q_u8(vld1q_u8_x2(table), (uint8x16_t)((index & 7) * 0x04040404 + 0x03020100));
+}
 INLINE vi vi_lookup16(const void *table, vi index) {
     return (vi)vqtbl4q_u8(vld1q_u8_x4(table), (uint8x16_t)((index & 15) * 0x04040404 + 0x03020100));
 }
@@ -57,7 +64,14 @@ INLINE unsigned vm_bits(vm m) {
 INLINE bool vm_any(vm m) {
     return vm_bits(m) != 0;
 }
+INLINE vi vi_move_byte(vi v, int from, int to) {
+    return (v >> 8 * from & 255) << 8 * to;
+}
+
 INLINE vi vi_gather(const void *table, vi index);
+INLINE vi vi_lookup8(const void *table, vi index) {
+    return vi_gather(table, index & 7);
+}
 INLINE vi vi_lookup16(const void *table, vi index) {
     return vi_gather(table, index & 15);
 }

@@ -124,7 +124,6 @@ static void fog_in_bytes(const pass_state *state, pass_worker *worker, block_set
         window_read(stage->kernels, &input, tile->spare),
         window_draft(&output, tile->spare),
         stage->display.dither,
-        (float *)worker->layer.color,
         {window_at(&pass->color, x, y), window_at(&pass->depth, x, y), window_at(&pass->output, x, y)}};
     fog_tile_select(tile, worker->layer.depth, &blocks);
     stage->kernels->fog->apply_to_bytes(&stage->model, &tile->place, &blocks, worker->layer.depth, &job);

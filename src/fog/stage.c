@@ -144,8 +144,7 @@ void fog_tile_write(const fog_tile *tile, const tile_layer *layer, bool with_alp
     const fog_stage *stage = tile->stage;
     const brume_image window = window_at(image, tile->place.x, tile->place.y);
     const brume_image draft = window_draft(&window, tile->spare);
-    stage->kernels->pixels->store(&stage->display, tile->place.x, tile->place.y, layer->color,
-                                  with_alpha ? layer->alpha : NULL, &draft);
+    stage->kernels->pixels->store(&stage->display, layer->color, with_alpha ? layer->alpha : NULL, &draft);
     window_commit(stage->kernels, &draft, &window);
 }
 
