@@ -6,7 +6,8 @@
 #include <string.h>
 
 enum {
-    OUTLINE_STEPS = 3, /* 218 directions, between which a sphere bulges by under 3% */
+    OUTLINE_STEPS = 3, /* between directions this close, a sphere bulges by under 3% */
+    OUTLINE_POINTS = 24 * OUTLINE_STEPS * OUTLINE_STEPS + 2, /* on the surface of a cubic lattice */
     TURNTABLE_STEPS = 36,
     PROBE_SIZE = 32,
 };
@@ -29,24 +30,38 @@ static bool add_to_outline(subject *shown, dvec3 point) {
     return LIST_PUSH(&shown->outline, point);
 }
 
-brume_status subject_include(subject *shown, const brume_scene *scene, brume_error *error) {
+typedef struct outline_search {
+    const brume_scene *scene;
+    double directions[OUTLINE_POINTS][3], points[OUTLINE_POINTS][3];
+} outline_search;
+
+static void find_outermost(void *user, size_t index, int32_t worker) {
+    (void)worker;
+    outline_search *search = user;
+    brume_scene_outermost(search->scene, search->directions[index], search->points[index]);
+}
+
+brume_status subject_include(subject *shown, brume_context *context, const brume_scene *scene,
+                             brume_error *error) {
     const brume_scene_summary summary = brume_scene_summarize(scene);
     const dvec3 size = dvec3_sub(dvec3_from(summary.max), dvec3_from(summary.min));
     const double thinnest = MAX(0.01 * dvec3_length(size), 1e-30);
     const int side = 2 * OUTLINE_STEPS + 1;
+    outline_search search = {.scene = scene};
+    size_t count = 0;
     for (int i = 0; i < side * side * side && summary.triangles > 0; i++) {
         const int x = i % side - OUTLINE_STEPS, y = i / side % side - OUTLINE_STEPS,
                   z = i / side / side - OUTLINE_STEPS;
-        if (MAX(x * x, MAX(y * y, z * z)) < OUTLINE_STEPS * OUTLINE_STEPS)
-            continue;
         /* Spread evenly as if the scene were a cube, or a long one would be met only at its tips. */
-        const double direction[3] = {x / MAX(size.x, thinnest), y / MAX(size.y, thinnest),
-                                     z / MAX(size.z, thinnest)};
-        double point[3];
-        brume_scene_outermost(scene, direction, point);
-        if (!add_to_outline(shown, dvec3_from(point)))
-            return FAIL_MEMORY(error);
+        if (MAX(x * x, MAX(y * y, z * z)) == OUTLINE_STEPS * OUTLINE_STEPS)
+            dvec3_store(
+                search.directions[count++],
+                (dvec3){x / MAX(size.x, thinnest), y / MAX(size.y, thinnest), z / MAX(size.z, thinnest)});
     }
+    brume_parallel_for(context, count, find_outermost, &search);
+    for (size_t i = 0; i < count; i++)
+        if (!add_to_outline(shown, dvec3_from(search.points[i])))
+            return FAIL_MEMORY(error);
     return BRUME_OK;
 }
 

@@ -15,7 +15,8 @@ typedef struct subject {
 } subject;
 
 /* Grows the subject to hold the scene too, as for one moment of an animation. */
-brume_status subject_include(subject *shown, const brume_scene *scene, brume_error *error);
+brume_status subject_include(subject *shown, brume_context *context, const brume_scene *scene,
+                             brume_error *error);
 brume_status subject_choose_angle(subject *shown, brume_context *context, const brume_scene *scene,
                                   brume_error *error);
 

@@ -45,7 +45,7 @@ static brume_status include_motion(brume_context *context, const scene_settings 
         brume_status status =
             layout_create(context, settings, duration * i / (FRAMED_MOMENTS + 1e-3), &later, error);
         if (status == BRUME_OK)
-            status = subject_include(shown, later.scene, error);
+            status = subject_include(shown, context, later.scene, error);
         layout_release(&later);
         TRY(status);
     }
@@ -61,7 +61,7 @@ brume_status rig_create(brume_context *context, const scene_settings *settings, 
                        first->cameras.count);
     if (rig->kind != RIG_FRAMED)
         return BRUME_OK;
-    TRY(subject_include(&rig->shown, first->scene, error));
+    TRY(subject_include(&rig->shown, context, first->scene, error));
     TRY(include_motion(context, settings, first->duration, &rig->shown, error));
     return subject_choose_angle(&rig->shown, context, first->scene, error);
 }

@@ -4,7 +4,7 @@
 #include <brume/scene.h>
 
 /* A normal map that tiles. It is GRAIN_SWELLS of its broadest bumps across. */
-brume_status grain_create(brume_texture **texture, brume_error *error);
+brume_status grain_create(brume_context *context, brume_texture **texture, brume_error *error);
 
 enum {
     GRAIN_SWELLS = 16

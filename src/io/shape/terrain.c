@@ -178,7 +178,7 @@ brume_status terrain_create(brume_context *context, const terrain_options *optio
     ground->grain_strength = 1.4f * options->roughness;
     brume_status status = relief_create(context, options, &ground->field, error);
     if (status == BRUME_OK && ground->grain_strength > 0)
-        status = grain_create(&ground->grain, error);
+        status = grain_create(context, &ground->grain, error);
     if (status == BRUME_OK)
         status = build_patches(context, options, ground, error);
     if (status == BRUME_OK)
