@@ -32,7 +32,7 @@ static brume_status fail_too_large(uint64_t limit, brume_error *error) {
 static brume_status read_all(int file, size_t expected, uint64_t limit, file_bytes *bytes,
                              brume_error *error) {
     size_t capacity = expected + 1;
-    if (!(bytes->data = malloc(capacity)))
+    if (!(bytes->data = allocate(capacity, 1)))
         return FAIL_MEMORY(error);
     for (ssize_t count; (count = read(file, bytes->data + bytes->size, capacity - bytes->size)) != 0;) {
         if (count < 0 && errno == EINTR)
@@ -77,6 +77,10 @@ brume_status file_read(const char *path, uint64_t limit, file_bytes *bytes, brum
         error_prefix(error, "%s", path);
     }
     return status;
+}
+
+bool bytes_start_with(const uint8_t *bytes, size_t size, const char *start) {
+    return size >= strlen(start) && memcmp(bytes, start, strlen(start)) == 0;
 }
 
 char *path_folder(const char *path) {

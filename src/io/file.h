@@ -15,6 +15,11 @@ brume_status file_read(const char *path, uint64_t limit, file_bytes *bytes, brum
 /* Fails with the text for an errno value. */
 brume_status file_failure(int code, brume_error *error);
 
+#define UTF8_MARK "\xef\xbb\xbf"
+#define GIT_LFS_MARK "version https://git-lfs"
+
+bool bytes_start_with(const uint8_t *bytes, size_t size, const char *start);
+
 /* These two return NULL when memory runs out. Release their result with free(). */
 char *path_folder(const char *path);                   /* "a/b.png" gives "a", and "b.png" gives "." */
 char *path_join(const char *folder, const char *path); /* `path` alone if it is absolute or folder is "." */

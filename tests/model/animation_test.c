@@ -69,6 +69,15 @@ Test(gltf_animation, morph_weights_come_from_the_mesh_the_node_or_an_animation) 
     EXPECT_BOUNDS(at(0.25), 0, 0, 0, 2, 7, 0);
 }
 
+Test(gltf_animation, morphed_colours_stop_at_black_and_white) {
+    ADD_FLOATS("VEC3", 3, 0.5f, 0.5f, 0.5f, 0.5f, 0.5f, 0.5f, 0.5f, 0.5f, 0.5f);
+    ADD_FLOATS("VEC3", 3, 2, -2, 0, 0, 0, 0, 0, 0, 0);
+    gltf_merge_primitive("{'attributes': {'COLOR_0': 1}, 'targets': [{'COLOR_0': 2}]}");
+    gltf_merge_item("meshes", 0, "{'weights': [1]}");
+    /* Halfway from the first corner, (1, 0, 0.5), to the grey of the others. */
+    EXPECT_COLOR(probe_model(OPEN_GLTF(), 0.25, 0.25), 0.75f, 0.25f, 0.5f);
+}
+
 static void add_skin(void) {
     ADD_FLOATS("SCALAR", 2, 0, 1);
     ADD_FLOATS("VEC3", 2, 0, 1, 0, 0, 5, 0);

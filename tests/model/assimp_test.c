@@ -80,6 +80,9 @@ Test(assimp, bad_files_are_refused_with_the_cause) {
                                   "vertex 2 0 0\nendloop\nendfacet\n"),
                      "truncated: ");
     expect_bad_model(scratch_write("a.stl", (uint8_t[84 + 99]){[80] = 2}, 84 + 99), "truncated: ");
+    expect_bad_model(scratch_text("a.fbx", "version https://git-lfs.github.com/spec/v1\n"), "Git LFS");
+    expect_bad_model(scratch_write("a.obj", "\xff\xfev\0 \0\x30\0 \0\x30\0 \0\x30\0\n\0", 18), "UTF-16");
+    expect_bad_model(scratch_text("a.stl", "<!DOCTYPE html>\n<html></html>"), "web page");
     expect_bad_model(scratch_text("a.fbx", "not a model"), "damaged");
 }
 

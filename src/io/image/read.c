@@ -3,13 +3,12 @@
 #include "io/image/decode.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* Names what users most often bring in place of an image that can be read. */
 static brume_status fail_unknown_format(const encoded_image *input, brume_error *error) {
     static const char *const known[][2] = {
         {"PK\3\4", "a zip archive, such as an .npz; save the one array with numpy.save"},
-        {"version https://git-lfs", "a Git LFS pointer; fetch the image with `git lfs pull`"},
+        {GIT_LFS_MARK, "a Git LFS pointer; fetch the image with `git lfs pull`"},
         {"II*", "a TIFF file; convert it to PNG or EXR"},
         {"MM", "a TIFF file; convert it to PNG or EXR"},
         {"GIF8", "a GIF file; convert it to PNG"},
@@ -19,7 +18,7 @@ static brume_status fail_unknown_format(const encoded_image *input, brume_error 
     if (input->size == 0)
         return FAIL_INVALID(error, "the file is empty");
     for (size_t i = 0; i < COUNT_OF(known); i++)
-        if (input->size >= strlen(known[i][0]) && memcmp(input->bytes, known[i][0], strlen(known[i][0])) == 0)
+        if (bytes_start_with(input->bytes, input->size, known[i][0]))
             return FAIL(error, BRUME_ERROR_UNSUPPORTED, "this is %s", known[i][1]);
     return FAIL_INVALID(error, "not a PNG, JPEG, WebP, BMP, TGA, HDR, EXR, .npy or PFM image");
 }

@@ -35,6 +35,8 @@ static bool morph(const geometry *shape, const double *weights, vertex_arrays *v
             for (size_t i = 0; offsets && weight != 0 && i < count; i++)
                 values[i] += weight * offsets[i];
         }
+        for (size_t i = 0; attribute == ATTRIBUTE_COLOR && i < count; i++)
+            values[i] = CLAMP(values[i], 0.0f, 1.0f);
     }
     return true;
 }

@@ -18,6 +18,20 @@ const char *model_formats(void) {
     return ASSIMP_AVAILABLE ? "glTF, GLB, Draco glTF, OBJ, PLY, STL, FBX" : "glTF, GLB";
 }
 
+/* A parser only says where it stumbled. These are the usual reasons why a file is no model at all. */
+static void explain_failure(draft *work, file_bytes file) {
+    static const char *const known[][2] = {
+        {GIT_LFS_MARK, "a Git LFS pointer; fetch the model with `git lfs pull`"},
+        {"\xff\xfe", "UTF-16 text; save it as UTF-8"},
+        {"\xfe\xff", "UTF-16 text; save it as UTF-8"},
+        {"PK\3\4", "a zip archive; unpack it first"},
+        {"<!DOCTYPE html", "a web page; download the raw file"},
+    };
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (bytes_start_with(file.data, file.size, known[i][0]))
+            error_set(&work->failure, BRUME_ERROR_INVALID, "this is %s", known[i][1]);
+}
+
 /* Takes over `file`. */
 static void read_model(draft *work, file_bytes file) {
     model *result = work->result;
@@ -31,6 +45,8 @@ static void read_model(draft *work, file_bytes file) {
         assimp_read(work, file);
     else
         gltf_read(work, file);
+    if (work->failure.status == BRUME_ERROR_INVALID)
+        explain_failure(work, file);
 }
 
 brume_status model_load(brume_context *context, const char *path, const model_options *options,

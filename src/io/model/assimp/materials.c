@@ -127,7 +127,8 @@ int32_t import_material(draft *work, const struct aiScene *scene, const struct a
     }
     if (result.textures[MAP_EMISSIVE] != NONE)
         material->emissive[0] = material->emissive[1] = material->emissive[2] = 1;
-    else if (aiGetMaterialTextureCount(source, aiTextureType_EMISSIVE) == 0)
+    else if (aiGetMaterialTextureCount(source, aiTextureType_EMISSIVE) == 0 &&
+             aiGetMaterialTextureCount(source, aiTextureType_EMISSION_COLOR) == 0)
         read_color(source, AI_MATKEY_COLOR_EMISSIVE, material->emissive);
     /* Blinn-Phong's exponent n matches a microfacet alpha of sqrt(2 / (n + 2)), which is roughness squared.
      */

@@ -150,7 +150,7 @@ static void apply_axes_and_unit(const struct aiScene *scene, model *result) {
 void assimp_read(draft *work, file_bytes file) {
     /* Assimp looks for other files beside the name that it is given, so that has no folder. */
     const char *slash = strrchr(work->path, '/');
-    if (file.size >= 3 && memcmp(file.data, "\xef\xbb\xbf", 3) == 0)
+    if (bytes_start_with(file.data, file.size, UTF8_MARK))
         file = (file_bytes){file.data + 3, file.size - 3};
     if (path_has_extension(work->path, ".ply"))
         ply_check(work, file);

@@ -19,12 +19,12 @@ static byte_span open_glb(gltf *file, file_bytes glb) {
     byte_span json = {0};
     const size_t length =
         glb.size < GLB_HEADER_SIZE ? GLB_HEADER_SIZE : stream_integer(glb.data, STREAM_UINT32, 2);
+    if (glb.size >= GLB_HEADER_SIZE && stream_integer(glb.data, STREAM_UINT32, 1) != 2)
+        DRAFT_FAIL(file->work, BRUME_ERROR_UNSUPPORTED, "this is GLB version %u, and only 2 is supported",
+                   stream_integer(glb.data, STREAM_UINT32, 1));
     if (length > glb.size)
         DRAFT_FAIL(file->work, BRUME_ERROR_INVALID, "the file is truncated: it has %zu bytes of %zu",
                    glb.size, length);
-    else if (stream_integer(glb.data, STREAM_UINT32, 1) != 2)
-        DRAFT_FAIL(file->work, BRUME_ERROR_UNSUPPORTED, "this is GLB version %u, and only 2 is supported",
-                   stream_integer(glb.data, STREAM_UINT32, 1));
     for (size_t at = GLB_HEADER_SIZE; draft_ok(file->work) && at + GLB_CHUNK_HEADER_SIZE <= length;) {
         const uint8_t *header = glb.data + at;
         const byte_span chunk = {header + GLB_CHUNK_HEADER_SIZE, stream_integer(header, STREAM_UINT32, 0), 0};
@@ -50,18 +50,9 @@ static bool has_too_many_values(byte_span text) {
     return values > MAX_JSON_VALUES;
 }
 
-static bool starts_with(byte_span text, const char *start) {
-    return text.size >= strlen(start) && memcmp(text.data, start, strlen(start)) == 0;
-}
-
 static void parse_json(gltf *file, byte_span text) {
-    if (starts_with(text, "\xef\xbb\xbf"))
+    if (bytes_start_with(text.data, text.size, UTF8_MARK))
         text = (byte_span){text.data + 3, text.size - 3, 0};
-    if (starts_with(text, "\xff\xfe") || starts_with(text, "\xfe\xff"))
-        DRAFT_FAIL(file->work, BRUME_ERROR_INVALID, "the file is UTF-16, and glTF must be saved as UTF-8");
-    if (starts_with(text, "version https://git-lfs"))
-        DRAFT_FAIL(file->work, BRUME_ERROR_INVALID,
-                   "this is a Git LFS pointer, not the model; run git lfs pull");
     if (has_too_many_values(text))
         DRAFT_FAIL(file->work, BRUME_ERROR_LIMIT, "the JSON has more values than the limit of %d",
                    MAX_JSON_VALUES);
@@ -178,7 +169,7 @@ static void read_contents(gltf *file) {
 void gltf_read(draft *work, file_bytes bytes) {
     gltf file = {.work = work};
     const byte_span whole = {bytes.data, bytes.size, 0};
-    const byte_span text = starts_with(whole, "glTF") ? open_glb(&file, bytes) : whole;
+    const byte_span text = bytes_start_with(bytes.data, bytes.size, "glTF") ? open_glb(&file, bytes) : whole;
     if (draft_ok(work))
         parse_json(&file, text);
     if (draft_ok(work)) {
