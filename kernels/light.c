@@ -48,7 +48,7 @@ INLINE vf3 reflectance(const surface *s, vf3 to_light) {
 }
 
 /* The split sum, with Karis's (2014) fit of its second half; (1 - n.v)^6 stands for his exponential. */
-INLINE vf3 ambient_light(const lighting *light, const surface *s) {
+INLINE vf3 ambient_light(const lighting *light, const surface *s, vf3 reflected) {
     const vf smooth = 1 - s->roughness, away = 1 - s->facing_eye, cubed = away * away * away;
     const vf rise = vf_fma(vf_min(smooth * smooth, cubed * cubed), smooth,
                            vf_fma(s->roughness, vf_set(-0.0275F), vf_set(0.0425F))) *
@@ -57,22 +57,13 @@ INLINE vf3 ambient_light(const lighting *light, const surface *s) {
     const vf bias = vf_max(vf_fma(s->roughness, vf_set(0.022F), rise - 0.04F), vf_set(0));
     const vf3 mirrored = vf3_fma(s->specular, scale, (vf3){bias, bias, bias});
 
-    vf3 reflected = vf3_set(light->ambient);
-    if (light->sky) {
-        const vf3 mirror = vf3_sub(vf3_scale(s->normal, vf3_dot(s->normal, s->to_eye) * 2), s->to_eye);
-        reflected = vf3_mul(
-            reflected,
-            sky_reflection(light->sky, to_sky_frame(light, vf3_mix(mirror, s->normal, s->alpha * s->alpha)),
-                           s->roughness));
-    }
     const vf entering = 1 - vf_fma(scale, vf_set(0.04F), bias);
     return vf3_fma(vf3_mul(s->diffuse, diffuse_ambient(light, s->normal)), entering,
-                   vf3_mul(mirrored, reflected));
+                   vf3_mul(mirrored, vf3_mul(vf3_set(light->ambient), reflected)));
 }
 
 /* Falloff and cones are those of KHR_lights_punctual. */
-static __attribute__((noinline)) void add_lamps(const lighting *light, const surface *s, const vf3 *position,
-                                                vf3 *sum) {
+static void add_lamps(const lighting *light, const surface *s, const vf3 *position, vf3 *sum) {
     for (size_t i = 0; i < light->lamp_count; i++) {
         const lamp *l = &light->lamps[i];
         vf3 to_light = vf3_set(l->position);
@@ -95,60 +86,101 @@ static __attribute__((noinline)) void add_lamps(const lighting *light, const sur
     }
 }
 
-INLINE vf3 physical(const lighting *light, const surface_batch *batch, int at, vf3 albedo, vf3 normal) {
-    const vf x = vf_load(batch->x + at), y = vf_load(batch->y + at), metallic = vf_load(batch->metallic + at);
-    const vf3 forward = vf3_set(light->rays.forward);
-    surface s = {.normal = normal, .roughness = vf_load(batch->roughness + at)};
-    s.to_eye =
-        vf3_scale(light->rays.orthographic ? forward : vf3_normalize(ray_side(&light->rays, x, y, forward)),
-                  vf_set(-1));
-    s.facing_eye = vf_clamp(vf_abs(vf3_dot(normal, s.to_eye)), 1e-4F, 1);
-    s.alpha =
-        vf_max(s.roughness * s.roughness, vf_set(0.005F)); /* a point's reflection in a mirror would vanish */
-    s.diffuse = vf3_scale(albedo, 1 - metallic);
-    s.specular = vf3_mix((vf3){vf_set(0.04F), vf_set(0.04F), vf_set(0.04F)}, albedo, metallic);
-
-    vf3 sum = vf3_fma(ambient_light(light, &s), vf_load(batch->occlusion + at),
-                      vf3_load(batch->emissive[0] + at, BATCH_PLANE));
-    const vf share = sun_share(light, batch, at, normal);
-    const vm sunny = vf_lt(vf_set(0), share);
-    if (vm_any(sunny))
-        sum = vf3_select(
-            sunny,
-            vf3_fma(vf3_mul(reflectance(&s, vf3_set(light->sun_direction)), vf3_set(light->sun_color)), share,
-                    sum),
-            sum);
-    if (light->lamp_count > 0) {
-        const surface copy = s; /* so that `s` need not live in memory */
-        const vf3 position = ray_point(&light->rays, x, y, vf_load(batch->depth + at));
-        vf3 total = sum;
-        add_lamps(light, &copy, &position, &total);
-        sum = total;
-    }
-    return sum;
+INLINE void store_color(const surface_batch *batch, int at, vf3 lit) {
+    const vf3 color = vf3_select(vf_lt(vf_set(0), vf_load(batch->lit + at)), lit,
+                                 vf3_load(batch->albedo[0] + at, BATCH_PLANE));
+    const float brightest = 1e18F; /* no input, however wild, makes a NaN or an infinity downstream */
+    vf3_store(batch->color + at, TILE_PLANE,
+              (vf3){vf_clamp(color.x, 0, brightest), vf_clamp(color.y, 0, brightest),
+                    vf_clamp(color.z, 0, brightest)});
 }
 
-INLINE void shade_as(const lighting *light, const surface_batch *batch, shading_model model) {
-    for (int at = 0; at < batch->count; at += LANES) {
-        vf3 color = vf3_load(batch->albedo[0] + at, BATCH_PLANE);
-        if (model != SHADING_UNLIT) {
-            const vf3 normal = vf3_normalize(vf3_load(batch->normal[0] + at, BATCH_PLANE));
-            const vf3 lit = model == SHADING_PBR ? physical(light, batch, at, color, normal)
-                                                 : lambert(light, batch, at, color, normal);
-            color = vf3_select(vf_lt(vf_set(0), vf_load(batch->lit + at)), lit, color);
+INLINE vf alpha_of(vf roughness) {
+    return vf_max(roughness * roughness, vf_set(0.005F)); /* a point's reflection in a mirror would vanish */
+}
+
+/* What a vector of surfaces keeps from one of pbr's loops to the next. */
+typedef struct progress {
+    vf3 normal, to_eye;
+    vf3 carried; /* the direction that it mirrors, then the sky there, then the sum of its light */
+} progress;
+
+INLINE surface surface_at(const surface_batch *batch, int at, const progress *p) {
+    const vf3 albedo = vf3_load(batch->albedo[0] + at, BATCH_PLANE);
+    const vf metallic = vf_load(batch->metallic + at), roughness = vf_load(batch->roughness + at);
+    return (surface){.normal = p->normal,
+                     .to_eye = p->to_eye,
+                     .diffuse = vf3_scale(albedo, 1 - metallic),
+                     .specular =
+                         vf3_mix((vf3){vf_set(0.04F), vf_set(0.04F), vf_set(0.04F)}, albedo, metallic),
+                     .roughness = roughness,
+                     .alpha = alpha_of(roughness),
+                     .facing_eye = vf_clamp(vf_abs(vf3_dot(p->normal, p->to_eye)), 1e-4F, 1)};
+}
+
+static void shade_pbr(const lighting *light, const surface_batch *batch) {
+    progress vectors[BATCH / LANES], *p = vectors;
+    const int count = batch->count;
+    for (int at = 0; at < count; at += LANES, p++) {
+        const vf3 forward = vf3_set(light->rays.forward),
+                  normal = vf3_normalize(vf3_load(batch->normal[0] + at, BATCH_PLANE));
+        const vf3 to_eye =
+            vf3_scale(light->rays.orthographic ? forward
+                                               : vf3_normalize(ray_side(&light->rays, vf_load(batch->x + at),
+                                                                        vf_load(batch->y + at), forward)),
+                      vf_set(-1));
+        const vf3 mirror = vf3_sub(vf3_scale(normal, vf3_dot(normal, to_eye) * 2), to_eye);
+        const vf alpha = alpha_of(vf_load(batch->roughness + at));
+        p->normal = normal;
+        p->to_eye = to_eye;
+        p->carried = to_sky_frame(light, vf3_mix(mirror, normal, alpha * alpha));
+    }
+    p = vectors;
+    for (int at = 0; at < count; at += LANES, p++)
+        p->carried = light->sky ? sky_reflection(light->sky, p->carried, vf_load(batch->roughness + at))
+                                : (vf3){vf_set(1), vf_set(1), vf_set(1)};
+    p = vectors;
+    for (int at = 0; at < count; at += LANES, p++) {
+        const surface s = surface_at(batch, at, p);
+        p->carried = vf3_fma(ambient_light(light, &s, p->carried), vf_load(batch->occlusion + at),
+                             vf3_load(batch->emissive[0] + at, BATCH_PLANE));
+    }
+    p = vectors;
+    for (int at = 0; at < count && light->lamp_count > 0; at += LANES, p++) {
+        const surface s = surface_at(batch, at, p);
+        const vf3 position = ray_point(&light->rays, vf_load(batch->x + at), vf_load(batch->y + at),
+                                       vf_load(batch->depth + at));
+        add_lamps(light, &s, &position, &p->carried);
+    }
+    p = vectors;
+    for (int at = 0; at < count; at += LANES, p++) {
+        const vf share = sun_share(light, batch, at, p->normal);
+        const vm sunny = vf_lt(vf_set(0), share);
+        vf3 sum = p->carried;
+        if (vm_any(sunny)) {
+            const surface s = surface_at(batch, at, p);
+            sum = vf3_select(
+                sunny,
+                vf3_fma(vf3_mul(reflectance(&s, vf3_set(light->sun_direction)), vf3_set(light->sun_color)),
+                        share, sum),
+                sum);
         }
-        const float brightest = 1e18F; /* no input, however wild, makes a NaN or an infinity downstream */
-        vf3_store(batch->color + at, TILE_PLANE,
-                  (vf3){vf_clamp(color.x, 0, brightest), vf_clamp(color.y, 0, brightest),
-                        vf_clamp(color.z, 0, brightest)});
+        store_color(batch, at, sum);
     }
 }
 
 static void shade(const lighting *light, const surface_batch *batch) {
-    switch (light->model) {
-    case SHADING_UNLIT: shade_as(light, batch, SHADING_UNLIT); break;
-    case SHADING_LAMBERT: shade_as(light, batch, SHADING_LAMBERT); break;
-    case SHADING_PBR: shade_as(light, batch, SHADING_PBR); break;
+    if (light->model == SHADING_PBR) {
+        shade_pbr(light, batch);
+        return;
+    }
+    for (int at = 0; at < batch->count; at += LANES) {
+        const vf3 albedo = vf3_load(batch->albedo[0] + at, BATCH_PLANE);
+        store_color(batch, at,
+                    light->model == SHADING_UNLIT
+                        ? albedo
+                        : lambert(light, batch, at, albedo,
+                                  vf3_normalize(vf3_load(batch->normal[0] + at, BATCH_PLANE))));
     }
 }
 

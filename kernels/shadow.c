@@ -13,9 +13,26 @@ INLINE vf limited_facing(vf facing) {
     return vf_select(vf_lt(vf_set(0), facing), vf_max(facing, vf_set(0.01F)), vf_set(0.1F));
 }
 
-static bool locate(const shadow_layout *layout, const surface_batch *batch, const int32_t *page_offsets,
-                   shadow_taps *taps) {
+/* A vector seldom needs more than one page, and a gather is slow. Any page will do where none is needed. */
+INLINE vi look_up_pages(const int32_t *page_offsets, const int32_t *pages) {
+    const vi page = vi_load(pages);
+    const unsigned needed = vm_bits(vi_lt(vi_set(0), page));
+    const int32_t first = pages[__builtin_ctz(needed | 1U << (LANES - 1))];
+    return needed & ~vm_bits(vi_eq(page, vi_set(first))) ? vi_gather(page_offsets, page)
+                                                         : vi_set(page_offsets[first]);
+}
+
+static bool find_pages(shadow_taps *taps, int count, const int32_t *page_offsets) {
     vi missing = {0};
+    for (int at = 0; at < count; at += LANES) {
+        const vi start = look_up_pages(page_offsets, taps->page + at);
+        vi_store(taps->offset + at, start + vi_load(taps->in_page + at));
+        missing |= start;
+    }
+    return !vm_any(vi_negative(missing));
+}
+
+static void locate(const shadow_layout *layout, const surface_batch *batch, shadow_taps *taps) {
     for (int at = 0; at < batch->count; at += LANES) {
         const vf z = vf_load(batch->depth + at);
         const vf3 point = ray_point(&layout->rays, vf_load(batch->x + at), vf_load(batch->y + at), z);
@@ -48,12 +65,9 @@ static bool locate(const shadow_layout *layout, const surface_batch *batch, cons
                    vf_lt(vf_set(0), vf_load(batch->lit + at)));
         const vi number = vi_lookup16(layout->first_page, level) +
                           vi_dot16(page[1], vi_lookup16(layout->pages[0], level)) + page[0];
-        const vi chosen = vi_select(reachable, number, vi_set(0));
-        vi_store(taps->page + at, chosen);
-        vi_store(taps->offset + at, (in_page[1] * TILE_SIZE + in_page[0]) * (int32_t)sizeof(float));
-        missing |= vi_gather(page_offsets, chosen);
+        vi_store(taps->page + at, vi_select(reachable, number, vi_set(0)));
+        vi_store(taps->in_page + at, (in_page[1] * TILE_SIZE + in_page[0]) * (int32_t)sizeof(float));
     }
-    return vm_any(vi_negative(missing));
 }
 
 /* How much nearer to the sun the surface itself is at a tap. Never less than 0, or creases would darken. */
@@ -66,20 +80,17 @@ INLINE vf tap_weight(vf fraction, int tap) {
     return tap == 0 ? 1 - fraction : tap == SHADOW_TAPS - 1 ? fraction : vf_set(1);
 }
 
-static void filter(const shadow_taps *taps, const int32_t *page_offsets, const float *pages,
-                   surface_batch *batch) {
+static void filter(const shadow_taps *taps, const float *pages, surface_batch *batch) {
     for (int at = 0; at < batch->count; at += LANES) {
         const vi page = vi_load(taps->page + at);
         const vm unreachable = vi_eq(page, vi_set(0));
         vf sum = vf_set(0);
         if (!vm_all(unreachable)) {
-            lane_offsets offsets;
-            lane_offsets_set(&offsets, (vu)(vi_gather(page_offsets, page) + vi_load(taps->offset + at)));
             const vf across = vf_load(taps->fraction[0] + at), down = vf_load(taps->fraction[1] + at);
             UNROLL
             for (int row = 0; row < SHADOW_TAPS; row++) {
                 vf stored[4], in_row = vf_set(0);
-                vf_load_quads(pages + (ptrdiff_t)row * TILE_SIZE, offsets.at, stored);
+                vf_load_quads(pages + (ptrdiff_t)row * TILE_SIZE, taps->offset + at, stored);
                 const vf own = vf_load(taps->depth + at) + own_rise(vf_load(taps->slope[1] + at), down, row);
                 UNROLL
                 for (int tap = 0; tap < SHADOW_TAPS; tap++) {
@@ -102,4 +113,4 @@ static void store_page(const visibility *tile, float page[TILE_PIXELS]) {
     }
 }
 
-const shadow_kernels FOR_ISA(shadow_kernels) = {locate, filter, store_page};
+const shadow_kernels FOR_ISA(shadow_kernels) = {locate, find_pages, filter, store_page};

@@ -26,19 +26,20 @@ typedef struct shadow_layout {
 /* Where each fragment of a batch falls, and the depth keys that its own surface has around there. */
 typedef struct shadow_taps {
     alignas(64) int32_t page[BATCH_PLANE]; /* page 0 is no level's: it stands in where the sun cannot reach */
-    int32_t offset[BATCH_PLANE];           /* of the first tap in the page, in bytes */
+    int32_t in_page[BATCH_PLANE];          /* where the first tap is, in bytes */
+    uint32_t offset[BATCH_PLANE];          /* and among all pages */
     float fraction[2][BATCH_PLANE], depth[BATCH_PLANE], slope[2][BATCH_PLANE];
 } shadow_taps;
 
-/* `page_offsets` gives each page's byte offset in `pages`, or PAGE_MISSING. */
 typedef struct shadow_kernels {
-    /* Returns whether a page that the taps need is missing. */
-    bool (*locate)(const shadow_layout *layout, const surface_batch *batch, const int32_t *page_offsets,
-                   shadow_taps *taps);
+    /* Fills in all but `offset`. */
+    void (*locate)(const shadow_layout *layout, const surface_batch *batch, shadow_taps *taps);
+
+    /* Fills that in from each page's byte offset. False when one that the taps need is PAGE_MISSING. */
+    bool (*find_pages)(shadow_taps *taps, int count, const int32_t *page_offsets);
 
     /* Fills in `sunlit`. */
-    void (*filter)(const shadow_taps *taps, const int32_t *page_offsets, const float *pages,
-                   surface_batch *batch);
+    void (*filter)(const shadow_taps *taps, const float *pages, surface_batch *batch);
 
     void (*store_page)(const visibility *tile, float page[TILE_PIXELS]);
 } shadow_kernels;

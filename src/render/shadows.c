@@ -113,12 +113,13 @@ static bool fetch_pages(shadow_map *map, shadow_reader *reader, int count) {
 
 bool shadow_map_read(shadow_map *map, shadow_reader *reader, surface_batch *batch) {
     const shadow_kernels *kernels = map->kernels->shadow;
-    if (kernels->locate(&map->layout, batch, reader->page_offsets.items, &reader->taps)) {
+    kernels->locate(&map->layout, batch, &reader->taps);
+    while (!kernels->find_pages(&reader->taps, batch->count, reader->page_offsets.items)) {
         const double started = clock_ms();
         if (!fetch_pages(map, reader, batch->count))
             return false;
         reader->drawing_ms += clock_ms() - started;
     }
-    kernels->filter(&reader->taps, reader->page_offsets.items, map->pages, batch);
+    kernels->filter(&reader->taps, map->pages, batch);
     return true;
 }
