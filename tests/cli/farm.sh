@@ -2,7 +2,6 @@
 # Usage: farm.sh BRUME
 # A run that GNU parallel spreads over two shards, killed and resumed, gives the files of a single run.
 set -eu
-command -v parallel >/dev/null || exit 77 # meson's "skipped"
 BRUME=$(realpath "$1")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

@@ -1,5 +1,5 @@
-fuzzers = []
 foreach name : ['scene', 'gltf', 'npy', 'pfm', 'hdr', 'exr']
-  fuzzers += executable(name, name + '.c', link_args: '-fsanitize=fuzzer', dependencies: internal_dependency)
+  fuzzer = executable(name, name + '.c', link_args: '-fsanitize=fuzzer', dependencies: internal_dependency)
+  test('fuzz-' + name, find_program('run'), args: [fuzzer, '-seed=1', '-runs=5000', '-max_total_time=8'],
+    timeout: 600)
 endforeach
-alias_target('fuzzers', fuzzers)
