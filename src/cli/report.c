@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-/* Messages quote names from files, which must not be able to break the line or command the terminal. */
+/* The name of a file must not be able to break the line or command the terminal. */
 __attribute__((format(printf, 1, 0))) static void print_line(const char *format, va_list arguments) {
     char line[3 * PATH_MAX];
     vsnprintf(line, sizeof line, format, arguments);

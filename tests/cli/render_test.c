@@ -167,6 +167,7 @@ Test(render_command, text_from_a_file_cannot_break_a_message_or_command_the_term
     scratch_text("a.gltf",
                  "{\"asset\": {\"version\": \"2.0\"}, \"extensionsRequired\": [\"a\\n\\u001b[2J\"]}");
     expect_exit(RUN_BRUME("render", "a.gltf", "-o", "a.png"), 1, "extension a??[2J is not supported\n");
+    expect_exit(RUN_BRUME("render", "a.gltf", "-o", "a\033.npy", "--depth", "a\033.npy"), 1, "a?.npy: ");
 }
 
 Test(render_command, bad_usage_exits_with_2_and_says_why) {

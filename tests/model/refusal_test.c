@@ -86,6 +86,7 @@ Test(gltf_refusal, text_that_is_not_gltf_says_what_it_is) {
     expect_bad_model(scratch_text("a.glb", "version https://git-lfs.github.com/spec/v1\n"), "Git LFS");
     expect_bad_model(scratch_text("a.glb", "PK\3\4"), "zip archive");
     expect_bad_model(scratch_write("a.glb", "glTF\1\0\0\0\x40\0\0\0", 12), "GLB version 1");
+    expect_bad_model(scratch_text("a.gltf", "{\"asset\": {\"version\": \"1\\n0\"}}"), "glTF 1?0,");
     char nested[3000];
     cr_expect_eq(
         expect_bad_model(scratch_write("a.gltf", memset(nested, '[', sizeof nested), sizeof nested), "depth"),

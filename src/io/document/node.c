@@ -82,7 +82,4 @@ void node_locate(const node *at, brume_error *error) {
         error_prefix(error, "%s:%zu:%zu", at->origin->name, at->line, at->column);
     else
         error_prefix(error, "%s", at->origin->name);
-    for (char *letter = error->message; *letter; letter++)
-        if ((unsigned char)*letter < ' ')
-            *letter = '?';
 }
