@@ -5,12 +5,14 @@
 #include "kernels/vector3.h"
 
 /* Runs the statement that follows with `pixel` at the start of each vector of the set, in rising order. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names to declare */
 #define FOR_EACH_VECTOR(pixel, set)                                                                          \
     for (int row_ = 0; row_ < TILE_BLOCKS_ACROSS; row_++)                                                    \
         for (unsigned bits_ = (set)->rows[row_]; bits_; bits_ &= bits_ - 1)                                  \
             for (int pixel = (row_ * TILE_BLOCKS_ACROSS + __builtin_ctz(bits_)) * BLOCK_PIXELS,              \
                      end_ = (pixel) + BLOCK_PIXELS;                                                          \
                  (pixel) < end_; (pixel) += LANES)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 INLINE vm nonzero(vi v) {
     return vm_not(vi_eq(v, vi_set(0)));

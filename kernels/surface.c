@@ -87,8 +87,10 @@ INLINE void interpolate_vectors(workbench *bench, const vector_list *list, bool 
 }
 
 /* Runs the statement that follows with `i` counting the run's vectors, and `at` at the start of each. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names to declare */
 #define FOR_EACH_VECTOR(i, at, run)                                                                          \
     for (int i = 0, at; (i) < (run)->count && ((at) = (run)->which[i] * LANES, true); (i)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Fills in `texels`, unless the material has no such map. Maps often share their size, or their whole
  * texture. */

@@ -121,9 +121,10 @@ static bool make_records(painter *p) {
     p->record_offsets.count = p->rasterizer.id_count;
 
     int fresh = 0;
-    for (int i = 0; i < f->distinct_count; i++) {
+    const uint32_t first = (uint32_t)p->record_count;
+    for (int i = 0, count = f->distinct_count; i < count; i++) {
         const uint32_t id = f->distinct[i], known = offsets[id];
-        const uint32_t next = (uint32_t)(p->record_count + fresh) * sizeof(triangle_record);
+        const uint32_t next = (first + (uint32_t)fresh) * sizeof(triangle_record);
         offsets[id] = MIN(known, next);
         f->distinct[fresh] = id;
         fresh += known == (uint32_t)NO_RECORD;

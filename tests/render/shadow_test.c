@@ -104,3 +104,32 @@ Test(shadow, passes_through_the_holes_of_a_mask) {
     expect_pixel(&s, 100, 48, (dvec3){0}, 1e-4);
     studio_close(&s);
 }
+
+static double mean_brightness(studio *s) {
+    studio_render(s);
+    double sum = 0;
+    for (int32_t i = 0; i < s->width * s->height; i++)
+        sum += s->color[i][0];
+    return sum / (s->width * s->height);
+}
+
+/* Cards at every depth in every part of the picture need more pages than a frame first makes room for. */
+Test(shadow, is_whole_when_every_level_is_seen_everywhere) {
+    studio s = studio_open(448, 448);
+    s.view.shading = BRUME_SHADING_LAMBERT;
+    s.view.camera.fov = 90;
+    memset(s.view.ambient, 0, sizeof s.view.ambient);
+    s.view.sun.shadows = true;
+    dvec3_store_floats(s.view.sun.direction, (dvec3){0, 0, 1});
+    for (int row = 0; row < 56; row++) {
+        for (int column = 0; column < 56; column++) {
+            const double z = ldexp(1.9, row % 4 * 4 + column % 4), half = z / 56;
+            studio_add_card(&s, (dvec3){(2 * column - 55) * half, (2 * row - 55) * half, -z},
+                            (dvec3){half, 0, 0}, (dvec3){0, half, 0}, matte(1, 1, 1));
+        }
+    }
+    cr_assert_gt(mean_brightness(&s), 0.5);
+    studio_add_card(&s, (dvec3){0, 0, 5000}, (dvec3){2e5, 0, 0}, (dvec3){0, 2e5, 0}, matte(1, 1, 1));
+    cr_assert_eq(mean_brightness(&s), 0);
+    studio_close(&s);
+}
