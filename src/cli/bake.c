@@ -135,7 +135,7 @@ int bake_command(int argc, char **argv) {
         {0},
     };
     const command_syntax syntax = {
-        .usage = "SKY -o OUT [options]",
+        .usage = "SKY -o OUT [OPTION...]",
         .about = "Bakes a sky into the small blurred cubemap that distance fog takes its colour from.\n"
                  "SKY is an image, six faces (+X -X +Y -Y +Z -Z), or a scene file.",
         .options = options,

@@ -119,7 +119,7 @@ static void print_help(const char *command, const command_syntax *syntax, const 
         width += printf("--%s", option->name);
         if (option->value)
             width += printf(" %s", option->value);
-        if (width >= HELP_COLUMN)
+        if (width + 2 > HELP_COLUMN) /* the man page splits at two spaces */
             width = printf("\n") - 1;
         printf("%*s%s\n", HELP_COLUMN - width, "", option->help);
     }
