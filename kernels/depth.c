@@ -25,20 +25,35 @@ INLINE vf planar_depth(const depth_reader *reader, brume_depth_kind kind, vf sto
     return vf_select(vf_le(reversed, vf_set(0)), sky, rays->orthographic ? mapped : 1 / mapped);
 }
 
-INLINE bool read_kind(const depth_reader reader, brume_depth_kind kind, bool holes, int32_t tile_x,
-                      int32_t tile_y, const brume_image window, float *depth) {
-    const vf far_plane = vf_set(reader.far_plane < SKY_DEPTH ? reader.far_plane : SKY_DEPTH),
+/* With holes as 0, and the sky as +infinity. */
+INLINE vf clean_depth(const depth_reader *reader, brume_depth_kind kind, bool holes, vi stored, vf x, vf y) {
+    const vf far_plane = vf_set(reader->far_plane < SKY_DEPTH ? reader->far_plane : SKY_DEPTH),
              sky = vf_set(INFINITY);
-    vi nearest = (vi)sky;
+    vf z = planar_depth(reader, kind, (vf)stored * reader->scale, x, y);
+    z = vf_select(vf_le(far_plane, z), sky, z);
+    return holes ? vf_max(z, vf_set(0)) : vf_select(vf_lt(vf_set(0), z), z, sky);
+}
+
+INLINE bool read_as(const depth_reader reader, brume_depth_kind kind, bool holes, bool in_rows, float left,
+                    float top, const brume_image window, float *depth) {
+    vi nearest = vi_set(INT32_MAX);
     FOR_EACH_STRIP_OF(&window, row) {
         const window_strip from = strip_of(&window, row);
-        for (size_t block = 0; block < (size_t)window.width / BLOCK_SIZE; block++) {
+        for (size_t down = 0; down < BLOCK_SIZE && in_rows; down++) {
+            const size_t y = row * BLOCK_SIZE + down;
+            UNROLL
+            for (size_t x = 0; x < TILE_SIZE; x += LANES) {
+                const vf z =
+                    clean_depth(&reader, kind, holes, vi_load(strip_address(from, x / BLOCK_SIZE, down)),
+                                vf_load(counting() + x) + left, vf_set(counting()[y] + top));
+                nearest = vi_min((vi)z, nearest);
+                vf_store(depth + y * TILE_SIZE + x, z);
+            }
+        }
+        for (size_t block = 0; block < (size_t)window.width / BLOCK_SIZE && !in_rows; block++) {
             FOR_EACH_PART(block, down, at) {
-                vf z = planar_depth(&reader, kind, (vf)strip_load(from, block, down) * reader.scale,
-                                    block_columns(block) + ((float)tile_x + 0.5F),
-                                    part_rows(row, down) + ((float)tile_y + 0.5F));
-                z = vf_select(vf_le(far_plane, z), sky, z);
-                z = holes ? vf_max(z, vf_set(0)) : vf_select(vf_lt(vf_set(0), z), z, sky);
+                const vf z = clean_depth(&reader, kind, holes, strip_load(from, block, down),
+                                         block_columns(block) + left, part_rows(row, down) + top);
                 nearest = vi_min((vi)z, nearest);
                 vf_store(depth + row * STRIP_PIXELS + at, z);
             }
@@ -48,22 +63,24 @@ INLINE bool read_kind(const depth_reader reader, brume_depth_kind kind, bool hol
 }
 
 static bool read_depth(const depth_reader *reader, int32_t x, int32_t y, const brume_image *window,
-                       float *depth) {
-    if (reader->kind == BRUME_DEPTH_PLANAR && reader->holes)
-        return read_kind(*reader, BRUME_DEPTH_PLANAR, true, x, y, *window, depth);
-    return read_kind(*reader, reader->kind, reader->holes, x, y, *window, depth);
+                       bool in_rows, float *depth) {
+    const float left = (float)x + 0.5F, top = (float)y + 0.5F;
+    if (reader->kind != BRUME_DEPTH_PLANAR || !reader->holes)
+        return read_as(*reader, reader->kind, reader->holes, in_rows, left, top, *window, depth);
+    return in_rows ? read_as(*reader, BRUME_DEPTH_PLANAR, true, true, left, top, *window, depth)
+                   : read_as(*reader, BRUME_DEPTH_PLANAR, true, false, left, top, *window, depth);
 }
 
 static void find_surfaces(block_set *blocks, const float *depth) {
     FOR_EACH_STRIP(row)
-    if (blocks->rows[row] && !strip_has(depth + row * STRIP_PIXELS, false))
-        blocks->rows[row] = 0;
+        if (blocks->rows[row] && !strip_has(depth + row * STRIP_PIXELS, false))
+            blocks->rows[row] = 0;
 }
 
 static void find_sky(block_set *blocks, const float *depth) {
     FOR_EACH_STRIP(row)
-    if (blocks->rows[row] && !strip_has(depth + row * STRIP_PIXELS, true))
-        blocks->rows[row] = 0;
+        if (blocks->rows[row] && !strip_has(depth + row * STRIP_PIXELS, true))
+            blocks->rows[row] = 0;
 }
 
 static sky_sums sum_sky(const tile_layer *layer, int32_t width, int32_t height) {

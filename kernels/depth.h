@@ -24,8 +24,10 @@ typedef struct sky_sums {
 } sky_sums;
 
 typedef struct depth_kernels {
-    /* To planar metres, from the window (kernels/pixels.h) at (x, y). Returns whether there are holes. */
-    bool (*read)(const depth_reader *reader, int32_t x, int32_t y, const brume_image *window, float *depth);
+    /* To planar metres, from the window (kernels/pixels.h) at (x, y). Returns whether there are holes. With
+     * `in_rows`, the window is as wide as a tile, and `depth` keeps its order. */
+    bool (*read)(const depth_reader *reader, int32_t x, int32_t y, const brume_image *window, bool in_rows,
+                 float *depth);
 
     /* Narrows `blocks` to the strips that are not all sky, or to those that have some. */
     void (*find_surfaces)(block_set *blocks, const float *depth);

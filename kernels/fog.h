@@ -70,21 +70,9 @@ typedef struct fog_place {
     const haze_grid *haze, *air;
 } fog_place;
 
-typedef struct fog_bytes {
-    brume_image from, to; /* windows of kernels/pixels.h, in one 8-bit format */
-    bool dither;
-
-    /* The next tile's colour, depth and output. No CPU foresees a walk across 192 rows at once. */
-    brume_image next[3];
-} fog_bytes;
-
 typedef struct fog_kernels {
     void (*apply)(const fog_model *model, const fog_place *place, const block_set *blocks, const float *depth,
                   float color[3][TILE_PLANE]);
-
-    /* The same from bytes to bytes, copying the other blocks. */
-    void (*apply_to_bytes)(const fog_model *model, const fog_place *place, const block_set *blocks,
-                           const float *depth, const fog_bytes *job);
 
     /* Narrows `blocks` to those where something dissolves. `dissolve` then fades them into `empty`. */
     void (*find_dissolving)(const fog_model *model, const fog_place *place, block_set *blocks,

@@ -14,7 +14,8 @@
 #define ENDLESS 1e18F
 
 typedef struct fog_pixels {
-    vf z; /* planar depth, at most ENDLESS unless `plain`, where the sky's mist counts for nothing */
+    vf z; /* planar depth, at most ENDLESS. When `plain` the sky's is NaN, which unit_ramp takes for clear air
+           */
     vm sky;
     vf right, down; /* the ray to a depth of 1, in the camera's axes */
     vf tilt;        /* with the place's `rise`, its y in the world */
@@ -27,7 +28,7 @@ typedef struct fog_pixels {
 INLINE fog_pixels fog_pixels_at(const fog_model *model, const fog_place *place, vf z, vf columns, vf rows,
                                 bool plain) {
     return (fog_pixels){
-        .z = plain ? z : vf_at_most(z, ENDLESS),
+        .z = plain ? vf_fma(z, vf_set(0), z) : vf_at_most(z, ENDLESS),
         .sky = vi_eq((vi)z, (vi)vf_set(INFINITY)),
         .right = vf_fma(columns, vf_set(model->spread[0]), vf_set(place->ray[0])),
         .down = vf_fma(rows, vf_set(model->spread[1]), vf_set(place->ray[1])),
@@ -50,8 +51,12 @@ INLINE vf ramp_at(const height_ramp *ramp, const fog_model *model, const fog_pla
     return vf_fma(height, vf_set(ramp->scale), vf_set(ramp->bias));
 }
 
+INLINE vf unit_ramp(vf t) {
+    return vf_at_least(vf_min(t, vf_set(1)), 0);
+}
+
 INLINE vf smooth_ramp(vf t) {
-    t = vf_at_most(vf_at_least(t, 0), 1);
+    t = unit_ramp(t);
     return t * t * vf_fma(t, vf_set(-2), vf_set(3));
 }
 
@@ -68,7 +73,7 @@ INLINE vf at_opacity(vf kept, vf opacity) {
 INLINE vf distance_keeps(const distance_model *fog, const fog_pixels *p) {
     const vf past = (!p->plain && fog->radial ? p->z * ray_length(p) : p->z) - fog->start;
     const vf ramp = vf_fma(past, vf_set(-fog->scale), vf_set(1));
-    vf kept = vf_at_most(vf_at_least(ramp, 0), 1);
+    vf kept = unit_ramp(ramp);
     if (p->plain)
         return kept;
     if (fog->curve == BRUME_FOG_CURVE_SMOOTH) {

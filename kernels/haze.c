@@ -80,6 +80,7 @@ static void number_cells(haze_grid *grid) {
 
 /* One cell, which is flat, or else rough. */
 static void fit_nothing(const haze_source *source, haze_grid *grid) {
+    grid->shift = HAZE_COARSEST;
     memset(grid->row_starts, 0, sizeof grid->row_starts);
     memset(grid->block_cells, 0, sizeof grid->block_cells);
     memset(&grid->rough, source->cube.rgb ? 0xff : 0, sizeof grid->rough);

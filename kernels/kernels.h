@@ -9,6 +9,7 @@
     X(sphere) \
     X(depth) \
     X(fog) \
+    X(fog_bytes) \
     X(haze) \
     X(pixels) \
     X(cull) \

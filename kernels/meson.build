@@ -4,6 +4,7 @@ kernel_sources = files(
   'cull.c',
   'depth.c',
   'fog.c',
+  'fog_bytes.c',
   'haze.c',
   'kernels.c',
   'layer.c',

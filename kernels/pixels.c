@@ -1,3 +1,4 @@
+#include "kernels/dither.h"
 #include "kernels/kernels.h"
 #include "kernels/pixel_steps.h"
 
@@ -104,31 +105,66 @@ STEP void map_tones(const display_settings *display, const float *color, size_t 
         map_tones_as(display->gain, BRUME_TONEMAP_ACES, color, blocks, shown);
 }
 
+/* A strip on its way to 8-bit pixels. */
+typedef struct byte_strip {
+    const float *color;
+    byte_planes planes;
+    float gain;
+    const float *alpha;        /* or NULL */
+    const dither_noise *noise; /* or NULL */
+    size_t row;
+    window_strip to;
+} byte_strip;
+
+INLINE void write_bytes_as(const byte_strip strip, size_t blocks, bool transparent, bool dither) {
+    const float *color = strip.color + strip.planes.first;
+    FOR_EACH_BLOCK(block, blocks) {
+        FOR_EACH_PART(block, down, at) {
+            vf noise;
+            if (dither)
+                noise = (vf)vi_load_rows(
+                    (const char *)dither_at(strip.noise, block * BLOCK_SIZE, strip.row * BLOCK_SIZE + down),
+                    sizeof strip.noise->codes[0]);
+            vi pixels = transparent ? (vi)((vu)vi_round(vf_saturate(vf_load(strip.alpha + at)) * 255) << 24)
+                                    : vi_set(~0xffffff);
+            UNROLL
+            for (int k = 0; k < 3; k++)
+                pixels |= srgb_to_byte(
+                    srgb_spread(vf_at_least(vf_load(color + k * strip.planes.step + at), 0), strip.gain),
+                    dither ? &noise : NULL, k);
+            strip_store(strip.to, block, down, pixels);
+        }
+    }
+}
+
+STEP void write_bytes(const byte_strip *strip, size_t blocks) {
+    if (strip->alpha)
+        write_bytes_as(*strip, blocks, true, strip->noise);
+    else if (strip->noise)
+        write_bytes_as(*strip, blocks, false, true);
+    else
+        write_bytes_as(*strip, blocks, false, false);
+}
+
 static void store_bytes(const display_settings *display, const float *color, const float *alpha,
                         const brume_image *window) {
     const bool mapped = display->tonemap != BRUME_TONEMAP_NONE;
     const size_t blocks = window_blocks(window).rows[0];
     alignas(64) float shown[3 * STRIP_PIXELS];
-    alignas(64) int32_t opacity[STRIP_PIXELS];
-    for (size_t at = 0; at < STRIP_PIXELS; at += LANES)
-        vi_store(opacity + at, vi_set(~0xffffff));
     dither_noise noise;
     dither_start(&noise);
-    byte_strip bytes = {.planes = planes_for(window->format, mapped ? STRIP_PIXELS : TILE_PLANE),
-                        .gain = mapped ? 1 : display->gain,
-                        .alpha = opacity};
     FOR_EACH_STRIP_OF(window, row) {
         const size_t first = row * STRIP_PIXELS;
         if (mapped)
             map_tones(display, color + first, blocks, shown);
-        FOR_EACH_BLOCK(block, alpha ? blocks : 0)
-            FOR_EACH_PART(block, down, at)
-                vi_store(opacity + at,
-                         (vi)((vu)vi_round(vf_saturate(vf_load(alpha + first + at)) * 255) << 24));
-        bytes.color = mapped ? shown : color + first;
-        bytes.noise = display->dither ? dither_strip(&noise, row) : NULL;
-        bytes.to = strip_of(window, row);
-        write_bytes(&bytes, blocks);
+        const byte_strip strip = {.color = mapped ? shown : color + first,
+                                  .planes = planes_for(window->format, mapped ? STRIP_PIXELS : TILE_PLANE),
+                                  .gain = mapped ? 1 : display->gain,
+                                  .alpha = alpha ? alpha + first : NULL,
+                                  .noise = display->dither ? &noise : NULL,
+                                  .row = row,
+                                  .to = strip_of(window, row)};
+        write_bytes(&strip, blocks);
     }
 }
 

@@ -9,12 +9,18 @@
 /* The light of code 1. */
 #define SRGB_FIRST_STEP (1 / (255 * 12.92F))
 
-/* From a code of 0 to 255 to light in units of SRGB_FIRST_STEP, within 0.012 of a code. */
-INLINE vf srgb_steps_from_code(vi code) {
+/* From codes of 0 to 255 to light in units of SRGB_FIRST_STEP, within 0.012 of a code. */
+INLINE vf3 srgb_steps_from_codes(vf3 codes) {
     static const float terms[] = {3.0462469F,     0.42070586F,     0.026381351F,
                                   0.00013183459F, -2.3615325e-07F, 2.6125453e-10F};
-    const vf x = vf_from_int(code);
-    return vf_select(vi_lt(vi_set(10), code), vf_polynomial(x, terms, 6), x);
+    vf3 curve = {vf_set(terms[5]), vf_set(terms[5]), vf_set(terms[5])};
+    UNROLL
+    for (int k = 4; k >= 0; k--)
+        curve = vf3_multiply_add(curve, codes, (vf3){vf_set(terms[k]), vf_set(terms[k]), vf_set(terms[k])});
+    const vf last_on_line = vf_set(10);
+    return (vf3){vf_select(vf_lt(last_on_line, codes.x), curve.x, codes.x),
+                 vf_select(vf_lt(last_on_line, codes.y), curve.y, codes.y),
+                 vf_select(vf_lt(last_on_line, codes.z), curve.z, codes.z)};
 }
 
 /* Added to a code, this leaves it rounded in the second byte of the float. Its excess over a half is as much
@@ -22,9 +28,19 @@ INLINE vf srgb_steps_from_code(vi code) {
 #define CODE_EXCESS 0.0234375F
 #define CODE_ROUNDER (0x1p15F + 0.5F + CODE_EXCESS)
 
-/* The code of `linear` times `gain`, plus `noise` and CODE_ROUNDER, within 0.024. Light from 0 to 1 is spread
- * over the eight octaves from 1 to 256, and the float's exponent picks a minimax cubic for each. */
-INLINE vf srgb_to_code(vf linear, float gain, const vf *noise) {
+/* Light from 0 to 1 is spread over the eight octaves from 1 to 256, a little inside their ends. */
+#define SPREAD_BLACK 1.125F
+#define SPREAD_WHITE 255.875F
+
+/* For light that is not negative. */
+INLINE vf srgb_spread(vf linear, float gain) {
+    return vf_at_most(vf_fma(linear, vf_set((SPREAD_WHITE - SPREAD_BLACK) * gain), vf_set(SPREAD_BLACK)),
+                      SPREAD_WHITE);
+}
+
+/* Its code, within 0.024 before `noise` is added and the sum is rounded, in the given byte of each lane. The
+ * float's exponent picks a minimax cubic. */
+INLINE vi srgb_to_byte(vf x, const vf *noise, int byte) {
 #define R(constant) (CODE_ROUNDER + (constant))
     static const float terms[4][8] = {
         {R(-25.797F), R(-5.913598F), R(6.9537455F), R(19.724145F), R(34.591389F), R(53.170598F),
@@ -36,14 +52,16 @@ INLINE vf srgb_to_code(vf linear, float gain, const vf *noise) {
          2.3891067e-06F, -0.64673504F},
     };
 #undef R
-    const float black = 1.125F, white = 255.875F;
-    const vf x =
-        vf_at_most(vf_at_least(vf_fma(linear, vf_set((white - black) * gain), vf_set(black)), black), white);
     const vi octave = (vi)x >> 23;
     const vf constant = (vf)vi_lookup8(terms[0], octave);
     vf sum = vf_fma((vf)vi_lookup8(terms[3], octave), x, (vf)vi_lookup8(terms[2], octave));
     sum = vf_fma(sum, x, (vf)vi_lookup8(terms[1], octave));
-    return vf_fma(sum, x, noise ? constant + *noise : constant);
+    return vi_move_byte((vi)vf_fma(sum, x, noise ? constant + *noise : constant), 1, byte);
+}
+
+/* The same for a value from 0 to 1 that is encoded already. */
+INLINE vi encoded_to_byte(vf encoded, vf noise, int byte) {
+    return vi_move_byte((vi)vf_fma(vf_saturate(encoded), vf_set(255), noise + CODE_ROUNDER), 1, byte);
 }
 
 INLINE vf srgb_encode(vf x) {

@@ -35,21 +35,23 @@ enum {
                 down += VECTOR_ROWS, at += LANES)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* From a table, as moving an integer into a vector and converting it takes four instructions. */
-INLINE float block_start(size_t block) {
-    static const float starts[TILE_BLOCKS_ACROSS] = {0,  4,  8,  12, 16, 20, 24, 28,
-                                                     32, 36, 40, 44, 48, 52, 56, 60};
-    return starts[block];
+/* 0, 1, 2, ... across a tile. Moving an integer into a vector and converting it takes four instructions. */
+INLINE const float *counting(void) {
+#define EIGHT(n) n, (n) + 1, (n) + 2, (n) + 3, (n) + 4, (n) + 5, (n) + 6, (n) + 7
+    alignas(64) static const float numbers[TILE_SIZE] = {EIGHT(0),  EIGHT(8),  EIGHT(16), EIGHT(24),
+                                                         EIGHT(32), EIGHT(40), EIGHT(48), EIGHT(56)};
+#undef EIGHT
+    return numbers;
 }
 
 /* The column of each lane in the tile. */
 INLINE vf block_columns(size_t block) {
-    return vf_from_int(vi_lane_index() & 3) + block_start(block);
+    return vf_from_int(vi_lane_index() & 3) + counting()[block * BLOCK_SIZE];
 }
 
 /* Its row, in the vector that starts `down` rows into strip `row`. */
 INLINE vf part_rows(size_t row, size_t down) {
-    return vf_from_int((vi_lane_index() >> 2) + (int32_t)down) + block_start(row);
+    return vf_from_int((vi_lane_index() >> 2) + (int32_t)down) + counting()[row * BLOCK_SIZE];
 }
 
 /* Whether a strip of depths has any sky, or any surface. Most that do show it in their first pixel. */

@@ -5,6 +5,7 @@
 #include "fog/holes.h"
 #include "fog/stage_state.h"
 #include "kernels/depth.h"
+#include "kernels/fog_bytes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -34,6 +35,7 @@ typedef struct pass_state {
     brume_fog_pass pass;
     depth_reader reader;
     size_t tiles_across, tile_count;
+    bool in_bytes; /* the colours never become a tile of floats */
 } pass_state;
 
 static void destroy_state(void *opaque) {
@@ -74,9 +76,13 @@ typedef struct tile_runs {
 
 static void do_run(void *user, size_t run, int32_t worker) {
     const tile_runs *runs = user;
-    const size_t tiles = runs->state->tile_count;
-    for (size_t index = tiles * run / runs->count; index < tiles * (run + 1) / runs->count; index++)
-        runs->step(runs->state, &runs->state->workers[worker], index);
+    const pass_state *state = runs->state;
+    const size_t tiles = state->tile_count, across = state->tiles_across;
+    for (size_t index = tiles * run / runs->count; index < tiles * (run + 1) / runs->count; index++) {
+        fog_tile_begin(state->workers[worker].tile, &state->stage, (int32_t)(index % across) * TILE_SIZE,
+                       (int32_t)(index / across) * TILE_SIZE);
+        runs->step(state, &state->workers[worker], index);
+    }
 }
 
 static void for_each_tile(brume_context *context, const pass_state *state, tile_step *step) {
@@ -84,24 +90,23 @@ static void for_each_tile(brume_context *context, const pass_state *state, tile_
     brume_parallel_for(context, runs.count, do_run, &runs);
 }
 
-/* Moves a worker on to a tile, reads its depth, and returns whether that has holes. */
-static bool begin_tile(const pass_state *state, pass_worker *worker, size_t index) {
-    const kernel_set *kernels = state->stage.kernels;
-    const int32_t x = (int32_t)(index % state->tiles_across) * TILE_SIZE;
-    const int32_t y = (int32_t)(index / state->tiles_across) * TILE_SIZE;
-    fog_tile_begin(worker->tile, &state->stage, x, y);
-    const brume_image window = window_at(&state->pass.depth, x, y);
-    const brume_image depth = window_read(kernels, &window, worker->tile->spare);
-    return kernels->depth->read(&state->reader, x, y, &depth, worker->layer.depth);
-}
-
 static brume_image window_of(const pass_worker *worker, const brume_image *image) {
     return window_at(image, worker->tile->place.x, worker->tile->place.y);
 }
 
+/* Returns whether it has holes. */
+static bool read_depth(const pass_state *state, pass_worker *worker, bool in_rows) {
+    const kernel_set *kernels = state->stage.kernels;
+    const fog_tile *tile = worker->tile;
+    const brume_image window = window_of(worker, &state->pass.depth);
+    const brume_image depth = window_read(kernels, &window, in_rows ? TILE_SIZE : BLOCK_SIZE, tile->spare);
+    return kernels->depth->read(&state->reader, tile->place.x, tile->place.y, &depth, in_rows,
+                                worker->layer.depth);
+}
+
 static void load_color(const pass_state *state, pass_worker *worker, const block_set *blocks) {
     const brume_image window = window_of(worker, &state->pass.color);
-    const brume_image color = window_read(state->stage.kernels, &window, worker->tile->spare);
+    const brume_image color = window_read(state->stage.kernels, &window, BLOCK_SIZE, worker->tile->spare);
     state->stage.kernels->pixels->load(&color, blocks, state->decoded, &worker->layer);
 }
 
@@ -120,13 +125,14 @@ static void fog_in_bytes(const pass_state *state, pass_worker *worker, block_set
     const bool wraps = tile->place.x + TILE_SIZE >= pass->color.width;
     const int32_t x = wraps ? 0 : tile->place.x + TILE_SIZE;
     const int32_t y = MIN(tile->place.y + (wraps ? TILE_SIZE : 0), pass->color.height - 1);
-    const fog_bytes job = {
-        window_read(stage->kernels, &input, tile->spare),
-        window_draft(&output, tile->spare),
-        stage->display.dither,
-        {window_at(&pass->color, x, y), window_at(&pass->depth, x, y), window_at(&pass->output, x, y)}};
+    const fog_bytes_job job = {window_read(stage->kernels, &input, TILE_SIZE, tile->spare),
+                               window_draft(&output, TILE_SIZE, tile->spare),
+                               stage->display.dither,
+                               window_at(&pass->color, x, y),
+                               window_at(&pass->depth, x, y),
+                               window_at(&pass->output, x, y)};
     fog_tile_select(tile, worker->layer.depth, &blocks);
-    stage->kernels->fog->apply_to_bytes(&stage->model, &tile->place, &blocks, worker->layer.depth, &job);
+    stage->kernels->fog_bytes->apply(&stage->model, &tile->place, &blocks, worker->layer.depth, &job);
     window_commit(stage->kernels, &job.to, &output);
 }
 
@@ -135,36 +141,39 @@ static void fog_one_tile(const pass_state *state, pass_worker *worker) {
     tile_layer *layer = &worker->layer;
     const brume_image window = window_of(worker, &state->pass.color);
     const block_set blocks = window_blocks(&window);
-    if (can_stay_in_bytes(state)) {
+    if (state->in_bytes) {
         fog_in_bytes(state, worker, blocks);
     } else {
         load_color(state, worker, &blocks);
         fog_tile_fog(worker->tile, layer, blocks);
         fog_tile_write(worker->tile, layer, true, &state->pass.output);
     }
-    if (state->pass.transmittance.pixels) {
-        float *plane = layer->alpha; /* free by now */
-        stage->kernels->fog->transmit(&stage->model, &worker->tile->place, &blocks, layer->depth, plane);
-        fog_tile_store_plane(worker->tile, plane, &state->pass.transmittance);
-    }
+    if (!state->pass.transmittance.pixels)
+        return;
+    if (state->in_bytes)
+        read_depth(state, worker, false);
+    float *plane = layer->alpha; /* free by now */
+    stage->kernels->fog->transmit(&stage->model, &worker->tile->place, &blocks, layer->depth, plane);
+    fog_tile_store_plane(worker->tile, plane, &state->pass.transmittance);
 }
 
 /* Most pictures have no holes, so nothing looks for them beforehand. A tile that has some is put off. */
 static void fog_unless_holed(const pass_state *state, pass_worker *worker, size_t index) {
-    state->notes.items[index].has_holes = begin_tile(state, worker, index);
+    state->notes.items[index].has_holes = read_depth(state, worker, state->in_bytes);
     if (!state->notes.items[index].has_holes)
         fog_one_tile(state, worker);
 }
 
 static void copy_depth(const pass_state *state, pass_worker *worker, size_t index) {
-    begin_tile(state, worker, index);
+    (void)index;
+    read_depth(state, worker, false);
     fog_tile_store_plane(worker->tile, worker->layer.depth, &state->holes.image);
 }
 
 static void fog_if_holed(const pass_state *state, pass_worker *worker, size_t index) {
     if (!state->notes.items[index].has_holes)
         return;
-    begin_tile(state, worker, index);
+    read_depth(state, worker, state->in_bytes);
     fog_one_tile(state, worker);
 }
 
@@ -187,7 +196,7 @@ static brume_status fog_holed_tiles(brume_context *context, pass_state *state, b
 }
 
 static void sum_sky(const pass_state *state, pass_worker *worker, size_t index) {
-    begin_tile(state, worker, index);
+    read_depth(state, worker, false);
     const brume_image window = window_of(worker, &state->pass.color);
     block_set blocks = window_blocks(&window);
     state->stage.kernels->depth->find_sky(&blocks, worker->layer.depth);
@@ -300,6 +309,7 @@ brume_status brume_fog_image(brume_context *context, const brume_view *view, con
         find_mean_sky(context, state, haze);
         fog_stage_set(&state->stage, context, view, &fog, &camera, view->sky, haze);
     }
+    state->in_bytes = can_stay_in_bytes(state);
     for_each_tile(context, state, fog_unless_holed);
     return fog_holed_tiles(context, state, error);
 }

@@ -143,7 +143,7 @@ void fog_tile_write(const fog_tile *tile, const tile_layer *layer, bool with_alp
                     const brume_image *image) {
     const fog_stage *stage = tile->stage;
     const brume_image window = window_at(image, tile->place.x, tile->place.y);
-    const brume_image draft = window_draft(&window, tile->spare);
+    const brume_image draft = window_draft(&window, BLOCK_SIZE, tile->spare);
     stage->kernels->pixels->store(&stage->display, layer->color, with_alpha ? layer->alpha : NULL, &draft);
     window_commit(stage->kernels, &draft, &window);
 }
@@ -155,7 +155,7 @@ void fog_tile_store(const fog_tile *tile, const tile_layer *layer, const brume_i
 void fog_tile_store_plane(const fog_tile *tile, const float *plane, const brume_image *image) {
     const kernel_set *kernels = tile->stage->kernels;
     const brume_image window = window_at(image, tile->place.x, tile->place.y);
-    const brume_image draft = window_draft(&window, tile->spare);
+    const brume_image draft = window_draft(&window, BLOCK_SIZE, tile->spare);
     kernels->pixels->store_plane(plane, &draft);
     window_commit(kernels, &draft, &window);
 }

@@ -11,18 +11,18 @@ brume_image window_at(const brume_image *image, int32_t x, int32_t y) {
                          image->format};
 }
 
-static int32_t whole_blocks(int32_t pixels) {
-    return (pixels + BLOCK_SIZE - 1) / BLOCK_SIZE * BLOCK_SIZE;
+static int32_t round_up(int32_t pixels, int32_t step) {
+    return (pixels + step - 1) / step * step;
 }
 
-brume_image window_draft(const brume_image *window, window_buffer *spare) {
+brume_image window_draft(const brume_image *window, int32_t step, window_buffer *spare) {
     const brume_format format = window->format == BRUME_FORMAT_RGB8        ? BRUME_FORMAT_RGBA8
                                 : window->format == BRUME_FORMAT_RGB_FLOAT ? BRUME_FORMAT_RGBA_FLOAT
                                                                            : window->format;
-    if (format == window->format && window->width % BLOCK_SIZE == 0 && window->height % BLOCK_SIZE == 0)
+    const int32_t width = round_up(window->width, step), height = round_up(window->height, BLOCK_SIZE);
+    if (format == window->format && width == window->width && height == window->height)
         return *window;
-    return brume_image_packed(spare->pixels, whole_blocks(window->width), whole_blocks(window->height),
-                              format);
+    return brume_image_packed(spare->pixels, width, height, format);
 }
 
 /* Between images of one format, or of which one has alpha and the other does not. */
@@ -50,16 +50,19 @@ static void copy_rows(const kernel_set *kernels, const brume_image *from, const 
     }
 }
 
-brume_image window_read(const kernel_set *kernels, const brume_image *window, window_buffer *spare) {
-    const brume_image copy = window_draft(window, spare);
+brume_image window_read(const kernel_set *kernels, const brume_image *window, int32_t step,
+                        window_buffer *spare) {
+    const brume_image copy = window_draft(window, step, spare);
     if (copy.pixels == window->pixels)
         return copy;
     copy_rows(kernels, window, &copy);
-    const size_t size = brume_format_size(copy.format);
-    for (size_t x = (size_t)window->width; x < (size_t)copy.width; x++)
-        for (int32_t y = 0; y < window->height; y++)
-            memcpy((char *)image_row(&copy, y) + x * size, (char *)image_row(&copy, y) + (x - 1) * size,
-                   size);
+    const size_t size = brume_format_size(copy.format), used = (size_t)window->width * size;
+    for (int32_t y = 0; y < window->height; y++) {
+        char *row = image_row(&copy, y);
+        for (size_t word = 0; word < size; word += 4)
+            for (size_t at = used + word; at < (size_t)copy.stride; at += size)
+                memcpy(row + at, row + used - size + word, 4);
+    }
     for (int32_t y = window->height; y < copy.height; y++)
         memcpy(image_row(&copy, y), image_row(&copy, y - 1), (size_t)copy.stride);
     return copy;
