@@ -94,6 +94,14 @@ Test(gltf_material, glass_is_blended_and_neither_opaque_nor_gone) {
     cr_expect_eq(material->metallic, 1, "clear glass scatters no light");
 }
 
+Test(gltf_material, huge_factors_are_capped_at_what_a_scene_takes) {
+    gltf_merge_item("materials", 0,
+                    "{'normalTexture': {'index': 0, 'scale': -3e38}, 'emissiveFactor': [1e8, 0, 0], "
+                    "'extensions': {'KHR_materials_emissive_strength': {'emissiveStrength': 1e8}}}");
+    const brume_material *material = OPEN_GLTF()->contents.materials;
+    cr_expect(material->normal_scale == -1e9f && material->emissive[0] == 1e9f);
+}
+
 Test(gltf_material, a_missing_texture_is_one_warning_and_does_not_set_the_surface_aglow) {
     gltf_merge(
         "{'images': [{'uri': 'gone.png'}, {'uri': 'gone.png'}], 'textures': [{'source': 0}, {'source': 1}]}");

@@ -46,6 +46,14 @@ Test(gltf_nodes, gpu_instances_are_placed_in_their_nodes_space) {
     EXPECT_BOUNDS(opened, 0, 0, 0, 10, 6, 0);
 }
 
+Test(gltf_nodes, a_gpu_instance_out_of_reach_is_blamed_on_its_node) {
+    ADD_FLOATS("VEC3", 2, 0, 0, 0, 1e8f, 0, 0);
+    gltf_merge_item("nodes", 0,
+                    "{'scale': [1e8, 1, 1], 'extensions': {'EXT_mesh_gpu_instancing': {'attributes': "
+                    "{'TRANSLATION': 1}}}}");
+    expect_bad_model(gltf_save(), "nodes[0]: its transform");
+}
+
 Test(gltf_nodes, cameras_come_in_the_files_order_and_look_along_their_nodes_minus_z) {
     gltf_merge("{'scenes': [{'nodes': [0, 1]}], 'nodes': [{'camera': 1}, {'camera': 0, 'translation': [1, 2, "
                "3], 'rotation': [0, 0.70710678, 0, 0.70710678], 'scale': [5, 5, 5]}],"
@@ -89,6 +97,12 @@ Test(gltf_nodes, lamps_in_physical_units_dim_together_until_the_model_is_not_bur
     const brume_light *lights = OPEN_GLTF()->pose.lights;
     cr_expect_float_eq(lights[0].intensity, 100, 1e-3); /* 1 at 10 m */
     cr_expect_float_eq(lights[1].intensity, 0.5, 1e-5); /* half of that lamp's 500 lux */
+}
+
+Test(gltf_nodes, a_huge_lamp_with_no_mesh_to_dim_for_is_capped) {
+    gltf_merge("{'nodes': [{'extensions': {'KHR_lights_punctual': {'light': 0}}}], "
+               "'extensions': {'KHR_lights_punctual': {'lights': [{'type': 'point', 'intensity': 3e38}]}}}");
+    cr_expect_float_eq(OPEN_GLTF()->pose.lights->intensity, 3.18310e8, 1e3); /* 1e9 / pi */
 }
 
 Test(gltf_nodes, a_scene_with_nothing_to_draw_warns) {

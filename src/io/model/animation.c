@@ -81,6 +81,13 @@ static void play(const model *source, size_t index, const model_moment *moment, 
     }
 }
 
+static bool is_within_reach(affine transform) {
+    for (int cell = 0; cell < 12; cell++)
+        if (!(fabs(transform.rows[cell / 4][cell % 4]) <= 1e15))
+            return false;
+    return true;
+}
+
 static brume_status chain_transforms(const model *source, const placement *places, affine *worlds,
                                      brume_error *error) {
     for (size_t i = 0; i < source->node_count; i++) {
@@ -88,9 +95,11 @@ static brume_status chain_transforms(const model *source, const placement *place
         const model_node *node = &source->nodes[index];
         const affine local = node->matrix ? *node->matrix : placement_matrix(&places[index]);
         worlds[index] = affine_multiply(node->parent == NONE ? &source->root : &worlds[node->parent], &local);
-        for (int cell = 0; cell < 12; cell++)
-            if (!(fabs(worlds[index].rows[cell / 4][cell % 4]) <= 1e15))
-                return FAIL_INVALID(error, "nodes[%d]: its transform is NaN or beyond 1e15", index);
+        bool reachable = is_within_reach(worlds[index]);
+        for (size_t copy = 0; node->copies && copy < node->copy_count; copy++)
+            reachable = reachable && is_within_reach(node_copy_transform(node, &worlds[index], copy));
+        if (!reachable)
+            return FAIL_INVALID(error, "nodes[%d]: its transform is NaN or beyond 1e15", index);
     }
     return BRUME_OK;
 }

@@ -94,7 +94,7 @@ static void attach_light(gltf *file, const json_t *reference, int32_t node) {
     light.type = (brume_light_type)field_choice(file, source, "type",
                                                 (const char *const[]){"point", "spot", "directional", NULL});
     field_color(file, source, "color", light.color, 3, 1);
-    light.intensity = (float)(field_factor(file, source, "intensity", 1, FLT_MAX) / PI);
+    light.intensity = (float)(field_factor(file, source, "intensity", 1, LARGEST_FACTOR) / PI);
     const float range = field_factor(file, source, "range", 0, FLT_MAX);
     light.range = range > 0 ? range : INFINITY;
     const json_t *spot = field_object(file, source, "spot");

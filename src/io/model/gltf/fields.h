@@ -4,6 +4,8 @@
 
 #include "io/model/gltf/reader.h"
 
+#define LARGEST_FACTOR 1e9f /* that a scene takes in a material, and ample for a lamp */
+
 #include <float.h>
 
 /* `key` may be NULL, to name the object itself. */

@@ -4,7 +4,6 @@
 #include "core/numeric.h"
 
 #define DIELECTRIC_SPECULAR 0.04f
-#define BRIGHTEST 1e9f /* keeps products of factors finite */
 
 static brume_wrap read_wrap(gltf *file, const json_t *sampler, const char *key) {
     const size_t code = field_size(file, sampler, key, 10497);
@@ -163,7 +162,7 @@ static draft_material read_material(gltf *file, const json_t *source, int32_t in
     material->double_sided = field_flag(file, source, "doubleSided");
     material->alpha_mode = (brume_alpha_mode)field_choice(
         file, source, "alphaMode", (const char *const[]){"OPAQUE", "MASK", "BLEND", NULL});
-    material->alpha_cutoff = field_factor(file, source, "alphaCutoff", 0.5f, BRIGHTEST);
+    material->alpha_cutoff = field_factor(file, source, "alphaCutoff", 0.5f, LARGEST_FACTOR);
     /* A file that has both workflows was converted by its author, and better than we could. */
     const json_t *pbr = field_object(file, source, "pbrMetallicRoughness");
     const json_t *glossy = field_extension(file, source, "KHR_materials_pbrSpecularGlossiness");
@@ -171,18 +170,20 @@ static draft_material read_material(gltf *file, const json_t *source, int32_t in
         read_specular_glossiness(file, glossy, &result);
     else
         read_metal_roughness(file, pbr, &result);
-    material->normal_scale = (float)field_number(
+    const float normal_scale = (float)field_number(
         file, read_map(file, source, "normalTexture", MAP_NORMAL, NULL, &result), "scale", 1);
+    material->normal_scale = CLAMP(normal_scale, -LARGEST_FACTOR, LARGEST_FACTOR);
     material->occlusion_strength = field_factor(
         file, read_map(file, source, "occlusionTexture", MAP_OCCLUSION, NULL, &result), "strength", 1, 1);
     const bool emissive_map = read_map(file, source, "emissiveTexture", MAP_EMISSIVE, NULL, &result);
-    field_color(file, source, "emissiveFactor", material->emissive, 3, BRIGHTEST);
+    field_color(file, source, "emissiveFactor", material->emissive, 3, LARGEST_FACTOR);
     const float strength =
         field_factor(file, field_extension(file, source, "KHR_materials_emissive_strength"),
-                     "emissiveStrength", 1, BRIGHTEST);
+                     "emissiveStrength", 1, LARGEST_FACTOR);
     /* Without the map that picks out the lamps, the whole surface would glow. */
+    const float glow = emissive_map && result.textures[MAP_EMISSIVE] == NONE ? 0 : strength;
     for (int channel = 0; channel < 3; channel++)
-        material->emissive[channel] *= emissive_map && result.textures[MAP_EMISSIVE] == NONE ? 0 : strength;
+        material->emissive[channel] = MIN(material->emissive[channel] * glow, LARGEST_FACTOR);
     read_transmission(file, source, &result);
     choose_uv_sets(file, index, &result);
     return result;
