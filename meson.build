@@ -18,14 +18,10 @@ endif
 includes = include_directories('include', 'src', '.')
 
 cc.has_header('simde/simde-common.h', required: true)
-core_libraries = [
-  dependency('threads'),
-  cc.find_library('m'),
-  cc.find_library('meshoptimizer', has_headers: 'meshoptimizer.h'),
-]
+core_libraries = [dependency('threads'), cc.find_library('m')]
 core_dependencies = core_libraries + dependency('cglm').partial_dependency(compile_args: true, includes: true)
 
-io_dependencies = []
+io_dependencies = [cc.find_library('meshoptimizer', has_headers: 'meshoptimizer.h')]
 foreach name : ['stb', 'yaml-0.1', 'jansson', 'libdeflate', 'libjpeg', 'nettle', 'liburiparser']
   io_dependencies += dependency(name, include_type: 'system')
 endforeach
