@@ -90,16 +90,32 @@ static void fit_nothing(const haze_source *source, haze_grid *grid) {
     }
 }
 
+/* The widest cells that no texel can hide in: one must span two. A texel is at least 2 m^2 / size radians
+ * wide, where m is the cosine to the nearest axis, and 0.94 / size even in a corner. */
+static unsigned coarsest_cells(const haze_source *source, const haze_grid *grid) {
+    const float half = TILE_SIZE * 0.5F, reach = half * 1.5F * source->pixel_angle;
+    const vf3 ray = ray_side(&source->rays, vf_set(grid->x + half), vf_set(grid->y + half),
+                             vf3_set(source->rays.forward));
+    const vf major = vf_max(vf_abs(ray.x), vf_max(vf_abs(ray.y), vf_abs(ray.z)));
+    const vf cosine = vf_max(major / vf_sqrt(vf3_dot(ray, ray)) - reach, vf_set(0));
+    const float texel = vf_max(2 * cosine * cosine, vf_set(0.94F))[0] / (float)source->cube.size;
+    unsigned shift = HAZE_COARSEST;
+    while (shift >= HAZE_FINEST && texel < (float)(2 << shift) * source->pixel_angle)
+        shift--;
+    return shift;
+}
+
 static void fit(const haze_source *source, int32_t x, int32_t y, haze_grid *grid) {
     grid->x = (float)x + 0.5F;
     grid->y = (float)y + 0.5F;
-    if (!source->cube.rgb || source->coarsest < HAZE_FINEST) {
+    unsigned shift = source->cube.rgb ? coarsest_cells(source, grid) : 0;
+    if (shift < HAZE_FINEST) {
         fit_nothing(source, grid);
         return;
     }
     /* Halving the cells is worth it when that takes fewer lookups than the rough pixels would. */
     int32_t rough[HAZE_CELLS];
-    unsigned shift = (unsigned)source->coarsest, rough_pixels;
+    unsigned rough_pixels;
     while ((rough_pixels = fit_cells(source, shift, grid, rough)) > 16U * TILE_PIXELS >> 2 * shift &&
            shift > HAZE_FINEST)
         shift--;

@@ -20,9 +20,9 @@ typedef struct haze_source {
     cubemap_texels cube; /* absent when its `rgb` is NULL */
     pixel_rays rays;     /* in the cubemap's frame */
     float scale, flat[3];
-    bool encode;      /* the fog must still encode the colour as sRGB */
-    float white;      /* the light that is shown as white, but at most 1 */
-    int32_t coarsest; /* the widest cells that no texel can hide in, or below HAZE_FINEST for none */
+    bool encode;       /* the fog must still encode the colour as sRGB */
+    float white;       /* the light that is shown as white, but at most 1 */
+    float pixel_angle; /* in radians, at most; 0 when the rays are parallel */
 } haze_source;
 
 /* Cells lie in rows of `side`, with a border of one around the tile. */

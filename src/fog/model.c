@@ -83,14 +83,8 @@ static atmosphere_model make_atmosphere(const brume_atmosphere *fog, const brume
     return model;
 }
 
-/* The texels are narrowest at a cube's corners, 0.94 / size radians, and the pixels are widest on the
- * camera's axis. A texel must span two cells. */
-static int32_t coarsest_cells(const brume_cubemap *cubemap, const camera_frame *camera) {
-    const double texel = 0.94 / brume_cubemap_size(cubemap) * MIN(camera->focal_x, camera->focal_y);
-    int32_t shift = HAZE_COARSEST;
-    while (!camera->orthographic && shift >= HAZE_FINEST && texel < 2 << shift)
-        shift--;
-    return shift;
+static double spread(const camera_frame *camera, double focal_length) {
+    return camera->orthographic ? 0 : 1 / focal_length;
 }
 
 /* Where a haze comes from: a cubemap times `intensity`, or else `plain`. */
@@ -114,7 +108,7 @@ static haze_source make_haze(haze_origin origin, const float color[3], float sky
     source.rays = sky_turn_rays(&rays, view->sky_rotation);
     source.scale = origin.intensity * sky_share;
     source.white = (float)power(2, -MAX(view->exposure, 0));
-    source.coarsest = coarsest_cells(origin.cubemap, camera);
+    source.pixel_angle = (float)spread(camera, MIN(camera->focal_x, camera->focal_y));
     return source;
 }
 
@@ -123,10 +117,6 @@ static void encode_haze(haze_source *source, bool glows) {
     source->encode = source->cube.rgb || glows;
     for (int k = 0; k < 3 && !source->encode; k++)
         source->flat[k] = brume_linear_to_srgb(source->flat[k]);
-}
-
-static double spread(const camera_frame *camera, double focal_length) {
-    return camera->orthographic ? 0 : 1 / focal_length;
 }
 
 fog_model fog_model_make(const brume_fog *fog, const brume_view *view, const camera_frame *camera,
