@@ -55,6 +55,8 @@ brume_status fog_stage_check(const brume_view *view, brume_fog *fog, brume_error
         return FAIL_INVALID(error, "image.tonemap %d is not a tone map", (int)view->tonemap);
     if (!floats_are_finite(view->sun.direction, 3) || !floats_are_finite(view->sun.color, 3))
         return FAIL_INVALID(error, "lights.sun.direction and color must be finite");
+    if (view->sun.color[0] < 0 || view->sun.color[1] < 0 || view->sun.color[2] < 0)
+        return FAIL_INVALID(error, "lights.sun.color must not be negative");
     return fog_settings_resolve(view, fog, error);
 }
 

@@ -175,6 +175,7 @@ Test(fog_pass, a_wrong_setting_is_refused_by_name) {
     REFUSED(view.fog.distance.dissolve = 0.1F, "needs a sky");
     REFUSED(view.exposure = INFINITY, "exposure");
     REFUSED(view.sky_intensity = -1, "sky.intensity");
+    REFUSED(view.sun.color[1] = -1, "lights.sun.color");
     REFUSED(view.volumes = NULL, "volumes");
     REFUSED(volume.weight = 2, "volumes[0]: weight");
     REFUSED(volume.radius = -1, "volumes[0]: size, radius");
