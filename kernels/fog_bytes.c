@@ -11,7 +11,11 @@ INLINE char *row_of(const brume_image *window, size_t y) {
     return (char *)window->pixels + (ptrdiff_t)y * window->stride;
 }
 
-/* Each loop fetches a cache line of the next tile for each that it works on. All at once, they would stall
+INLINE const char *row_ahead(const brume_image *window, size_t y) {
+    return row_of(window, y / 2) + y % 2 * TILE_SIZE * 4;
+}
+
+/* Each loop fetches a cache line ahead for each that it works on. All at once, they would stall
  * it. */
 INLINE void fetch_ahead(const char *row, size_t x) {
     if (x % SPAN == 0)
@@ -28,8 +32,8 @@ INLINE void read_bytes_as(const fog_bytes_job *job, size_t row, fog_arrays *stri
                       planes = planes_for(job->from.format, STRIP_PIXELS);
     for (size_t down = 0; down < BLOCK_SIZE; down++) {
         const size_t y = row * BLOCK_SIZE + down;
-        const char *from = row_of(&job->from, y), *next_color = row_of(&job->next_color, y),
-                   *next_depth = row_of(&job->next_depth, y);
+        const char *from = row_of(&job->from, y), *next_color = row_ahead(&job->next_color, y),
+                   *next_depth = row_ahead(&job->next_depth, y);
         const float *kept = (float *)strip->kept + kept_planes.first + down * TILE_SIZE;
         float *light = (float *)strip->light + planes.first + down * TILE_SIZE;
         FOR_EACH_IN_ROW(x) {
@@ -60,7 +64,7 @@ INLINE void write_bytes_as(const fog_bytes_job *job, size_t row, const fog_array
     const byte_planes planes = planes_for(job->to.format, STRIP_PIXELS);
     for (size_t down = 0; down < BLOCK_SIZE; down++) {
         const size_t y = row * BLOCK_SIZE + down;
-        const char *from = row_of(&job->from, y), *next = row_of(&job->next_output, y);
+        const char *from = row_of(&job->from, y), *next = row_ahead(&job->next_output, y);
         const float *color = (const float *)strip->light + planes.first + down * TILE_SIZE;
         char *to = row_of(&job->to, y);
         FOR_EACH_IN_ROW(x) {
@@ -91,8 +95,8 @@ STEP void write_bytes(const fog_model *model, const fog_bytes_job *job, size_t r
 STEP void copy_bytes(const fog_bytes_job *job, size_t row) {
     for (size_t y = row * BLOCK_SIZE; y < (row + 1) * BLOCK_SIZE; y++) {
         const char *from = row_of(&job->from, y);
-        const char *next[] = {row_of(&job->next_color, y), row_of(&job->next_depth, y),
-                              row_of(&job->next_output, y)};
+        const char *next[] = {row_ahead(&job->next_color, y), row_ahead(&job->next_depth, y),
+                              row_ahead(&job->next_output, y)};
         char *to = row_of(&job->to, y);
         FOR_EACH_IN_ROW(x) {
             for (int k = 0; k < 3; k++)

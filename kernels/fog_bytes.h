@@ -7,8 +7,8 @@ typedef struct fog_bytes_job {
     brume_image from, to; /* windows of kernels/pixels.h, as wide as a tile and in one format */
     bool dither;
 
-    /* The next tile's windows, to fetch ahead. No CPU foresees a walk across
-     * 192 rows at once. */
+    /* Where to fetch ahead, as no CPU foresees a walk across 192 rows at once: half a tile's rows, but twice
+     * as long, which memory delivers half again as fast. */
     brume_image next_color, next_depth, next_output;
 } fog_bytes_job;
 

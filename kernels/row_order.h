@@ -46,8 +46,12 @@ INLINE void haze_planes_start(haze_planes *planes, const haze_grid *grid) {
     planes->row_start = SIZE_MAX;
 }
 
+/* The value of each lane's cell, where cells are 2^shift pixels wide. */
+INLINE vf cells_across(const float *first, unsigned shift) {
+    return LANES == BLOCK_SIZE ? vf_set(*first) : (vf)vi_lookup8(first, vi_lane_index() >> (int32_t)shift);
+}
+
 STEP void haze_planes_spread(haze_planes *restrict planes, const haze_grid *restrict grid) {
-    const vi cell = vi_lane_index() >> (int32_t)grid->shift;
     for (size_t x = 0; x < TILE_SIZE; x += LANES) {
         const size_t first = planes->row_start + grid->block_cells[x / BLOCK_SIZE];
         UNROLL
@@ -55,8 +59,7 @@ STEP void haze_planes_spread(haze_planes *restrict planes, const haze_grid *rest
             vf terms[3];
             UNROLL
             for (int term = 0; term < 3; term++)
-                terms[term] = LANES == BLOCK_SIZE ? vf_set(grid->plane[term][k][first])
-                                                  : (vf)vi_lookup8(&grid->plane[term][k][first], cell);
+                terms[term] = cells_across(&grid->plane[term][k][first], grid->shift);
             vf_store(planes->first_row[k] + x, vf_fma(terms[1], columns_at(x), terms[0]));
             vf_store(planes->per_row[k] + x, terms[2]);
         }

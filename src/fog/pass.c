@@ -122,9 +122,13 @@ static void fog_in_bytes(const pass_state *state, pass_worker *worker, block_set
     const brume_fog_pass *pass = &state->pass;
     fog_tile *tile = worker->tile;
     const brume_image input = window_of(worker, &pass->color), output = window_of(worker, &pass->output);
-    const bool wraps = tile->place.x + TILE_SIZE >= pass->color.width;
-    const int32_t x = wraps ? 0 : tile->place.x + TILE_SIZE;
-    const int32_t y = MIN(tile->place.y + (wraps ? TILE_SIZE : 0), pass->color.height - 1);
+
+    /* Two tiles side by side fetch the upper and the lower half of the next two. */
+    const int32_t pair = 2 * TILE_SIZE, next = (tile->place.x / pair + 1) * pair;
+    const bool wraps = next >= pass->color.width;
+    const int32_t x = wraps ? 0 : next;
+    const int32_t y =
+        MIN(tile->place.y + (wraps ? TILE_SIZE : 0) + tile->place.x % pair / 2, pass->color.height - 1);
     const fog_bytes_job job = {window_read(stage->kernels, &input, TILE_SIZE, tile->spare),
                                window_draft(&output, TILE_SIZE, tile->spare),
                                stage->display.dither,
