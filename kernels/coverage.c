@@ -7,8 +7,9 @@ enum {
     SMALL = 4, /* blocks across and down */
 };
 
-INLINE void run_solid_jobs(visibility *tile, const triangle_setups *s, const int32_t *jobs, int count,
-                           int samples, bool long_edges, bool depth_only) {
+INLINE void run_solid_jobs(visibility *restrict tile, const triangle_setups *restrict s,
+                           const int32_t *restrict jobs, int count, int samples, bool long_edges,
+                           bool depth_only) {
     const int32_t first_surface = (int32_t)s->first_id | FIRST_SAMPLE;
     for (int i = 0; i < count; i++) {
         const job j = job_at(jobs, i);
@@ -34,7 +35,9 @@ INLINE void run_solid_variant(visibility *tile, const triangle_setups *s, const 
         run_solid_jobs(tile, s, jobs, count, MOST_SAMPLES, long_edges, false);
 }
 
-static void run_jobs(visibility *tile, const triangle_setups *s, const int32_t *jobs, int count) {
+/* Without `restrict`, each vector of a block would load and spread the triangle's terms again. */
+static void run_jobs(visibility *restrict tile, const triangle_setups *restrict s,
+                     const int32_t *restrict jobs, int count) {
     if (s->draw->instance->alpha != ALPHA_OPAQUE)
         FOR_ISA(run_see_through_jobs)(tile, s, jobs, count);
     else if (s->long_edges)

@@ -22,8 +22,12 @@ INLINE void fetch_ahead(const char *row, size_t x) {
         __builtin_prefetch(row + x * 4, 0, 2);
 }
 
+/* Unrolled by the span. With 4 lanes, a whole row would run out of registers for its addresses.
+ * NOLINTBEGIN(bugprone-macro-parentheses): it declares its argument */
 #define FOR_EACH_IN_ROW(x)                                                                                   \
-    UNROLL for (size_t x = 0; (x) < TILE_SIZE; (x) += LANES) /* NOLINT(bugprone-macro-parentheses) */
+    for (size_t span = 0; span < TILE_SIZE / SPAN; span++)                                                   \
+    UNROLL for (size_t part = 0, x = span * SPAN; part < SPAN / LANES; part++, x += LANES)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Draws the veil over the bytes. The colours take the place of its light, ready for write_bytes. */
 INLINE void read_bytes_as(const fog_bytes_job *job, size_t row, fog_arrays *strip, ptrdiff_t stride,
