@@ -176,12 +176,12 @@ void FOR_ISA(cover_triangles)(visibility *tile, const triangle_setups *setups) {
     int32_t jobs[JOB_BATCH + 2 * TILE_BLOCKS + WIDEST_VECTOR];
     const int samples = tile->view->samples;
     /* A see-through triangle's jobs stay together, to share its record. */
-    const bool together = !setups->long_edges && setups->draw->instance->alpha == ALPHA_OPAQUE;
+    const bool interleaved = !setups->long_edges && setups->draw->instance->alpha == ALPHA_OPAQUE;
     int count = 0;
     for (int first = 0; first < setups->count; first += WIDEST_VECTOR) {
         unsigned waiting = setups->count - first < WIDEST_VECTOR ? (1U << (setups->count - first)) - 1
                                                                  : (1U << WIDEST_VECTOR) - 1;
-        if (together)
+        if (interleaved)
             waiting &= list_by_triangle(setups, first, samples, jobs, &count);
         do {
             if (waiting)

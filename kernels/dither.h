@@ -1,5 +1,5 @@
-/* Blue noise that repeats every 16 pixels. A lattice would be as even, but its few pure tones are strong
- * enough to outlast JPEG's quantizer, as stripes. */
+/* Blue noise that repeats every 16 pixels. A lattice would be as even, but its few pure tones would make
+ * stronger stripes in a JPEG. */
 #pragma once
 
 #include "kernels/srgb.h"

@@ -15,8 +15,7 @@ INLINE const char *row_ahead(const brume_image *window, size_t y) {
     return row_of(window, y / 2) + y % 2 * TILE_SIZE * 4;
 }
 
-/* Each loop fetches a cache line ahead for each that it works on. All at once, they would stall
- * it. */
+/* Each loop fetches a cache line ahead for each that it works on. All at once, they would stall it. */
 INLINE void fetch_ahead(const char *row, size_t x) {
     if (x % SPAN == 0)
         __builtin_prefetch(row + x * 4, 0, 2);

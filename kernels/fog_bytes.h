@@ -8,7 +8,7 @@ typedef struct fog_bytes_job {
     bool dither;
 
     /* Where to fetch ahead, as no CPU foresees a walk across 192 rows at once: half a tile's rows, but twice
-     * as long, which memory delivers half again as fast. */
+     * as long, since memory delivers long runs faster. */
     brume_image next_color, next_depth, next_output;
 } fog_bytes_job;
 

@@ -152,7 +152,8 @@ static void store_bytes(const display_settings *display, const float *color, con
     const size_t blocks = window_blocks(window).rows[0];
     alignas(64) float shown[3 * STRIP_PIXELS];
     dither_noise noise;
-    dither_start(&noise);
+    if (display->dither)
+        dither_start(&noise);
     FOR_EACH_STRIP_OF(window, row) {
         const size_t first = row * STRIP_PIXELS;
         if (mapped)

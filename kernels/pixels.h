@@ -16,10 +16,7 @@ typedef struct display_settings {
 } display_settings;
 
 static inline block_set window_blocks(const brume_image *window) {
-    block_set blocks = {0};
-    for (int32_t row = 0; row * BLOCK_SIZE < window->height; row++)
-        blocks.rows[row] = (uint16_t)((1U << (window->width + BLOCK_SIZE - 1) / BLOCK_SIZE) - 1);
-    return blocks;
+    return block_set_covering(window->width, window->height);
 }
 
 typedef struct pixels_kernels {

@@ -37,6 +37,14 @@ typedef struct block_set {
     uint16_t rows[TILE_BLOCKS_ACROSS];
 } block_set;
 
+/* The blocks that hold a tile's first `width` by `height` pixels. */
+static inline block_set block_set_covering(int32_t width, int32_t height) {
+    block_set blocks = {0};
+    for (int32_t row = 0; row * BLOCK_SIZE < height; row++)
+        blocks.rows[row] = (uint16_t)((1U << (width + BLOCK_SIZE - 1) / BLOCK_SIZE) - 1);
+    return blocks;
+}
+
 static inline bool block_set_is_empty(const block_set *blocks) {
     return memcmp(blocks, &(block_set){0}, sizeof *blocks) == 0;
 }

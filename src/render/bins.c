@@ -67,7 +67,6 @@ static uint64_t key_of(const draw *d, const raster_view *view, uint32_t order) {
     uint32_t bits = 0;
     memcpy(&bits, &d->nearest, sizeof bits);
     const uint32_t rising = bits >> 31 ? ~bits : bits | 1U << 31;
-
     return (is_blended(d, view) ? BIN_KEY_BLENDED : 0) | (uint64_t)(rising >> 16) << 32 | order;
 }
 

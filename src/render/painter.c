@@ -171,17 +171,6 @@ static bool paint_layer(painter *p, const surface_plane *plane, bool blended, ti
     return true;
 }
 
-static bool has_blocks(const block_set *blocks) {
-    return memcmp(blocks, &(block_set){0}, sizeof *blocks) != 0;
-}
-
-static block_set blocks_in_image(const visibility *tile) {
-    block_set blocks = {0};
-    for (int row = 0; row * BLOCK_SIZE < tile->height; row++)
-        blocks.rows[row] = (uint16_t)((1 << (tile->width + BLOCK_SIZE - 1) / BLOCK_SIZE) - 1);
-    return blocks;
-}
-
 static block_set blocks_with_layer(const blend_stack *stack, int layer) {
     block_set blocks = {0};
     for (int block = 0; block < TILE_BLOCKS; block++)
@@ -200,7 +189,7 @@ static bool paint_blended(painter *p) {
         lap(p, STAGE_RASTER);
         for (int layer = 0; layer < BLEND_LAYERS; layer++) {
             surface_plane plane = {stack->surface[layer], blocks_with_layer(stack, layer)};
-            if (!has_blocks(&plane.blocks))
+            if (block_set_is_empty(&plane.blocks))
                 break;
             if (p->composite.has_blended) {
                 kernels->drop_unseen(&p->composite, &plane, p->surfaces);
@@ -222,8 +211,8 @@ static bool paint_solid(painter *p) {
     const layer_kernels *kernels = p->frame->kernels->layer;
     const visibility *tile = &p->rasterizer.tile;
     composite *out = &p->composite;
-    block_set unfinished = blocks_in_image(tile);
-    for (bool first = true; has_blocks(&unfinished); first = false) {
+    block_set unfinished = block_set_covering(tile->width, tile->height);
+    for (bool first = true; !block_set_is_empty(&unfinished); first = false) {
         surface_plane plane = {out->samples == 1 ? tile->surface : p->surfaces, unfinished};
         if (out->samples == 1)
             unfinished = (block_set){0};
@@ -242,7 +231,7 @@ static bool paint_solid(painter *p) {
 
 static void paint_sky(painter *p) {
     tile_layer *sum = &p->composite.sum;
-    const block_set blocks = blocks_in_image(&p->rasterizer.tile);
+    const block_set blocks = block_set_covering(p->rasterizer.tile.width, p->rasterizer.tile.height);
     for (int pixel = 0; pixel < TILE_PIXELS; pixel++)
         sum->depth[pixel] = INFINITY;
     if (p->frame->transparent) {

@@ -110,6 +110,5 @@ bool rasterizer_draw_solid(rasterizer *r) {
 
 bool rasterizer_draw_blended(rasterizer *r, struct blend_stack *stack) {
     r->tile.stack = stack;
-
     return draw_range(r, r->solid_count, r->draws.count);
 }

@@ -4,9 +4,9 @@
 
 #include "io/model/gltf/reader.h"
 
-#define LARGEST_FACTOR 1e9f /* that a scene takes in a material, and ample for a lamp */
-
 #include <float.h>
+
+#define LARGEST_FACTOR 1e9f /* that a scene takes in a material, and ample for a lamp */
 
 /* `key` may be NULL, to name the object itself. */
 __attribute__((format(printf, 4, 5))) void field_fail(gltf *file, const json_t *object, const char *key,
