@@ -38,8 +38,8 @@ static brume_status create_hill(brume_mesh **mesh, brume_error *error) {
     return brume_mesh_create(&options, mesh, error);
 }
 
-static brume_status place_hills(const brume_mesh *hill, const brume_texture *texture, brume_scene **scene,
-                                brume_error *error) {
+static brume_status place_hills(const brume_mesh *hill, const brume_texture *texture, brume_alpha_mode alpha,
+                                brume_scene **scene, brume_error *error) {
     brume_instance hills[HILLS];
     for (int i = 0; i < HILLS; i++) {
         const int column = i % HILLS_ACROSS - HILLS_ACROSS / 2, row = i / HILLS_ACROSS;
@@ -52,6 +52,7 @@ static brume_status place_hills(const brume_mesh *hill, const brume_texture *tex
     }
     brume_material material = brume_material_defaults();
     material.color_map.texture = texture;
+    material.alpha_mode = alpha;
     brume_scene_options options = brume_scene_defaults();
     options.instances = hills;
     options.instance_count = HILLS;
@@ -60,34 +61,46 @@ static brume_status place_hills(const brume_mesh *hill, const brume_texture *tex
     return brume_scene_create(&options, scene, error);
 }
 
+brume_status bench_panorama_create(brume_context *context, const brume_image *noise, brume_sky **sky,
+                                   brume_error *error) {
+    brume_sky_options options = brume_sky_defaults();
+    options.kind = BRUME_SKY_IMAGE;
+    options.images = noise;
+    options.image_count = 1;
+    return brume_sky_create(context, &options, sky, error);
+}
+
 brume_status bench_scene_create(const brume_image *noise, bench_scene *scene, brume_error *error) {
     brume_texture_options texture = brume_texture_defaults();
     texture.image = *noise;
-    brume_sky_options panorama = brume_sky_defaults();
-    panorama.kind = BRUME_SKY_IMAGE;
-    panorama.images = noise;
-    panorama.image_count = 1;
+    texture.image.pixels = (char *)noise->pixels + 1; /* or its alpha would be even, and a mask opaque */
     brume_context *context;
     brume_status status = brume_context_create(NULL, &context, error);
     if (status == BRUME_OK)
         status = brume_sky_create(context, NULL, &scene->gradient, error);
     if (status == BRUME_OK)
-        status = brume_sky_create(context, &panorama, &scene->panorama, error);
+        status = bench_panorama_create(context, noise, &scene->panorama, error);
     brume_context_destroy(context);
     if (status == BRUME_OK)
         status = brume_texture_create(&texture, &scene->texture, error);
     if (status == BRUME_OK)
         status = create_hill(&scene->hill, error);
     if (status == BRUME_OK)
-        status = place_hills(scene->hill, NULL, &scene->bare, error);
+        status = place_hills(scene->hill, NULL, BRUME_ALPHA_OPAQUE, &scene->bare, error);
     if (status == BRUME_OK)
-        status = place_hills(scene->hill, scene->texture, &scene->textured, error);
+        status = place_hills(scene->hill, scene->texture, BRUME_ALPHA_OPAQUE, &scene->textured, error);
+    if (status == BRUME_OK)
+        status = place_hills(scene->hill, scene->texture, BRUME_ALPHA_MASK, &scene->masked, error);
+    if (status == BRUME_OK)
+        status = place_hills(scene->hill, scene->texture, BRUME_ALPHA_BLEND, &scene->blended, error);
     return status;
 }
 
 void bench_scene_release(bench_scene *scene) {
     brume_scene_destroy(scene->bare);
     brume_scene_destroy(scene->textured);
+    brume_scene_destroy(scene->masked);
+    brume_scene_destroy(scene->blended);
     brume_mesh_destroy(scene->hill);
     brume_texture_destroy(scene->texture);
     brume_sky_destroy(scene->gradient);

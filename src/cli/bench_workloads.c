@@ -39,6 +39,9 @@ enum feature {
     PBR = 1 << 18,
     TEXTURED = 1 << 19,
     SHADOWS = 1 << 20,
+    MASKED = 1 << 21,
+    BLENDED = 1 << 22,
+    BAKE = 1 << 23, /* its pixels are the panorama's, not the frame's */
 };
 
 #define PASS(name, bytes, features, format)                                                                  \
@@ -65,6 +68,8 @@ const bench_workload bench_workloads[] = {
     STAGE("render/cull", 4, 0, cull_ms),
     STAGE("render/raster", 8, 0, raster_ms),
     STAGE("render/raster-4x", 32, FOUR_SAMPLES, raster_ms),
+    STAGE("render/masked", 12, MASKED, raster_ms),
+    STAGE("render/blended", 12, BLENDED, raster_ms),
     STAGE("render/shadow", 4, LAMBERT | SHADOWS, shadow_ms),
     STAGE("shade/unlit", 20, 0, shade_ms),
     STAGE("shade/lambert", 20, LAMBERT, shade_ms),
@@ -74,6 +79,7 @@ const bench_workload bench_workloads[] = {
     STAGE("sky/gradient", 16, LOOK_UP, fog_ms),
     STAGE("sky/panorama", 28, LOOK_UP | PANORAMA, fog_ms),
     STAGE("sky/gradient-and-fog", 28, BOTH, fog_ms),
+    PASS("sky/bake", 16, BAKE, RGBA8),
     STAGE("output/srgb8", 16, 0, output_ms),
     STAGE("output/dither", 16, DITHER, output_ms),
     STAGE("output/neutral", 16, NEUTRAL, output_ms),
@@ -87,6 +93,7 @@ struct bench_fixture {
     uint32_t *noise; /* WIDEST_PIXEL bytes a pixel, which make sense as bytes and as floats */
     void *output;
     float *depth, *inverse_depth, *transmittance;
+    brume_image panorama; /* the start of `noise` */
     bench_scene scene;
 };
 
@@ -113,9 +120,9 @@ static brume_status fill_fixture(bench_fixture *fixture, brume_error *error) {
     fill_depth(fixture);
     for (size_t i = 0; i < words; i++)
         fixture->noise[i] = 0x3e000000 | (uint32_t)i * 2654435761U >> 8;
-    const brume_image noise =
+    fixture->panorama =
         brume_image_packed(fixture->noise, 2 * NOISE_HEIGHT, NOISE_HEIGHT, BRUME_FORMAT_RGBA8);
-    return bench_scene_create(&noise, &fixture->scene, error);
+    return bench_scene_create(&fixture->panorama, &fixture->scene, error);
 }
 
 brume_status bench_fixture_create(int32_t width, int32_t height, bench_fixture **created,
@@ -189,16 +196,34 @@ static brume_image image_over(const bench_fixture *fixture, void *pixels, brume_
     return brume_image_packed(pixels, fixture->width, fixture->height, format);
 }
 
+static const brume_scene *scene_for(const bench_scene *scene, unsigned features) {
+    return features & MASKED     ? scene->masked
+           : features & BLENDED  ? scene->blended
+           : features & TEXTURED ? scene->textured
+                                 : scene->bare;
+}
+
+static brume_status bake_once(const bench_fixture *fixture, brume_context *context, brume_stats *stats,
+                              brume_error *error) {
+    brume_sky *sky = NULL;
+    const double start = now_ms();
+    const brume_status status = bench_panorama_create(context, &fixture->panorama, &sky, error);
+    stats->frame_ms = now_ms() - start;
+    brume_sky_destroy(sky);
+    return status;
+}
+
 static brume_status run_once(const bench_fixture *fixture, brume_context *context,
                              const bench_workload *workload, brume_stats *stats, brume_error *error) {
     const unsigned features = workload->features;
+    if (features & BAKE)
+        return bake_once(fixture, context, stats, error);
     const brume_view view = view_for(fixture, features);
     if (features & RENDER) {
         brume_target target = brume_target_defaults();
         target.color = image_over(fixture, fixture->output, workload->format);
         target.stats = stats;
-        return brume_render(context, features & TEXTURED ? fixture->scene.textured : fixture->scene.bare,
-                            &view, &target, error);
+        return brume_render(context, scene_for(&fixture->scene, features), &view, &target, error);
     }
     brume_fog_pass pass = brume_fog_pass_defaults();
     pass.color = image_over(fixture, fixture->noise, workload->format);
@@ -231,7 +256,9 @@ brume_status bench_time(const bench_fixture *fixture, brume_context *context, co
         memcpy(&ms, (const char *)&stats + workload->stage, sizeof ms);
         best = fmin(best, ms);
     }
-    *ns = best * 1e6 / (double)fixture->pixel_count;
+    const size_t pixels =
+        workload->features & BAKE ? (size_t)2 * NOISE_HEIGHT * NOISE_HEIGHT : fixture->pixel_count;
+    *ns = best * 1e6 / (double)pixels;
     return BRUME_OK;
 }
 

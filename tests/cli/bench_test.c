@@ -2,6 +2,7 @@
 #include "../support/scratch.h"
 
 #include <criterion/criterion.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define BENCH(...) RUN_BRUME("bench", "--size", "16x8", "--filter", "sky/gradient:portable", __VA_ARGS__)
@@ -32,4 +33,14 @@ Test(bench, a_run_that_cannot_be_compared_with_is_refused_with_the_reason) {
 
 Test(bench, a_filter_that_matches_nothing_is_bad_usage) {
     cr_assert_eq(RUN_BRUME("bench", "--filter", "nothing").status, 2);
+}
+
+Test(bench, masks_blending_and_baking_are_timed) {
+    const char *const rows[] = {"render/masked:portable", "render/blended:portable", "sky/bake:portable"};
+    for (int i = 0; i < 3; i++) {
+        const command_result result = RUN_BRUME("bench", "--size", "16x8", "--filter", rows[i], "--json");
+        const char *time = strstr(result.out, "\"ns_per_pixel\":");
+        cr_assert(result.status == 0 && time, "%s: %s", rows[i], result.err);
+        cr_assert_gt(strtod(strchr(time, ':') + 1, NULL), 0, "%s", result.out);
+    }
 }
