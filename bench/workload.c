@@ -2,8 +2,8 @@
 
 #include "bench/measure.h"
 #include "core/numeric.h"
-#include "io/shape/scatter.h"
-#include "io/shape/shape.h"
+#include "shape/scatter.h"
+#include "shape/shape.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 
 #include "core/memory.h"
 #include "io/model/model.h"
-#include "io/shape/terrain.h"
+#include "shape/terrain.h"
 
 typedef struct workload {
     int32_t width, height;

@@ -2,31 +2,31 @@
  * functions, its family. Kernels know plain arrays and small structs, and never allocate. */
 #pragma once
 
-/* Family `name` is `struct name_kernels`, declared in kernels/name.h and defined in kernels/name.c. */
+#include "kernels/composite/tables.h"
+#include "kernels/fog/tables.h"
+#include "kernels/output/tables.h"
+#include "kernels/raster/tables.h"
+#include "kernels/shade/tables.h"
+#include "kernels/shadow/tables.h"
+#include "kernels/sky/tables.h"
+
+/* Table `name` is `struct name_kernels`, declared in name.h and defined in name.c. */
 /* clang-format off */
-#define KERNEL_FAMILIES(X) \
-    X(sky) \
-    X(sphere) \
-    X(depth) \
-    X(fog) \
-    X(fog_bytes) \
-    X(haze) \
-    X(pixels) \
-    X(cull) \
-    X(raster) \
-    X(record) \
-    X(surface) \
-    X(shadow) \
-    X(light) \
-    X(blend) \
-    X(layer) \
+#define KERNEL_TABLES(X) \
+    SKY_TABLES(X) \
+    RASTER_TABLES(X) \
+    SHADOW_TABLES(X) \
+    SHADE_TABLES(X) \
+    COMPOSITE_TABLES(X) \
+    OUTPUT_TABLES(X) \
+    FOG_TABLES(X) \
     /* one a line */
 /* clang-format on */
 
 typedef struct kernel_set {
     int lanes;
 #define X(name) const struct name##_kernels *name;
-    KERNEL_FAMILIES(X)
+    KERNEL_TABLES(X)
 #undef X
 } kernel_set;
 
@@ -39,6 +39,6 @@ extern const kernel_set kernel_set_portable, kernel_set_avx2, kernel_set_avx512,
 
 #ifdef KERNEL_ISA
 #define X(name) extern const struct name##_kernels FOR_ISA(name##_kernels);
-KERNEL_FAMILIES(X)
+KERNEL_TABLES(X)
 #undef X
 #endif

@@ -1,24 +1,7 @@
-kernel_sources = files(
-  'blend.c',
-  'coverage.c',
-  'cull.c',
-  'depth.c',
-  'fog.c',
-  'fog_bytes.c',
-  'haze.c',
-  'kernels.c',
-  'layer.c',
-  'light.c',
-  'opacity.c',
-  'pixels.c',
-  'raster.c',
-  'record.c',
-  'shadow.c',
-  'sky.c',
-  'sphere.c',
-  'surface.c',
-  'texture.c',
-)
+kernel_sources = files('kernels.c')
+foreach folder : ['sky', 'raster', 'shadow', 'shade', 'composite', 'output', 'fog']
+  subdir(folder)
+endforeach
 
 instruction_sets = {'portable': ['-DKERNEL_LANES=4', '-DSIMDE_NO_NATIVE']}
 if host_machine.cpu_family() == 'x86_64'

@@ -6,8 +6,8 @@
  * a mask. */
 #pragma once
 
+#include "kernels/simd/vector3.h"
 #include "kernels/tile.h"
-#include "kernels/vector3.h"
 
 #include <math.h>
 

@@ -13,41 +13,14 @@ library_sources = files(
   'core/isa.c',
   'core/pool.c',
   'core/sort.c',
-  'fog/defaults.c',
-  'fog/holes.c',
-  'fog/model.c',
-  'fog/pass.c',
-  'fog/settings.c',
-  'fog/stage.c',
-  'fog/window.c',
-  'fog/view.c',
-  'render/bins.c',
-  'render/clip.c',
-  'render/lighting.c',
-  'render/painter.c',
-  'render/rasterizer.c',
-  'render/render.c',
-  'render/shadow_layout.c',
-  'render/shadows.c',
-  'scene/camera.c',
-  'scene/material.c',
-  'scene/mesh.c',
-  'scene/outermost.c',
-  'scene/partition.c',
-  'scene/scene.c',
-  'scene/texture.c',
-  'sky/average.c',
-  'sky/bake.c',
-  'sky/cubemap.c',
-  'sky/export.c',
-  'sky/import.c',
-  'sky/layout.c',
-  'sky/light.c',
-  'sky/procedural.c',
-  'sky/sky.c',
-  'sky/tree.c',
 )
 
+foreach folder : ['material', 'scene', 'sky', 'raster', 'shadow', 'shade', 'fog', 'output', 'fog_pass', 'render']
+  subdir(folder)
+endforeach
+
+io_sources = []
+subdir('shape')
 subdir('io')
 subdir('cli')
 

@@ -1,7 +1,7 @@
 /* From fog settings to the numbers that the kernels take. */
 #pragma once
 
-#include "kernels/fog.h"
+#include "kernels/fog/fog.h"
 #include "scene/camera.h"
 
 #include <brume/view.h>

@@ -4,16 +4,12 @@
 #include "render/painter.h"
 
 #include "core/clock.h"
-#include "kernels/blend.h"
-#include "kernels/layer.h"
+#include "kernels/composite/layer.h"
+#include "kernels/raster/blend.h"
+#include "shade/shader.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum {
-    NO_RECORD = -1,
-    MOST_RECORDS = TILE_PLANE
-};
 
 typedef enum stage {
     STAGE_RASTER,
@@ -26,14 +22,12 @@ typedef enum stage {
 /* Too large to clear, and mostly never touched. */
 typedef struct spare_room {
     blend_stack stack;
-    triangle_record records[MOST_RECORDS];
+    window_buffer window;
 } spare_room;
 
 struct painter {
     rasterizer rasterizer;
-    shadow_reader shadow_reader;
-    fragment_list fragments;
-    surface_batch batch;
+    shader shader;
     tile_layer layer;
     composite composite;
     alignas(64) uint32_t surfaces[TILE_PLANE];
@@ -42,11 +36,8 @@ struct painter {
     const frame *frame;
     fog_tile *fog;
     spare_room *room;
-    LIST(uint32_t) record_offsets; /* by triangle id */
-    int record_count;
 
     double stage_ms[STAGE_COUNT], lap_start;
-    uint64_t triangles_shaded;
 };
 
 painter *painter_create(void) {
@@ -65,10 +56,9 @@ void painter_destroy(painter *p) {
     if (!p)
         return;
     rasterizer_release(&p->rasterizer);
-    shadow_reader_release(&p->shadow_reader);
+    shader_release(&p->shader);
     fog_tile_destroy(p->fog);
     free(p->room);
-    free(p->record_offsets.items);
     free(p);
 }
 
@@ -77,20 +67,20 @@ bool painter_start(painter *p, const frame *f) {
     p->composite.samples = f->grid.view.samples;
     p->composite.transparent = f->transparent;
     memset(p->stage_ms, 0, sizeof p->stage_ms);
-    p->rasterizer.triangles = p->triangles_shaded = 0;
+    p->rasterizer.triangles = 0;
     p->lap_start = clock_ms();
-    return !f->light.shadows || shadow_reader_start(&p->shadow_reader, f->shadows);
+    return shader_start(&p->shader, f->kernels, &f->light, f->shadows);
 }
 
 void painter_add_stats(const painter *p, double share, brume_stats *stats) {
-    const double shadow_ms = p->frame->light.shadows ? p->shadow_reader.drawing_ms : 0;
+    const double shadow_ms = p->frame->light.shadows ? p->shader.shadow_reader.drawing_ms : 0;
     stats->raster_ms += p->stage_ms[STAGE_RASTER] * share;
     stats->shadow_ms += shadow_ms * share;
     stats->shade_ms += (p->stage_ms[STAGE_SHADE] - shadow_ms) * share;
     stats->fog_ms += p->stage_ms[STAGE_FOG] * share;
     stats->output_ms += p->stage_ms[STAGE_OUTPUT] * share;
     stats->triangles_rasterized += p->rasterizer.triangles;
-    stats->triangles_shaded += p->triangles_shaded;
+    stats->triangles_shaded += p->shader.triangles;
 }
 
 /* Charges the time since the last lap to a stage. */
@@ -102,71 +92,18 @@ static void lap(painter *p, stage finished) {
     p->lap_start = now;
 }
 
-static void forget_records(painter *p) {
-    p->record_offsets.count = 0;
-    p->record_count = 0;
-}
-
-/* Gives each listed triangle a record, unless an earlier layer has, and points the fragments at them. */
-static bool make_records(painter *p) {
-    const visibility *tile = &p->rasterizer.tile;
-    fragment_list *f = &p->fragments;
-    if (p->record_count + f->distinct_count > MOST_RECORDS)
-        forget_records(p);
-    const size_t unknown = p->rasterizer.id_count - p->record_offsets.count;
-    if (!LIST_RESERVE(&p->record_offsets, unknown))
-        return false;
-    uint32_t *offsets = p->record_offsets.items;
-    memset(offsets + p->record_offsets.count, NO_RECORD, unknown * sizeof *offsets);
-    p->record_offsets.count = p->rasterizer.id_count;
-
-    int fresh = 0;
-    const uint32_t first = (uint32_t)p->record_count;
-    for (int i = 0, count = f->distinct_count; i < count; i++) {
-        const uint32_t id = f->distinct[i], known = offsets[id];
-        const uint32_t next = (first + (uint32_t)fresh) * sizeof(triangle_record);
-        offsets[id] = MIN(known, next);
-        f->distinct[fresh] = id;
-        fresh += known == (uint32_t)NO_RECORD;
-    }
-    const lighting *light = &p->frame->light;
-    p->frame->kernels->record->build(tile, f->distinct, fresh, light->model, light->shadows,
-                                     p->room->records + p->record_count);
-    p->frame->kernels->layer->translate(f, offsets);
-    p->record_count += fresh;
-    p->triangles_shaded += (uint64_t)fresh;
-    return true;
-}
-
-/* Leaves the fragments' colours packed at the front of the layer. */
-static bool shade_fragments(painter *p, bool blended, tile_layer *layer) {
+static void add_sky_and_fog(painter *p, tile_layer *layer, const block_set *blocks) {
     const frame *f = p->frame;
-    const surface_job job = {&p->rasterizer.tile, p->room->records, f->light.model, f->light.shadows,
-                             blended};
-    surface_batch *batch = &p->batch;
-    for (int first = 0; first < p->fragments.count; first += BATCH) {
-        batch->color = layer->color[0] + first;
-        batch->alpha = layer->alpha + first;
-        batch->depth = layer->depth + first;
-        batch->records = p->fragments.ids + first;
-        batch->places = p->fragments.places + first;
-        batch->count = MIN(p->fragments.count - first, BATCH);
-        f->kernels->surface->evaluate(&job, batch);
-        if (f->light.shadows && !shadow_map_read(f->shadows, &p->shadow_reader, batch))
-            return false;
-        f->kernels->light->shade(&f->light, batch);
-    }
-    return true;
+    const visibility *tile = &p->rasterizer.tile;
+    f->kernels->sky->paint(&f->backdrop, tile->x, tile->y, blocks, layer->depth, layer->color);
+    fog_tile_apply(p->fog, layer, *blocks);
 }
 
 static bool paint_layer(painter *p, const surface_plane *plane, bool blended, tile_layer *layer) {
-    const layer_kernels *kernels = p->frame->kernels->layer;
-    kernels->list(plane, &p->fragments);
-    if (p->fragments.count > 0 && !(make_records(p) && shade_fragments(p, blended, layer)))
+    if (!shader_paint(&p->shader, &p->rasterizer, plane, blended, layer))
         return false;
-    kernels->spread(plane, p->fragments.count, blended, layer);
     lap(p, STAGE_SHADE);
-    fog_tile_apply(p->fog, layer, &plane->blocks);
+    add_sky_and_fog(p, layer, &plane->blocks);
     lap(p, STAGE_FOG);
     return true;
 }
@@ -238,7 +175,7 @@ static void paint_sky(painter *p) {
         memset(sum->color, 0, sizeof sum->color);
         memset(sum->alpha, 0, sizeof sum->alpha);
     } else {
-        fog_tile_apply(p->fog, sum, &blocks);
+        add_sky_and_fog(p, sum, &blocks);
     }
     lap(p, STAGE_FOG);
 }
@@ -248,7 +185,7 @@ static bool paint_surfaces(painter *p) {
     if (!rasterizer_draw_solid(r))
         return false;
     lap(p, STAGE_RASTER);
-    forget_records(p);
+    shader_begin_tile(&p->shader);
     p->composite.has_blended = false;
     if ((r->draws.count > r->solid_count && !paint_blended(p)) || !paint_solid(p))
         return false;
@@ -275,9 +212,10 @@ bool painter_paint(painter *p, int32_t tile) {
         paint_sky(p);
     else if (!paint_surfaces(p))
         return false;
-    fog_tile_store(p->fog, &p->composite.sum, &f->target->color);
+    const tile_output to = {f->kernels, &p->room->window, r->tile.x, r->tile.y};
+    output_color(&to, &f->display, &p->composite.sum, f->transparent, &f->target->color);
     if (f->target->depth.pixels)
-        fog_tile_store_plane(p->fog, p->composite.sum.depth, &f->target->depth);
+        output_plane(&to, p->composite.sum.depth, &f->target->depth);
     lap(p, STAGE_OUTPUT);
     return true;
 }

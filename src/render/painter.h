@@ -2,8 +2,9 @@
 #pragma once
 
 #include "fog/stage.h"
-#include "kernels/light.h"
-#include "render/shadows.h"
+#include "kernels/shade/light.h"
+#include "output/output.h"
+#include "shadow/shadows.h"
 
 #include <brume/render.h>
 
@@ -17,6 +18,8 @@ typedef struct frame {
     shadow_map *shadows; /* when light.shadows */
     bin_grid grid;
     lighting light;
+    sky_painter backdrop;
+    display_settings display;
     bool transparent;
 } frame;
 

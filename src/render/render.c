@@ -2,8 +2,9 @@
 #include "core/clock.h"
 #include "core/error.h"
 #include "core/image.h"
-#include "render/lighting.h"
 #include "render/painter.h"
+#include "shade/lighting.h"
+#include "sky/sky.h"
 
 #include <stdlib.h>
 
@@ -17,7 +18,8 @@ typedef struct renderer {
     frame frame;
     bin_set bins;
     shadow_map shadows;
-    fog_stage *fog;
+    fog_stage fog;
+    brume_sky *default_sky; /* made when a view first needs it */
     LIST(lamp) lamps;
     atomic_bool failed;
     int32_t worker_count;
@@ -34,7 +36,7 @@ static void renderer_destroy(void *state) {
         painter_destroy(r->workers[i].painter);
     bins_release(&r->bins);
     shadow_map_release(&r->shadows);
-    fog_stage_destroy(r->fog);
+    brume_sky_destroy(r->default_sky);
     free(r->lamps.items);
     free(r);
 }
@@ -47,10 +49,7 @@ static renderer *renderer_of(brume_context *context) {
         r->worker_count = context->threads;
         context->renderer = (context_cache){r, renderer_destroy};
     }
-    renderer *r = context->renderer.state;
-    if (!r->fog)
-        r->fog = fog_stage_create();
-    return r->fog ? r : NULL;
+    return context->renderer.state;
 }
 
 static brume_status check_frame(const brume_scene *scene, const brume_view *view, const brume_target *target,
@@ -144,21 +143,34 @@ brume_status brume_render(brume_context *context, const brume_scene *scene, cons
                           const brume_target *target, brume_error *error) {
     const double started = clock_ms(), parallel_before = pool_parallel_ms(context->pool);
     camera_frame camera;
+    display_settings display;
+    brume_fog fog;
     TRY(check_frame(scene, view, target, error));
     TRY(camera_resolve(&view->camera, target->color.width, target->color.height, &camera, error));
+    TRY(display_resolve(view, &display, error));
+    TRY(fog_stage_check(view, &fog, error));
     renderer *r = renderer_of(context);
     if (!r || !LIST_RESERVE(&r->lamps, scene->light_count))
         return FAIL_MEMORY(error);
-    TRY(fog_stage_prepare(r->fog, context, view, &camera, error));
+    if (!view->sky && !r->default_sky)
+        TRY(brume_sky_create(context, NULL, &r->default_sky, error));
+    const brume_sky *sky = view->sky ? view->sky : r->default_sky;
+    const pixel_rays rays = camera_rays(&camera);
+    const sky_painter backdrop = sky_get_painter(sky, &rays, view->sky_rotation, view->sky_intensity);
+    fog_stage_set(
+        &r->fog, context,
+        &(fog_inputs){.view = view, .fog = &fog, .camera = &camera, .sky = sky, .backdrop = backdrop});
     r->frame = (frame){
         .kernels = context->kernels,
         .scene = scene,
         .target = target,
         .bins = &r->bins,
-        .fog = r->fog,
+        .fog = &r->fog,
         .shadows = &r->shadows,
         .grid = camera_grid(&camera, scene, view->samples),
-        .light = lighting_make(view, fog_stage_sky(r->fog, view), &camera, scene, r->lamps.items),
+        .light = lighting_make(view, sky, &camera, scene, r->lamps.items),
+        .backdrop = backdrop,
+        .display = display,
         .transparent = view->transparent,
     };
     brume_stats stats;

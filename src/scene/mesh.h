@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/geometry.h"
+#include "kernels/raster/geometry.h"
 #include "scene/box.h"
 
 #include <brume/scene.h>

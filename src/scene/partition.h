@@ -3,7 +3,7 @@
 
 #include "core/memory.h"
 #include "core/sort.h"
-#include "kernels/geometry.h"
+#include "kernels/raster/geometry.h"
 #include "scene/box.h"
 
 #include <brume/scene.h>

@@ -2,7 +2,7 @@
 
 #include "core/error.h"
 #include "core/sort.h"
-#include "scene/material.h"
+#include "material/material.h"
 #include "scene/mesh.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/memory.h"
-#include "kernels/geometry.h"
+#include "kernels/raster/geometry.h"
 #include "scene/box.h"
 
 #include <brume/scene.h>

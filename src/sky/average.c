@@ -5,7 +5,7 @@
 #include "core/error.h"
 #include "core/memory.h"
 #include "core/numeric.h"
-#include "kernels/sphere.h"
+#include "kernels/sky/sphere.h"
 #include "sky/source.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Shrinking any sky onto a cubemap. */
 #pragma once
 
-#include "kernels/sky.h"
+#include "kernels/sky/sky.h"
 #include "sky/cubemap.h"
 
 /* Makes each texel the mean of the source over its own solid angle, from at least `detail` samples across a

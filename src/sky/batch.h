@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/space.h"
-#include "kernels/sphere.h"
+#include "kernels/sky/sphere.h"
 
 static inline void batch_set(vector_batch *batch, int at, dvec3 v) {
     batch->planes[0][at] = (float)v.x;

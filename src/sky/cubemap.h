@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/space.h"
-#include "kernels/cubemap.h"
+#include "kernels/sky/cubemap.h"
 
 #include <brume/sky.h>
 

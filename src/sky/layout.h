@@ -1,7 +1,7 @@
 /* How one image holds a whole sphere. */
 #pragma once
 
-#include "kernels/cubemap.h"
+#include "kernels/sky/cubemap.h"
 
 #include <brume/base.h>
 

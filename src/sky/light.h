@@ -1,7 +1,7 @@
 /* Working out the light that a sky casts. */
 #pragma once
 
-#include "kernels/sky_light.h"
+#include "kernels/sky/sky_light.h"
 #include "sky/tree.h"
 
 /* `mirror` and `tree` are the same sky, with its sun dimmed. Release light->reflection with free(). */

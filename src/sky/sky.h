@@ -1,8 +1,8 @@
 /* What the fog and the renderer take from a sky. */
 #pragma once
 
-#include "kernels/sky.h"
-#include "kernels/sky_light.h"
+#include "kernels/sky/sky.h"
+#include "kernels/sky/sky_light.h"
 #include "sky/cubemap.h"
 
 /* The cubemap at the default size and blur. */

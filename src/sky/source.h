@@ -1,7 +1,7 @@
 /* Turning a sky's options into what the kernels paint. */
 #pragma once
 
-#include "kernels/sky.h"
+#include "kernels/sky/sky.h"
 
 #include <brume/sky.h>
 

@@ -1,8 +1,8 @@
 /* A sky as a quadtree on each face, so that a filter can skip what is far away or take it coarsely. */
 #pragma once
 
-#include "kernels/sky.h"
-#include "kernels/sphere.h"
+#include "kernels/sky/sky.h"
+#include "kernels/sky/sphere.h"
 
 #include <brume/base.h>
 

@@ -1,4 +1,4 @@
-#include "io/shape/shape.h"
+#include "shape/shape.h"
 #include "tests/model/fixture.h"
 
 #include <math.h>

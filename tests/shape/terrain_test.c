@@ -1,4 +1,4 @@
-#include "io/shape/scatter.h"
+#include "shape/scatter.h"
 #include "tests/model/fixture.h"
 
 #include <stdlib.h>

@@ -5,7 +5,7 @@
 #include "fixture.h"
 
 #include "core/numeric.h"
-#include "kernels/sky_light_lookup.h"
+#include "kernels/sky/sky_light_lookup.h"
 
 #include <criterion/criterion.h>
 

@@ -2,7 +2,7 @@
 #include "io/document/rules.h"
 
 #include "fog/keys.h"
-#include "io/shape/terrain.h"
+#include "shape/terrain.h"
 
 #define LARGE 1e9 /* beyond any real setting, and safe to multiply */
 #define FAR 1e12  /* the same for coordinates, which are doubles */

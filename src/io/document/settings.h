@@ -2,8 +2,8 @@
 #pragma once
 
 #include "io/document/schema.h"
-#include "io/shape/scatter.h"
-#include "io/shape/shape.h"
+#include "shape/scatter.h"
+#include "shape/shape.h"
 
 typedef struct waypoint {
     const node *source;

@@ -1,0 +1,3 @@
+kernel_sources += files(
+  'layer.c',
+)

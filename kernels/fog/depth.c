@@ -1,0 +1,104 @@
+#include "kernels/fog/depth.h"
+
+#include "kernels/kernels.h"
+#include "kernels/output/pixel_steps.h"
+
+#include <math.h>
+
+#define SKY_DEPTH 1e9F
+
+/* At image coordinates (x, y). */
+INLINE vf planar_depth(const depth_reader *reader, brume_depth_kind kind, vf stored, vf x, vf y) {
+    const vf sky = vf_set(INFINITY);
+    const pixel_rays *rays = &reader->rays;
+    if (kind == BRUME_DEPTH_PLANAR || (kind == BRUME_DEPTH_RADIAL && rays->orthographic))
+        return stored;
+    if (kind == BRUME_DEPTH_RADIAL) {
+        const vf3 ray = ray_side(rays, x, y, vf3_set(rays->forward));
+        return vf_select(vf_le(vf_set(SKY_DEPTH), stored), sky, stored / vf_sqrt(vf3_dot(ray, ray)));
+    }
+    /* These test the stored value for the far plane, which rounding could bring nearer. */
+    if (kind == BRUME_DEPTH_INVERSE)
+        return vf_select(vf_le(vf_abs(stored), vf_set(1 / reader->far_plane)), sky, 1 / stored);
+    const vf reversed = kind == BRUME_DEPTH_NDC ? 1 - stored : stored;
+    const vf mapped = vf_fma(reversed, vf_set(reader->slope), vf_set(reader->offset));
+    return vf_select(vf_le(reversed, vf_set(0)), sky, rays->orthographic ? mapped : 1 / mapped);
+}
+
+/* With holes as 0, and the sky as +infinity. */
+INLINE vf clean_depth(const depth_reader *reader, brume_depth_kind kind, bool holes, vi stored, vf x, vf y) {
+    const vf far_plane = vf_set(reader->far_plane < SKY_DEPTH ? reader->far_plane : SKY_DEPTH),
+             sky = vf_set(INFINITY);
+    vf z = planar_depth(reader, kind, (vf)stored * reader->scale, x, y);
+    z = vf_select(vf_le(far_plane, z), sky, z);
+    return holes ? vf_max(z, vf_set(0)) : vf_select(vf_lt(vf_set(0), z), z, sky);
+}
+
+INLINE bool read_as(const depth_reader reader, brume_depth_kind kind, bool holes, bool in_rows, float left,
+                    float top, const brume_image window, float *depth) {
+    vi nearest = vi_set(INT32_MAX);
+    FOR_EACH_STRIP_OF(&window, row) {
+        const window_strip from = strip_of(&window, row);
+        for (size_t down = 0; down < BLOCK_SIZE && in_rows; down++) {
+            const size_t y = row * BLOCK_SIZE + down;
+            UNROLL
+            for (size_t x = 0; x < TILE_SIZE; x += LANES) {
+                const vf z =
+                    clean_depth(&reader, kind, holes, vi_load(strip_address(from, x / BLOCK_SIZE, down)),
+                                vf_load(counting() + x) + left, vf_set(counting()[y] + top));
+                nearest = vi_min((vi)z, nearest);
+                vf_store(depth + y * TILE_SIZE + x, z);
+            }
+        }
+        for (size_t block = 0; block < (size_t)window.width / BLOCK_SIZE && !in_rows; block++) {
+            FOR_EACH_PART(block, down, at) {
+                const vf z = clean_depth(&reader, kind, holes, strip_load(from, block, down),
+                                         block_columns(block) + left, part_rows(row, down) + top);
+                nearest = vi_min((vi)z, nearest);
+                vf_store(depth + row * STRIP_PIXELS + at, z);
+            }
+        }
+    }
+    return vm_any(vi_eq(nearest, vi_set(0)));
+}
+
+static bool read_depth(const depth_reader *reader, int32_t x, int32_t y, const brume_image *window,
+                       bool in_rows, float *depth) {
+    const float left = (float)x + 0.5F, top = (float)y + 0.5F;
+    if (reader->kind != BRUME_DEPTH_PLANAR || !reader->holes)
+        return read_as(*reader, reader->kind, reader->holes, in_rows, left, top, *window, depth);
+    return in_rows ? read_as(*reader, BRUME_DEPTH_PLANAR, true, true, left, top, *window, depth)
+                   : read_as(*reader, BRUME_DEPTH_PLANAR, true, false, left, top, *window, depth);
+}
+
+static void find_surfaces(block_set *blocks, const float *depth) {
+    FOR_EACH_STRIP(row)
+        if (blocks->rows[row] && !strip_has(depth + row * STRIP_PIXELS, false))
+            blocks->rows[row] = 0;
+}
+
+static void find_sky(block_set *blocks, const float *depth) {
+    FOR_EACH_STRIP(row)
+        if (blocks->rows[row] && !strip_has(depth + row * STRIP_PIXELS, true))
+            blocks->rows[row] = 0;
+}
+
+static sky_sums sum_sky(const tile_layer *layer, int32_t width, int32_t height) {
+    sky_sums sums;
+    for (int part = 0; part < BLOCK_PIXELS; part += LANES) {
+        vf3 color = {0};
+        vf count = {0};
+        for (int first = part; first < TILE_PIXELS; first += BLOCK_PIXELS) {
+            const vm inside =
+                vm_and(vi_lt(vi_tile_x(first), vi_set(width)), vi_lt(vi_tile_y(first), vi_set(height)));
+            const vm sky = vm_and(inside, vf_eq(vf_load(&layer->depth[first]), vf_set(INFINITY)));
+            color = vf3_select(sky, vf3_add(color, vf3_load(&layer->color[0][first], TILE_PLANE)), color);
+            count = vf_select(sky, count + 1, count);
+        }
+        vf3_store(&sums.color[0][part], BLOCK_PIXELS, color);
+        vf_store(&sums.count[part], count);
+    }
+    return sums;
+}
+
+const depth_kernels FOR_ISA(depth_kernels) = {read_depth, find_surfaces, find_sky, sum_sky};

@@ -1,0 +1,63 @@
+/* A job is one triangle in one block of a tile. For kernels/raster/coverage.c, which lists them, and
+ * kernels/raster/opacity.c. */
+#pragma once
+
+#include "kernels/raster/coverage.h"
+
+/* Each byte is ready for use, and as a little-endian word, jobs add like positions. */
+typedef struct job {
+    uint8_t x, block, y, triangle;
+} job;
+
+enum {
+    JOB_RIGHT = BLOCK_SIZE | 1 << 8,
+    JOB_DOWN = BLOCK_SIZE << 16 | TILE_BLOCKS_ACROSS << 8,
+    JOB_TRIANGLE = 1 << 24
+};
+
+INLINE job job_at(const int32_t *jobs, int index) {
+    job j;
+    memcpy(&j, &jobs[index], sizeof j);
+    return j;
+}
+
+/* What is the same for all the samples of a vector of pixels. */
+typedef struct pixel_terms {
+    vi edge[3];
+    vf depth;
+} pixel_terms;
+
+INLINE pixel_terms evaluate(const triangle_setups *s, const int32_t *job_word, int first, bool long_edges) {
+    const ptrdiff_t triangle = job_at(job_word, 0).triangle;
+    const vi xy = (vi_set(*job_word) & 0x00ff00ff) | (vi_tile_x(first) | vi_tile_y(first) << 16),
+             x = xy & 0xffff, y = xy >> 16;
+    pixel_terms terms;
+    UNROLL
+    for (int e = 0; e < 3; e++)
+        terms.edge[e] =
+            long_edges ? x * s->long_a[e] + y * s->long_b[e] : vi_dot16(xy, vi_set(s->ab[e][triangle]));
+    terms.depth =
+        vf_fma(vf_from_int(x), vf_set(s->depth_per_x[triangle]), vf_from_int(y) * s->depth_per_y[triangle]);
+    return terms;
+}
+
+/* The triangle's depth at a sample, or -infinity outside it. */
+INLINE vf sample_depth(const triangle_setups *s, ptrdiff_t triangle, const pixel_terms *terms, int sample) {
+    const vi outside = (terms->edge[0] + s->c[sample][0][triangle]) |
+                       (terms->edge[1] + s->c[sample][1][triangle]) |
+                       (terms->edge[2] + s->c[sample][2][triangle]);
+    return vf_select(vi_lt(vi_set(-1), outside), terms->depth + s->depth[sample][triangle],
+                     vf_set(-__builtin_inff()));
+}
+
+/* The next job often has the same block, and waits for this store: hence the quick `max`. */
+INLINE void write_sample(visibility *tile, ptrdiff_t at, vf depth, vi surface, bool depth_only) {
+    const vf old = vf_load(tile->depth + at);
+    vf_store(tile->depth + at, vf_max(depth, old));
+    if (!depth_only)
+        vi_store(tile->surface + at, vi_select(vf_lt(old, depth), surface, vi_load(tile->surface + at)));
+}
+
+/* Runs the jobs of a masked or blended draw. Those of one triangle should be neighbours. */
+void FOR_ISA(run_see_through_jobs)(visibility *tile, const triangle_setups *s, const int32_t *jobs,
+                                   int count);

@@ -1,0 +1,44 @@
+/* Rasterizing meshlets into a tile's depth and triangle ids. */
+#pragma once
+
+#include "kernels/raster/visibility.h"
+
+/* A vertex on the screen: subpixels from the centre of the tile's first pixel, and its depth key. */
+typedef struct raster_vertex {
+    int32_t x, y;
+    float depth;
+} raster_vertex;
+
+enum {
+    OUTSIDE_GUARD = 1
+}; /* the first bit of a vertex's outcode: it must be clipped away */
+
+/* A transformed meshlet, and the triangles of it that were left for clipping. */
+typedef struct meshlet_vertices {
+    alignas(64) int32_t x[MESHLET_VERTICES];
+    int32_t y[MESHLET_VERTICES];
+    float depth[MESHLET_VERTICES];
+    float projected[3][MESHLET_VERTICES]; /* X, Y and Z */
+    int32_t outcode[MESHLET_VERTICES];
+    int32_t to_clip[MESHLET_TRIANGLES + WIDEST_VECTOR];
+    int to_clip_count;
+} meshlet_vertices;
+
+/* The room that `sources` needs past next_id before each meshlet, its clipped triangles included. */
+enum {
+    MESHLET_IDS = MESHLET_TRIANGLES + WIDEST_VECTOR
+};
+
+typedef struct raster_kernels {
+    void (*clear)(visibility *tile);
+
+    /* Whether every sample in the draw's rectangle already has something nearer than all of it. */
+    bool (*hidden)(const visibility *tile, const draw *d);
+
+    /* Draws tile->draws[number], but for the triangles that it lists in `vertices`. */
+    void (*meshlet)(visibility *tile, uint32_t number, meshlet_vertices *vertices);
+
+    /* Draws a convex polygon inside the guard band, as one triangle of a draw. */
+    void (*polygon)(visibility *tile, uint32_t number, int triangle, const raster_vertex *vertices,
+                    int count);
+} raster_kernels;

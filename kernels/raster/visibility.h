@@ -1,0 +1,58 @@
+/* What the rasterizer leaves for shading: which triangle each sample of a tile sees. */
+#pragma once
+
+#include "kernels/raster/draw.h"
+#include "kernels/tile.h"
+
+#include <stddef.h>
+
+enum {
+    MOST_SAMPLES = 4,
+    SUBPIXEL_BITS = 8,
+    SUBPIXELS = 1 << SUBPIXEL_BITS,
+    /* Pixels from the image's centre past which triangles are clipped. Edges then fit in 23 bits. */
+    GUARD_BAND = 16000,
+};
+
+/* The standard four-sample pattern, in eighths of a pixel from its centre. */
+static inline int sample_x(int sample) {
+    return (int[]){-1, 3, -3, 1}[sample];
+}
+static inline int sample_y(int sample) {
+    return (int[]){-3, -1, 1, 3}[sample];
+}
+
+/* A surface is a triangle's id in its tile, with a bit above it for each sample that it covers. Id 0 is the
+ * sky, and a surface that is all zeros is nothing. */
+enum {
+    COVERAGE_SHIFT = 28,
+    ID_MASK = (1 << COVERAGE_SHIFT) - 1,
+    FIRST_SAMPLE = 1 << COVERAGE_SHIFT
+};
+
+/* A source says where an id came from: the draw's number, whether its back is seen, and the triangle. */
+enum {
+    SOURCE_DRAW_SHIFT = 8,
+    SOURCE_BACK = MESHLET_TRIANGLES,
+    SOURCE_TRIANGLE_MASK = MESHLET_TRIANGLES - 1
+};
+
+/* Samples lie block by block, and in each block sample by sample. */
+static inline ptrdiff_t sample_index(ptrdiff_t pixel, int sample, int samples) {
+    return (pixel & -BLOCK_PIXELS) * samples + (ptrdiff_t)sample * BLOCK_PIXELS +
+           (pixel & (BLOCK_PIXELS - 1));
+}
+
+typedef struct visibility {
+    /* The depths are keys: see depth_key. */
+    alignas(64) float depth[MOST_SAMPLES * TILE_PLANE];
+    uint32_t surface[MOST_SAMPLES * TILE_PLANE];
+
+    const raster_view *view;
+    const material_data *materials;
+    int32_t x, y, width, height; /* the part of the tile that is in the image */
+    const draw *const *draws;
+    uint32_t *sources; /* by id */
+    uint32_t next_id;
+    struct blend_stack *stack; /* NULL while solid draws are rasterized */
+} visibility;

@@ -1,0 +1,6 @@
+kernel_sources += files(
+  'light.c',
+  'record.c',
+  'surface.c',
+  'texture.c',
+)

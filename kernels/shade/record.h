@@ -1,0 +1,28 @@
+/* Preparing the triangles that are seen for shading. */
+#pragma once
+
+#include "kernels/raster/visibility.h"
+
+typedef enum shading_model {
+    SHADING_UNLIT,
+    SHADING_LAMBERT,
+    SHADING_PBR
+} shading_model;
+
+/* All that shading needs of a triangle, in groups of four floats that each lane loads for itself. */
+typedef struct triangle_record {
+    /* Homogeneous barycentrics (Olano and Greer, 1997), which need no clipping. At a point (x, y) of the
+     * tile, vertex k weighs plane k / plane 0, for k = 1 and 2, where a plane is [0] * x + [1] * y + [2]. [3]
+     * is the planar depth, stored like an attribute. */
+    alignas(64) float planes[3][4];
+    float face_normal[3];
+    uint32_t material;
+    /* Each group of vertex_attributes at vertex 0, then its change to vertices 1 and 2. Directions are in
+     * world axes and turned to the side that is seen, and colours are multiplied by the material's. */
+    float attributes[VERTEX_QUADS][3][4];
+} triangle_record;
+
+typedef struct record_kernels {
+    void (*build)(const visibility *tile, const uint32_t *ids, int count, shading_model model, bool shadows,
+                  triangle_record *records);
+} record_kernels;

@@ -1,0 +1,104 @@
+#include "kernels/shade/texture.h"
+
+/* With 15 bits of fraction, from the centre of the border's texel. `snap` is 0, or 0x7fff for the nearest
+ * texel. */
+INLINE vi texel_position(vf u, vi size, vi snap) {
+    return (vi_truncate(u * vf_from_int(size)) + (0x4000 + ((snap + 1) >> 1))) & ~snap;
+}
+
+INLINE level_footprint locate_in_level(const texture_layout *layout, vf u, vf v, vi level, vi snap) {
+    const vi width = vi_max(vi_set(layout->width) >> level, vi_set(1)),
+             height = vi_max(vi_set(layout->height) >> level, vi_set(1));
+    const vi x = texel_position(u, width, snap), y = texel_position(v, height, snap), row = width + 2;
+    const vi upper = vi_lookup16(layout->first_texel, level) + vi_dot16(y >> 15, row) + (x >> 15);
+    return (level_footprint){upper, upper + row, fraction_pair(x), fraction_pair(y)};
+}
+
+INLINE void locate(const texture_layout *layout, const texture_places *places, int count,
+                   footprint *restrict out, bool trilinear) {
+    for (ptrdiff_t i = 0; i < count; i++) {
+        const vf u = vf_load(places->u + i * LANES), v = vf_load(places->v + i * LANES);
+        vi detail = vi_load(places->detail + i * LANES), snap = {0};
+        if (!trilinear) {
+            snap = vi_select(vi_eq(detail, snap), vi_set(layout->magnify_nearest * 0x7fff),
+                             vi_set(layout->minify_nearest * 0x7fff));
+            detail = layout->mip_nearest ? (detail + 0x4000) & ~0x7fff : detail;
+        }
+        detail = vi_min(detail, vi_set(layout->last_level << 15));
+        out[i].fine = locate_in_level(layout, u, v, detail >> 15, snap);
+        out[i].coarse = locate_in_level(layout, u, v, (detail + 0x7fff) >> 15, snap);
+        out[i].coarseness = fraction_pair(detail);
+    }
+}
+
+void FOR_ISA(texture_locate)(const texture_data *texture, const texture_places *places, int count,
+                             footprint *footprints) {
+    const texture_layout *layout = &texture->layout;
+    if (layout->magnify_nearest || layout->minify_nearest || layout->mip_nearest)
+        locate(layout, places, count, footprints, false);
+    else
+        locate(layout, places, count, footprints, true);
+}
+
+INLINE texel texel_mix(texel a, texel b, vi weight) {
+    return (texel){vi_mix16(a.red_blue, b.red_blue, weight), vi_mix16(a.green_alpha, b.green_alpha, weight)};
+}
+
+/* Each quad is the two texels of one lane's row, so rows are mixed before they are transposed, and only once.
+ */
+INLINE texel filter_wide(const char *texels, const level_footprint *at) {
+    const uint32_t *upper = (const void *)&at->upper, *lower = (const void *)&at->lower;
+    vf words[4];
+    UNROLL
+    for (int k = 0; k < 4; k++)
+        words[k] = (vf)vi_mix16((vi)vf_from_quads(texels, upper + k, 8),
+                                (vi)vf_from_quads(texels, lower + k, 8), vi_fill_quads(at->down, k));
+    vf_transpose_quads(words);
+    return texel_mix((texel){(vi)words[0], (vi)words[1]}, (texel){(vi)words[2], (vi)words[3]}, at->across);
+}
+
+INLINE texel widen(vf bytes) {
+    return (texel){(vi)(((vu)bytes & 0x00ff00ff) << 7), (vi)(((vu)bytes & 0xff00ff00) >> 1)};
+}
+
+INLINE texel filter_narrow(const char *texels, const level_footprint *at) {
+    vf upper[4], lower[4];
+    vf_load_scaled_quads(texels, (const void *)&at->upper, 4, upper);
+    vf_load_scaled_quads(texels, (const void *)&at->lower, 4, lower);
+    return texel_mix(texel_mix(widen(upper[0]), widen(lower[0]), at->down),
+                     texel_mix(widen(upper[1]), widen(lower[1]), at->down), at->across);
+}
+
+/* The diagonal of a block meets each of its rows of texels, whichever way those run. */
+INLINE void prefetch_level(const char *texels, const level_footprint *at, size_t size) {
+    const uint32_t *upper = (const void *)&at->upper, *lower = (const void *)&at->lower;
+    UNROLL
+    for (int lane = 0; lane < LANES; lane += 5) {
+        __builtin_prefetch(texels + upper[lane] * size);
+        __builtin_prefetch(texels + lower[lane] * size);
+    }
+}
+
+INLINE void filter(const char *texels, const footprint *footprints, int count, texel *out, bool wide) {
+    for (int i = 0; i < count; i++) {
+        prefetch_level(texels, &footprints[i].fine, wide ? 8 : 4);
+        prefetch_level(texels, &footprints[i].coarse, wide ? 8 : 4);
+    }
+    for (int i = 0; i < count; i++) {
+        const footprint *at = &footprints[i];
+        texel found = wide ? filter_wide(texels, &at->fine) : filter_narrow(texels, &at->fine);
+        if (!vm_all(vi_eq(at->coarseness, vi_set(0)))) /* a weight of 0 changes no bit */
+            found =
+                texel_mix(found, wide ? filter_wide(texels, &at->coarse) : filter_narrow(texels, &at->coarse),
+                          at->coarseness);
+        out[i] = found;
+    }
+}
+
+void FOR_ISA(texture_filter)(const texture_data *texture, const footprint *footprints, int count,
+                             texel *texels) {
+    if (texture->wide)
+        filter(texture->texels, footprints, count, texels, true);
+    else
+        filter(texture->texels, footprints, count, texels, false);
+}

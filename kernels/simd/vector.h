@@ -1,0 +1,199 @@
+/* The vectors that every kernel is written in: 16 lanes on AVX-512, 8 on AVX2, 4 on NEON and in portable C.
+ *
+ * C's operators work on them, with scalars too, and a cast between them keeps the bits. Every operation
+ * gives the same bits in a lane on every instruction set, so a kernel does too, as long as no lane's
+ * result depends on its neighbours. Only this header and kernels/simd/ may know the instruction set.
+ *
+ * Each file in kernels/simd/ provides the mask type `vm` and these, for vf and vi where both make sense:
+ *
+ *   min(a, b), max(a, b)          b when a is NaN
+ *   vf_fma(a, b, c)               a * b + c, rounded once
+ *   vf_sqrt, vf_floor
+ *   vi_round(v)                   to nearest, ties to even; clamp first, as overflow differs between CPUs
+ *   vf_lt, vf_le, vf_eq, vi_lt, vi_eq, vi_negative
+ *   vi_select(m, a, b)            a where m is set, else b
+ *   vm_and, vm_or, vm_not, vm_bits, vm_from_bits, vm_any
+ *   vi_load_bytes(from)           one byte a lane
+ *   vi_gather(table, index)       for any table; vi_lookup16 and vi_lookup64 for tables of those lengths
+ *                                 (vi_lookup16 reads only the low four bits of an index)
+ *   vi_lookup8(table, index)      the same for eight entries, and the low three bits
+ *   vi_move_byte(v, from, to)     one byte of each lane in another place, among zeros
+ *   vi_mulhrs16(a, b)             (a * b + 0x4000) >> 15 on both 16-bit halves; not for -32768 * -32768
+ *   vi_dot16(a, b)                the sum of the products of the signed 16-bit halves
+ *   vf_interleave_low, _high      as SSE's unpack, in each group of four lanes; _pairs moves two at a time
+ *   vf_from_quads(base, at, size) lanes 4k to 4k + 3 from the 16 bytes at base + at[4k] * size
+ *   vi_load_rows, vi_store_rows   each four lanes as 16 bytes of a row, with rows `stride` bytes apart
+ *   vi_compress(m, v)             the lanes of m, moved to the front; the rest is unspecified
+ *   vi_expand(m, v)               the front lanes, moved to those of m; the rest is unspecified
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("GCC unroll 16")
+
+#define LANES KERNEL_LANES
+#define ALL_LANES ((1U << LANES) - 1)
+
+typedef float vf __attribute__((vector_size(LANES * 4)));
+typedef int32_t vi __attribute__((vector_size(LANES * 4)));
+typedef uint32_t vu __attribute__((vector_size(LANES * 4)));
+typedef int16_t vi16 __attribute__((vector_size(LANES * 4)));
+
+/* Four floats on any instruction set: one vertex, or one texel. */
+typedef float quad __attribute__((vector_size(16)));
+
+INLINE quad quad_load(const void *from) {
+    quad v;
+    memcpy(&v, from, sizeof v);
+    return v;
+}
+INLINE void quad_store(void *to, quad v) {
+    memcpy(to, &v, sizeof v);
+}
+
+/* Loads and stores need no alignment. */
+INLINE vf vf_load(const float *from) {
+    vf v;
+    memcpy(&v, from, sizeof v);
+    return v;
+}
+INLINE vi vi_load(const void *from) {
+    vi v;
+    memcpy(&v, from, sizeof v);
+    return v;
+}
+INLINE void vf_store(float *to, vf v) {
+    memcpy(to, &v, sizeof v);
+}
+INLINE void vi_store(void *to, vi v) {
+    memcpy(to, &v, sizeof v);
+}
+INLINE vi vi_set(int32_t x) {
+    return x + (vi){0};
+}
+INLINE vf vf_set(float x) {
+    return x - (vf){0};
+}
+
+/* 0, 1, 2, ... */
+INLINE vi vi_lane_index(void) {
+    static const int32_t index[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return vi_load(index);
+}
+
+/* The pattern of a byte shuffle for vi_move_byte. 0x80 picks a zero. */
+INLINE vu byte_mover(int from, int to) {
+    return ((vu)(vi_lane_index() % 4 * 4 + from) ^ 0x80) << 8 * to ^ 0x80808080;
+}
+
+#if LANES == 16
+#include "kernels/simd/avx512.h"
+#elif LANES == 8
+#include "kernels/simd/avx2.h"
+#else
+#include "kernels/simd/four_lanes.h"
+#endif
+
+INLINE vf vf_from_int(vi v) {
+    return __builtin_convertvector(v, vf);
+}
+INLINE vi vi_truncate(vf v) {
+    return __builtin_convertvector(v, vi);
+} /* clamp first */
+INLINE vf vf_select(vm m, vf a, vf b) {
+    return (vf)vi_select(m, (vi)a, (vi)b);
+}
+INLINE bool vm_all(vm m) {
+    return !vm_any(vm_not(m));
+}
+INLINE vf vf_gather(const float *table, vi index) {
+    return (vf)vi_gather(table, index);
+}
+INLINE vf vf_abs(vf v) {
+    return (vf)((vi)v & INT32_MAX);
+}
+INLINE vf vf_clamp(vf v, float low, float high) {
+    return vf_min(vf_max(v, vf_set(low)), vf_set(high));
+}
+
+/* These compare the bits as integers, which more of a CPU's units can do, and NEON in one instruction. The
+ * bound must not be negative, nor `v` NaN. */
+INLINE vf vf_at_least(vf v, float low) {
+    return (vf)vi_max((vi)v, (vi)vf_set(low));
+}
+INLINE vf vf_at_most(vf v, float high) {
+    return (vf)vi_min((vi)v, (vi)vf_set(high));
+}
+
+INLINE vf vf_saturate(vf v) {
+    return vf_clamp(v, 0, 1);
+}
+INLINE vf vf_mix(vf a, vf b, vf t) {
+    return vf_fma(b - a, t, a);
+}
+
+/* v with its sign flipped where `sign` is negative. */
+INLINE vf vf_flip_sign(vf v, vf sign) {
+    return (vf)((vi)v ^ ((vi)sign & INT32_MIN));
+}
+
+/* a + (b - a) * t / 32768 on both 16-bit halves, all in 0..32767. */
+INLINE vi vi_mix16(vi a, vi b, vi t) {
+    return (vi)((vi16)a + (vi16)vi_mulhrs16((vi)((vi16)b - (vi16)a), t));
+}
+
+/* The low 15 bits of a fixed-point number, in both halves, as vi_mix16 takes its weight. */
+INLINE vi fraction_pair(vi fixed) {
+    const vi fraction = fixed & 0x7fff;
+    return fraction | fraction << 16;
+}
+
+/* Byte offsets for the loads below, which take them from memory: that is cheaper than from a vector. */
+typedef struct lane_offsets {
+    uint32_t at[LANES];
+} lane_offsets;
+
+INLINE void lane_offsets_set(lane_offsets *offsets, vu bytes) {
+    vi_store(offsets->at, (vi)bytes);
+    __asm__("" : "+m"(*offsets)); /* or the compiler would extract each lane after all */
+}
+
+/* Transposes each 4x4 square of lanes. */
+INLINE void vf_transpose_quads(vf v[4]) {
+    const vf low01 = vf_interleave_low(v[0], v[1]), high01 = vf_interleave_high(v[0], v[1]);
+    const vf low23 = vf_interleave_low(v[2], v[3]), high23 = vf_interleave_high(v[2], v[3]);
+    v[0] = vf_interleave_low_pairs(low01, low23);
+    v[1] = vf_interleave_high_pairs(low01, low23);
+    v[2] = vf_interleave_low_pairs(high01, high23);
+    v[3] = vf_interleave_high_pairs(high01, high23);
+}
+
+/* Each group of four lanes filled with its lane k. */
+INLINE vi vi_fill_quads(vi v, int k) {
+    const vf twice = k < 2 ? vf_interleave_low((vf)v, (vf)v) : vf_interleave_high((vf)v, (vf)v);
+    return (vi)(k % 2 ? vf_interleave_high_pairs(twice, twice) : vf_interleave_low_pairs(twice, twice));
+}
+
+/* out[k] is float k of the 16 bytes at each lane's offset. About as fast as one gather, not four. */
+INLINE void vf_load_scaled_quads(const void *base, const uint32_t *at, size_t scale, vf out[4]) {
+    UNROLL
+    for (int k = 0; k < 4; k++)
+        out[k] = vf_from_quads(base, at + k, scale);
+    vf_transpose_quads(out);
+}
+INLINE void vf_load_quads(const void *base, const uint32_t *at, vf out[4]) {
+    vf_load_scaled_quads(base, at, 1, out);
+}
+
+/* Where the lanes of the vector that starts at pixel `first` of a tile lie in that tile. */
+INLINE vi vi_tile_x(int first) {
+    return (vi_lane_index() & 3) + (first >> 2 & 60);
+}
+INLINE vi vi_tile_y(int first) {
+    return (vi_lane_index() >> 2) + ((first >> 2 & 3) + (first >> 6 & 60));
+}

@@ -1,0 +1,4 @@
+kernel_sources += files(
+  'sky.c',
+  'sphere.c',
+)

@@ -1,0 +1,4 @@
+/* This family's part of kernels/kernels.h. */
+#pragma once
+
+#define SKY_TABLES(X) X(sky) X(sphere)

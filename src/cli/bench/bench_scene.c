@@ -1,0 +1,108 @@
+#include "cli/bench/bench_scene.h"
+
+enum {
+    CELLS = 32, /* on a side of a hill */
+    VERTICES = (CELLS + 1) * (CELLS + 1),
+    HILLS_ACROSS = 12,
+    HILLS = HILLS_ACROSS * HILLS_ACROSS,
+};
+
+#define HILL_WIDTH 60.0
+
+/* A bump over the unit square, 1/16 high. */
+static brume_status create_hill(brume_mesh **mesh, brume_error *error) {
+    float positions[VERTICES][3], normals[VERTICES][3], uvs[VERTICES][2];
+    uint32_t indices[CELLS * CELLS][6];
+    for (uint32_t i = 0; i < VERTICES; i++) {
+        const uint32_t column = i % (CELLS + 1), row = i / (CELLS + 1);
+        const float x = (float)column / CELLS, z = (float)row / CELLS;
+        const float position[3] = {x, x * (1 - x) * z * (1 - z), z};
+        const float normal[3] = {(2 * x - 1) * z * (1 - z), 1, (2 * z - 1) * x * (1 - x)};
+        for (int k = 0; k < 3; k++) {
+            positions[i][k] = position[k];
+            normals[i][k] = normal[k];
+        }
+        uvs[i][0] = x * 4;
+        uvs[i][1] = z * 4;
+        const uint32_t corners[6] = {0, CELLS + 1, 1, 1, CELLS + 1, CELLS + 2};
+        for (int k = 0; k < 6 && column < CELLS && row < CELLS; k++)
+            indices[row * CELLS + column][k] = i + corners[k];
+    }
+    brume_mesh_options options = brume_mesh_defaults();
+    options.vertex_count = VERTICES;
+    options.positions.data = positions[0];
+    options.normals.data = normals[0];
+    options.uvs[0].data = uvs[0];
+    options.triangle_count = (size_t)CELLS * CELLS * 2;
+    options.indices = indices[0];
+    return brume_mesh_create(&options, mesh, error);
+}
+
+static brume_status place_hills(const brume_mesh *hill, const brume_texture *texture, brume_alpha_mode alpha,
+                                brume_scene **scene, brume_error *error) {
+    brume_instance hills[HILLS];
+    for (int i = 0; i < HILLS; i++) {
+        const int column = i % HILLS_ACROSS - HILLS_ACROSS / 2, row = i / HILLS_ACROSS;
+        hills[i] = brume_instance_defaults();
+        hills[i].mesh = hill;
+        hills[i].transform[0][0] = hills[i].transform[2][2] = HILL_WIDTH;
+        hills[i].transform[1][1] = HILL_WIDTH * (1 + i % 5);
+        hills[i].transform[0][3] = column * HILL_WIDTH;
+        hills[i].transform[2][3] = -(row + 1) * HILL_WIDTH;
+    }
+    brume_material material = brume_material_defaults();
+    material.color_map.texture = texture;
+    material.alpha_mode = alpha;
+    brume_scene_options options = brume_scene_defaults();
+    options.instances = hills;
+    options.instance_count = HILLS;
+    options.materials = &material;
+    options.material_count = 1;
+    return brume_scene_create(&options, scene, error);
+}
+
+brume_status bench_panorama_create(brume_context *context, const brume_image *noise, brume_sky **sky,
+                                   brume_error *error) {
+    brume_sky_options options = brume_sky_defaults();
+    options.kind = BRUME_SKY_IMAGE;
+    options.images = noise;
+    options.image_count = 1;
+    return brume_sky_create(context, &options, sky, error);
+}
+
+brume_status bench_scene_create(const brume_image *noise, bench_scene *scene, brume_error *error) {
+    brume_texture_options texture = brume_texture_defaults();
+    texture.image = *noise;
+    texture.image.pixels = (char *)noise->pixels + 1; /* or its alpha would be even, and a mask opaque */
+    brume_context *context;
+    brume_status status = brume_context_create(NULL, &context, error);
+    if (status == BRUME_OK)
+        status = brume_sky_create(context, NULL, &scene->gradient, error);
+    if (status == BRUME_OK)
+        status = bench_panorama_create(context, noise, &scene->panorama, error);
+    brume_context_destroy(context);
+    if (status == BRUME_OK)
+        status = brume_texture_create(&texture, &scene->texture, error);
+    if (status == BRUME_OK)
+        status = create_hill(&scene->hill, error);
+    if (status == BRUME_OK)
+        status = place_hills(scene->hill, NULL, BRUME_ALPHA_OPAQUE, &scene->bare, error);
+    if (status == BRUME_OK)
+        status = place_hills(scene->hill, scene->texture, BRUME_ALPHA_OPAQUE, &scene->textured, error);
+    if (status == BRUME_OK)
+        status = place_hills(scene->hill, scene->texture, BRUME_ALPHA_MASK, &scene->masked, error);
+    if (status == BRUME_OK)
+        status = place_hills(scene->hill, scene->texture, BRUME_ALPHA_BLEND, &scene->blended, error);
+    return status;
+}
+
+void bench_scene_release(bench_scene *scene) {
+    brume_scene_destroy(scene->bare);
+    brume_scene_destroy(scene->textured);
+    brume_scene_destroy(scene->masked);
+    brume_scene_destroy(scene->blended);
+    brume_mesh_destroy(scene->hill);
+    brume_texture_destroy(scene->texture);
+    brume_sky_destroy(scene->gradient);
+    brume_sky_destroy(scene->panorama);
+}

@@ -1,0 +1,5 @@
+cli_sources += files(
+  'bench.c',
+  'bench_scene.c',
+  'bench_workloads.c',
+)

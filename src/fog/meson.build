@@ -1,0 +1,6 @@
+library_sources += files(
+  'defaults.c',
+  'model.c',
+  'settings.c',
+  'stage.c',
+)

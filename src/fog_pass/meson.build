@@ -1,0 +1,4 @@
+library_sources += files(
+  'holes.c',
+  'pass.c',
+)

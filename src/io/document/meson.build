@@ -1,0 +1,18 @@
+io_sources += files(
+  'assets.c',
+  'backdrop.c',
+  'camera_path.c',
+  'describe.c',
+  'document.c',
+  'framing.c',
+  'keys.c',
+  'layout.c',
+  'node.c',
+  'override.c',
+  'parse.c',
+  'rig.c',
+  'rules.c',
+  'schema.c',
+  'settings.c',
+  'values.c',
+)

@@ -1,0 +1,4 @@
+library_sources += files(
+  'material.c',
+  'texture.c',
+)

@@ -1,0 +1,4 @@
+library_sources += files(
+  'output.c',
+  'window.c',
+)

@@ -1,0 +1,5 @@
+library_sources += files(
+  'bins.c',
+  'clip.c',
+  'rasterizer.c',
+)

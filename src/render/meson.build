@@ -1,0 +1,5 @@
+library_sources += files(
+  'painter.c',
+  'render.c',
+  'view.c',
+)

@@ -1,0 +1,7 @@
+library_sources += files(
+  'camera.c',
+  'mesh.c',
+  'outermost.c',
+  'partition.c',
+  'scene.c',
+)

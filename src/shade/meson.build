@@ -1,0 +1,4 @@
+library_sources += files(
+  'lighting.c',
+  'shader.c',
+)

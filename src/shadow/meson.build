@@ -1,0 +1,4 @@
+library_sources += files(
+  'shadow_layout.c',
+  'shadows.c',
+)

@@ -1,0 +1,6 @@
+test_sources += files(
+  'bake_test.c',
+  'bench_test.c',
+  'render_test.c',
+  'scenes_test.c',
+)

@@ -1,0 +1,4 @@
+test_sources += files(
+  'cpu_count_test.c',
+  'numeric_test.c',
+)

@@ -1,0 +1,5 @@
+test_sources += files(
+  'cases_test.c',
+  'command_test.c',
+  'pass_test.c',
+)

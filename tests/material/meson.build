@@ -1,0 +1,3 @@
+test_sources += files(
+  'texture_test.c',
+)

@@ -1,0 +1,4 @@
+test_sources += files(
+  'blend_test.c',
+  'visibility_test.c',
+)

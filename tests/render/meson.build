@@ -1,0 +1,5 @@
+test_sources += files(
+  'refusal_test.c',
+  'sameness_test.c',
+  'studio.c',
+)

@@ -1,0 +1,3 @@
+test_sources += files(
+  'light_test.c',
+)

@@ -1,0 +1,3 @@
+test_sources += files(
+  'shadow_test.c',
+)

@@ -1,0 +1,4 @@
+test_sources += files(
+  'shape_test.c',
+  'terrain_test.c',
+)

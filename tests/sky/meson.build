@@ -1,0 +1,7 @@
+test_sources += files(
+  'bake_test.c',
+  'fixture.c',
+  'layout_test.c',
+  'light_test.c',
+  'paint_test.c',
+)

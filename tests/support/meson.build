@@ -1,0 +1,6 @@
+test_sources += files(
+  'box_model.c',
+  'command.c',
+  'image_checks.c',
+  'scratch.c',
+)
