@@ -1,5 +1,5 @@
 /* Faults that users have met in other renderers' fog, where a depth buffer is enough to show them. */
-#include "../fog/picture.h"
+#include "tests/fog/picture.h"
 
 #include "core/numeric.h"
 

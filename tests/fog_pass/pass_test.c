@@ -1,4 +1,4 @@
-#include "picture.h"
+#include "tests/fog/picture.h"
 
 #include "core/image.h"
 
