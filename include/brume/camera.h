@@ -20,9 +20,23 @@ typedef struct brume_camera {
     double near_plane;    /* metres; default 0, which clips as little as the scene's size allows */
     double far_plane;     /* metres; default infinity */
     brume_projection projection;
-    uint64_t reserved[8];
+
+    /* Depth of field, which takes more than one pass. */
+    double aperture; /* the lens's diameter in metres; default 0: all is sharp */
+    double focus;    /* the planar depth that is sharp, in metres; the default, 0, is that of look_at */
+    uint64_t reserved[6];
 } brume_camera;
 
 BRUME_API brume_camera brume_camera_defaults(void);
+
+typedef enum brume_axes {
+    BRUME_AXES_OPENGL = 0, /* the camera looks along -Z, with +Y up */
+    BRUME_AXES_OPENCV = 1, /* it looks along +Z, with +Y down */
+} brume_axes;
+
+/* Sets position, up, and look_at (one metre ahead) from a camera-to-world matrix: 16 numbers, row by row. Its
+ * scale is ignored. One that shears, mirrors or projects is refused. */
+BRUME_API brume_status brume_camera_set_matrix(brume_camera *camera, const double matrix[16], brume_axes axes,
+                                               brume_error *error);
 
 #endif

@@ -19,11 +19,32 @@ typedef struct brume_stats {
     uint64_t reserved[16];
 } brume_stats;
 
+/* Each is of the opaque or masked surface at the pixel's centre. */
+typedef enum brume_output_type {
+    BRUME_OUTPUT_IDS = 0,     /* BRUME_FORMAT_UINT32: the instance's id, or 0 for nothing */
+    BRUME_OUTPUT_NORMALS = 1, /* BRUME_FORMAT_RGB_FLOAT: the unit shading normal in the world, or zeros */
+} brume_output_type;
+
+typedef struct brume_output {
+    brume_output_type type;
+    brume_image image;
+    uint64_t reserved[4];
+} brume_output;
+
+/* Called by the thread that called brume_render, after each of several passes. Returning false ends the frame
+ * early, with the average of the passes so far. */
+typedef bool brume_progress(void *user, int32_t passes_done, int32_t passes);
+
+/* The images that a frame fills. There is at least one, and all have one size, which is the frame's. */
 typedef struct brume_target {
-    brume_image color;  /* any colour format; its size is the frame's */
+    brume_image color;  /* optional, of any colour format; without it, nothing is lit or fogged */
     brume_image depth;  /* optional BRUME_FORMAT_FLOAT: planar metres to the nearest opaque sample, or +inf */
     brume_stats *stats; /* optional */
-    uint64_t reserved[16];
+    const brume_output *outputs; /* further images, at most one of each type; default none */
+    size_t output_count;
+    brume_progress *progress; /* optional */
+    void *progress_user;
+    uint64_t reserved[12];
 } brume_target;
 
 BRUME_API brume_target brume_target_defaults(void);

@@ -3,9 +3,39 @@
 #include "core/error.h"
 #include "core/numeric.h"
 
+#include <string.h>
+
 brume_camera brume_camera_defaults(void) {
     return (brume_camera){
         .look_at = {0, 0, -1}, .up = {0, 1, 0}, .fov = 60, .ortho_height = 2, .far_plane = INFINITY};
+}
+
+brume_status brume_camera_set_matrix(brume_camera *camera, const double matrix[16], brume_axes axes,
+                                     brume_error *error) {
+    const double tolerance = 0.01; /* poses are often saved with three decimals */
+    if (!camera || !matrix)
+        return FAIL_INVALID(error, "the camera and its matrix must not be NULL");
+    if ((unsigned)axes > BRUME_AXES_OPENCV)
+        return FAIL_INVALID(error, "camera.axes %d is neither opengl nor opencv", (int)axes);
+    if (!doubles_are_finite(matrix, 16))
+        return FAIL_INVALID(error, "camera.matrix must be finite");
+    if (fabs(matrix[12]) + fabs(matrix[13]) + fabs(matrix[14]) + fabs(matrix[15] - 1) > 1e-4)
+        return FAIL_INVALID(error, "camera.matrix must have 0, 0, 0, 1 as its last row: is it transposed?");
+    affine pose;
+    memcpy(pose.rows, matrix, sizeof pose.rows);
+    const dvec3 x = dvec3_normalize(affine_column(&pose, 0)), y = dvec3_normalize(affine_column(&pose, 1)),
+                z = dvec3_normalize(affine_column(&pose, 2));
+    const double volume = dvec3_dot(x, dvec3_cross(y, z));
+    if (fabs(dvec3_dot(x, y)) > tolerance || fabs(dvec3_dot(y, z)) > tolerance ||
+        fabs(dvec3_dot(z, x)) > tolerance || !(fabs(volume) > 0.5))
+        return FAIL_INVALID(error, "camera.matrix is no rotation: its axes are not at right angles");
+    if (volume < 0)
+        return FAIL_INVALID(error, "camera.matrix is no rotation: it mirrors");
+    const double sign = axes == BRUME_AXES_OPENGL ? 1 : -1;
+    dvec3_store(camera->position, affine_column(&pose, 3));
+    dvec3_store(camera->look_at, dvec3_sub(affine_column(&pose, 3), dvec3_scale(z, sign)));
+    dvec3_store(camera->up, dvec3_scale(y, sign));
+    return BRUME_OK;
 }
 
 static brume_status resolve_axes(const brume_camera *camera, camera_frame *frame, brume_error *error) {
@@ -78,4 +108,13 @@ pixel_rays camera_rays(const camera_frame *frame) {
     dvec3_store_floats(rays.per_x, dvec3_scale(frame->right, 1 / frame->focal_x));
     dvec3_store_floats(rays.per_y, dvec3_scale(frame->down, 1 / frame->focal_y));
     return rays;
+}
+
+camera_frame camera_upright(const camera_frame *frame, brume_up up) {
+    camera_frame turned = *frame;
+    turned.position = world_to_upright(up, frame->position);
+    turned.right = world_to_upright(up, frame->right);
+    turned.down = world_to_upright(up, frame->down);
+    turned.forward = world_to_upright(up, frame->forward);
+    return turned;
 }
