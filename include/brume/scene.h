@@ -7,6 +7,7 @@
 #define BRUME_MAX_TRIANGLES 100000000 /* and vertices, in one mesh */
 #define BRUME_MAX_INSTANCES 10000000  /* in one scene */
 #define BRUME_MAX_LIGHTS 1024
+#define BRUME_MAX_SHADOWED_LIGHTS 64 /* of those, with `shadows` */
 
 typedef enum brume_wrap {
     BRUME_WRAP_REPEAT = 0,
@@ -78,6 +79,40 @@ typedef enum brume_alpha_mode {
     BRUME_ALPHA_BLEND = 2,
 } brume_alpha_mode;
 
+/* glTF's KHR_materials_ior, _specular, _transmission, _clearcoat and _sheen, for BRUME_SHADING_PBR. Each map
+ * multiplies its factor. The defaults change nothing, and cost nothing. */
+typedef struct brume_material_extensions {
+    float ior;                    /* at least 1, default 1.5; 0 stands for infinity, as in glTF */
+    float specular;               /* the strength of a non-metal's reflection; 0..1, default 1 */
+    float specular_color[3];      /* tints it head on; default white; may exceed 1 */
+    float transmission;           /* thin glass, which does not refract; 0..1, default 0 */
+    float clearcoat;              /* 0..1, default 0 */
+    float clearcoat_roughness;    /* 0..1, default 0 */
+    float clearcoat_normal_scale; /* default 1 */
+    float sheen_color[3];         /* 0..1, default black */
+    float sheen_roughness;        /* 0..1, default 0 */
+
+    brume_map specular_map; /* alpha */
+    brume_map specular_color_map;
+    brume_map transmission_map;        /* data: red */
+    brume_map clearcoat_map;           /* data: red */
+    brume_map clearcoat_roughness_map; /* data: green */
+    brume_map clearcoat_normal_map;    /* data: tangent space; without it, the coat has the mesh's normals */
+    brume_map sheen_color_map;
+    brume_map sheen_roughness_map; /* alpha */
+    uint64_t reserved[64];
+} brume_material_extensions;
+
+BRUME_API brume_material_extensions brume_material_extensions_defaults(void);
+
+/* Ripples on level water, fixed in the world. They bend normals under BRUME_SHADING_PBR, and move no vertex.
+ */
+typedef struct brume_waves {
+    float height;  /* metres from trough to crest; default 0: no waves */
+    float length;  /* metres between the crests of the longest; default 2 */
+    float wind[3]; /* their velocity in metres a second; shorter ones are slower; default (1, 0, 0) */
+} brume_waves;
+
 /* glTF's metal-roughness material, and a lightmap. Each map multiplies its factor. */
 typedef struct brume_material {
     float color[4];           /* default opaque white */
@@ -97,7 +132,13 @@ typedef struct brume_material {
     brume_map occlusion_map;   /* data: red */
     brume_map emissive_map;
     brume_map lightmap; /* multiplies the albedo; its uv_set defaults to 1 */
-    uint64_t reserved[32];
+
+    const brume_material_extensions *extensions; /* default NULL: their defaults; a scene copies them */
+    float translucency; /* the share of the light on its back that shows through; 0..1, default 0 */
+    brume_waves waves;
+    bool reflect;        /* mirrors the scene, and not the sky alone; for flat meshes; default false */
+    bool shadow_catcher; /* shows nothing but the shadows and occlusion that fall on it; default false */
+    uint64_t reserved[27];
 } brume_material;
 
 BRUME_API brume_material brume_material_defaults(void);
@@ -106,7 +147,8 @@ typedef struct brume_instance {
     const brume_mesh *mesh;
     double transform[3][4]; /* rows, applied to (x, y, z, 1); default identity */
     uint32_t material;      /* index into the scene's materials */
-    uint32_t reserved[5];
+    uint32_t id;            /* what a picture of ids shows for it; default 0, as for nothing */
+    uint32_t reserved[4];
 } brume_instance;
 
 BRUME_API brume_instance brume_instance_defaults(void);
@@ -117,7 +159,7 @@ typedef enum brume_light_type {
     BRUME_LIGHT_DIRECTIONAL = 2,
 } brume_light_type;
 
-/* A punctual light, as in glTF. It lights BRUME_SHADING_PBR alone, and casts no shadow. */
+/* A punctual light, as in glTF. It lights surfaces under BRUME_SHADING_PBR alone. */
 typedef struct brume_light {
     double position[3];
     float direction[3]; /* in which it shines; default (0, 0, -1) */
@@ -126,7 +168,10 @@ typedef struct brume_light {
     float range;        /* metres at which it has faded out; default infinity */
     float inner_angle, outer_angle; /* of a spot, in degrees from its axis; default 0 and 45 */
     brume_light_type type;
-    uint64_t reserved[4];
+    uint32_t padding; /* never read, since old programs may leave anything in it */
+    float radius;     /* metres; widens its penumbras, and nothing within it casts a shadow; default 0.05 */
+    bool shadows;     /* default false */
+    uint64_t reserved[3];
 } brume_light;
 
 BRUME_API brume_light brume_light_defaults(void);

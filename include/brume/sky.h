@@ -60,6 +60,15 @@ BRUME_API brume_status brume_sky_create(brume_context *context, const brume_sky_
                                         brume_sky **sky, brume_error *error);
 BRUME_API void brume_sky_destroy(brume_sky *sky);
 
+struct brume_sun;
+struct brume_view;
+
+/* Sets the direction, colour and intensity of `sun` to those of the sun in the view's sky image, turned and
+ * scaled as the view has it. It is the light that the sky's own leaves out, so the two count it once. Where
+ * the sky is no image or has no sun, it sets the intensity to 0 and returns false. `sun` may be the view's.
+ */
+BRUME_API bool brume_sun_from_sky(const struct brume_view *view, struct brume_sun *sun);
+
 /* A colour for every direction, filtered bilinearly in linear light and without seams. */
 typedef struct brume_cubemap brume_cubemap;
 

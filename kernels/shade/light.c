@@ -1,6 +1,7 @@
 #include "kernels/shade/light.h"
 
 #include "kernels/kernels.h"
+#include "kernels/shade/lamp_falloff.h"
 #include "kernels/sky/sky_light_lookup.h"
 
 INLINE vf3 to_sky_frame(const lighting *light, vf3 v) {
@@ -62,7 +63,6 @@ INLINE vf3 ambient_light(const lighting *light, const surface *s, vf3 reflected)
                    vf3_mul(mirrored, vf3_mul(vf3_set(light->ambient), reflected)));
 }
 
-/* Falloff and cones are those of KHR_lights_punctual. */
 static void add_lamps(const lighting *light, const surface *s, const vf3 *position, vf3 *sum) {
     for (size_t i = 0; i < light->lamp_count; i++) {
         const lamp *l = &light->lamps[i];
@@ -70,13 +70,10 @@ static void add_lamps(const lighting *light, const surface *s, const vf3 *positi
         vf share = vf_set(1);
         if (!l->directional) {
             to_light = vf3_sub(to_light, *position);
-            const vf squared = vf_max(vf3_dot(to_light, to_light), vf_set(1e-8F)),
-                     reach = squared * l->inverse_range_squared;
+            const vf squared = vf_max(vf3_dot(to_light, to_light), vf_set(1e-8F));
             const vf inverse = vf_inverse_sqrt(squared);
             to_light = vf3_scale(to_light, inverse);
-            const vf cone = vf_saturate(vf_fma(vf3_dot(to_light, vf3_set(l->direction)),
-                                               vf_set(-l->cone_scale), vf_set(l->cone_offset)));
-            share = vf_saturate(1 - reach * reach) * cone * cone * inverse * inverse;
+            share = lamp_range_fade(l, squared) * lamp_cone(l, to_light) * inverse * inverse;
         }
         share *= vf3_dot(s->normal, to_light);
         const vm reached = vf_lt(vf_set(0), share);

@@ -2,20 +2,11 @@
 #pragma once
 
 #include "kernels/rays.h"
+#include "kernels/shade/lamp.h"
 #include "kernels/shade/surface.h"
 #include "kernels/sky/sky_light.h"
 
 #include <stddef.h>
-
-/* A point, spot or directional light. */
-typedef struct lamp {
-    float position[3]; /* from the camera; or, when directional, the unit direction toward it */
-    float color[3];
-    float direction[3], cone_scale,
-        cone_offset; /* the cone's factor is sat(cosine * scale + offset) squared */
-    float inverse_range_squared;
-    bool directional;
-} lamp;
 
 /* Colours are what a matte white surface shows when it faces the light. */
 typedef struct lighting {

@@ -9,8 +9,26 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const brume_map NO_MAP = {.transform = {{1, 0, 0}, {0, 1, 0}}};
+
+brume_material_extensions brume_material_extensions_defaults(void) {
+    return (brume_material_extensions){
+        .ior = 1.5F,
+        .specular = 1,
+        .specular_color = {1, 1, 1},
+        .clearcoat_normal_scale = 1,
+        .specular_map = NO_MAP,
+        .specular_color_map = NO_MAP,
+        .transmission_map = NO_MAP,
+        .clearcoat_map = NO_MAP,
+        .clearcoat_roughness_map = NO_MAP,
+        .clearcoat_normal_map = NO_MAP,
+        .sheen_color_map = NO_MAP,
+        .sheen_roughness_map = NO_MAP,
+    };
+}
+
 brume_material brume_material_defaults(void) {
-    const brume_map none = {.transform = {{1, 0, 0}, {0, 1, 0}}};
     brume_material material = {
         .color = {1, 1, 1, 1},
         .roughness = 0.8F,
@@ -18,12 +36,13 @@ brume_material brume_material_defaults(void) {
         .occlusion_strength = 1,
         .lightmap_intensity = 1,
         .alpha_cutoff = 0.5F,
-        .color_map = none,
-        .metal_rough_map = none,
-        .normal_map = none,
-        .occlusion_map = none,
-        .emissive_map = none,
-        .lightmap = none,
+        .color_map = NO_MAP,
+        .metal_rough_map = NO_MAP,
+        .normal_map = NO_MAP,
+        .occlusion_map = NO_MAP,
+        .emissive_map = NO_MAP,
+        .lightmap = NO_MAP,
+        .waves = {.length = 2, .wind = {1, 0, 0}},
     };
     material.lightmap.uv_set = 1;
     return material;

@@ -9,26 +9,32 @@ static bool is_light_level(float level) {
     return level >= 0 && level <= BRIGHTEST;
 }
 
-brume_status lighting_check(const brume_view *view, brume_error *error) {
-    if ((unsigned)view->shading > BRUME_SHADING_UNLIT)
-        return FAIL_INVALID(error, "shading %d is not a shading model", (int)view->shading);
-    const double length = dvec3_length(dvec3_from_floats(view->sun.direction));
+brume_status sun_check(const brume_sun *sun, brume_error *error) {
+    const double length = dvec3_length(dvec3_from_floats(sun->direction));
     if (!(length > 0 && isfinite(length)))
         return FAIL_INVALID(error, "lights.sun.direction must be finite, and not zero");
-    for (int c = 0; c < 3; c++) {
-        if (!is_light_level(view->sun.intensity) || !is_light_level(view->sun.color[c] * view->sun.intensity))
+    for (int c = 0; c < 3; c++)
+        if (!is_light_level(sun->intensity) || !is_light_level(sun->color[c] * sun->intensity))
             return FAIL_INVALID(error, "lights.sun.color times its intensity must be from 0 to %g",
                                 BRIGHTEST);
-        if (!view->ambient_from_sky && !is_light_level(view->ambient[c]))
-            return FAIL_INVALID(error, "lights.ambient must be from 0 to %g", BRIGHTEST);
-    }
     return BRUME_OK;
 }
 
-static lamp make_lamp(const brume_light *light, dvec3 eye) {
+brume_status lighting_check(const brume_view *view, brume_error *error) {
+    if ((unsigned)view->shading > BRUME_SHADING_UNLIT)
+        return FAIL_INVALID(error, "shading %d is not a shading model", (int)view->shading);
+    for (int c = 0; c < 3; c++)
+        if (!view->ambient_from_sky && !is_light_level(view->ambient[c]))
+            return FAIL_INVALID(error, "lights.ambient must be from 0 to %g", BRIGHTEST);
+    return sun_check(&view->sun, error);
+}
+
+lamp lamp_make(const brume_light *light, dvec3 eye) {
     const dvec3 direction = dvec3_normalize(dvec3_from_floats(light->direction));
     lamp made = {.cone_offset = 1,
                  .inverse_range_squared = 1 / (light->range * light->range),
+                 .radius = light->radius,
+                 .shadows = light->shadows,
                  .directional = light->type == BRUME_LIGHT_DIRECTIONAL};
     dvec3_store_floats(made.position, made.directional ? dvec3_scale(direction, -1)
                                                        : dvec3_sub(dvec3_from(light->position), eye));
@@ -64,6 +70,6 @@ lighting lighting_make(const brume_view *view, const brume_sky *sky, const camer
         light.ambient[c] = view->ambient_from_sky ? view->sky_intensity : view->ambient[c];
     }
     for (size_t i = 0; i < scene->light_count; i++)
-        lamps[i] = make_lamp(&scene->lights[i], camera->position);
+        lamps[i] = lamp_make(&scene->lights[i], camera->position);
     return light;
 }

@@ -8,5 +8,6 @@ library_sources += files(
   'light.c',
   'procedural.c',
   'sky.c',
+  'sun.c',
   'tree.c',
 )

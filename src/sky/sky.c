@@ -6,7 +6,9 @@
 #include "sky/bake.h"
 #include "sky/light.h"
 #include "sky/source.h"
+#include "sky/sun.h"
 
+#include <brume/view.h>
 #include <stdlib.h>
 
 enum {
@@ -19,6 +21,7 @@ struct brume_sky {
     sky_source dimmed; /* a cubemap of the source under that limit, so that a large image is read once */
     brume_cubemap haze;
     sky_light light;
+    sky_sun sun;
 };
 
 static brume_status make_source(brume_context *context, const brume_sky_options *options, sky_source *source,
@@ -56,6 +59,7 @@ static brume_status make_haze_and_light(brume_context *context, brume_sky *sky, 
     const int32_t detail = MIN(source_detail(&sky->source), ENOUGH_DETAIL);
     const int32_t tree_size = flat ? 2 : bake_tree_size(&sky->source, BRUME_DEFAULT_CUBEMAP_BLUR);
     TRY(source_find_limit(context, &sky->source, &sky->limit, error));
+    sky->sun = source_find_sun(&sky->source, sky->limit);
     sky->dimmed.form = SKY_CUBE;
     TRY(source_average(context, &sky->source, detail > tree_size ? 2 * tree_size : tree_size, detail,
                        sky->limit, &sky->dimmed.cube, error));
@@ -114,6 +118,22 @@ brume_status brume_cubemap_bake(brume_context *context, const brume_sky *sky, in
     cubemap_texels cube;
     TRY(bake(context, sky, size, blur, &cube, error));
     return cubemap_adopt(cube, cubemap, error);
+}
+
+bool brume_sun_from_sky(const brume_view *view, brume_sun *sun) {
+    if (!sun)
+        return false;
+    const sky_sun found = view && view->sky ? view->sky->sun : (sky_sun){0};
+    const double peak = MAX(found.color.x, MAX(found.color.y, found.color.z));
+    sun->intensity = 0;
+    if (peak == 0)
+        return false;
+    const affine turn = sky_frame(view->sky_rotation);
+    for (int axis = 0; axis < 3; axis++)
+        sun->direction[axis] = (float)dvec3_dot(affine_column(&turn, axis), found.direction);
+    dvec3_store_floats(sun->color, dvec3_scale(found.color, 1 / peak));
+    sun->intensity = (float)(peak * view->sky_intensity);
+    return true;
 }
 
 const brume_cubemap *sky_get_haze(const brume_sky *sky) {

@@ -1,0 +1,17 @@
+/* The cone and the range of KHR_lights_punctual, for a lamp that is not directional. Each runs from 0 to 1.
+ */
+#pragma once
+
+#include "kernels/shade/lamp.h"
+#include "kernels/simd/vector3.h"
+
+INLINE vf lamp_cone(const lamp *l, vf3 unit_to_lamp) {
+    const vf root = vf_saturate(
+        vf_fma(vf3_dot(unit_to_lamp, vf3_set(l->direction)), vf_set(-l->cone_scale), vf_set(l->cone_offset)));
+    return root * root;
+}
+
+INLINE vf lamp_range_fade(const lamp *l, vf squared_distance) {
+    const vf reach = squared_distance * l->inverse_range_squared;
+    return vf_saturate(1 - reach * reach);
+}
