@@ -7,44 +7,36 @@ cc = meson.get_compiler('c')
 
 # Fused multiply-adds are spelled out where they are wanted: left to the compiler, they differ by CPU.
 add_project_arguments('-ffp-contract=off', '-fno-math-errno', '-D_GNU_SOURCE',
-  '-DBRUME_VERSION="@0@"'.format(meson.project_version()), language: 'c')
+  '-DBRUME_VERSION="@0@"'.format(meson.project_version()), language: ['c', 'cpp'])
 strict_warnings = ['-Wconversion', '-Wshadow', '-Wmissing-prototypes', '-Wstrict-prototypes', '-Wvla']
 
 if get_option('fuzz')
-  add_project_arguments('-fsanitize=address,undefined', '-fno-sanitize-recover=all', language: 'c')
-  add_project_link_arguments('-fsanitize=address,undefined', language: 'c')
+  add_project_arguments('-fsanitize=address,undefined', '-fno-sanitize-recover=all', language: ['c', 'cpp'])
+  add_project_link_arguments('-fsanitize=address,undefined', language: ['c', 'cpp'])
 endif
 
 includes = include_directories('include', 'src', '.')
 
 cc.has_header('simde/simde-common.h', required: true)
 core_libraries = [dependency('threads'), cc.find_library('m')]
-core_dependencies = core_libraries + dependency('cglm').partial_dependency(compile_args: true, includes: true)
-
-io_dependencies = [cc.find_library('meshoptimizer', has_headers: 'meshoptimizer.h')]
-foreach name : ['stb', 'yaml-0.1', 'jansson', 'libdeflate', 'libjpeg', 'nettle', 'liburiparser']
-  io_dependencies += dependency(name, include_type: 'system')
-endforeach
-features = {}
-feature_macros = []
-foreach feature, name : {'assimp': 'assimp', 'exr': 'OpenEXR', 'webp': 'libwebp'}
-  library = dependency(name, include_type: 'system', required: get_option(feature))
-  features += {feature: library.found()}
-  if library.found()
-    io_dependencies += library
-    feature_macros += '-DHAVE_' + feature.to_upper()
-  endif
-endforeach
-summary(features, bool_yn: true, section: 'Optional formats')
+core_dependencies = core_libraries + dependency('cglm', include_type: 'system').partial_dependency(
+  compile_args: true, includes: true)
 
 subdir('kernels')
 subdir('src')
+
+install_subdir('include/brume', install_dir: get_option('includedir'))
+install_subdir('docs', install_dir: get_option('datadir') / 'doc/brume', strip_directory: true,
+  exclude_files: 'make-man-page')
+if not get_option('io')
+  subdir_done()
+endif
 
 # Linked statically, so that it runs from any prefix, and to the sealed libraries, so that it has only the API.
 program = executable('brume', cli_sources,
   c_args: strict_warnings,
   include_directories: includes,
-  link_with: [static_io, static_core],
+  link_with: [static_io, static_core, support_part],
   dependencies: core_dependencies + io_dependencies,
   install: true)
 
@@ -52,17 +44,11 @@ if meson.can_run_host_binaries()
   custom_target(output: 'brume.1', command: [find_program('docs/make-man-page'), program], capture: true,
     install: true, install_dir: get_option('mandir') / 'man1')
 endif
-install_subdir('docs', install_dir: get_option('datadir') / 'doc/brume', strip_directory: true,
-  exclude_files: 'make-man-page')
-install_subdir('include/brume', install_dir: get_option('includedir'))
 install_subdir('scenes', install_dir: get_option('datadir') / 'brume', exclude_files: 'render-gallery')
 
 criterion = dependency('criterion', required: get_option('tests').disable_auto_if(meson.is_subproject()))
 if criterion.found()
   subdir('tests')
-endif
-if get_option('fuzz')
-  subdir('tests/fuzz')
 endif
 if get_option('bench')
   subdir('bench')

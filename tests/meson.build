@@ -1,5 +1,8 @@
+# Each folder adds to these. Fuzzer NAME is fuzz/NAME.c, with its seeds in fuzz/seeds/NAME.
 test_sources = []
-foreach folder : ['support', 'core', 'sky', 'material', 'raster', 'shadow', 'shade', 'fog', 'fog_pass', 'render', 'shape', 'io', 'model', 'document', 'cli']
+fuzz_targets = ['scene', 'gltf', 'npy', 'pfm', 'hdr', 'exr']
+foreach folder : ['support', 'core', 'sky', 'material', 'raster', 'shadow', 'shade', 'air', 'fog', 'fog_pass',
+                  'render', 'shape', 'io', 'model', 'document', 'cli']
   subdir(folder)
 endforeach
 
@@ -15,3 +18,6 @@ unit = executable('unit', test_sources,
 test('unit', unit, timeout: 600)
 
 subdir('programs')
+if get_option('fuzz')
+  subdir('fuzz')
+endif

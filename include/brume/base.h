@@ -41,12 +41,13 @@ typedef enum brume_format {
     BRUME_FORMAT_RGB8 = 2,
     BRUME_FORMAT_RGBA_FLOAT = 3,
     BRUME_FORMAT_RGB_FLOAT = 4,
-    BRUME_FORMAT_FLOAT = 5, /* one channel, such as depth */
+    BRUME_FORMAT_FLOAT = 5,  /* one channel, such as depth */
+    BRUME_FORMAT_UINT32 = 6, /* one channel of whole numbers, such as ids */
 } brume_format;
 
 /* Pixels that someone else owns. Row 0 is on top. An optional image is absent when `pixels` is NULL. */
 typedef struct brume_image {
-    void *pixels;     /* the first pixel of row 0; float formats are aligned to 4 bytes */
+    void *pixels;     /* the first pixel of row 0; 32-bit channels are aligned to 4 bytes */
     ptrdiff_t stride; /* bytes from one row to the next; negative for a bottom-up buffer */
     int32_t width, height;
     brume_format format;
@@ -83,7 +84,8 @@ typedef struct brume_context_options {
 BRUME_API brume_context_options brume_context_defaults(void);
 
 /* Worker threads, kernels and working memory. One call at a time may use a context; any number of
- * contexts may work at once. Neither the threads nor the instruction set change a single bit of output. */
+ * contexts may work at once. Neither the threads nor the instruction set change a single bit of output.
+ * A context that was idle during a fork works in both processes: the child starts threads of its own. */
 typedef struct brume_context brume_context;
 
 /* `options` may be NULL for the defaults. */

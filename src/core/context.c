@@ -1,10 +1,11 @@
 #include "core/context.h"
 
-#include "core/cpu_count.h"
+#include "core/arguments.h"
 #include "core/error.h"
 #include "core/isa.h"
 #include "core/memory.h"
 #include "core/numeric.h"
+#include "core/platform.h"
 
 #include <stdlib.h>
 
@@ -13,14 +14,16 @@ const char *brume_version(void) {
 }
 
 brume_context_options brume_context_defaults(void) {
-    const int32_t cpus = cpu_count();
+    const int32_t cpus = platform_cpu_count();
     return (brume_context_options){.threads = MIN(cpus, BRUME_MAX_THREADS), .isa = BRUME_ISA_BEST};
 }
 
 brume_status brume_context_create(const brume_context_options *options, brume_context **context,
                                   brume_error *error) {
+    REQUIRE(context, error);
     *context = NULL;
     const brume_context_options chosen = options ? *options : brume_context_defaults();
+    TRY(CHECK_RESERVED(&chosen, "context options", error));
     if (chosen.threads < 1 || chosen.threads > BRUME_MAX_THREADS)
         return FAIL_INVALID(error, "threads is %d, but must be from 1 to %d", chosen.threads,
                             BRUME_MAX_THREADS);
@@ -59,13 +62,14 @@ void brume_context_destroy(brume_context *context) {
 }
 
 int32_t brume_context_threads(const brume_context *context) {
-    return context->threads;
+    return context ? context->threads : 0;
 }
 
 brume_isa brume_context_isa(const brume_context *context) {
-    return context->isa;
+    return context ? context->isa : BRUME_ISA_BEST;
 }
 
 void brume_parallel_for(brume_context *context, size_t count, brume_task *task, void *user) {
-    pool_run(context->pool, count, task, user);
+    if (context && task)
+        pool_run(context->pool, count, task, user);
 }

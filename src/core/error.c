@@ -1,5 +1,7 @@
 #include "core/error.h"
 
+#include "core/text.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -12,9 +14,7 @@ void error_set(brume_error *error, brume_status status, const char *format, ...)
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
     error->status = status;
-    for (char *letter = error->message; *letter; letter++) /* one line, whatever it quotes from a file */
-        if ((unsigned char)*letter < ' ')
-            *letter = '?';
+    replace_controls(error->message);
 }
 
 void error_prefix(brume_error *error, const char *format, ...) {

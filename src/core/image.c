@@ -7,7 +7,8 @@ size_t brume_format_size(brume_format format) {
     case BRUME_FORMAT_RGB8: return 3;
     case BRUME_FORMAT_RGBA8:
     case BRUME_FORMAT_BGRA8:
-    case BRUME_FORMAT_FLOAT: return 4;
+    case BRUME_FORMAT_FLOAT:
+    case BRUME_FORMAT_UINT32: return 4;
     case BRUME_FORMAT_RGB_FLOAT: return 12;
     case BRUME_FORMAT_RGBA_FLOAT: return 16;
     }

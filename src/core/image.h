@@ -10,6 +10,10 @@ brume_status image_check_color(const brume_image *image, const char *name, brume
 brume_status image_check_plane(const brume_image *image, const brume_image *color, const char *name,
                                brume_error *error);
 
+/* The same for an image that must have `format`, and be as large as `like` unless that is NULL. */
+brume_status image_check_format(const brume_image *image, brume_format format, const brume_image *like,
+                                const char *name, brume_error *error);
+
 static inline void *image_row(const brume_image *image, int32_t y) {
     return (char *)image->pixels + y * image->stride;
 }
@@ -19,6 +23,10 @@ static inline bool format_is_float(brume_format format) {
            format == BRUME_FORMAT_FLOAT;
 }
 
+static inline int format_channel_size(brume_format format) {
+    return format_is_float(format) || format == BRUME_FORMAT_UINT32 ? 4 : 1;
+}
+
 static inline int format_channels(brume_format format) {
-    return (int)brume_format_size(format) / (format_is_float(format) ? (int)sizeof(float) : 1);
+    return (int)brume_format_size(format) / format_channel_size(format);
 }

@@ -13,24 +13,32 @@ static brume_status check_layout(const brume_image *image, const char *name, bru
     if (image->stride < row && image->stride > -row)
         return FAIL_INVALID(error, "%s: a stride of %td bytes is less than a row of %td", name, image->stride,
                             row);
-    if (format_is_float(image->format) &&
-        ((uintptr_t)image->pixels | (uintptr_t)image->stride) % sizeof(float))
-        return FAIL_INVALID(error, "%s: float pixels and their stride must be aligned to 4 bytes", name);
+    if (((uintptr_t)image->pixels | (uintptr_t)image->stride) % (uintptr_t)format_channel_size(image->format))
+        return FAIL_INVALID(error, "%s: 32-bit pixels and their stride must be aligned to 4 bytes", name);
     return BRUME_OK;
 }
 
 brume_status image_check_color(const brume_image *image, const char *name, brume_error *error) {
+    if (!image)
+        return FAIL_INVALID(error, "%s is NULL", name);
     if (format_channels(image->format) < 3)
         return FAIL_INVALID(error, "%s: format %d is not a colour format", name, (int)image->format);
     return check_layout(image, name, error);
 }
 
+brume_status image_check_format(const brume_image *image, brume_format format, const brume_image *like,
+                                const char *name, brume_error *error) {
+    static const char *const names[] = {"RGBA8",     "BGRA8", "RGB8",  "RGBA_FLOAT",
+                                        "RGB_FLOAT", "FLOAT", "UINT32"};
+    if (image->format != format)
+        return FAIL_INVALID(error, "%s: its format must be BRUME_FORMAT_%s", name, names[format]);
+    if (like && (image->width != like->width || image->height != like->height))
+        return FAIL_INVALID(error, "%s is %dx%d, but the colour image is %dx%d", name, image->width,
+                            image->height, like->width, like->height);
+    return check_layout(image, name, error);
+}
+
 brume_status image_check_plane(const brume_image *image, const brume_image *color, const char *name,
                                brume_error *error) {
-    if (image->format != BRUME_FORMAT_FLOAT)
-        return FAIL_INVALID(error, "%s: its format must be BRUME_FORMAT_FLOAT", name);
-    if (image->width != color->width || image->height != color->height)
-        return FAIL_INVALID(error, "%s is %dx%d, but the colour image is %dx%d", name, image->width,
-                            image->height, color->width, color->height);
-    return check_layout(image, name, error);
+    return image_check_format(image, BRUME_FORMAT_FLOAT, color, name, error);
 }

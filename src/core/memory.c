@@ -1,9 +1,10 @@
 #include "core/memory.h"
 
+#include "core/platform.h"
+
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 enum {
     HUGE_PAGE = 2 << 20
@@ -18,7 +19,7 @@ void *allocate(size_t count, size_t size) {
     /* A fault for each small page costs more than filling it. The tail stays small, to take no extra memory.
      */
     if (memory && alignment == HUGE_PAGE)
-        madvise(memory, bytes / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+        platform_prefer_huge_pages(memory, bytes / HUGE_PAGE * HUGE_PAGE);
     return memory;
 }
 

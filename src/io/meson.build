@@ -1,3 +1,32 @@
+# The folders below may add to io_sources and io_dependencies.
+io_dependencies = []
+foreach name : ['stb', 'yaml-0.1', 'jansson', 'libdeflate', 'libjpeg', 'spng', 'libexif', 'nettle', 'liburiparser']
+  io_dependencies += dependency(name, include_type: 'system',
+    not_found_message: 'To build the core library alone, pass -Dio=false.')
+endforeach
+io_dependencies += cc.find_library('meshoptimizer', has_headers: 'meshoptimizer.h')
+
+features = {}
+feature_macros = []
+foreach feature, name : {'assimp': 'assimp', 'draco': 'draco', 'exr': 'OpenEXR', 'webp': 'libwebp'}
+  library = dependency(name, include_type: 'system', required: get_option(feature))
+  features += {feature: library.found()}
+  if library.found()
+    io_dependencies += library
+    feature_macros += '-DHAVE_' + feature.to_upper()
+  endif
+endforeach
+summary(features, bool_yn: true, section: 'Optional formats')
+
+# These two have only a C++ interface for what we need. All else is C, and is linked as C.
+cpp_arguments = []
+if features['draco'] or features['exr']
+  add_languages('cpp', native: false)
+  cpp = meson.get_compiler('cpp')
+  io_dependencies += cpp.find_library(cpp.has_header_symbol('cstddef', '_LIBCPP_VERSION') ? 'c++' : 'stdc++')
+  cpp_arguments = ['-std=c++17', '-Wconversion', '-Wshadow'] + cpp.get_supported_arguments('-fno-gnu-unique')
+endif
+
 io_sources += files(
   'file.c',
   'file_write.c',

@@ -1,4 +1,4 @@
-#include "core/cpu_count.h"
+#include "core/platform.h"
 #include "tests/support/scratch.h"
 
 #include <brume/brume.h>
@@ -6,7 +6,7 @@
 #include <sched.h>
 
 static int32_t quota_for(const char *membership) {
-    return cpu_quota(scratch_text("membership", membership), scratch_folder());
+    return platform_cpu_quota(scratch_text("membership", membership), scratch_folder());
 }
 
 Test(cpu_count, a_quota_rounds_up_to_whole_cpus) {
@@ -42,7 +42,7 @@ Test(cpu_count, a_container_that_mounts_only_its_own_group_has_its_quota) {
 }
 
 Test(cpu_count, unlimited_missing_and_damaged_files_set_no_quota) {
-    cr_assert_eq(cpu_quota(scratch_path("absent"), scratch_folder()), INT32_MAX);
+    cr_assert_eq(platform_cpu_quota(scratch_path("absent"), scratch_folder()), INT32_MAX);
     scratch_text("cpu/cpu.cfs_quota_us", "-1\n");
     scratch_text("cpu/cpu.cfs_period_us", "100000\n");
     const char *limits[] = {"max 100000\n", "", "100000 0\n", "100000", "9223372036854775807 1\n"};
@@ -52,6 +52,7 @@ Test(cpu_count, unlimited_missing_and_damaged_files_set_no_quota) {
     }
 }
 
+#ifdef __linux__
 Test(cpu_count, the_default_thread_count_follows_affinity) {
     cpu_set_t one;
     CPU_ZERO(&one);
@@ -59,3 +60,4 @@ Test(cpu_count, the_default_thread_count_follows_affinity) {
     cr_assert_eq(sched_setaffinity(0, sizeof one, &one), 0);
     cr_assert_eq(brume_context_defaults().threads, 1);
 }
+#endif
