@@ -3,6 +3,13 @@
 
 #include "kernels/raster/geometry.h"
 
+/* A simpler version of a mesh may be off by constant + per_metre * its distance from `eye`, in metres.
+ * Shadows and mirrors take the camera's, so that all of them draw the same triangles. All zeros is exact. */
+typedef struct raster_detail {
+    double eye[3];
+    float per_metre, constant;
+} raster_detail;
+
 /* The camera of a frame, or of a shadow map. */
 typedef struct raster_view {
     /* A point p has (X, Y, Z) = axes * (p - position). Z is its planar depth, and it lands on the pixel
@@ -12,7 +19,11 @@ typedef struct raster_view {
     float near_plane, far_plane;
     int32_t width, height, samples;
     bool orthographic;
-    bool for_shadows; /* depth alone: no face is culled, and blended surfaces count as masked */
+    bool for_shadows; /* depth alone, at one sample, and no face is culled */
+    bool clipped;     /* draws only where clip_plane . (p, 1) >= 0, in the world */
+    double clip_plane[4];
+    raster_detail detail;
+    uint32_t seed; /* of the pattern in which distant leaves cover their share of the samples */
 } raster_view;
 
 /* What a depth buffer holds. It is linear across the screen, and larger is nearer. */

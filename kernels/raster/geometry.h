@@ -63,6 +63,7 @@ typedef struct instance_data {
     const meshlet_group *groups;
     uint32_t group_count;
     uint32_t material;
+    uint32_t id;      /* the caller's, for ground truth */
     alpha_mode alpha; /* opaque too when nothing in the material or mesh is clear enough to matter */
     bool double_sided, mirrored;
 } instance_data;

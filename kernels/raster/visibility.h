@@ -54,5 +54,19 @@ typedef struct visibility {
     const draw *const *draws;
     uint32_t *sources; /* by id */
     uint32_t next_id;
-    struct blend_stack *stack; /* NULL while solid draws are rasterized */
+    struct blend_stack *stack;             /* where blended draws go, or NULL */
+    struct translucent_layer *translucent; /* the same for shadows */
 } visibility;
+
+static inline const draw *draw_of_source(const visibility *tile, uint32_t source) {
+    return tile->draws[source >> SOURCE_DRAW_SHIFT];
+}
+
+/* The blended surfaces in front of a shadow view's depth, in tile order. Depths are keys, and -infinity where
+ * there is no such surface. */
+typedef struct translucent_layer {
+    alignas(64) float nearest[TILE_PLANE];
+    float second[TILE_PLANE];
+    float nearest_transmittance[TILE_PLANE]; /* 1 - alpha of the nearest */
+    float transmittance[TILE_PLANE];         /* of them all */
+} translucent_layer;

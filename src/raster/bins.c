@@ -44,7 +44,7 @@ static bool is_behind(dvec3 center, dvec3 extent, dvec3 normal, double offset) {
     return dvec3_dot(normal, center) + dvec3_dot(dvec3_abs(normal), extent) + offset < 0;
 }
 
-static bool is_out_of_view(const raster_view *view, const cluster *c) {
+bool cluster_is_out_of_view(const raster_view *view, const cluster *c) {
     const dvec3 center = dvec3_sub(c->center, dvec3_from(view->position)),
                 forward = dvec3_from(view->axes[2]);
     const double reach[2][2] = {{view->center_x + 1, (float)view->width + 1 - view->center_x},
@@ -63,7 +63,7 @@ static bool is_out_of_view(const raster_view *view, const cluster *c) {
 }
 
 /* The top 16 bits of the depth are order enough for the depth test to reject early, and sort quickly. */
-static uint64_t key_of(const draw *d, const raster_view *view, uint32_t order) {
+uint64_t draw_key(const draw *d, const raster_view *view, uint32_t order) {
     uint32_t bits = 0;
     memcpy(&bits, &d->nearest, sizeof bits);
     const uint32_t rising = bits >> 31 ? ~bits : bits | 1U << 31;
@@ -88,7 +88,7 @@ static bool list_draw(bin_share *share, const bin_grid *grid, uint32_t order) {
     const size_t tiles = (size_t)(right - left + 1) * (size_t)(bottom - top + 1);
     if (share->entries.count + tiles > INT32_MAX || !LIST_RESERVE(&share->entries, tiles))
         return false;
-    const uint64_t key = key_of(d, &grid->view, order);
+    const uint64_t key = draw_key(d, &grid->view, order);
     for (int32_t y = top; y <= bottom; y++) {
         for (int32_t x = left; x <= right; x++) {
             int32_t *head = &share->heads.items[grid->first_bin + y * grid->across + x];
@@ -105,7 +105,7 @@ static bool list_draw(bin_share *share, const bin_grid *grid, uint32_t order) {
 
 static bool cull_cluster(const cull_job *job, bin_share *share, const bin_grid *grid, size_t number) {
     const cluster *c = &job->scene->clusters.items[number];
-    if (is_out_of_view(&grid->view, c))
+    if (cluster_is_out_of_view(&grid->view, c))
         return true;
     if (!LIST_RESERVE(&share->draws, CLUSTER_GROUPS * GROUP_MESHLETS))
         return false;

@@ -45,3 +45,6 @@ typedef LIST(sort_item) sort_list;
 /* Replaces `items` with pointers to one bin's draws. Their keys sort them front to back, with the blended
  * ones last, in an order that the number of threads has no part in. False when memory runs out. */
 bool bins_collect(const bin_set *bins, int32_t bin, sort_list *items);
+
+bool cluster_is_out_of_view(const raster_view *view, const cluster *c);
+uint64_t draw_key(const draw *d, const raster_view *view, uint32_t order);

@@ -1,5 +1,6 @@
 #include "raster/rasterizer.h"
 
+#include "kernels/raster/cull.h"
 #include "raster/clip.h"
 
 #include <stdlib.h>
@@ -11,7 +12,26 @@ enum {
 void rasterizer_release(rasterizer *r) {
     free(r->items.items);
     free(r->draws.items);
+    free(r->found.items);
     free(r->sources.items);
+}
+
+static bool sort_draws(rasterizer *r) {
+    r->draws.count = r->solid_count = 0;
+    const size_t count = r->items.count;
+    if (count >> (32 - SOURCE_DRAW_SHIFT) || !LIST_RESERVE(&r->items, count) ||
+        !LIST_RESERVE(&r->draws, count))
+        return false;
+    const sort_item *sorted = sort_by_key(r->items.items, count);
+    for (size_t i = 0; i < count; i++) {
+        r->draws.items[i] = sorted[i].pointer;
+        __builtin_prefetch(r->draws.items[i]);
+        __builtin_prefetch(&r->draws.items[i]->farthest);
+        r->solid_count += sorted[i].key < BIN_KEY_BLENDED;
+    }
+    r->draws.count = count;
+    r->tile.draws = r->draws.items;
+    return true;
 }
 
 bool rasterizer_begin(rasterizer *r, const kernel_set *kernels, const brume_scene *scene, const bin_set *bins,
@@ -25,22 +45,33 @@ bool rasterizer_begin(rasterizer *r, const kernel_set *kernels, const brume_scen
     tile->width = MIN(grid->view.width - tile->x, TILE_SIZE);
     tile->height = MIN(grid->view.height - tile->y, TILE_SIZE);
 
-    r->draws.count = r->solid_count = 0;
-    if (!bins_collect(bins, bin, &r->items))
-        return false;
-    const size_t count = r->items.count;
-    if (count >> (32 - SOURCE_DRAW_SHIFT) || !LIST_RESERVE(&r->items, count) ||
-        !LIST_RESERVE(&r->draws, count))
-        return false;
-    const sort_item *sorted = sort_by_key(r->items.items, count);
-    for (size_t i = 0; i < count; i++) {
-        r->draws.items[i] = sorted[i].pointer;
-        __builtin_prefetch(r->draws.items[i]);
-        __builtin_prefetch(&r->draws.items[i]->farthest);
-        r->solid_count += sorted[i].key < BIN_KEY_BLENDED;
+    return bins_collect(bins, bin, &r->items) && sort_draws(r);
+}
+
+static bool find_draws(rasterizer *r, const kernel_set *kernels, const brume_scene *scene, const cluster *c) {
+    const visibility *tile = &r->tile;
+    raster_view part = *tile->view;
+    part.center_x -= (float)tile->x;
+    part.center_y -= (float)tile->y;
+    part.width = tile->width;
+    part.height = tile->height;
+    if (cluster_is_out_of_view(&part, c))
+        return true;
+    const instance_data *instance = &scene->instances.items[c->first_instance];
+    for (uint32_t i = 0, group = c->first_group; i < c->group_count; i++, group++) {
+        if (group == instance->group_count) {
+            instance++;
+            group = 0;
+        }
+        draw draws[GROUP_MESHLETS];
+        const int count = kernels->cull->group(&part, instance, &instance->groups[group], draws);
+        for (draw *d = draws; d < draws + count; d++) {
+            d->rect = (pixel_rect){(int16_t)(d->rect.left + tile->x), (int16_t)(d->rect.top + tile->y),
+                                   (int16_t)(d->rect.right + tile->x), (int16_t)(d->rect.bottom + tile->y)};
+            if (!LIST_PUSH(&r->found, *d))
+                return false;
+        }
     }
-    r->draws.count = count;
-    tile->draws = r->draws.items;
     return true;
 }
 
@@ -106,6 +137,28 @@ bool rasterizer_draw_solid(rasterizer *r) {
     const bool drawn = draw_range(r, 0, r->solid_count);
     r->first_blended_id = r->tile.next_id;
     return drawn;
+}
+
+bool rasterizer_draw(rasterizer *r, const kernel_set *kernels, const brume_scene *scene,
+                     const raster_view *view, int32_t x, int32_t y) {
+    visibility *tile = &r->tile;
+    r->kernels = kernels->raster;
+    tile->view = view;
+    tile->materials = scene->materials;
+    tile->x = x;
+    tile->y = y;
+    tile->width = MIN(view->width - x, TILE_SIZE);
+    tile->height = MIN(view->height - y, TILE_SIZE);
+    r->found.count = r->items.count = 0;
+    for (const cluster *c = scene->clusters.items; c < scene->clusters.items + scene->clusters.count; c++)
+        if (!find_draws(r, kernels, scene, c))
+            return false;
+    for (const draw *d = r->found.items; d < r->found.items + r->found.count; d++) {
+        r->triangles_in_view += d->meshlet->triangle_count;
+        if (!LIST_PUSH(&r->items, (sort_item){draw_key(d, view, 0), .pointer = d}))
+            return false;
+    }
+    return sort_draws(r) && (rasterizer_is_empty(r) || rasterizer_draw_solid(r));
 }
 
 bool rasterizer_draw_blended(rasterizer *r, struct blend_stack *stack) {

@@ -118,6 +118,7 @@ static instance_data convert_instance(const brume_instance *instance, const brum
         .groups = instance->mesh->groups,
         .group_count = (uint32_t)instance->mesh->group_count,
         .material = number,
+        .id = instance->id,
         .alpha = material_alpha_mode(material, instance->mesh->least_alpha),
         .double_sided = material->double_sided,
         .mirrored = affine_determinant(&m) < 0,
