@@ -1,5 +1,5 @@
 kernel_sources = files('kernels.c')
-foreach folder : ['sky', 'raster', 'shadow', 'shade', 'composite', 'output', 'air', 'fog', 'photo']
+foreach folder : ['sky', 'raster', 'shadow', 'indirect', 'shade', 'composite', 'output', 'air', 'fog', 'photo']
   subdir(folder)
 endforeach
 

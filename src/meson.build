@@ -1,4 +1,4 @@
-foreach folder : ['core', 'material', 'scene', 'sky', 'raster', 'shadow', 'shade', 'air', 'fog', 'output', 'fog_pass',
+foreach folder : ['core', 'material', 'scene', 'sky', 'raster', 'shadow', 'indirect', 'shade', 'air', 'fog', 'output', 'fog_pass',
                   'render']
   subdir(folder)
 endforeach

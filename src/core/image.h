@@ -3,7 +3,10 @@
 
 #include <brume/base.h>
 
-/* Refuse an image whose pointer, size, stride or format cannot be right. `name` starts the message. */
+/* Refuse an image whose pointer, size or stride cannot be right. `name` starts the message. */
+brume_status image_check_layout(const brume_image *image, const char *name, brume_error *error);
+
+/* The same, and an image that has no colour format. */
 brume_status image_check_color(const brume_image *image, const char *name, brume_error *error);
 
 /* The same for one float channel that must be as large as `color`. */

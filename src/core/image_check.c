@@ -1,7 +1,7 @@
 #include "core/error.h"
 #include "core/image.h"
 
-static brume_status check_layout(const brume_image *image, const char *name, brume_error *error) {
+brume_status image_check_layout(const brume_image *image, const char *name, brume_error *error) {
     if (image->width < 1 || image->height < 1)
         return FAIL_INVALID(error, "%s: its size is %dx%d", name, image->width, image->height);
     if (image->width > BRUME_MAX_IMAGE_SIZE || image->height > BRUME_MAX_IMAGE_SIZE)
@@ -23,7 +23,7 @@ brume_status image_check_color(const brume_image *image, const char *name, brume
         return FAIL_INVALID(error, "%s is NULL", name);
     if (format_channels(image->format) < 3)
         return FAIL_INVALID(error, "%s: format %d is not a colour format", name, (int)image->format);
-    return check_layout(image, name, error);
+    return image_check_layout(image, name, error);
 }
 
 brume_status image_check_format(const brume_image *image, brume_format format, const brume_image *like,
@@ -35,7 +35,7 @@ brume_status image_check_format(const brume_image *image, brume_format format, c
     if (like && (image->width != like->width || image->height != like->height))
         return FAIL_INVALID(error, "%s is %dx%d, but the colour image is %dx%d", name, image->width,
                             image->height, like->width, like->height);
-    return check_layout(image, name, error);
+    return image_check_layout(image, name, error);
 }
 
 brume_status image_check_plane(const brume_image *image, const brume_image *color, const char *name,
