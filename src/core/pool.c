@@ -8,6 +8,7 @@
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 /* Waking a sleeper takes longer than the gap between a frame's loops, so a thread looks this often first. */
 enum {
@@ -35,7 +36,8 @@ struct thread_pool {
     atomic_size_t loops_started;
     atomic_size_t loops_finished; /* summed over the helpers */
     double parallel_ms;
-    size_t helper_count;
+    pid_t process; /* that the helpers run in */
+    size_t helper_count, helpers_wanted;
     helper helpers[];
 };
 
@@ -86,24 +88,6 @@ static size_t start_loop(thread_pool *pool, size_t count, brume_task *task, void
     return loop;
 }
 
-void pool_run(thread_pool *pool, size_t count, brume_task *task, void *user) {
-    const double started = clock_ms();
-    if (count <= 1 || pool->helper_count == 0) {
-        for (size_t index = 0; index < count; index++)
-            task(user, index, 0);
-    } else {
-        const size_t loop = start_loop(pool, count, task, user);
-        work(pool, 0);
-        wait_until(pool, &pool->loops_finished, loop * pool->helper_count);
-    }
-    if (count > 1)
-        pool->parallel_ms += clock_ms() - started;
-}
-
-double pool_parallel_ms(const thread_pool *pool) {
-    return pool->parallel_ms;
-}
-
 static bool add_helper(thread_pool *pool) {
     helper *added = &pool->helpers[pool->helper_count];
     *added = (helper){.pool = pool, .worker = (int32_t)pool->helper_count + 1};
@@ -117,30 +101,63 @@ static bool add_helper(thread_pool *pool) {
     return started;
 }
 
+/* Stops at the first that cannot start. It overwrites the locks, which a fork may have copied while held. */
+static void start_helpers(thread_pool *pool) {
+    pool->process = getpid();
+    pool->mutex = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    pool->changed = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+    atomic_store(&pool->loops_started, 0);
+    atomic_store(&pool->loops_finished, 0);
+    pool->helper_count = 0;
+    while (pool->helper_count < pool->helpers_wanted && add_helper(pool))
+        continue;
+}
+
 brume_status pool_create(int32_t threads, thread_pool **created, brume_error *error) {
     *created = NULL;
     thread_pool *pool = allocate_zeroed(1, sizeof *pool + (size_t)threads * sizeof(helper));
     if (!pool)
         return FAIL_MEMORY(error);
-    pool->mutex = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    pool->changed = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
-    for (int32_t worker = 1; worker < threads; worker++) {
-        if (!add_helper(pool)) {
-            pool_destroy(pool);
-            return FAIL(error, BRUME_ERROR_THREAD, "cannot start thread %d of %d", worker + 1, threads);
-        }
+    pool->helpers_wanted = (size_t)threads - 1;
+    start_helpers(pool);
+    const size_t started = pool->helper_count;
+    if (started < pool->helpers_wanted) {
+        pool_destroy(pool);
+        return FAIL(error, BRUME_ERROR_THREAD, "cannot start thread %zu of %d", started + 2, threads);
     }
     *created = pool;
     return BRUME_OK;
 }
 
 void pool_destroy(thread_pool *pool) {
-    if (!pool)
-        return;
-    start_loop(pool, 0, NULL, NULL);
-    for (size_t i = 0; i < pool->helper_count; i++)
-        pthread_join(pool->helpers[i].thread, NULL);
-    pthread_cond_destroy(&pool->changed);
-    pthread_mutex_destroy(&pool->mutex);
+    if (pool && pool->process == getpid()) {
+        start_loop(pool, 0, NULL, NULL);
+        for (size_t i = 0; i < pool->helper_count; i++)
+            pthread_join(pool->helpers[i].thread, NULL);
+        pthread_cond_destroy(&pool->changed);
+        pthread_mutex_destroy(&pool->mutex);
+    }
     free(pool);
+}
+
+void pool_run(thread_pool *pool, size_t count, brume_task *task, void *user) {
+    const double started = clock_ms();
+    if (count <= 1 || pool->helpers_wanted == 0) {
+        for (size_t index = 0; index < count; index++)
+            task(user, index, 0);
+    } else {
+        /* A fork copies no helper. The child makes do with those that it can start: the result is the same.
+         */
+        if (pool->process != getpid())
+            start_helpers(pool);
+        const size_t loop = start_loop(pool, count, task, user);
+        work(pool, 0);
+        wait_until(pool, &pool->loops_finished, loop * pool->helper_count);
+    }
+    if (count > 1)
+        pool->parallel_ms += clock_ms() - started;
+}
+
+double pool_parallel_ms(const thread_pool *pool) {
+    return pool->parallel_ms;
 }

@@ -1,4 +1,5 @@
 test_sources += files(
+  'context_test.c',
   'cpu_count_test.c',
   'numeric_test.c',
 )
