@@ -7,6 +7,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+extern char **environ; /* NOLINT(readability-redundant-declaration): macOS does not declare it */
+
 enum {
     MAX_WORDS = 64
 };

@@ -2,5 +2,6 @@ test_sources += files(
   'box_model.c',
   'command.c',
   'image_checks.c',
+  'likeness.c',
   'scratch.c',
 )

@@ -1,0 +1,4 @@
+test_sources += files(
+  'floor_test.c',
+  'golden_test.c',
+)

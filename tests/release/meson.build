@@ -1,0 +1,1 @@
+test_sources += files('release_test.c')
