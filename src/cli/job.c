@@ -69,5 +69,6 @@ brume_document_options job_document_options(const job_options *job, const char *
     options.overrides = job->overrides;
     options.override_count = job->override_count;
     options.warn = report_warning;
+    options.studio = true;
     return options;
 }

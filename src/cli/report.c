@@ -1,5 +1,7 @@
 #include "cli/report.h"
 
+#include "core/text.h"
+
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -9,9 +11,7 @@
 __attribute__((format(printf, 1, 0))) static void print_line(const char *format, va_list arguments) {
     char line[3 * PATH_MAX];
     vsnprintf(line, sizeof line, format, arguments);
-    for (char *at = line; *at; at++)
-        if ((unsigned char)*at < ' ')
-            *at = '?';
+    replace_controls(line);
     const char *wipe_progress = isatty(STDERR_FILENO) ? "\r\033[K" : "";
     fprintf(stderr, "%sbrume: %s\n", wipe_progress, line);
 }

@@ -19,8 +19,6 @@ typedef struct terrain_options {
     float size[2];      /* metres along X and Z; default 1000 each */
     float height;       /* metres from the lowest point to the highest; default 200 */
     int32_t resolution; /* cells along the longer side, two triangles each; default 512 */
-    brume_image
-        height_map;     /* optional, BRUME_FORMAT_FLOAT, in place of the noise: 1 is `height`, row 0 is -Z */
     uint32_t seed;      /* default 1 */
     float feature_size; /* metres from one mountain to the next; default 400 */
     float roughness;    /* 0..1, the strength of fine detail; default 0.5 */
@@ -30,6 +28,10 @@ typedef struct terrain_options {
     float valley_width; /* metres from rim to rim; default 600 */
     float border;       /* metres over which the ground sinks to 0 at its edges; default 0, a sheer cut */
     terrain_palette palette;
+
+    /* Optional, BRUME_FORMAT_FLOAT, in place of the noise: 1 is `height`, and row 0 is at -Z. It comes last, so
+     * that all before it is plain numbers, which compare as bytes. */
+    brume_image height_map;
 } terrain_options;
 
 terrain_options terrain_defaults(void);

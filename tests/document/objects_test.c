@@ -26,7 +26,7 @@ Test(scene_objects, turn_about_z_then_x_then_y_after_scaling) {
     const brume_document *document =
         open_text("objects: [{position: [10, 0, 0], rotation: [90, 90, 90], scale: [2, 1, 1],"
                   " group: [{shape: box, position: [1, 3, 0], scale: 0}]}]");
-    expect_bounds(document->first.scene, (dvec3){12, 0, 3}, (dvec3){12, 0, 3});
+    expect_bounds(document->staged->first.scene, (dvec3){12, 0, 3}, (dvec3){12, 0, 3});
 }
 
 Test(scene_objects, a_member_keeps_its_own_colour_and_else_takes_its_groups) {
@@ -87,7 +87,7 @@ Test(scene_objects, white_in_a_height_map_is_the_full_height) {
     write_row("ramp.png", (uint8_t[]){51, 51, 51, 255, 255, 255}, 2, BRUME_FORMAT_RGB8);
     const brume_document *document =
         open_text("objects: [{terrain: {height_map: ramp.png, size: [8, 4], height: 10, resolution: 4}}]");
-    expect_bounds(document->first.scene, (dvec3){-4, 2, -2}, (dvec3){4, 10, 2});
+    expect_bounds(document->staged->first.scene, (dvec3){-4, 2, -2}, (dvec3){4, 10, 2});
 }
 
 Test(scene_objects, a_scattered_group_stands_on_its_moved_terrain_in_varied_colours) {
@@ -97,7 +97,7 @@ Test(scene_objects, a_scattered_group_stands_on_its_moved_terrain_in_varied_colo
         "'#000'\n"
         "  scatter: [{count: 40, scale: 1, color_variation: 1, object: {color: '#888', group: [{shape: box},"
         " {shape: plane, position: [0, 3, 0]}]}}]");
-    const brume_scene_summary summary = brume_scene_summarize(document->first.scene);
+    const brume_scene_summary summary = brume_scene_summarize(document->staged->first.scene);
     cr_expect_eq(summary.triangles, 2 + 40 * (12 + 2));
     expect_near(summary.min[1], 6.5, 1e-5);
     expect_near(summary.max[1], 10, 1e-5);
@@ -156,7 +156,7 @@ Test(scene_objects, a_document_knows_every_file_that_it_read) {
 /* The missing file comes first, so it would be blamed if anything were loaded before the count. */
 Test(scene_objects, too_much_geometry_is_refused_before_any_is_made) {
     expect_refusal("objects:\n- {model: gone.glb}\n- {terrain: {resolution: 4096}}\n"
-                   "- {terrain: {resolution: 4096}}\n- {group: [{terrain: {resolution: 4096}}]}",
+                   "- {terrain: {resolution: 4095}}\n- {group: [{terrain: {resolution: 4094}}]}",
                    NULL, ":5:12: the shapes and terrains pass the limit of 100000000 triangles");
     expect_refusal("objects:\n- {model: gone.glb}\n- terrain: {}\n"
                    "  scatter: [&wood {count: 6000000, object: {shape: box}}, *wood]",

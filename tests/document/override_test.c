@@ -58,8 +58,8 @@ Test(scene_override, paths_start_from_the_working_directory_and_the_files_own_fr
     cr_assert_eq(chdir(scratch_folder()), 0);
     const brume_document *document =
         open_path("inner/scene.yaml", OVERRIDES("objects.+.model=box.gltf"), BRUME_PURPOSE_RENDER);
-    cr_expect_eq(brume_scene_summarize(document->first.scene).triangles, 36);
-    cr_expect_eq(document->store.assets.count, 1, "three names for one file load it once");
+    cr_expect_eq(brume_scene_summarize(document->staged->first.scene).triangles, 36);
+    cr_expect_eq(document->store.assets.count, 2, "beside the sky, three names for one file load it once");
 }
 
 Test(scene_override, a_bad_one_is_named) {

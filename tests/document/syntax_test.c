@@ -118,7 +118,7 @@ Test(scene_syntax, bad_values_name_the_key_and_the_cause) {
         {"# https://example.org\nfog:\n\tdistance: {}", "never tabs"},
         {"sky: {image: \"skies\\dusk.hdr\"}", "write a path's \\ as /"},
         {"sky: {image: \"C:\\Users\"}", "write a path's \\ as /"},
-        {"volumes: [{fog: {distance: {blur: 2}}}]", "volumes.0.fog.distance.blur needs baking"},
+        {"volumes: [{fog: {distance: {blur: 2}}}]", "volumes.0.fog.distance.blur cannot be blended"},
         {"```yaml\nfps: 1\n```", "Markdown"},
         {"version:\u00a01\nfps: 1", "no-break spaces"},
         {"image:\n\u00a0\u00a0dither: no", "no-break spaces"},

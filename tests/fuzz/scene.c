@@ -2,16 +2,14 @@
  * One that names no other file and asks for little is also opened and rendered. */
 #include "io/document/document.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
 static double cost_of(const object_settings *object) {
-    if (object->model || object->height_map || object->surface.texture || object->surface.lightmap)
+    if (object->model || object->height_map || object->surface.texture || object->surface.lightmap ||
+        object->surface.normal_map)
         return INFINITY;
     const double side = object->kind == OBJECT_TERRAIN ? object->terrain.resolution : object->segments;
     double cost = 20 + side * side;
@@ -27,8 +25,10 @@ static bool is_cheap(const brume_document_options *options) {
     scene_settings settings;
     brume_error error;
     const bool is_valid = settings_read(&memory, options, &settings, &error) == BRUME_OK;
-    double cost =
-        is_valid && !settings.sky_image && !settings.cubemap && settings.cubemap_size <= 32 ? 0 : INFINITY;
+    double cost = is_valid && !settings.sky_image && !settings.cubemap && settings.cubemap_size <= 32 &&
+                          settings.view.passes <= 4
+                      ? 0
+                      : INFINITY;
     for (size_t i = 0; is_valid && i < settings.objects.count; i++)
         cost += cost_of(&settings.objects.items[i]);
     arena_release(&memory);
@@ -62,20 +62,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         abort();
 
     const size_t length = strnlen((const char *)bytes, size);
-    const int file = memfd_create("scene", 0);
-    if (write(file, bytes, length) != (ssize_t)length)
-        abort();
-    char path[32];
-    snprintf(path, sizeof path, "/proc/self/fd/%d", file);
+    char *text = strndup((const char *)bytes, length);
     char *override = length < size ? strndup((const char *)bytes + length + 1, size - length - 1) : NULL;
 
     brume_document_options options = brume_document_defaults();
-    options.path = path;
+    options.text = text;
     options.overrides = (const char *const[]){override};
     options.override_count = override != NULL;
     if (is_cheap(&options))
         render(context, &options);
     free(override);
-    close(file);
+    free(text);
     return 0;
 }

@@ -2,92 +2,62 @@
 
 #include "core/error.h"
 #include "core/numeric.h"
-#include "io/file.h"
+#include "io/document/layout.h"
 
-#include <search.h>
+#include <brume/image_file.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-void assets_release(asset_store *store) {
-    for (size_t i = 0; i < store->assets.count; i++) {
-        const asset *item = store->assets.items[i];
-        model_destroy(item->model);
-        brume_mesh_destroy(item->mesh);
-        terrain_destroy(item->terrain);
-        brume_texture_destroy(item->texture);
-    }
-    tree_release(store->index);
-    free(store->assets.items);
-    free(store->files.items);
-}
+/* An asset that is yet to be made, for the first object that names it. */
+typedef struct order {
+    asset *item;
+    const object_settings *object;
+    const node *place; /* to blame for a failure */
+} order;
 
-/* All zeros when there is no such file. */
-static file_identity identify(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 ? (file_identity){status.st_dev, status.st_ino} : (file_identity){0};
-}
+typedef struct loader {
+    asset_store *store;
+    const scene_settings *settings;
+    LIST(order) orders;
+    uint64_t generated_triangles, placements;
+    double scattered_triangles;
+    brume_error *error;
+} loader;
 
-static bool is_same_file(file_identity a, file_identity b) {
-    return a.device == b.device && a.inode == b.inode;
-}
-
-bool assets_use_file(const asset_store *store, const char *path) {
-    const file_identity file = identify(path);
-    for (size_t i = 0; i < store->files.count; i++)
-        if (is_same_file(store->files.items[i], file))
-            return true;
-    return false;
-}
-
-brume_status assets_note_file(asset_store *store, const char *path, brume_error *error) {
-    const file_identity file = identify(path);
-    if (file.inode == 0 || assets_use_file(store, path) || LIST_PUSH(&store->files, file))
-        return BRUME_OK;
-    return FAIL_MEMORY(error);
-}
-
-brume_status assets_find_path(asset_store *store, const node *name, const char **path, brume_error *error) {
-    char *joined = arena_adopt(store->memory, path_join(name->origin->folder, name->text));
-    if (!joined)
-        return FAIL_MEMORY(error);
-    if (identify(joined).inode == 0) /* a scene written on Windows */
-        for (char *slash = joined; (slash = strchr(slash, '\\'));)
-            *slash = '/';
-    *path = joined;
-    return assets_note_file(store, joined, error);
-}
+typedef struct model_listener {
+    asset_store *store;
+    asset *item;
+    bool lost_a_file; /* memory ran out */
+} model_listener;
 
 static void pass_warning(void *user, const char *message) {
-    const brume_document_options *options = ((const asset_store *)user)->options;
+    const brume_document_options *options = ((const model_listener *)user)->store->options;
     if (options->warn)
         options->warn(options->user, message);
 }
 
 static void note_model_file(void *user, const char *path) {
-    asset_store *store = user;
-    store->lost_a_file |= assets_note_file(store, path, NULL) != BRUME_OK;
+    model_listener *listener = user;
+    listener->lost_a_file |= store_note_file(listener->store, listener->item, path, NULL) != BRUME_OK;
 }
 
-static brume_status make_model(asset_store *store, asset *made, brume_error *error) {
+static brume_status make_model(const loader *load, const order *job) {
+    model_listener listener = {load->store, .item = job->item};
     const model_options options = {
-        .scene = made->scene,
-        .z_up = made->variant[0],
-        .allow_outside = store->options->allow_outside_paths,
-        .albedo_only = store->albedo_only,
+        .scene = job->object->scene,
+        .z_up = job->object->z_up,
+        .allow_outside = load->store->options->allow_outside_paths,
+        .albedo_only = reads_albedo_only(load->settings),
         .warn = pass_warning,
         .note_input = note_model_file,
-        .warn_user = store,
+        .warn_user = &listener,
     };
-    TRY(model_load(store->context, made->path, &options, &made->model, error));
-    return store->lost_a_file ? FAIL_MEMORY(error) : BRUME_OK;
+    TRY(model_load(load->store->context, asset_path(job->item, 0), &options, &job->item->model, load->error));
+    return listener.lost_a_file ? FAIL_MEMORY(load->error) : BRUME_OK;
 }
 
-static brume_status read_height_map(asset_store *store, const node *name, brume_image *map,
-                                    brume_error *error) {
-    const char *path;
+static brume_status read_height_map(const char *path, brume_image *map, brume_error *error) {
     int32_t bits;
-    TRY(assets_find_path(store, name, &path, error));
     TRY(brume_image_read_depth(path, map, &bits, error));
     const float full_scale = bits ? (float)(ldexp(1, bits) - 1) : 1;
     for (size_t i = 0; i < (size_t)map->width * (size_t)map->height; i++)
@@ -95,12 +65,12 @@ static brume_status read_height_map(asset_store *store, const node *name, brume_
     return BRUME_OK;
 }
 
-static brume_status make_terrain(asset_store *store, asset *made, brume_error *error) {
-    const object_settings *object = made->first_user;
-    terrain_options options = object->terrain;
-    if (object->height_map)
-        TRY(read_height_map(store, object->height_map, &options.height_map, error));
-    const brume_status status = terrain_create(store->context, &options, &made->terrain, error);
+static brume_status make_terrain(const loader *load, const order *job) {
+    terrain_options options = job->object->terrain;
+    if (job->object->height_map)
+        TRY(read_height_map(asset_path(job->item, 0), &options.height_map, load->error));
+    const brume_status status =
+        terrain_create(load->store->context, &options, &job->item->terrain, load->error);
     brume_image_free(&options.height_map);
     return status;
 }
@@ -130,12 +100,15 @@ static float fit_under_white(const brume_image *image) {
     return peak;
 }
 
-static brume_status make_texture(asset *made, brume_error *error) {
+static brume_status make_texture(const order *job, brume_error *error) {
+    asset *made = job->item;
     brume_texture_options options = brume_texture_defaults();
-    TRY(brume_image_read(made->path, &options.image, error));
-    options.mag_filter = (brume_filter)made->variant[0];
-    made->has_holes = has_holes(&options.image);
-    if (made->kind == ASSET_LIGHTMAP) {
+    TRY(brume_image_read(asset_path(made, 0), &options.image, error));
+    options.is_data = made->kind == ASSET_NORMAL_MAP;
+    if (made->kind == ASSET_TEXTURE) {
+        options.mag_filter = job->object->surface.texture_filter;
+        made->has_holes = has_holes(&options.image);
+    } else if (made->kind == ASSET_LIGHTMAP) {
         options.wrap_u = options.wrap_v = BRUME_WRAP_CLAMP;
         made->peak = fit_under_white(&options.image);
     }
@@ -144,139 +117,156 @@ static brume_status make_texture(asset *made, brume_error *error) {
     return status;
 }
 
-static brume_status make(asset_store *store, asset *made, brume_error *error) {
-    switch (made->kind) {
-    case ASSET_MODEL: return make_model(store, made, error);
-    case ASSET_SHAPE: return shape_create((shape_kind)made->variant[0], made->variant[1], &made->mesh, error);
-    case ASSET_TERRAIN: return make_terrain(store, made, error);
-    default: return make_texture(made, error);
+static brume_status make(const loader *load, const order *job) {
+    switch (job->item->kind) {
+    case ASSET_MODEL: return make_model(load, job);
+    case ASSET_SHAPE:
+        return shape_create(job->object->shape, job->object->segments, &job->item->mesh, load->error);
+    case ASSET_TERRAIN: return make_terrain(load, job);
+    default: return make_texture(job, load->error);
     }
 }
 
-static double count_triangles(const asset *wanted) {
-    if (wanted->kind == ASSET_TERRAIN)
-        return 2.0 * wanted->first_user->terrain.resolution * wanted->first_user->terrain.resolution;
-    if (wanted->kind != ASSET_SHAPE)
+static double count_triangles(asset_kind kind, const object_settings *object) {
+    if (kind == ASSET_TERRAIN)
+        return 2.0 * object->terrain.resolution * object->terrain.resolution;
+    if (kind != ASSET_SHAPE)
         return 0;
-    const shape_kind kind = (shape_kind)wanted->variant[0];
-    const double segments = wanted->variant[1];
-    const double rings = kind == SHAPE_BOX                              ? 6 * segments
-                         : kind == SHAPE_CYLINDER || kind == SHAPE_CONE ? 2
-                                                                        : segments;
+    const double segments = object->segments;
+    const double rings = object->shape == SHAPE_BOX                                       ? 6 * segments
+                         : object->shape == SHAPE_CYLINDER || object->shape == SHAPE_CONE ? 2
+                                                                                          : segments;
     return 2 * segments * rings;
 }
 
-static int compare_assets(const void *left, const void *right) {
-    const asset *pair[] = {left, right};
-    uint64_t keys[2][6];
-    for (int i = 0; i < 2; i++) {
-        const asset *it = pair[i];
-        memcpy(keys[i],
-               (uint64_t[]){it->kind, it->file.device, it->file.inode, (uint64_t)it->variant[0],
-                            (uint64_t)it->variant[1], (uintptr_t)it->recipe},
-               sizeof keys[i]);
-    }
-    const int order = memcmp(keys[0], keys[1], sizeof keys[0]);
-    return order ? order : strcmp(pair[0]->scene ? pair[0]->scene : "", pair[1]->scene ? pair[1]->scene : "");
+/* Orders an asset, unless it is known. */
+static brume_status request(loader *load, const object_settings *object, asset_recipe recipe,
+                            const asset **found) {
+    order job = {.object = object, .place = recipe.file ? recipe.file : object->source};
+    TRY(store_request(load->store, &recipe, &job.item, load->error));
+    *found = job.item;
+    if (!asset_claim(job.item))
+        return BRUME_OK;
+    if (!LIST_PUSH(&load->orders, job))
+        return FAIL_MEMORY(load->error);
+    load->generated_triangles += (uint64_t)count_triangles(recipe.kind, object);
+    if (load->generated_triangles <= BRUME_MAX_TRIANGLES)
+        return BRUME_OK;
+    return node_blame(job.place,
+                      FAIL(load->error, BRUME_ERROR_LIMIT,
+                           "the shapes and terrains pass the limit of %d triangles", BRUME_MAX_TRIANGLES),
+                      load->error);
 }
 
-/* Lists an asset, unless it is known. `name` is the path of its file, or NULL when it has none. */
-static brume_status request(asset_store *store, const object_settings *object, asset wanted, const node *name,
-                            const asset **found, brume_error *error) {
-    if (name) {
-        TRY(assets_find_path(store, name, &wanted.path, error));
-        wanted.file = identify(wanted.path);
+static brume_status find_mesh(const loader *load, object_settings *object) {
+    const brume_document_options *options = load->store->options;
+    for (size_t i = 0; i < options->mesh_count; i++) {
+        if (strcmp(options->meshes[i].name, object->mesh_name) == 0) {
+            object->mesh = options->meshes[i].mesh;
+            return BRUME_OK;
+        }
     }
-    asset *const *known = tfind(&wanted, &store->index, compare_assets);
-    if (known) {
-        *found = *known;
-        return BRUME_OK;
-    }
-    asset *fresh = arena_allocate(store->memory, 1, sizeof *fresh);
-    if (!fresh)
-        return FAIL_MEMORY(error);
-    *fresh = wanted;
-    fresh->first_user = object;
-    fresh->place = name ? name : object->source;
-    *found = fresh;
-    if (!LIST_PUSH(&store->assets, fresh) || !tsearch(fresh, &store->index, compare_assets))
-        return FAIL_MEMORY(error);
-    store->generated_triangles += (uint64_t)count_triangles(fresh);
-    if (store->generated_triangles <= BRUME_MAX_TRIANGLES)
-        return BRUME_OK;
-    return node_blame(fresh->place,
-                      FAIL(error, BRUME_ERROR_LIMIT, "the shapes and terrains pass the limit of %d triangles",
-                           BRUME_MAX_TRIANGLES),
-                      error);
+    return FAIL_AT(node_find(object->source, "mesh"), load->error,
+                   "the program gave no mesh named '%.64s'; for a file, write 'model' in place of 'mesh'",
+                   object->mesh_name);
 }
 
-static brume_status request_geometry(asset_store *store, object_settings *object, brume_error *error) {
-    const asset wanted[] = {
-        [OBJECT_MODEL] = {ASSET_MODEL, .variant = {object->z_up}, .scene = object->scene},
-        [OBJECT_SHAPE] = {ASSET_SHAPE, .variant = {(int32_t)object->shape, object->segments}},
-        [OBJECT_TERRAIN] = {ASSET_TERRAIN, .recipe = node_find(object->source, "terrain")},
+static brume_status request_geometry(loader *load, object_settings *object) {
+    const int32_t shape[] = {(int32_t)object->shape, object->segments};
+    const bool switches[] = {object->z_up, reads_albedo_only(load->settings),
+                             load->store->options->allow_outside_paths};
+    const asset_recipe recipes[] = {
+        [OBJECT_MODEL] = {ASSET_MODEL, object->model, switches, sizeof switches, {object->scene}},
+        [OBJECT_SHAPE] = {ASSET_SHAPE, .numbers = shape, sizeof shape},
+        [OBJECT_TERRAIN] = {ASSET_TERRAIN, object->height_map, .numbers = &object->terrain,
+                            offsetof(terrain_options, palette) + sizeof(terrain_palette)},
     };
-    return request(store, object, wanted[object->kind], object->kind == OBJECT_MODEL ? object->model : NULL,
-                   &object->geometry, error);
+    if (object->kind == OBJECT_GROUP)
+        return BRUME_OK;
+    return object->kind == OBJECT_MESH ? find_mesh(load, object)
+                                       : request(load, object, recipes[object->kind], &object->geometry);
 }
 
-static brume_status plan_object(asset_store *store, object_settings *object, brume_error *error) {
+static brume_status plan_object(loader *load, object_settings *object) {
     const surface_settings *surface = &object->surface;
-    if (surface->texture)
-        TRY(request(store, object, (asset){ASSET_TEXTURE, .variant = {(int32_t)surface->texture_filter}},
-                    surface->texture, &object->texture, error));
-    if (surface->lightmap)
-        TRY(request(store, object, (asset){.kind = ASSET_LIGHTMAP}, surface->lightmap, &object->lightmap,
-                    error));
+    const struct {
+        asset_recipe recipe;
+        const asset **found;
+    } maps[] = {
+        {{ASSET_TEXTURE, .file = surface->texture, &surface->texture_filter, sizeof surface->texture_filter},
+         &object->texture},
+        {{ASSET_LIGHTMAP, .file = surface->lightmap}, &object->lightmap},
+        {{ASSET_NORMAL_MAP, .file = surface->normal_map}, &object->normal_map},
+    };
+    for (size_t i = 0; i < COUNT_OF(maps); i++)
+        if (maps[i].recipe.file)
+            TRY(request(load, object, maps[i].recipe, maps[i].found));
     for (size_t i = 0; object->kind == OBJECT_TERRAIN && i < object->scatter.count; i++) {
-        store->placements += (uint64_t)object->scatter.items[i].options.count;
-        if (store->placements > BRUME_MAX_INSTANCES)
+        load->placements += (uint64_t)object->scatter.items[i].options.count;
+        if (load->placements > BRUME_MAX_INSTANCES)
             return node_blame(object->scatter.items[i].source,
-                              FAIL(error, BRUME_ERROR_LIMIT, "the scatters pass the limit of %d instances",
-                                   BRUME_MAX_INSTANCES),
-                              error);
+                              FAIL(load->error, BRUME_ERROR_LIMIT,
+                                   "the scatters pass the limit of %d instances", BRUME_MAX_INSTANCES),
+                              load->error);
     }
-    return object->kind == OBJECT_GROUP ? BRUME_OK : request_geometry(store, object, error);
+    return request_geometry(load, object);
+}
+
+static brume_status place_scatter(loader *load, const terrain *ground, scatter_settings *scatter) {
+    const bool is_z_up = load->settings->view.up == BRUME_UP_Z;
+    if (node_find(scatter->source, is_z_up ? "z" : "y"))
+        return FAIL_INVALID(load->error,
+                            "a scatter's '%s' points up here: limit it with 'height', and the area with '%s'",
+                            is_z_up ? "z" : "y", is_z_up ? "y" : "z");
+    if (node_find(scatter->source, "y"))
+        memcpy(scatter->options.z, (float[]){-scatter->y[1], -scatter->y[0]}, sizeof scatter->options.z);
+    TRY(scatter_place(load->store->context, ground, &scatter->options, &scatter->placements, load->error));
+    if (scatter->placements && !arena_adopt(load->store->memory, scatter->placements))
+        return FAIL_MEMORY(load->error);
+    return BRUME_OK;
 }
 
 /* What needs the object's assets to be there. */
-static brume_status complete_object(asset_store *store, object_settings *object, brume_error *error) {
+static brume_status complete_object(loader *load, object_settings *object) {
     if (object->kind == OBJECT_MODEL)
-        return node_blame(
-            node_find(object->source, "animation"),
-            model_find_animation(object->geometry->model, object->animation, &object->animation_index, error),
-            error);
+        return node_blame(node_find(object->source, "animation"),
+                          model_find_animation(object->geometry->model, object->animation,
+                                               &object->animation_index, load->error),
+                          load->error);
     for (size_t i = 0; object->kind == OBJECT_TERRAIN && i < object->scatter.count; i++) {
         scatter_settings *scatter = &object->scatter.items[i];
-        TRY(node_blame(scatter->source,
-                       scatter_place(store->context, object->geometry->terrain, &scatter->options,
-                                     &scatter->placements, error),
-                       error));
-        if (scatter->placements && !arena_adopt(store->memory, scatter->placements))
-            return FAIL_MEMORY(error);
+        TRY(node_blame(scatter->source, place_scatter(load, object->geometry->terrain, scatter),
+                       load->error));
     }
     return BRUME_OK;
 }
 
-typedef brume_status object_step(asset_store *store, object_settings *object, brume_error *error);
+typedef brume_status object_step(loader *load, object_settings *object);
 
-static brume_status visit(asset_store *store, object_settings *objects, size_t count, object_step *step,
-                          brume_error *error) {
+/* An object's members come before it. */
+static brume_status visit(loader *load, object_settings *objects, size_t count, object_step *step) {
     for (size_t i = 0; i < count; i++) {
         object_settings *object = &objects[i];
-        TRY(step(store, object, error));
         if (object->kind == OBJECT_GROUP)
-            TRY(visit(store, object->group.items, object->group.count, step, error));
+            TRY(visit(load, object->group.items, object->group.count, step));
         for (size_t k = 0; object->kind == OBJECT_TERRAIN && k < object->scatter.count; k++)
-            TRY(visit(store, object->scatter.items[k].object, 1, step, error));
+            TRY(visit(load, object->scatter.items[k].object, 1, step));
+        TRY(step(load, object));
     }
     return BRUME_OK;
 }
 
 /* A few lines can ask for any amount of geometry, so all of it is counted before any is made. */
-brume_status assets_load(asset_store *store, object_settings *objects, size_t count, brume_error *error) {
-    TRY(visit(store, objects, count, plan_object, error));
-    for (size_t i = 0; i < store->assets.count; i++)
-        TRY(node_blame(store->assets.items[i]->place, make(store, store->assets.items[i], error), error));
-    return visit(store, objects, count, complete_object, error);
+static brume_status load_objects(loader *load, object_settings *objects, size_t count) {
+    TRY(visit(load, objects, count, plan_object));
+    for (size_t i = 0; i < load->orders.count; i++)
+        TRY(node_blame(load->orders.items[i].place, make(load, &load->orders.items[i]), load->error));
+    return visit(load, objects, count, complete_object);
+}
+
+brume_status assets_load(asset_store *store, scene_settings *settings, brume_error *error) {
+    loader load = {store, settings, .error = error};
+    const brume_status status = load_objects(&load, settings->objects.items, settings->objects.count);
+    free(load.orders.items);
+    return status;
 }

@@ -1,6 +1,7 @@
 /* What `brume info FILE` prints. */
 #include "io/document/document.h"
 
+#include "core/arguments.h"
 #include "core/error.h"
 
 #include <inttypes.h>
@@ -50,7 +51,7 @@ static void print_name(FILE *out, const char *name) {
 static void print_model(FILE *out, const asset *item) {
     const model_contents contents = model_describe(item->model);
     fputs("model:      ", out);
-    print_name(out, item->path);
+    print_name(out, asset_path(item, 0));
     fprintf(out, "\n  scenes: %zu, nodes: %zu, meshes: %zu, materials: %zu, textures: %zu\n",
             contents.scene_count, contents.node_count, contents.mesh_count, contents.material_count,
             contents.texture_count);
@@ -63,14 +64,14 @@ static void print_model(FILE *out, const asset *item) {
 
 static void print_document(FILE *out, const brume_document *document) {
     static const char *const skies[] = {"procedural", "flat colour", "image"};
-    const brume_scene_summary scene = brume_scene_summarize(document->first.scene);
+    const brume_scene_summary scene = brume_scene_summarize(document->staged->first.scene);
     const brume_document_summary summary = brume_document_summarize(document);
     const brume_fog *fog = &document->view.fog;
     fprintf(out, "triangles:  %" PRIu64 "\ninstances:  %" PRIu64 "\n", scene.triangles, scene.instances);
-    fprintf(out, "lights:     %zu\ncameras:    %zu\n", document->first.light_count,
-            document->first.cameras.count);
+    fprintf(out, "lights:     %zu\ncameras:    %zu\n", document->staged->first.light_count,
+            document->staged->first.cameras.count);
     if (scene.triangles > 0)
-        print_bounds(out, document->first.scene);
+        print_bounds(out, document->staged->first.scene);
     fprintf(out, "image:      %" PRId32 "x%" PRId32 "\n", summary.width, summary.height);
     fprintf(out, "frames:     0:%" PRId32 " (%.4g s at %.6g fps)\n", summary.frame_count - 1,
             summary.duration, summary.fps);
@@ -80,14 +81,16 @@ static void print_document(FILE *out, const brume_document *document) {
             fog->distance.enabled || fog->height.enabled || fog->atmosphere.enabled ? "" : " none");
     fprintf(out, "volumes:    %zu\n", document->view.volume_count);
     print_camera(out, document, &summary);
-    for (size_t i = 0; i < document->store.assets.count; i++)
-        if (document->store.assets.items[i]->model)
-            print_model(out, document->store.assets.items[i]);
+    for (size_t i = 0; i < document->staged->store->assets.count; i++)
+        if (document->staged->store->assets.items[i]->model)
+            print_model(out, document->staged->store->assets.items[i]);
 }
 
 brume_status brume_document_describe(const brume_document *document, char **text, brume_error *error) {
-    size_t size;
+    REQUIRE(text, error);
     *text = NULL;
+    REQUIRE(document, error);
+    size_t size;
     FILE *out = open_memstream(text, &size);
     if (!out)
         return FAIL_MEMORY(error);

@@ -1,9 +1,15 @@
 #include "io/document/document.h"
 
+#include "core/arguments.h"
 #include "core/error.h"
 #include "core/numeric.h"
+#include "io/document/assets.h"
+#include "io/document/backdrop.h"
+#include "io/document/slips.h"
+#include "io/document/studio.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 const char *brume_model_formats(void) {
     return model_formats();
@@ -13,94 +19,155 @@ brume_document_options brume_document_defaults(void) {
     return (brume_document_options){0};
 }
 
-static void warn_at(const node *at, const char *message, const brume_document_options *options) {
-    brume_error warning;
-    error_set(&warning, BRUME_ERROR_INVALID, "%s", message);
-    node_locate(at, &warning);
-    if (options->warn)
-        options->warn(options->user, warning.message);
-}
-
-/* Both are allowed, but are seldom meant. */
-static void warn_of_slips(const scene_settings *settings, const brume_document_options *options) {
-    const brume_height_fog *mist = &settings->view.fog.height;
-    if (mist->enabled && mist->min >= mist->max)
-        warn_at(node_find(settings->source, "fog.height"),
-                "fog.height is off, because its min is not below its max", options);
-    if (node_is_empty(settings->source))
-        warn_at(settings->source, "the scene file is empty", options);
-}
-
-static brume_status assemble_view(brume_document *document, brume_purpose purpose, brume_error *error) {
+static brume_status assemble_view(brume_document *document, brume_error *error) {
     const scene_settings *settings = &document->settings;
     brume_volume *volumes = arena_allocate(&document->memory, settings->volumes.count, sizeof *volumes);
-    if (!volumes)
+    document->lamps = arena_allocate(&document->memory, settings->lamps.count, sizeof *document->lamps);
+    if (!volumes || !document->lamps)
         return FAIL_MEMORY(error);
+    for (size_t i = 0; i < settings->lamps.count; i++)
+        document->lamps[i] = settings->lamps.items[i].light;
     for (size_t i = 0; i < settings->volumes.count; i++)
         volumes[i] = settings->volumes.items[i].volume;
+    document->view = settings->view;
+    document->view.volumes = volumes;
+    document->view.volume_count = settings->volumes.count;
+    return backdrop_load(&document->store, settings, &document->view, error);
+}
 
-    brume_view *view = &document->view;
-    *view = settings->view;
-    view->volumes = volumes;
-    view->volume_count = settings->volumes.count;
-    view->sky = document->backdrop.sky;
-    view->fog.haze = document->backdrop.haze;
-    view->fog.distance_haze = document->backdrop.distance_haze;
-    if (purpose == BRUME_PURPOSE_RENDER && document->backdrop.is_hdr && !scene_has(settings, "image.tonemap"))
-        view->tonemap = BRUME_TONEMAP_NEUTRAL;
-    if (purpose == BRUME_PURPOSE_FOG && !scene_has(settings, "image.dither"))
-        view->dither = false;
+/* Makes all that the settings ask for, but for a staging that is already set. */
+static brume_status build(brume_document *document, brume_error *error) {
+    scene_settings *settings = &document->settings;
+    brume_context *context = document->store.context;
+    const camera_rig *earlier = document->staged ? &document->base->rig : NULL;
+    TRY(assemble_view(document, error));
+    if (!document->staged) {
+        document->staged = &document->own_staging;
+        document->own_staging.store = &document->store;
+        TRY(assets_load(&document->store, settings, error));
+        TRY(layout_create(context, settings, 0, &document->own_staging.first, error));
+    }
+    const layout *first = &document->staged->first;
+    TRY(rig_create(context, settings, first, earlier, &document->rig, error));
+    studio_lay_floor(settings, first->scene, &document->rig.shown, &document->view);
+    document->slips = warn_of_slips(settings, &document->view, document->base ? document->base->slips : 0,
+                                    document->store.options);
     return BRUME_OK;
 }
 
-static brume_status load(brume_document *document, brume_context *context,
-                         const brume_document_options *options, brume_error *error) {
-    scene_settings *settings = &document->settings;
-    TRY(settings_read(&document->memory, options, settings, error));
-    warn_of_slips(settings, options);
-    if (options->purpose == BRUME_PURPOSE_FOG)
-        settings->objects.count = 0;
+static brume_status check_overrides(const char *const *overrides, size_t count, brume_error *error) {
+    for (size_t i = 0; i < count; i++)
+        if (!overrides || !overrides[i])
+            return FAIL_INVALID(error, "overrides[%zu] is NULL", i);
+    return BRUME_OK;
+}
 
-    document->store = (asset_store){&document->memory, context, options,
-                                    .albedo_only = settings->view.shading != BRUME_SHADING_PBR};
-    if (options->path)
-        TRY(assets_note_file(&document->store, options->path, error));
-    TRY(backdrop_load(&document->store, settings, &document->backdrop, error));
-    TRY(assets_load(&document->store, settings->objects.items, settings->objects.count, error));
-    TRY(layout_create(context, settings, 0, &document->first, error));
-    TRY(rig_create(context, settings, &document->first, &document->rig, error));
-    return assemble_view(document, options->purpose, error);
+/* Copies what an amended document will need, after the caller's arrays are gone. */
+static brume_status keep_options(brume_document *document, const brume_document_options *options,
+                                 brume_error *error) {
+    if ((unsigned)options->purpose > BRUME_PURPOSE_FOG || (unsigned)options->input > BRUME_INPUT_MODEL)
+        return FAIL_INVALID(error, "options.purpose or options.input is none of its values");
+    TRY(CHECK_RESERVED(options, "options", error));
+    if (options->input == BRUME_INPUT_MODEL && (options->text || !options->path))
+        return FAIL_INVALID(error, "BRUME_INPUT_MODEL needs options.path, and no options.text");
+    brume_named_mesh *meshes = arena_allocate(&document->memory, options->mesh_count, sizeof *meshes);
+    if (!meshes)
+        return FAIL_MEMORY(error);
+    for (size_t i = 0; i < options->mesh_count; i++) {
+        if (!options->meshes || !options->meshes[i].name || !options->meshes[i].mesh)
+            return FAIL_INVALID(error, "options.meshes[%zu] needs a name and a mesh", i);
+        meshes[i] = options->meshes[i];
+        if (!(meshes[i].name = arena_adopt(&document->memory, strdup(meshes[i].name))))
+            return FAIL_MEMORY(error);
+    }
+    document->options = (brume_document_options){
+        .purpose = options->purpose,
+        .allow_outside_paths = options->allow_outside_paths,
+        .warn = options->warn,
+        .user = options->user,
+        .meshes = meshes,
+        .mesh_count = options->mesh_count,
+        .studio = options->studio,
+    };
+    return BRUME_OK;
+}
+
+static brume_status load(brume_document *document, const brume_document_options *options,
+                         brume_error *error) {
+    TRY(check_overrides(options->overrides, options->override_count, error));
+    TRY(keep_options(document, options, error));
+    const brume_document *previous = document->base ? document->base : options->previous;
+    document->store.options = options;
+    document->store.previous = previous ? &previous->store : NULL;
+    document->store.trusts_previous = document->base;
+    if (document->base) {
+        bool shares_objects;
+        TRY(settings_amend(&document->memory, &document->base->settings, options, &document->settings,
+                           &shares_objects, error));
+        document->staged = shares_objects ? document->base->staged : NULL;
+        return build(document, error);
+    }
+    if (options->path && !options->text)
+        TRY(store_note_file(&document->store, NULL, options->path, error));
+    TRY(settings_read(&document->memory, options, &document->settings, error));
+    return build(document, error);
+}
+
+static brume_status create(brume_context *context, const brume_document *base,
+                           const brume_document_options *options, brume_document **document,
+                           brume_error *error) {
+    brume_document *made = calloc(1, sizeof *made);
+    if (!made)
+        return FAIL_MEMORY(error);
+    made->base = base;
+    made->store = (asset_store){&made->memory, .context = context};
+    const brume_status status = load(made, options, error);
+    if (status == BRUME_OK)
+        *document = made;
+    else
+        brume_document_destroy(made);
+    return status;
 }
 
 brume_status brume_document_open(brume_context *context, const brume_document_options *options,
                                  brume_document **document, brume_error *error) {
-    *document = calloc(1, sizeof **document);
-    if (!*document)
-        return FAIL_MEMORY(error);
-    const brume_status status = load(*document, context, options, error);
-    if (status != BRUME_OK) {
-        brume_document_destroy(*document);
-        *document = NULL;
-    }
-    return status;
+    REQUIRE(document, error);
+    *document = NULL;
+    REQUIRE(context, error);
+    REQUIRE(options, error);
+    return create(context, NULL, options, document, error);
+}
+
+brume_status brume_document_amend(brume_context *context, const brume_document *base,
+                                  const char *const *overrides, size_t override_count,
+                                  brume_document **document, brume_error *error) {
+    REQUIRE(document, error);
+    *document = NULL;
+    REQUIRE(context, error);
+    REQUIRE(base, error);
+    brume_document_options options = base->options;
+    options.overrides = overrides;
+    options.override_count = override_count;
+    return create(context, base, &options, document, error);
 }
 
 void brume_document_destroy(brume_document *document) {
     if (!document)
         return;
     rig_release(&document->rig);
-    layout_release(&document->first);
-    backdrop_release(&document->backdrop);
-    assets_release(&document->store);
+    layout_release(&document->own_staging.first);
+    store_release(&document->store);
     arena_release(&document->memory);
     free(document);
 }
 
 brume_document_summary brume_document_summarize(const brume_document *document) {
+    if (!document)
+        return (brume_document_summary){0};
     const scene_settings *settings = &document->settings;
     const camera_settings *camera = &settings->camera;
     const double flight = camera->path.count > 0 ? camera->path.items[camera->path.count - 1].time : 0;
-    const double duration = MAX(document->first.duration, MAX(flight, fabs(camera->turntable)));
+    const double duration = MAX(document->staged->first.duration, MAX(flight, fabs(camera->turntable)));
     /* A loop leaves out its last moment, which is its first again. */
     const bool comes_to_rest = flight == duration && !camera->loop;
     const double frames = round(duration * settings->fps) + comes_to_rest;
@@ -112,25 +179,30 @@ brume_document_summary brume_document_summarize(const brume_document *document) 
         .frame_count = (int32_t)CLAMP(frames, 1, INT32_MAX),
         .cubemap_size = settings->cubemap_size,
         .cubemap_blur = settings->cubemap_blur,
+        .has_size = scene_has(settings, "image.size"),
     };
 }
 
 static brume_view view_of(const brume_document *document, const layout *now, int32_t index, int32_t width,
                           int32_t height) {
     brume_view view = document->view;
-    rig_aim(&document->rig, &document->settings, now, index / document->settings.fps, width, height, &view);
+    view.time = index / document->settings.fps;
+    rig_aim(&document->rig, &document->settings, now, view.time, width, height, &view);
     return view;
 }
 
 brume_view brume_document_view(const brume_document *document, int32_t index, int32_t width, int32_t height) {
-    return view_of(document, &document->first, index, width, height);
+    return document ? view_of(document, &document->staged->first, index, width, height) : (brume_view){0};
 }
 
 brume_status brume_document_frame(brume_context *context, const brume_document *document, int32_t index,
                                   int32_t width, int32_t height, brume_frame *frame, brume_error *error) {
+    REQUIRE(frame, error);
     *frame = (brume_frame){0};
-    const layout *now = &document->first;
-    if (index != 0 && document->first.duration > 0) {
+    REQUIRE(context, error);
+    REQUIRE(document, error);
+    const layout *now = &document->staged->first;
+    if (index != 0 && document->staged->first.duration > 0) {
         if (!(now = frame->internal = malloc(sizeof *now)))
             return FAIL_MEMORY(error);
         const double time = index / document->settings.fps;
@@ -146,12 +218,21 @@ brume_status brume_document_frame(brume_context *context, const brume_document *
 }
 
 void brume_frame_release(brume_frame *frame) {
+    if (!frame)
+        return;
     if (frame->internal)
         layout_release(frame->internal);
     free(frame->internal);
     *frame = (brume_frame){0};
 }
 
+const brume_light *brume_document_lights(const brume_document *document, size_t *count) {
+    if (count)
+        *count = document ? document->settings.lamps.count : 0;
+    return document ? document->lamps : NULL;
+}
+
 bool brume_document_uses_file(const brume_document *document, const char *path) {
-    return assets_use_file(&document->store, path);
+    return document && path &&
+           (store_uses_file(&document->store, path) || brume_document_uses_file(document->base, path));
 }

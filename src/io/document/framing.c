@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/numeric.h"
+#include "io/document/turn.h"
 
 #include <string.h>
 
@@ -60,7 +61,7 @@ brume_status subject_include(subject *shown, brume_context *context, const brume
     }
     brume_parallel_for(context, count, find_outermost, &search);
     for (size_t i = 0; i < count; i++)
-        if (!add_to_outline(shown, dvec3_from(search.points[i])))
+        if (!add_to_outline(shown, to_upright(shown->up, dvec3_from(search.points[i]))))
             return FAIL_MEMORY(error);
     return BRUME_OK;
 }
@@ -118,7 +119,7 @@ void subject_frame(const subject *shown, const framing *how, brume_camera *camer
     const dvec3 middle = dvec3_scale(dvec3_add(shown->low, shown->high), 0.5);
     const double diagonal = dvec3_length(dvec3_sub(shown->high, shown->low)),
                  size = diagonal > 0 ? diagonal : 1;
-    silhouette shape = {shown, how->keep_target ? dvec3_from(camera->look_at) : middle,
+    silhouette shape = {shown, how->keep_target ? to_upright(shown->up, dvec3_from(camera->look_at)) : middle,
                         .view_count = how->all_around ? TURNTABLE_STEPS : 1};
     for (int i = 0; i < shape.view_count; i++)
         shape.views[i] =
@@ -146,9 +147,9 @@ void subject_frame(const subject *shown, const framing *how, brume_camera *camer
     const basis view = basis_at(how->azimuth, how->elevation);
     const dvec3 target = dvec3_add(shape.origin, dvec3_add(dvec3_scale(view.across[0], offsets[0]),
                                                            dvec3_scale(view.across[1], offsets[1])));
-    dvec3_store(camera->look_at, target);
-    dvec3_store(camera->position, dvec3_add(target, dvec3_scale(view.back, distance)));
-    dvec3_store(camera->up, view.across[1]);
+    dvec3_store(camera->look_at, to_world(shown->up, target));
+    dvec3_store(camera->position, to_world(shown->up, dvec3_add(target, dvec3_scale(view.back, distance))));
+    dvec3_store(camera->up, to_world(shown->up, view.across[1]));
 }
 
 /* How much of a thumbnail the scene covers from one side. Faces that point away cover nothing. */

@@ -6,8 +6,9 @@
 
 #include <brume/brume.h>
 
-/* All zeros is a subject with nothing in it yet. */
+/* Its points have +Y up, whatever the world has. It starts with `up` set, and zeros. */
 typedef struct subject {
+ brume_up up;
     LIST(dvec3) outline; /* vertices on its convex hull */
     dvec3 low, high;
     double front;              /* the azimuth of the side that it shows */

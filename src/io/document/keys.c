@@ -18,6 +18,8 @@
 #define POSITIVE(kind, high) NUMBERS(kind, 1, 0, high), .flags = KEY_ABOVE_MIN
 #define SHARE FLOAT(0, 1)
 #define POINT NUMBERS(KEY_DOUBLE, 3, -FAR, FAR)
+#define MATRIX NUMBERS(KEY_MATRIX, 16, -FAR, FAR)
+#define VELOCITY NUMBERS(KEY_FLOAT, 3, -LARGE, LARGE)
 #define DIRECTION(kind) NUMBERS(kind, 3, -LARGE, LARGE), .flags = KEY_NOT_ZERO
 #define RANGE(low, high) NUMBERS(KEY_FLOAT, 2, low, high)
 #define COLOR NUMBERS(KEY_COLOR, 3, 0, 1)
@@ -60,6 +62,8 @@ static const scene_key lamp_keys[] = {
     KEY("range", light.range, POSITIVE(KEY_FLOAT, INFINITY)),
     KEY("inner_angle", light.inner_angle, FLOAT(0, 90)),
     KEY("outer_angle", light.outer_angle, POSITIVE(KEY_FLOAT, 90)),
+    KEY("radius", light.radius, FLOAT(0, LARGE)),
+    KEY("shadows", light.shadows, BOOL),
 };
 static const record_type lamp_record = RECORD_TYPE(lamp_keys, start_lamp, finish_lamp);
 #undef RECORD
@@ -74,9 +78,9 @@ static const scene_key volume_keys[] = {
     KEY("priority", volume.priority, DOUBLE(-LARGE, LARGE)),
     KEY("weight", volume.weight, DOUBLE(0, 1)),
     KEY("blend_distance", volume.blend_distance, DOUBLE(0, FAR)),
-    {"fog.distance.cubemap", .type = KEY_BAKED},
-    {"fog.distance.cubemap_size", .type = KEY_BAKED},
-    {"fog.distance.blur", .type = KEY_BAKED},
+    {"fog.distance.cubemap", .type = KEY_UNBLENDED},
+    {"fog.distance.cubemap_size", .type = KEY_UNBLENDED},
+    {"fog.distance.blur", .type = KEY_UNBLENDED},
     KEY("fog.atmosphere.visibility", visibility, FLOAT(1e-6, INFINITY)),
     FOG_KEYS(FOG_ROW)};
 static const record_type volume_record = RECORD_TYPE(volume_keys, start_volume, finish_volume);
@@ -89,6 +93,7 @@ static const scene_key scatter_keys[] = {
     KEY("count", options.count, INTEGER(0, BRUME_MAX_INSTANCES)),
     KEY("seed", options.seed, INTEGER(0, INT32_MAX)),
     KEY("x", options.x, RANGE(-INFINITY, INFINITY)),
+    KEY("y", y, RANGE(-INFINITY, INFINITY)),
     KEY("z", options.z, RANGE(-INFINITY, INFINITY)),
     KEY("height", options.height, RANGE(-INFINITY, INFINITY)),
     KEY("slope", options.slope, RANGE(0, 90)),
@@ -106,13 +111,17 @@ static const scene_key object_keys[] = {
     KEY("position", position, POINT),
     KEY("rotation", rotation, NUMBERS(KEY_DOUBLE, 3, -LARGE, LARGE)),
     KEY("scale", scale, NUMBERS(KEY_DOUBLE, 3, -LARGE, LARGE), .flags = KEY_OR_ONE),
+    KEY("matrix", matrix, MATRIX),
+    KEY("id", id, INTEGER(0, UINT32_MAX)),
 
     KEY("color", surface.color, NUMBERS(KEY_COLOR, 4, 0, 1)),
     KEY("texture", surface.texture, .type = KEY_FILE),
-    KEY("texture_repeat", surface.texture_repeat, RANGE(-1e6, 1e6), .flags = KEY_OR_ONE, .needs = "texture"),
+    KEY("texture_repeat", surface.texture_repeat, RANGE(-1e6, 1e6), .flags = KEY_OR_ONE),
     KEY("texture_filter", surface.texture_filter, CHOICE("linear nearest"), .needs = "texture"),
+    KEY("normal_map", surface.normal_map, .type = KEY_FILE),
     KEY("roughness", surface.roughness, SHARE),
     KEY("metallic", surface.metallic, SHARE),
+    KEY("translucency", surface.translucency, SHARE),
     KEY("emissive", surface.emissive, BRIGHT_COLOR),
     KEY("emissive_strength", surface.emissive_strength, FLOAT(0, 1e6)),
     KEY("alpha_mode", surface.alpha_mode, CHOICE("opaque mask blend")),
@@ -123,6 +132,12 @@ static const scene_key object_keys[] = {
 
     KEY("shape", shape, CHOICE("box sphere cylinder cone plane conifer")),
     KEY("segments", segments, INTEGER(1, SHAPE_MAX_SEGMENTS), .needs = "shape"),
+    KEY("reflect", surface.reflect, BOOL),
+    KEY("waves.height", surface.waves.height, FLOAT(0, 1e6)),
+    KEY("waves.length", surface.waves.length, POSITIVE(KEY_FLOAT, 1e6)),
+    KEY("waves.wind", surface.waves.wind, VELOCITY),
+
+    KEY("mesh", mesh_name, .type = KEY_NAME),
 
     KEY("model", model, .type = KEY_FILE),
     KEY("z_up", z_up, BOOL, .needs = "model"),
@@ -131,6 +146,8 @@ static const scene_key object_keys[] = {
     KEY("time", time, DOUBLE(0, LARGE), .needs = "model"),
     KEY("speed", speed, DOUBLE(0, 1e6), .needs = "model"),
     KEY("loop", loop, BOOL, .needs = "model"),
+    KEY("lamps.radius", lamps.radius, FLOAT(0, LARGE)),
+    KEY("lamps.shadows", lamps.shadows, BOOL),
 
     KEY("group", group, LIST_OF(object_record)),
 
@@ -162,26 +179,36 @@ static const record_type object_record = RECORD_TYPE(object_keys, start_object, 
 static const scene_key scene_keys[] = {
     KEY("version", version, INTEGER(1, INT32_MAX)),
     KEY("fps", fps, DOUBLE(0.001, 1e6)),
+    KEY("up", view.up, CHOICE("y z")),
     KEY("shading", view.shading, CHOICE("pbr lambert unlit")),
     KEY("objects", objects, LIST_OF(object_record)),
     KEY("volumes", volumes, LIST_OF(volume_record)),
+    KEY("studio.floor", studio.floor, BOOL),
 
     KEY("image.size", size, NUMBERS(KEY_INTEGER, 2, 1, BRUME_MAX_IMAGE_SIZE)),
     KEY("image.samples", view.samples, INTEGER(INT32_MIN, INT32_MAX)),
     KEY("image.exposure", view.exposure, FLOAT(-32, 32)),
-    KEY("image.tonemap", view.tonemap, CHOICE("none neutral aces")),
+    KEY("image.tonemap", view.tonemap, CHOICE("none neutral aces agx")),
     KEY("image.dither", view.dither, BOOL),
     KEY("image.transparent", view.transparent, BOOL),
+    KEY("image.passes", view.passes, INTEGER(1, BRUME_MAX_PASSES)),
+    KEY("image.bloom.strength", view.bloom, SHARE),
+    KEY("image.detail", view.detail, FLOAT(0, 100)),
+    KEY("image.depth_at", view.depth_at, CHOICE("nearest center")),
 
     KEY("camera.position", view.camera.position, POINT),
     KEY("camera.look_at", view.camera.look_at, POINT),
     KEY("camera.up", view.camera.up, DIRECTION(KEY_DOUBLE)),
+    KEY("camera.matrix", camera.matrix, MATRIX),
+    KEY("camera.axes", camera.axes, CHOICE("opengl opencv")),
     KEY("camera.fov", view.camera.fov, POSITIVE(KEY_DOUBLE, 179)),
     KEY("camera.ortho_height", view.camera.ortho_height, POSITIVE(KEY_DOUBLE, FAR)),
     KEY("camera.intrinsics", view.camera.intrinsics, NUMBERS(KEY_DOUBLE, 4, -LARGE, LARGE)),
     KEY("camera.orthographic", camera.orthographic, BOOL),
     KEY("camera.near", view.camera.near_plane, DOUBLE(0, FAR)),
     KEY("camera.far", view.camera.far_plane, POSITIVE(KEY_DOUBLE, INFINITY)),
+    KEY("camera.aperture", view.camera.aperture, DOUBLE(0, LARGE)),
+    KEY("camera.focus", view.camera.focus, POSITIVE(KEY_DOUBLE, FAR)),
     KEY("camera.azimuth", camera.azimuth, DOUBLE(-LARGE, LARGE)),
     KEY("camera.elevation", camera.elevation, DOUBLE(-90, 90)),
     KEY("camera.zoom", camera.zoom, DOUBLE(0.01, 1000)),
@@ -195,6 +222,8 @@ static const scene_key scene_keys[] = {
     KEY("sky.color", sky.color, BRIGHT_COLOR),
     KEY("sky.rotation", view.sky_rotation, FLOAT(-LARGE, LARGE)),
     KEY("sky.intensity", view.sky_intensity, FLOAT(0, 1e6)),
+    KEY("sky.backdrop", view.backdrop.color, BRIGHT_COLOR),
+    KEY("sky.backdrop.blur", view.backdrop.blur, FLOAT(0, 180)),
     KEY("sky.zenith", sky.zenith, BRIGHT_COLOR),
     KEY("sky.horizon", sky.horizon, BRIGHT_COLOR),
     KEY("sky.ground", sky.ground, BRIGHT_COLOR),
@@ -205,10 +234,13 @@ static const scene_key scene_keys[] = {
     KEY("sky.sun_size", sky.sun_size, FLOAT(0, 45)),
     KEY("sky.sun_direction", sky.sun_direction, DIRECTION(KEY_FLOAT)),
 
-    KEY("lights.sun.direction", view.sun.direction, DIRECTION(KEY_FLOAT)),
+    KEY("lights.sun.direction", sun_direction, NUMBERS(KEY_FLOAT, 3, -LARGE, LARGE), .flags = KEY_NOT_ZERO | KEY_OR_SKY),
     KEY("lights.sun.color", view.sun.color, COLOR),
     KEY("lights.sun.intensity", view.sun.intensity, FLOAT(0, 1e6)),
     KEY("lights.sun.shadows", view.sun.shadows, BOOL),
+    KEY("lights.sun.angle", view.sun.angle, FLOAT(0, 90)),
+    KEY("lights.occlusion.radius", view.occlusion.radius, POSITIVE(KEY_FLOAT, INFINITY)),
+    KEY("lights.occlusion.strength", view.occlusion.strength, SHARE),
     KEY("lights.ambient", ambient, NUMBERS(KEY_FLOAT, 3, 0, 1e6), .flags = KEY_OR_ONE | KEY_OR_SKY),
     KEY("lights.lamps", lamps, LIST_OF(lamp_record)),
 

@@ -14,7 +14,8 @@ enum {
 typedef struct builder {
     brume_context *context;
     double time;
-    layout *made;
+ brume_up up;
+ layout *made;
     LIST(brume_instance) instances;
     LIST(brume_material) materials;
     LIST(brume_light) lights;
@@ -24,11 +25,17 @@ typedef struct builder {
 /* An object, its transform to the world, and the groups around it. */
 typedef struct placed {
     const object_settings *object;
-    affine transform;
+    affine transform; /* from the upright space of its geometry */
+    uint32_t id;
     const struct placed *group;
 } placed;
 
 static affine object_transform(const object_settings *object) {
+    if (object->has_matrix) {
+        affine given;
+        memcpy(given.rows, object->matrix, sizeof given.rows);
+        return given;
+    }
     const affine x = turn_about(0, object->rotation[0]), y = turn_about(1, object->rotation[1]),
                  z = turn_about(2, object->rotation[2]), xz = affine_multiply(&x, &z);
     affine m = affine_multiply(&y, &xz);
@@ -69,10 +76,15 @@ static brume_camera move_camera(brume_camera camera, const affine *by) {
 
 static void apply_maps(const object_settings *object, brume_material *material) {
     const surface_settings *surface = &object->surface;
+    const brume_map tiled = {.transform = {{surface->texture_repeat[0], 0, 0}, {0, surface->texture_repeat[1], 0}}};
+    if (object->normal_map) {
+        material->normal_map = tiled;
+        material->normal_map.texture = object->normal_map->texture;
+        material->normal_scale = 1;
+    }
     if (object->texture) {
-        material->color_map = (brume_map){
-            .texture = object->texture->texture,
-            .transform = {{surface->texture_repeat[0], 0, 0}, {0, surface->texture_repeat[1], 0}}};
+        material->color_map = tiled;
+        material->color_map.texture = object->texture->texture;
         if (object->texture->has_holes && material->alpha_mode == BRUME_ALPHA_OPAQUE)
             material->alpha_mode = BRUME_ALPHA_MASK;
     }
@@ -99,6 +111,11 @@ static void apply_surface(const placed *at, brume_material *material) {
         material->roughness = surface->roughness;
     if (node_find(source, "metallic"))
         material->metallic = surface->metallic;
+    if (node_find(source, "translucency"))
+        material->translucency = surface->translucency;
+    if (node_find(source, "waves"))
+        material->waves = surface->waves;
+    material->reflect = surface->reflect;
     if (node_find(source, "double_sided"))
         material->double_sided = surface->double_sided;
     if (node_find(source, "unlit"))
@@ -126,17 +143,22 @@ static brume_status make_room(builder *build, size_t instances, size_t materials
     return FAIL_MEMORY(build->error);
 }
 
-/* These two append to lists that have room. */
+/* These three append to lists that have room. */
 static void add_material(builder *build, const placed *at, brume_material material) {
     apply_surface(at, &material);
     build->materials.items[build->materials.count++] = material;
 }
 
-static void add_mesh(builder *build, const placed *at, const brume_mesh *mesh) {
-    brume_instance instance = brume_instance_defaults();
-    instance.mesh = mesh;
+static void add_instance(builder *build, const placed *at, brume_instance instance) {
+    instance.id = at->id;
     build->instances.items[build->instances.count++] =
         move_instance(instance, &at->transform, build->materials.count);
+}
+
+static void add_light(builder *build, const placed *at, brume_light light) {
+    light.radius = at->object->lamps.radius;
+    light.shadows = at->object->lamps.shadows;
+    build->lights.items[build->lights.count++] = move_light(light, &at->transform);
 }
 
 static double clip_duration(const model *loaded, int32_t animation) {
@@ -176,27 +198,29 @@ static brume_status add_model(builder *build, const placed *at) {
     TRY(find_pose(build, at->object, &pose));
     TRY(make_room(build, pose->instance_count, contents.material_count, pose->light_count));
     for (size_t i = 0; i < pose->instance_count; i++)
-        build->instances.items[build->instances.count++] =
-            move_instance(pose->instances[i], &at->transform, build->materials.count);
+        add_instance(build, at, pose->instances[i]);
     for (size_t i = 0; i < contents.material_count; i++)
         add_material(build, at, contents.materials[i]);
     for (size_t i = 0; i < pose->light_count; i++)
-        build->lights.items[build->lights.count++] = move_light(pose->lights[i], &at->transform);
+        add_light(build, at, pose->lights[i]);
     for (size_t i = 0; i < pose->camera_count; i++)
         if (!LIST_PUSH(&build->made->cameras, move_camera(pose->cameras[i], &at->transform)))
             return FAIL_MEMORY(build->error);
     return BRUME_OK;
 }
 
-/* A shape or a terrain: meshes that share one material. */
+/* A shape, a program's mesh or a terrain: meshes that share one material. */
 static brume_status add_solid(builder *build, const placed *at) {
-    const asset *geometry = at->object->geometry;
-    const size_t count = geometry->terrain ? terrain_patch_count(geometry->terrain) : 1;
+    const object_settings *object = at->object;
+    const terrain *ground = object->kind == OBJECT_TERRAIN ? object->geometry->terrain : NULL;
+    const size_t count = ground ? terrain_patch_count(ground) : 1;
     TRY(make_room(build, count, 1, 0));
-    for (size_t i = 0; i < count; i++)
-        add_mesh(build, at, geometry->terrain ? terrain_patch(geometry->terrain, i) : geometry->mesh);
-    add_material(build, at,
-                 geometry->terrain ? terrain_material(geometry->terrain) : brume_material_defaults());
+    for (size_t i = 0; i < count; i++) {
+        brume_instance instance = brume_instance_defaults();
+        instance.mesh = ground ? terrain_patch(ground, i) : object->mesh ? object->mesh : object->geometry->mesh;
+        add_instance(build, at, instance);
+    }
+    add_material(build, at, ground ? terrain_material(ground) : brume_material_defaults());
     return BRUME_OK;
 }
 
@@ -211,16 +235,17 @@ static brume_material tint_material(brume_material material, size_t tint, float 
 }
 
 static brume_status add_object(builder *build, const object_settings *object, const affine *outer,
-                               const placed *group);
+                               uint32_t id, const placed *group);
 
 /* Builds the object once at the ends of the lists, then copies it to every placement, the first one last. */
-static brume_status add_scatter(builder *build, const scatter_settings *scatter, const affine *ground) {
+static brume_status add_scatter(builder *build, const scatter_settings *scatter, const placed *ground) {
     const size_t count = (size_t)scatter->options.count, tints = scatter->color_variation > 0 ? TINTS : 1;
     if (count == 0)
         return BRUME_OK;
     const size_t first_instance = build->instances.count, first_material = build->materials.count,
                  first_light = build->lights.count, camera_count = build->made->cameras.count;
-    TRY(add_object(build, scatter->object, &AFFINE_IDENTITY, NULL));
+    const affine upright = world_to_upright(build->up);
+ TRY(add_object(build, scatter->object, &upright, ground->id, NULL));
     build->made->cameras.count = camera_count;
     const size_t instances = build->instances.count - first_instance,
                  materials = build->materials.count - first_material,
@@ -233,7 +258,7 @@ static brume_status add_scatter(builder *build, const scatter_settings *scatter,
         build->materials.items[first_material + i] = tint_material(
             build->materials.items[first_material + i % materials], i / materials, scatter->color_variation);
     for (size_t copy = count; copy-- > 0;) {
-        const affine m = affine_multiply(ground, &scatter->placements[copy]);
+        const affine m = affine_multiply(&ground->transform, &scatter->placements[copy]);
         for (size_t i = first_instance; i < first_instance + instances; i++)
             build->instances.items[i + copy * instances] =
                 move_instance(build->instances.items[i], &m, copy % tints * materials);
@@ -246,20 +271,23 @@ static brume_status add_scatter(builder *build, const scatter_settings *scatter,
     return BRUME_OK;
 }
 
+/* `id` is that of its members too, unless they have their own. */
 static brume_status add_object(builder *build, const object_settings *object, const affine *outer,
-                               const placed *group) {
-    const affine own = object_transform(object);
-    const placed at = {object, affine_multiply(outer, &own), group};
+                               uint32_t id, const placed *group) {
+    const affine own = object_transform(object), stand = upright_to_world(build->up);
+    placed at = {object, affine_multiply(outer, &own), node_find(object->source, "id") ? object->id : id, group};
     if (object->kind == OBJECT_GROUP) {
         for (size_t i = 0; i < object->group.count; i++)
-            TRY(add_object(build, &object->group.items[i], &at.transform, &at));
+            TRY(add_object(build, &object->group.items[i], &at.transform, at.id, &at));
         return BRUME_OK;
     }
+    if (object->kind != OBJECT_MESH) /* which a program gives in the world's own axes */
+        at.transform = affine_multiply(&at.transform, &stand);
     TRY(node_blame(object->source,
                    object->kind == OBJECT_MODEL ? add_model(build, &at) : add_solid(build, &at),
                    build->error));
     for (size_t i = 0; object->kind == OBJECT_TERRAIN && i < object->scatter.count; i++)
-        TRY(add_scatter(build, &object->scatter.items[i], &at.transform));
+        TRY(add_scatter(build, &object->scatter.items[i], &at));
     return BRUME_OK;
 }
 
@@ -269,7 +297,7 @@ static brume_status build_scene(builder *build, const scene_settings *settings) 
     for (size_t i = 0; i < settings->lamps.count; i++)
         build->lights.items[build->lights.count++] = settings->lamps.items[i].light;
     for (size_t i = 0; i < settings->objects.count; i++)
-        TRY(add_object(build, &settings->objects.items[i], &AFFINE_IDENTITY, NULL));
+        TRY(add_object(build, &settings->objects.items[i], &AFFINE_IDENTITY, (uint32_t)i + 1, NULL));
 
     brume_scene_options options = brume_scene_defaults();
     options.instances = build->instances.items;
@@ -285,7 +313,7 @@ static brume_status build_scene(builder *build, const scene_settings *settings) 
 brume_status layout_create(brume_context *context, const scene_settings *settings, double time, layout *made,
                            brume_error *error) {
     *made = (layout){0};
-    builder build = {.context = context, .time = time, .made = made, .error = error};
+    builder build = {.context = context, .time = time, .up = settings->view.up, .made = made, .error = error};
     const brume_status status = build_scene(&build, settings);
     free(build.instances.items);
     free(build.materials.items);

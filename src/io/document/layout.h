@@ -1,7 +1,8 @@
 /* A document's objects at one moment, flattened into a brume_scene. */
 #pragma once
 
-#include "io/document/assets.h"
+#include "io/document/settings.h"
+#include "io/document/store.h"
 
 typedef struct shared_pose {
     const model *model;

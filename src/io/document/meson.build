@@ -14,5 +14,8 @@ io_sources += files(
   'rules.c',
   'schema.c',
   'settings.c',
+  'slips.c',
+  'store.c',
+  'studio.c',
   'values.c',
 )

@@ -25,12 +25,15 @@ void arena_release(arena *memory) {
     *memory = (arena){0};
 }
 
-static void keep_key(void *key) {
-    (void)key;
+static int match_any(const void *left, const void *right) {
+    (void)left;
+    (void)right;
+    return 0;
 }
 
 void tree_release(void *tree) {
-    tdestroy(tree, keep_key);
+    while (tree)
+        tdelete(NULL, &tree, match_any);
 }
 
 node *node_copy(arena *memory, const node *like, size_t count) {

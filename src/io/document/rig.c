@@ -25,6 +25,8 @@ static bool names_a_lens(const scene_settings *settings) {
 }
 
 static rig_kind choose_kind(const scene_settings *settings, const layout *first) {
+    if (settings->camera.has_matrix)
+        return RIG_FIXED;
     if (scene_has(settings, "camera.from_model") && first->cameras.count > 0)
         return RIG_MODEL;
     if (settings->camera.path.count > 0)
@@ -53,21 +55,27 @@ static brume_status include_motion(brume_context *context, const scene_settings 
 }
 
 brume_status rig_create(brume_context *context, const scene_settings *settings, const layout *first,
-                        camera_rig *rig, brume_error *error) {
-    *rig = (camera_rig){.kind = choose_kind(settings, first)};
+                        const camera_rig *earlier, camera_rig *rig, brume_error *error) {
+    *rig = (camera_rig){choose_kind(settings, first), .shown.up = settings->view.up};
     const node *choice = node_find(settings->source, "camera.from_model");
-    if (choice && (size_t)settings->camera.from_model >= first->cameras.count)
+    if (choice && !settings->camera.has_matrix && (size_t)settings->camera.from_model >= first->cameras.count)
         return FAIL_AT(choice, error, "camera.from_model counts from 0, and the models have %zu cameras",
                        first->cameras.count);
     if (rig->kind != RIG_FRAMED)
         return BRUME_OK;
+    if (earlier && earlier->kind == RIG_FRAMED) {
+        rig->shown = earlier->shown;
+        rig->is_borrowed = true;
+        return BRUME_OK;
+    }
     TRY(subject_include(&rig->shown, context, first->scene, error));
     TRY(include_motion(context, settings, first->duration, &rig->shown, error));
     return subject_choose_angle(&rig->shown, context, first->scene, error);
 }
 
 void rig_release(camera_rig *rig) {
-    free(rig->shown.outline.items);
+    if (!rig->is_borrowed)
+        free(rig->shown.outline.items);
 }
 
 /* The orbit keys replace the angles that are passed in, and the turntable adds to them. */
@@ -80,13 +88,15 @@ static framing steer(const scene_settings *settings, double time, double azimuth
 
 /* Swings a placed camera around what it looks at. */
 static void orbit(const scene_settings *settings, double time, brume_camera *camera) {
-    const dvec3 target = dvec3_from(camera->look_at), arm = dvec3_sub(dvec3_from(camera->position), target);
+    const brume_up up = settings->view.up;
+    const dvec3 target = dvec3_from(camera->look_at),
+                arm = to_upright(up, dvec3_sub(dvec3_from(camera->position), target));
     const framing to = steer(settings, time, atan2_degrees(arm.x, arm.z),
                              atan2_degrees(arm.y, sqrt(arm.x * arm.x + arm.z * arm.z)));
-    dvec3_store(camera->position,
-                dvec3_add(target, dvec3_scale(orbit_direction(to.azimuth, to.elevation), dvec3_length(arm))));
+    const dvec3 swung = dvec3_scale(orbit_direction(to.azimuth, to.elevation), dvec3_length(arm));
+    dvec3_store(camera->position, dvec3_add(target, to_world(up, swung)));
     if (!scene_has(settings, "camera.up"))
-        dvec3_store(camera->up, orbit_up(to.azimuth, to.elevation));
+        dvec3_store(camera->up, to_world(up, orbit_up(to.azimuth, to.elevation)));
 }
 
 static void magnify(brume_camera *camera, double zoom) {
@@ -107,13 +117,16 @@ static void adopt(const scene_settings *settings, const brume_camera *model_came
     memcpy(camera->up, model_camera->up, sizeof camera->up);
     camera->near_plane = scene_has(settings, "camera.near") ? written.near_plane : model_camera->near_plane;
     camera->far_plane = scene_has(settings, "camera.far") ? written.far_plane : model_camera->far_plane;
+    camera->aperture = written.aperture;
+    camera->focus = written.focus;
 }
 
 /* A sun that nobody placed keeps its angle to the camera, so that every side is shown well lit. */
 static void turn_default_light(const scene_settings *settings, double angle, brume_view *view) {
     if (scene_has(settings, "lights.sun.direction") || scene_has(settings, "sky.sun_direction"))
         return;
-    dvec3_store_floats(view->sun.direction, turn_about_y(dvec3_from_floats(view->sun.direction), angle));
+    const dvec3 sun = to_upright(view->up, dvec3_from_floats(view->sun.direction));
+    dvec3_store_floats(view->sun.direction, to_world(view->up, turn_about_y(sun, angle)));
     if (settings->sky.kind == BRUME_SKY_PROCEDURAL && !settings->cubemap)
         view->sky_rotation += (float)angle;
 }

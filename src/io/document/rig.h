@@ -14,11 +14,13 @@ typedef enum rig_kind {
 typedef struct camera_rig {
     rig_kind kind;
     subject shown; /* for RIG_FRAMED */
+ bool is_borrowed; /* its outline is the earlier rig's */
 } camera_rig;
 
-/* `first` is the layout at time 0. Release the rig even after a failure. */
+/* `first` is the layout at time 0. `earlier`, if not NULL, is a rig for that same layout, which outlives this
+ * one. Release the rig even after a failure. */
 brume_status rig_create(brume_context *context, const scene_settings *settings, const layout *first,
-                        camera_rig *rig, brume_error *error);
+                        const camera_rig *earlier, camera_rig *rig, brume_error *error);
 void rig_release(camera_rig *rig);
 
 /* Sets the view's camera for the moment of `now`. Under automatic framing, also turns the default light. */

@@ -9,6 +9,18 @@
 
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
+/* Whether `key` is in force, when it stands for all of `others` at once. `others` ends in NULL. */
+static brume_status replaces(const node *source, const char *key, const char *const *others, bool *in_force,
+                             brume_error *error) {
+    *in_force = node_find(source, key);
+    for (; *others && *in_force; others++) {
+        int picked;
+        TRY(pick_one(source, NAMES(key, *others), &picked, error));
+        *in_force = picked == 0;
+    }
+    return BRUME_OK;
+}
+
 void start_lamp(void *record) {
     ((lamp_settings *)record)->light = brume_light_defaults();
 }
@@ -64,7 +76,8 @@ brume_status finish_scatter(void *record, brume_error *error) {
         const char *name;
         const float *ends;
     } ranges[] = {{"x", options->x},
-                  {"z", options->z},
+                  {"y", scatter->y},
+ {"z", options->z},
                   {"height", options->height},
                   {"slope", options->slope},
                   {"scale", options->scale}};
@@ -78,24 +91,48 @@ brume_status finish_scatter(void *record, brume_error *error) {
 void start_object(void *record) {
     *(object_settings *)record = (object_settings){
         .scale = {1, 1, 1},
-        .surface = {.emissive_strength = 1, .texture_repeat = {1, 1}, .lightmap_intensity = 1},
+        .surface = {.emissive_strength = 1, .texture_repeat = {1, 1}, .lightmap_intensity = 1, .waves = brume_material_defaults().waves},
         .speed = 1,
         .loop = true,
+ .lamps = brume_light_defaults(),
         .terrain = terrain_defaults(),
     };
+}
+
+/* Keys that would do nothing on this object. */
+static brume_status refuse_idle_keys(const object_settings *object, brume_error *error) {
+    const bool is_plane = object->kind == OBJECT_SHAPE && object->shape == SHAPE_PLANE;
+    const struct {
+        const char *key, *needs;
+        bool has_it;
+    } rules[] = {
+        {"reflect", "'shape: plane'", is_plane},
+        {"waves", "'shape: plane'", is_plane},
+        {"lamps", "'model'", object->model},
+        {"texture_repeat", "'texture' or 'normal_map'", object->surface.texture || object->surface.normal_map},
+    };
+    for (size_t i = 0; i < COUNT_OF(rules); i++) {
+        const node *value = rules[i].has_it ? NULL : node_find(object->source, rules[i].key);
+        if (value)
+            return FAIL_AT(value, error, "%s applies only with %s", rules[i].key, rules[i].needs);
+    }
+    return BRUME_OK;
 }
 
 brume_status finish_object(void *record, brume_error *error) {
     object_settings *object = record;
     int kind;
-    TRY(pick_one(object->source, NAMES("model", "shape", "terrain", "group"), &kind, error));
+    TRY(pick_one(object->source, NAMES("model", "shape", "terrain", "group", "mesh"), &kind, error));
     if (kind < 0)
         return FAIL_AT(object->source, error,
                        "an object needs one of 'model', 'shape', 'terrain' and 'group'");
     object->kind = (object_kind)kind;
     if (object->segments == 0)
         object->segments = shape_default_segments(object->shape);
-    return BRUME_OK;
+    if (node_find(object->source, "waves") && !node_find(object->source, "waves.height"))
+        object->surface.waves.height = object->surface.waves.length / 50; /* a light breeze */
+    TRY(replaces(object->source, "matrix", NAMES("position", "rotation", "scale"), &object->has_matrix, error));
+    return refuse_idle_keys(object, error);
 }
 
 void start_scene(void *record) {
@@ -109,6 +146,11 @@ void start_scene(void *record) {
         .cubemap_size = BRUME_DEFAULT_CUBEMAP_SIZE,
         .cubemap_blur = BRUME_DEFAULT_CUBEMAP_BLUR,
     };
+}
+
+/* Level, whichever axis is up. */
+static dvec3 one_step_ahead(const scene_settings *scene, const double position[3]) {
+    return dvec3_add(dvec3_from(position), to_world(scene->view.up, (dvec3){0, 0, -1}));
 }
 
 /* A waypoint inherits what it leaves out from the one before, and the first from the camera. */
@@ -130,12 +172,22 @@ static brume_status finish_path(scene_settings *scene, brume_error *error) {
         else if (has_target)
             memcpy(point->look_at, previous.look_at, sizeof point->look_at);
         else
-            dvec3_store(point->look_at, dvec3_add(dvec3_from(point->position), (dvec3){0, 0, -1}));
+            dvec3_store(point->look_at, one_step_ahead(scene, point->position));
         if (point->time - previous.time < 1e-6)
             return FAIL_AT(point->source, error, "the times of camera.path must rise");
         previous = *point;
     }
     return BRUME_OK;
+}
+
+static brume_status follow_matrix(scene_settings *scene, brume_error *error) {
+    brume_camera *camera = &scene->view.camera;
+    scene->camera.path.count = 0;
+    if (camera->aperture > 0 && camera->focus == 0)
+        return FAIL_AT(node_find(scene->source, "camera.aperture"), error,
+                       "camera.aperture needs camera.focus, since camera.matrix looks at no point");
+    return node_blame(node_find(scene->source, "camera.matrix"),
+                      brume_camera_set_matrix(camera, scene->camera.matrix, scene->camera.axes, error), error);
 }
 
 static brume_status finish_camera(scene_settings *scene, brume_error *error) {
@@ -151,9 +203,19 @@ static brume_status finish_camera(scene_settings *scene, brume_error *error) {
     if (camera->near_plane >= camera->far_plane)
         return FAIL_AT(node_find(scene->source, "camera.far"), error, "camera.far must exceed camera.near");
 
+    TRY(replaces(scene->source, "camera.matrix",
+                 NAMES("camera.position", "camera.look_at", "camera.up", "camera.path", "camera.from_model"),
+                 &scene->camera.has_matrix, error));
+    if (scene->camera.has_matrix)
+        return follow_matrix(scene, error);
+    if (scene_has(scene, "camera.axes") && !scene_has(scene, "camera.matrix"))
+        return FAIL_AT(node_find(scene->source, "camera.axes"), error, "camera.axes applies only with 'camera.matrix'");
+
     const dvec3 position = dvec3_from(camera->position);
+    if (!scene_has(scene, "camera.up"))
+        dvec3_store(camera->up, to_world(scene->view.up, dvec3_from(camera->up)));
     if (!scene_has(scene, "camera.look_at"))
-        dvec3_store(camera->look_at, dvec3_add(position, (dvec3){0, 0, -1}));
+        dvec3_store(camera->look_at, one_step_ahead(scene, camera->position));
     else if (scene_has(scene, "camera.position") &&
              dvec3_length(dvec3_sub(position, dvec3_from(camera->look_at))) == 0)
         return FAIL_AT(node_find(scene->source, "camera.look_at"), error,
@@ -174,11 +236,38 @@ static brume_status finish_sky(scene_settings *scene, brume_error *error) {
             break;
     }
     scene->sky.kind = (brume_sky_kind)kind;
-    if (!scene_has(scene, "sky.sun_direction")) { /* the view turns the sky, so its glow starts turned back */
-        const dvec3 sun = dvec3_from_floats(scene->view.sun.direction);
-        dvec3_store_floats(scene->sky.sun_direction, turn_about_y(sun, -scene->view.sky_rotation));
-    }
+    /* The view turns the sky, so a glow that follows the sun starts turned back. */
+    const bool follows_sun = !scene_has(scene, "sky.sun_direction");
+    const dvec3 glow = to_upright(scene->view.up, dvec3_from_floats(follows_sun ? scene->view.sun.direction : scene->sky.sun_direction));
+    dvec3_store_floats(scene->sky.sun_direction, follows_sun ? turn_about_y(glow, -scene->view.sky_rotation) : glow);
+
+    const node *backdrop = node_find(scene->source, "sky.backdrop");
+    if (backdrop && backdrop->kind != NODE_MAPPING)
+        scene->view.backdrop.type = BRUME_BACKDROP_COLOR;
+    else if (backdrop && !node_find(backdrop, "blur"))
+        return FAIL_AT(backdrop, error, "sky.backdrop must be a colour, or {blur: DEGREES}");
+    else if (scene->view.backdrop.blur > 0)
+        scene->view.backdrop.type = BRUME_BACKDROP_BLURRED;
+    if (scene->view.sun.from_sky && kind != BRUME_SKY_IMAGE)
+        return FAIL_AT(node_find(scene->source, "lights.sun.direction"), error,
+                       "lights.sun.direction: sky applies only with 'sky.image'");
     return BRUME_OK;
+}
+
+static void finish_light(scene_settings *scene) {
+    brume_view *view = &scene->view;
+    view->ambient_from_sky = scene->ambient[3] == 1;
+    if (!view->ambient_from_sky)
+        memcpy(view->ambient, scene->ambient, sizeof view->ambient);
+    view->sun.from_sky = scene->sun_direction[3] == 1;
+    if (scene_has(scene, "lights.sun.direction") && !view->sun.from_sky)
+        memcpy(view->sun.direction, scene->sun_direction, sizeof view->sun.direction);
+    else
+        dvec3_store_floats(view->sun.direction, to_world(view->up, dvec3_from_floats(view->sun.direction)));
+    if (scene_has(scene, "lights.occlusion") && !scene_has(scene, "lights.occlusion.strength"))
+        view->occlusion.strength = 1;
+    if (scene_has(scene, "image.bloom") && !scene_has(scene, "image.bloom.strength"))
+        view->bloom = 0.04F;
 }
 
 static brume_status finish_scene_fog(scene_settings *scene, brume_error *error) {
@@ -211,9 +300,7 @@ brume_status finish_scene(void *record, brume_error *error) {
     if (scene->view.samples != 1 && scene->view.samples != 4)
         return FAIL_AT(node_find(scene->source, "image.samples"), error,
                        "image.samples must be 1 or 4, not %d", scene->view.samples);
-    scene->view.ambient_from_sky = scene->ambient[3] == 1;
-    if (!scene->view.ambient_from_sky)
-        memcpy(scene->view.ambient, scene->ambient, sizeof scene->view.ambient);
+    finish_light(scene);
     TRY(finish_camera(scene, error));
     TRY(finish_sky(scene, error));
     return finish_scene_fog(scene, error);

@@ -60,14 +60,20 @@ static brume_status refuse_key(const record_reader *in, const char *prefix, cons
                    elsewhere ? ", and there is also " : "", elsewhere ? elsewhere : "");
 }
 
-/* The key of that name, or else the first key inside a mapping of that name, or else NULL. */
-static const scene_key *find_key(const record_type *type, const char *name) {
+/* The key of that name, or the first key inside a mapping of that name, or NULL. Where there are both, the
+ * value's form decides. */
+static const scene_key *find_key(const record_type *type, const char *name, bool is_mapping) {
     const size_t length = strlen(name);
-    for (const scene_key *key = type->keys; key < type->keys + type->key_count; key++)
-        if (key->name[0] == name[0] && strncmp(key->name, name, length) == 0 &&
-            (key->name[length] == '\0' || key->name[length] == '.'))
+    const scene_key *found = NULL;
+    for (const scene_key *key = type->keys; key < type->keys + type->key_count; key++) {
+        if (key->name[0] != name[0] || strncmp(key->name, name, length) != 0)
+            continue;
+        if (key->name[length] == (is_mapping ? '.' : '\0'))
             return key;
-    return NULL;
+        if (key->name[length] == '.' || key->name[length] == '\0')
+            found = key;
+    }
+    return found;
 }
 
 static brume_status read_records(const record_reader *in, const scene_key *key, const node *value,
@@ -115,7 +121,7 @@ static brume_status read_mapping(const record_reader *in, const char *prefix, co
         char name[MAX_NAME], inner_title[MAX_TITLE];
         const size_t length = (size_t)snprintf(name, sizeof name, "%s%s", prefix, word->text);
         const scene_key *key =
-            length + 1 < sizeof name && !strchr(word->text, '.') ? find_key(in->type, name) : NULL;
+            length + 1 < sizeof name && !strchr(word->text, '.') ? find_key(in->type, name, value->kind == NODE_MAPPING) : NULL;
         if (!key)
             return refuse_key(in, prefix, word);
         if (node_is_null(value))

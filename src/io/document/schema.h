@@ -5,17 +5,18 @@
 
 typedef enum key_type {
     KEY_BOOL,
-    KEY_INTEGER, /* `length` of int32_t */
+    KEY_INTEGER, /* `length` of int32_t, or of uint32_t where `max` needs it */
     KEY_FLOAT,   /* `length` of float */
     KEY_DOUBLE,  /* `length` of double */
     KEY_COLOR,   /* 3 or 4 of float: written sRGB-encoded, stored linear */
     KEY_CHOICE,  /* an enum, whose values from 0 are the words in `choices` */
+    KEY_MATRIX, /* 16 of double, row by row: written as four rows, or the first three */
     KEY_NAME,    /* const char * */
     KEY_FILE,    /* const node *, whose text is a path */
     KEY_FACES,   /* the same, or a list of six */
     KEY_RECORD,  /* a pointer to a struct of `record` */
     KEY_RECORDS, /* RECORDS of `record` */
-    KEY_BAKED,   /* none: it is listed to say why a volume cannot have it */
+    KEY_UNBLENDED, /* none: it is listed to say why a volume cannot have it */
 } key_type;
 
 typedef enum key_flag {
@@ -28,7 +29,7 @@ typedef enum key_flag {
 typedef struct record_type record_type;
 
 typedef struct scene_key {
-    const char *name; /* each dot stands for a mapping */
+    const char *name; /* each dot stands for a mapping; "a" may come before "a.b", as another form */
     size_t offset;    /* in the record's struct */
     key_type type;
     size_t length;

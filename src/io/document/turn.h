@@ -4,6 +4,8 @@
 #include "core/numeric.h"
 #include "core/space.h"
 
+#include <brume/view.h>
+
 /* `axis` is 0, 1 or 2 for X, Y or Z. */
 static inline affine turn_about(int axis, double angle) {
     const int from = (axis + 1) % 3, to = (axis + 2) % 3;
@@ -17,4 +19,21 @@ static inline affine turn_about(int axis, double angle) {
 static inline dvec3 turn_about_y(dvec3 v, double angle) {
     const affine m = turn_about(1, angle);
     return affine_direction(&m, v);
+}
+
+/* Shapes, models and framing have +Y up. This stands them in a world that may have +Z up. */
+static inline affine upright_to_world(brume_up up) {
+    return up == BRUME_UP_Z ? (affine){{{1, 0, 0, 0}, {0, 0, -1, 0}, {0, 1, 0, 0}}} : AFFINE_IDENTITY;
+}
+
+static inline affine world_to_upright(brume_up up) {
+    return up == BRUME_UP_Z ? (affine){{{1, 0, 0, 0}, {0, 0, 1, 0}, {0, -1, 0, 0}}} : AFFINE_IDENTITY;
+}
+
+static inline dvec3 to_world(brume_up up, dvec3 v) {
+    return up == BRUME_UP_Z ? (dvec3){v.x, -v.z, v.y} : v;
+}
+
+static inline dvec3 to_upright(brume_up up, dvec3 v) {
+    return up == BRUME_UP_Z ? (dvec3){v.x, v.z, -v.y} : v;
 }

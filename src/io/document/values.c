@@ -3,8 +3,8 @@
 
 #include "core/error.h"
 #include "core/numeric.h"
+#include "core/platform.h"
 
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -44,12 +44,8 @@ static brume_status parse_number(const node *value, double *number, brume_error 
         *number = infinity == 2 ? -INFINITY : INFINITY;
         return BRUME_OK;
     }
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain)
-        return FAIL_MEMORY(error);
     char *end;
-    *number = strtod_l(value->text, &end, plain);
-    freelocale(plain);
+    *number = platform_strtod(value->text, &end);
     if (end == value->text || *end || isnan(*number))
         return refuse(value, *end == ',' ? "a number with a decimal point and no comma" : "a number", error);
     return BRUME_OK;
@@ -76,20 +72,40 @@ static brume_status read_numbers(const scene_key *key, const node *value, void *
     };
     const bool is_single = value->kind == NODE_TEXT && (key->length == 1 || key->flags & KEY_OR_ONE);
     if (!is_single && (value->kind != NODE_LIST || value->count != key->length || key->length == 1))
-        return refuse(value, shapes[(key->flags & KEY_OR_ONE) != 0][key->length], error);
+        return refuse(value,
+                      key->flags & KEY_OR_SKY ? "sky or [a, b, c]"
+                                              : shapes[(key->flags & KEY_OR_ONE) != 0][key->length],
+                      error);
     bool is_zero = true;
     for (size_t i = 0; i < key->length; i++) {
         double number;
         TRY(read_number(key, is_single ? value : value->items[i], &number, error));
         is_zero &= (float)number == 0;
         if (key->type == KEY_INTEGER)
-            ((int32_t *)field)[i] = (int32_t)number;
+            ((int32_t *)field)[i] = (int32_t)(int64_t)number;
         else if (key->type == KEY_FLOAT)
             ((float *)field)[i] = (float)number;
         else
             ((double *)field)[i] = number;
     }
     return key->flags & KEY_NOT_ZERO && is_zero ? FAIL_INVALID(error, "must not be all zeros") : BRUME_OK;
+}
+
+static brume_status read_matrix(const scene_key *key, const node *value, double *field, brume_error *error) {
+    if (value->kind != NODE_LIST || (value->count != 3 && value->count != 4))
+        return refuse(value, "four rows, as [[a, b, c, d], ...]", error);
+    const scene_key row = {.type = KEY_DOUBLE, .length = 4, .min = key->min, .max = key->max};
+    double *last = memcpy(field + 12, (double[]){0, 0, 0, 1}, 4 * sizeof *field);
+    for (size_t i = 0; i < value->count; i++) {
+        brume_error cause;
+        const brume_status status = read_numbers(&row, value->items[i], field + 4 * i, &cause);
+        if (status != BRUME_OK)
+            return FAIL(error, status, "row %zu %s", i + 1, cause.message);
+    }
+    if (fabs(last[0]) + fabs(last[1]) + fabs(last[2]) + fabs(last[3] - 1) > 1e-4)
+        return FAIL_INVALID(error,
+                            "must end in the row [0, 0, 0, 1]; if these are its columns, transpose it");
+    return BRUME_OK;
 }
 
 /* "#rgb", "#rrggbb" or "#rrggbbaa". */
@@ -164,7 +180,9 @@ brume_status read_plain_value(const scene_key *key, const node *value, void *fie
     case KEY_CHOICE: return read_choice(key, value, field, error);
     case KEY_FILE:
     case KEY_FACES: return read_files(key, value, field, error);
-    case KEY_BAKED: return FAIL_INVALID(error, "needs baking, so only the scene's own fog can set it");
+    case KEY_MATRIX: return read_matrix(key, value, field, error);
+    case KEY_UNBLENDED:
+        return FAIL_INVALID(error, "cannot be blended, so only the scene's own fog can set it");
     case KEY_NAME:
         *(const char **)field = value->text;
         return *value->text ? BRUME_OK : refuse(value, "a name or an index", error);
