@@ -1,3 +1,4 @@
 kernel_sources += files(
+  'projection.c',
   'shadow.c',
 )

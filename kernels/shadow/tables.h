@@ -1,4 +1,4 @@
 /* This family's part of kernels/kernels.h. */
 #pragma once
 
-#define SHADOW_TABLES(X) X(shadow)
+#define SHADOW_TABLES(X) X(projection) X(shadow)

@@ -1,4 +1,5 @@
 library_sources += files(
-  'shadow_layout.c',
+  'page_cache.c',
+  'shadow_light.c',
   'shadows.c',
 )

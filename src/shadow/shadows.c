@@ -1,125 +1,146 @@
 #include "shadow/shadows.h"
 
 #include "core/clock.h"
+#include "kernels/shadow/shadow.h"
+#include "raster/rasterizer.h"
+#include "shadow/page_cache.h"
+#include "shadow/shadow_light.h"
 
-#include <sched.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum {
-    PAGE_BYTES = TILE_PIXELS * sizeof(float),
-    MOST_PAGES = INT32_MAX / PAGE_BYTES,
-    PAGE_BEING_DRAWN = -2,
-    EMPTY_PAGE = 0, /* the offset of a page that casts no shadow, which all such pages share */
-};
+typedef struct shadow_scratch {
+    shadow_points points;
+    shadow_windows windows;
+    float share[SHADOW_PLANE];
+    page_key missing[SHADOW_BATCH];
+    page_table seen;    /* the pages that this thread has seen finished, so that it needs no lock for them */
+    const float *pages; /* an array that holds them all */
+    rasterizer rasterizer;
+} shadow_scratch;
 
 void shadow_map_release(shadow_map *map) {
-    bins_release(&map->bins);
-    free(map->states.items);
-    free(map->pages);
+    free(map->lights);
+    page_cache_destroy(map->pages);
 }
 
 void shadow_reader_release(shadow_reader *reader) {
-    rasterizer_release(&reader->rasterizer);
-    free(reader->page_offsets.items);
+    if (!reader->scratch)
+        return;
+    rasterizer_release(&reader->scratch->rasterizer);
+    free(reader->scratch->seen.entries);
+    free(reader->scratch);
 }
 
-bool shadow_map_prepare(shadow_map *map, brume_context *context, const brume_scene *scene,
-                        const camera_frame *camera, const bin_summary *seen, dvec3 to_sun) {
-    map->kernels = context->kernels;
+bool shadow_map_start(shadow_map *map, const kernel_set *kernels, const brume_scene *scene,
+                      const camera_frame *camera, const shadow_settings *settings) {
+    const size_t count = SHADOW_FIRST_LAMP + scene->light_count;
+    if (count > map->light_capacity &&
+        !list_grow(&map->lights, &map->light_capacity, count, sizeof *map->lights))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        map->lights[i] = shadow_light_make(i, scene, camera->position, settings);
+    map->kernels = kernels;
     map->scene = scene;
-    map->layout = shadow_layout_fit(camera, seen, scene->bounds, to_sun, map->grids);
-    /* A generous guess. What is never drawn on is never given memory by the system. */
-    const int32_t guess = 256 + 4 * (camera->width / TILE_SIZE + 1) * (camera->height / TILE_SIZE + 1);
-    map->pages_wanted = MIN(guess, MOST_PAGES / 8);
-    return bins_fill(&map->bins, context, scene, map->grids, (size_t)map->layout.level_count);
+    map->camera = *camera;
+    /* Far from an orthographic camera, floats cannot place a point within a pixel. */
+    const float pixel = (float)(1 / fabs(camera->focal_y));
+    map->lens = camera->orthographic ? (shadow_lens){camera_rays(camera), pixel, 0x1p-21F}
+                                     : (shadow_lens){camera_rays(camera), 0, pixel};
+    map->detail = settings->detail;
+    if (!map->pages)
+        map->pages = page_cache_create();
+    return map->pages && page_cache_clear(map->pages);
 }
 
-static bool make_room(shadow_map *map, int32_t count) {
-    free(map->pages);
-    map->pages = count <= MOST_PAGES ? allocate((size_t)count, PAGE_BYTES) : NULL;
-    map->page_capacity = map->pages ? count : 0;
-    for (int i = 0; map->pages && i < TILE_PIXELS; i++)
-        map->pages[EMPTY_PAGE + i] = -INFINITY;
-    return map->pages;
-}
-
-bool shadow_map_clear(shadow_map *map) {
-    const size_t count = (size_t)bin_grid_end(&map->grids[map->layout.level_count - 1]);
-    map->states.count = 0;
-    if (!LIST_RESERVE(&map->states, count) ||
-        (shadow_map_overflowed(map) && !make_room(map, map->pages_wanted)))
-        return false;
-    map->states.count = count;
-    for (size_t page = 0; page < count; page++)
-        atomic_init(&map->states.items[page], PAGE_MISSING);
-    map->pages_wanted = 1;
-    return true;
-}
-
-bool shadow_reader_start(shadow_reader *reader, const shadow_map *map) {
+bool shadow_reader_start(shadow_reader *reader, shadow_map *map) {
+    reader->map = map;
     reader->drawing_ms = 0;
-    if (!LIST_RESERVE(&reader->page_offsets, map->states.count))
-        return false;
-    memset(reader->page_offsets.items, PAGE_MISSING, map->states.count * sizeof(int32_t));
-    reader->page_offsets.items[0] = EMPTY_PAGE;
-    return true;
+    if (!reader->scratch)
+        reader->scratch = allocate_zeroed(1, sizeof *reader->scratch);
+    return reader->scratch && page_table_clear(&reader->scratch->seen);
 }
 
-/* Leaves `offset` alone unless there is something on the page, and room for it. */
-static bool draw_page(shadow_map *map, rasterizer *r, int32_t page, int32_t *offset) {
-    const bin_grid *grid = map->grids;
-    while (page >= bin_grid_end(grid))
-        grid++;
-    if (!rasterizer_begin(r, map->kernels, map->scene, &map->bins, grid, page))
-        return false;
-    const int32_t slot = r->draws.count > 0 ? atomic_fetch_add(&map->pages_wanted, 1) : map->page_capacity;
-    if (slot >= map->page_capacity)
+/* Returns the page's start, or MISSING_PAGE when memory runs out. */
+static int32_t draw_page(const shadow_map *map, rasterizer *r, page_key key) {
+    raster_view view = shadow_page_view(&map->lights[key.light], key);
+    view.detail = map->detail;
+    if (!rasterizer_draw(r, map->kernels, map->scene, &view, 0, 0))
+        return MISSING_PAGE;
+    if (rasterizer_is_empty(r))
+        return EMPTY_PAGE;
+    int32_t start = MISSING_PAGE;
+    float *page = page_cache_reserve(map->pages, TILE_PIXELS, &start);
+    if (page)
+        map->kernels->shadow->store_page(&r->tile, page);
+    return start;
+}
+
+/* Without `wait`, it leaves a page that another thread is drawing. */
+static bool fetch_page(const shadow_map *map, shadow_scratch *s, page_key key, bool wait) {
+    if (page_table_find(&s->seen, key)->key.layer)
         return true;
-    if (!rasterizer_draw_solid(r))
+    cached_page page = {NULL, MISSING_PAGE};
+    const page_state state = page_cache_claim(map->pages, key, wait, &page);
+    if (state == PAGE_BUSY)
+        return true;
+    if (state == PAGE_CLAIMED)
+        page = page_cache_finish(map->pages, key, draw_page(map, &s->rasterizer, key));
+    s->pages = page.pages;
+    return page.start != MISSING_PAGE && page_table_add(&s->seen, key, page.start);
+}
+
+/* Finds the windows of the scratch's points. It draws the missing pages that no one else has started, and
+ * only then waits for those that someone has. */
+static bool find_windows(shadow_reader *reader, const shadow_projection *projection, int size) {
+    const projection_kernels *kernels = reader->map->kernels->projection;
+    shadow_scratch *s = reader->scratch;
+    kernels->locate(projection, &s->points, size, &s->windows);
+    for (bool wait = false;; wait = true) {
+        const int count = kernels->find_pages(&s->seen, projection->light, &s->windows, s->missing);
+        if (count == 0)
+            return true;
+        const double started = clock_ms();
+        for (int i = 0; i < count; i++)
+            if (!fetch_page(reader->map, s, s->missing[i], wait))
+                return false;
+        reader->drawing_ms += clock_ms() - started;
+    }
+}
+
+bool shadow_on_surfaces(shadow_reader *reader, size_t light, const shadow_receivers *receivers,
+                        float *share) {
+    const shadow_map *map = reader->map;
+    const shadow_projection *projection = &map->lights[light].projection;
+    shadow_scratch *s = reader->scratch;
+    map->kernels->projection->receivers(projection, &map->lens, receivers, &s->points);
+    if (!find_windows(reader, projection, SHARP_WINDOW))
         return false;
-    map->kernels->shadow->store_page(&r->tile, map->pages + (ptrdiff_t)slot * TILE_PIXELS);
-    *offset = slot * PAGE_BYTES;
+    map->kernels->shadow->filter(&s->points, &s->windows, s->pages, s->share);
+    map->kernels->projection->unpack(receivers, s->share, share);
     return true;
 }
 
-/* Draws the missing pages that no one else has started, and only then waits for those that someone has. */
-static bool fetch_pages(shadow_map *map, shadow_reader *reader, int count) {
-    int32_t *offsets = reader->page_offsets.items;
-    bool drawn = true;
-    for (bool waiting = true; waiting;) {
-        waiting = false;
-        for (int i = 0; i < count; i++) {
-            const int32_t page = reader->taps.page[i];
-            if (offsets[page] != PAGE_MISSING)
-                continue;
-            int32_t state = atomic_load(&map->states.items[page]);
-            if (state == PAGE_MISSING &&
-                atomic_compare_exchange_strong(&map->states.items[page], &state, PAGE_BEING_DRAWN)) {
-                state = EMPTY_PAGE;
-                drawn &= draw_page(map, &reader->rasterizer, page, &state);
-                atomic_store(&map->states.items[page], state);
-            }
-            if (state == PAGE_BEING_DRAWN)
-                waiting = true;
-            else
-                offsets[page] = state;
-        }
-        if (waiting)
-            sched_yield();
-    }
-    return drawn;
+bool shadow_find_occluders(shadow_reader *reader, size_t light, const shadow_probes *probes,
+                           float *occluders) {
+    const shadow_map *map = reader->map;
+    const shadow_projection *projection = &map->lights[light].projection;
+    shadow_scratch *s = reader->scratch;
+    map->kernels->projection->probes(projection, probes, &s->points);
+    if (!find_windows(reader, projection, 1))
+        return false;
+    map->kernels->projection->occluders(projection, probes, &s->windows, s->pages, occluders);
+    return true;
 }
 
 bool shadow_map_read(shadow_map *map, shadow_reader *reader, surface_batch *batch) {
-    const shadow_kernels *kernels = map->kernels->shadow;
-    kernels->locate(&map->layout, batch, &reader->taps);
-    while (!kernels->find_pages(&reader->taps, batch->count, reader->page_offsets.items)) {
-        const double started = clock_ms();
-        if (!fetch_pages(map, reader, batch->count))
-            return false;
-        reader->drawing_ms += clock_ms() - started;
+    const float *toward = map->lights[SHADOW_SUN].projection.axes[2];
+    float facing[BATCH_PLANE] = {0};
+    for (int i = 0; i < batch->count; i++) {
+        const float cosine = batch->normal[0][i] * toward[0] + batch->normal[1][i] * toward[1] +
+                             batch->normal[2][i] * toward[2];
+        facing[i] = cosine > 0 ? batch->lit[i] : 0;
     }
-    kernels->filter(&reader->taps, map->pages, batch);
-    return true;
+    const shadow_receivers receivers = {batch->x,    batch->y, batch->depth, batch->face_normal[0],
+                                        BATCH_PLANE, facing,   batch->count};
+    return shadow_on_surfaces(reader, SHADOW_SUN, &receivers, batch->sunlit);
 }

@@ -1,49 +1,93 @@
-/* The sun's shadow map. A page of it is drawn when shading first needs it, by the thread that does, so the
- * parts that no visible surface looks at cost nothing, and the frame needs no further barrier. */
+/* How much of a light reaches some points, on surfaces or in the air.
+ *
+ * Each light has a shadow map with no bounds, at every texel size that is a power of two. A page of it is
+ * drawn when a query first needs it, by the thread that does. So what nobody asks about costs nothing, and
+ * the frame needs no barrier. An answer never depends on the queries that came before it. */
 #pragma once
 
-#include "raster/rasterizer.h"
-#include "shadow/shadow_layout.h"
+#include "core/context.h"
+#include "kernels/raster/draw.h"
+#include "kernels/shade/surface.h"
+#include "kernels/shadow/query.h"
+#include "raster/bins.h"
+#include "scene/camera.h"
+#include "scene/scene.h"
 
-#include <stdatomic.h>
+/* Lights by number. The scene's light i is SHADOW_FIRST_LAMP + i, whether or not it asks for shadows. */
+enum {
+    SHADOW_SUN,
+    SHADOW_SKY,
+    SHADOW_FIRST_LAMP
+};
+
+typedef struct shadow_settings {
+    dvec3 to_sun;     /* of unit length */
+    double sun_angle; /* the diameter that penumbras are estimated for, in degrees */
+    dvec3 to_sky;     /* of unit length, or zero if SHADOW_SKY is not asked about */
+    double sky_reach; /* only what is within about this many metres hides the sky; may be infinite */
+    /* When there are several passes, each has the lamps at other places within their radii. */
+    int32_t pass, passes;
+    raster_detail detail; /* the camera's, so that casters match receivers */
+} shadow_settings;
 
 /* All zeros is ready for use, as for the reader. Each call that returns false has run out of memory. */
 typedef struct shadow_map {
     const kernel_set *kernels;
     const brume_scene *scene;
-    shadow_layout layout;
-    bin_grid grids[SHADOW_LEVELS];
-    bin_set bins;
-    LIST(atomic_int) states; /* each page's byte offset in `pages`, or why it has none */
-    float *pages;
-    int32_t page_capacity;
-    atomic_int pages_wanted;
+    camera_frame camera;
+    shadow_lens lens;
+    raster_detail detail;
+    struct shadow_light *lights;
+    size_t light_capacity;
+    struct page_cache *pages;
 } shadow_map;
 
-/* One thread's way into the map. */
+/* One thread's way into a map. */
 typedef struct shadow_reader {
-    rasterizer rasterizer;
-    shadow_taps taps;
-    LIST(int32_t) page_offsets; /* the pages that this thread has seen finished */
-    double drawing_ms;
+    shadow_map *map;
+    struct shadow_scratch *scratch;
+    double drawing_ms; /* since it started */
 } shadow_reader;
 
 void shadow_map_release(shadow_map *map);
 void shadow_reader_release(shadow_reader *reader);
 
-/* Lays the map out and bins its casters, on all threads. */
-bool shadow_map_prepare(shadow_map *map, brume_context *context, const brume_scene *scene,
-                        const camera_frame *camera, const bin_summary *seen, dvec3 to_sun);
+/* Forgets every page, and draws nothing yet. Readers must then start again. */
+bool shadow_map_start(shadow_map *map, const kernel_set *kernels, const brume_scene *scene,
+                      const camera_frame *camera, const shadow_settings *settings);
+bool shadow_reader_start(shadow_reader *reader, shadow_map *map);
 
-/* How many pages a frame needs is known only when it is over. If they did not fit, shadows were left out, and
- * the tiles must be done again. */
-static inline bool shadow_map_overflowed(const shadow_map *map) {
-    return map->pages_wanted > map->page_capacity;
+/* The filtered share of the light that reaches each receiver, from 0 to 1. Like the next, it writes whole
+ * vectors. */
+bool shadow_on_surfaces(shadow_reader *reader, size_t light, const shadow_receivers *receivers, float *share);
+
+/* Where the solid surface nearest to the light lies on the light's line through each probe, unfiltered. For a
+ * directional light that is its height toward the light from the camera, or -infinity for none. For another
+ * lamp it is its distance from the lamp, or +infinity. */
+bool shadow_find_occluders(shadow_reader *reader, size_t light, const shadow_probes *probes,
+                           float *occluders);
+
+/* A box around the scene, from the camera, in any three axes: the rows of `axes`, which has no translation.
+ */
+static inline box shadow_caster_bounds(const shadow_map *map, const affine *axes) {
+    const box bounds = map->scene->bounds;
+    return box_is_empty(bounds)
+               ? bounds
+               : box_transform(
+                     box_around(dvec3_sub(box_center(bounds), map->camera.position), box_extent(bounds)),
+                     axes);
 }
 
-/* Forgets every page, and makes room for as many as were last wanted. Readers must then start again. */
-bool shadow_map_clear(shadow_map *map);
-bool shadow_reader_start(shadow_reader *reader, const shadow_map *map);
-
-/* Fills in the batch's `sunlit`. */
+/* The former calls, until their callers have moved. */
+static inline bool shadow_map_prepare(shadow_map *map, brume_context *context, const brume_scene *scene,
+                                      const camera_frame *camera, const bin_summary *seen, dvec3 to_sun) {
+    (void)seen;
+    return shadow_map_start(map, context->kernels, scene, camera, &(shadow_settings){.to_sun = to_sun});
+}
+static inline bool shadow_map_overflowed(const shadow_map *map) {
+    return !map;
+}
+static inline bool shadow_map_clear(shadow_map *map) {
+    return map;
+}
 bool shadow_map_read(shadow_map *map, shadow_reader *reader, surface_batch *batch);

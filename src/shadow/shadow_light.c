@@ -1,0 +1,139 @@
+#include "shadow/shadow_light.h"
+
+#include "kernels/shadow/shadow.h"
+
+enum {
+    SLABS_IN_REACH = 4
+};
+
+/* The fractions of multiples of these fill a cube evenly, however many are taken (Roberts, 2018). */
+static double evenly_drawn(int32_t pass, int axis) {
+    static const double steps[] = {0.8191725133961645, 0.6710436067037893, 0.5497004779019703};
+    const double sum = 0.5 + pass * steps[axis];
+    return sum - floor(sum);
+}
+
+static shadow_light directional_light(dvec3 toward, dvec3 eye) {
+    const dvec3 along = dvec3_scale(toward, -1);
+    const dvec3 across =
+        dvec3_normalize(dvec3_cross(along, fabs(along.y) < 0.999 ? (dvec3){0, 1, 0} : (dvec3){0, 0, -1}));
+    shadow_light light = {.projection = {.directional = true, .window = SHARP_WINDOW},
+                          .axes = {across, dvec3_cross(along, across), toward},
+                          .origin = eye};
+    for (int axis = 0; axis < 3; axis++)
+        dvec3_store_floats(light.projection.axes[axis], light.axes[axis]);
+    for (int axis = 0; axis < 2; axis++) {
+        const double place = dvec3_dot(eye, light.axes[axis]);
+        light.projection.eye[axis][0] = (float)place;
+        light.projection.eye[axis][1] = (float)(place - (double)light.projection.eye[axis][0]);
+    }
+    return light;
+}
+
+/* Three coordinates of a point on the unit sphere in four dimensions. From any side, such points cover the
+ * unit disc evenly, as a round lamp's light does. */
+static dvec3 point_in_lamp(int32_t pass) {
+    const double split = evenly_drawn(pass, 0), turn = 360 * evenly_drawn(pass, 1);
+    return (dvec3){sqrt(split) * cos_degrees(turn),
+                   sqrt(1 - split) * sin_degrees(360 * evenly_drawn(pass, 2)),
+                   sqrt(split) * sin_degrees(turn)};
+}
+
+static shadow_light lamp_light(const brume_light *lamp, dvec3 eye, const shadow_settings *settings) {
+    if (lamp->type == BRUME_LIGHT_DIRECTIONAL)
+        return directional_light(dvec3_normalize(dvec3_scale(dvec3_from_floats(lamp->direction), -1)), eye);
+    shadow_light light = {.projection.window = SHARP_WINDOW, .radius = lamp->radius, .range = lamp->range};
+    if (settings->passes > 1)
+        light.shift = dvec3_scale(point_in_lamp(settings->pass), light.radius);
+    light.origin = dvec3_add(dvec3_from(lamp->position), light.shift);
+    dvec3_store_floats(light.projection.origin, dvec3_sub(light.origin, eye));
+    dvec3_store_floats(light.projection.center, dvec3_sub(dvec3_from(lamp->position), eye));
+    return light;
+}
+
+static shadow_light sky_light_of(dvec3 eye, const shadow_settings *settings) {
+    shadow_light light = directional_light(settings->to_sky, eye);
+    if (settings->sky_reach > 0) {
+        light.projection.slabs_per_metre = (float)MIN(SLABS_IN_REACH / settings->sky_reach, 1e20);
+        light.projection.slab_phase = (float)evenly_drawn(settings->pass, 2);
+    }
+    return light;
+}
+
+shadow_light shadow_light_make(size_t number, const brume_scene *scene, dvec3 eye,
+                               const shadow_settings *settings) {
+    shadow_light light = number == SHADOW_SUN ? directional_light(settings->to_sun, eye)
+                         : number == SHADOW_SKY
+                             ? sky_light_of(eye, settings)
+                             : lamp_light(&scene->lights[number - SHADOW_FIRST_LAMP], eye, settings);
+    light.projection.light = (int32_t)number;
+    return light;
+}
+
+/* The view stands on the page, at the camera's height, so that it loses no digits to either's place. */
+static void aim_directional(const shadow_light *light, double texel, const double corner[2], int32_t slab,
+                            raster_view *view) {
+    const shadow_projection *projection = &light->projection;
+    dvec3 position = light->origin;
+    for (int axis = 0; axis < 2; axis++) {
+        const double high = (double)projection->eye[axis][0] / texel,
+                     low = (double)projection->eye[axis][1] / texel;
+        const double phase = (high - floor(high)) + (low - floor(low));
+        position = dvec3_add(position, dvec3_scale(light->axes[axis], (corner[axis] - phase) * texel));
+        dvec3_store(view->axes[axis], dvec3_scale(light->axes[axis], 1 / texel));
+    }
+    dvec3_store(view->axes[2], dvec3_scale(light->axes[2], -1));
+    dvec3_store(view->position, position);
+    view->orthographic = true;
+    view->near_plane = -1e30F;
+    view->far_plane = INFINITY;
+    if (projection->slabs_per_metre > 0) {
+        const float top =
+            ((float)slab + 0.5F + SLABS_IN_REACH - projection->slab_phase) / projection->slabs_per_metre;
+        view->near_plane = MAX(-top, view->near_plane);
+        view->far_plane = (SLABS_IN_REACH + 2) / projection->slabs_per_metre - top;
+    }
+}
+
+/* The least depth at which every ray of the page has left the lamp. */
+static double depth_past_lamp(const shadow_light *light, const raster_view *view) {
+    const double inside = MAX(light->radius * light->radius - dvec3_dot(light->shift, light->shift), 0);
+    const double to_texels = dvec3_dot(dvec3_from(view->axes[0]), dvec3_from(view->axes[0]));
+    double deepest = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        const double x = (corner & 1 ? TILE_SIZE : 0) - view->center_x,
+                     y = (corner & 2 ? TILE_SIZE : 0) - view->center_y;
+        const dvec3 ray = dvec3_add(dvec3_from(view->axes[2]),
+                                    dvec3_add(dvec3_scale(dvec3_from(view->axes[0]), x / to_texels),
+                                              dvec3_scale(dvec3_from(view->axes[1]), y / to_texels)));
+        const double squared = dvec3_dot(ray, ray), outward = dvec3_dot(ray, light->shift);
+        deepest = MAX((sqrt(outward * outward + squared * inside) - outward) / squared, deepest);
+    }
+    return deepest;
+}
+
+static void aim_lamp(const shadow_light *light, double texel, const double corner[2], int32_t face,
+                     raster_view *view) {
+    const double sign = face % 2 ? -1 : 1;
+    view->axes[0][(face / 2 + 1) % 3] = sign / texel;
+    view->axes[1][(face / 2 + 2) % 3] = 1 / texel;
+    view->axes[2][face / 2] = sign;
+    dvec3_store(view->position, light->origin);
+    view->center_x = (float)-corner[0];
+    view->center_y = (float)-corner[1];
+    const double near_plane = depth_past_lamp(light, view);
+    view->near_plane = (float)MAX(near_plane, 1e-20);
+    view->far_plane = (float)(light->range + light->radius);
+}
+
+raster_view shadow_page_view(const shadow_light *light, page_key key) {
+    raster_view view = {.width = TILE_SIZE, .height = TILE_SIZE, .samples = 1, .for_shadows = true};
+    const double texel = ldexp(1, (key.layer & ((1 << LAYER_PART_SHIFT) - 1)) - 127),
+                 step = page_step(&light->projection);
+    const double corner[2] = {(int16_t)key.place * step, (key.place >> 16) * step};
+    if (light->projection.directional)
+        aim_directional(light, texel, corner, key.layer >> LAYER_PART_SHIFT, &view);
+    else
+        aim_lamp(light, texel, corner, key.layer >> LAYER_PART_SHIFT, &view);
+    return view;
+}
