@@ -51,8 +51,8 @@ static shadow_light lamp_light(const brume_light *lamp, dvec3 eye, const shadow_
     return light;
 }
 
-static shadow_light sky_light_of(dvec3 eye, const shadow_settings *settings) {
-    shadow_light light = directional_light(settings->to_sky, eye);
+static shadow_light sky_light_of(double side, dvec3 eye, const shadow_settings *settings) {
+    shadow_light light = directional_light(dvec3_scale(settings->to_sky, side), eye);
     if (settings->sky_reach > 0) {
         light.projection.slabs_per_metre = (float)MIN(SLABS_IN_REACH / settings->sky_reach, 1e20);
         light.projection.slab_phase = (float)evenly_drawn(settings->pass, 2);
@@ -63,8 +63,8 @@ static shadow_light sky_light_of(dvec3 eye, const shadow_settings *settings) {
 shadow_light shadow_light_make(size_t number, const brume_scene *scene, dvec3 eye,
                                const shadow_settings *settings) {
     shadow_light light = number == SHADOW_SUN ? directional_light(settings->to_sun, eye)
-                         : number == SHADOW_SKY
-                             ? sky_light_of(eye, settings)
+                         : number < SHADOW_FIRST_LAMP
+                             ? sky_light_of(number == SHADOW_SKY ? 1 : -1, eye, settings)
                              : lamp_light(&scene->lights[number - SHADOW_FIRST_LAMP], eye, settings);
     light.projection.light = (int32_t)number;
     return light;

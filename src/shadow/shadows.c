@@ -47,6 +47,7 @@ bool shadow_map_start(shadow_map *map, const kernel_set *kernels, const brume_sc
     map->lens = camera->orthographic ? (shadow_lens){camera_rays(camera), pixel, 0x1p-21F}
                                      : (shadow_lens){camera_rays(camera), 0, pixel};
     map->detail = settings->detail;
+    map->pass = (uint32_t)settings->pass;
     if (!map->pages)
         map->pages = page_cache_create();
     return map->pages && page_cache_clear(map->pages);
@@ -64,6 +65,7 @@ bool shadow_reader_start(shadow_reader *reader, shadow_map *map) {
 static int32_t draw_page(const shadow_map *map, rasterizer *r, page_key key) {
     raster_view view = shadow_page_view(&map->lights[key.light], key);
     view.detail = map->detail;
+    view.seed = map->pass;
     if (!rasterizer_draw(r, map->kernels, map->scene, &view, 0, 0))
         return MISSING_PAGE;
     if (rasterizer_is_empty(r))

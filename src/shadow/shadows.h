@@ -9,14 +9,17 @@
 #include "kernels/raster/draw.h"
 #include "kernels/shade/surface.h"
 #include "kernels/shadow/query.h"
-#include "raster/bins.h"
+#include "raster/rasterizer.h"
 #include "scene/camera.h"
 #include "scene/scene.h"
+
+#include <stdatomic.h>
 
 /* Lights by number. The scene's light i is SHADOW_FIRST_LAMP + i, whether or not it asks for shadows. */
 enum {
     SHADOW_SUN,
     SHADOW_SKY,
+    SHADOW_SKY_BEHIND, /* from the opposite direction */
     SHADOW_FIRST_LAMP
 };
 
@@ -37,6 +40,7 @@ typedef struct shadow_map {
     camera_frame camera;
     shadow_lens lens;
     raster_detail detail;
+    uint32_t pass;
     struct shadow_light *lights;
     size_t light_capacity;
     struct page_cache *pages;
@@ -80,7 +84,7 @@ static inline box shadow_caster_bounds(const shadow_map *map, const affine *axes
 
 /* The former calls, until their callers have moved. */
 static inline bool shadow_map_prepare(shadow_map *map, brume_context *context, const brume_scene *scene,
-                                      const camera_frame *camera, const bin_summary *seen, dvec3 to_sun) {
+                                      const camera_frame *camera, const void *seen, dvec3 to_sun) {
     (void)seen;
     return shadow_map_start(map, context->kernels, scene, camera, &(shadow_settings){.to_sun = to_sun});
 }
