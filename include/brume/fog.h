@@ -60,8 +60,58 @@ typedef struct brume_atmosphere {
     float glow_exponent;    /* 0..10000, default 8 */
     float opacity;          /* 0..1, default 1 */
     float sky;              /* 0..1, default 1: multiplies the fog on sky pixels */
-    uint32_t reserved[8];
+
+    /* Default NULL: the fog's `haze`; else replaces it here alone. With `scattering`, bake one with a blur of
+     * BRUME_SCATTERING_BLUR, as scene files do, or a photographed sky's buildings show in near fog. */
+    const brume_cubemap *haze;
+
+    uint32_t reserved[6];
 } brume_atmosphere;
+
+#define BRUME_SCATTERING_BLUR 30.0F
+
+/* The light that the sun and the lamps leave in the atmosphere: shafts, halos and beams. */
+typedef struct brume_scattering {
+    bool enabled;     /* default false */
+    float sun, lamps; /* multiply their light in the air; at least 0, default 1 */
+    float anisotropy; /* Henyey and Greenstein's g: -0.95..0.95, default 0.5; above 0 is forward */
+    float shadowing;  /* 0..1, default 0: how much the fog itself dims the sun */
+    float reach;      /* metres toward the sun over which it does; default 100 */
+    uint32_t reserved[2];
+} brume_scattering;
+
+/* A smooth fractal field with a mean of 1, which multiplies a density. */
+typedef struct brume_noise {
+    bool enabled;  /* default false */
+    float amount;  /* 0..1, default 0.7; at 1 it has clear gaps */
+    float size;    /* of its largest features, in metres; above 0, default 20 */
+    float wind[3]; /* metres that it drifts in each second of the view's `time`; default 0 */
+    uint32_t seed; /* default 1 */
+    uint32_t reserved[1];
+} brume_noise;
+
+#define BRUME_MAX_BODIES 64
+
+typedef enum brume_body_shape {
+    BRUME_BODY_BOX = 0,
+    BRUME_BODY_SPHERE = 1,
+} brume_body_shape;
+
+/* A shape that adds density * smoothstep(0, edge, s) to the atmosphere, `s` metres inside its surface. */
+typedef struct brume_body {
+    brume_body_shape shape; /* default box */
+    float density;          /* per metre; default 0.1. A negative one clears the air. */
+    double center[3];       /* default the origin */
+    double size[3];         /* of a box, in metres; default 1 */
+    double axes[3][3];      /* of a box: the unit vectors that `size` runs along; default +X, +Y and +Z */
+    double radius;          /* of a sphere, in metres; default 0.5 */
+    float edge;             /* metres; default 0, a hard edge */
+    float color[3];         /* multiplies the light of its share of the fog; default white */
+    brume_noise noise;      /* its own, which also frays its edge; default off */
+    uint64_t reserved[8];
+} brume_body;
+
+BRUME_API brume_body brume_body_defaults(void);
 
 typedef enum brume_fog_order {
     BRUME_FOG_ORDER_HEIGHT_FIRST = 0,
@@ -86,7 +136,13 @@ typedef struct brume_fog {
     const brume_cubemap *haze;          /* default NULL: the sky's own, baked with the default settings */
     const brume_cubemap *distance_haze; /* default NULL: `haze`; else replaces it in distance fog alone */
 
-    uint64_t reserved[16];
+    /* These give the atmosphere light and a shape. They count only when it is enabled. */
+    brume_scattering scattering;
+    brume_noise noise;
+    const brume_body *bodies; /* default none */
+    size_t body_count;
+
+    uint64_t reserved[6];
 } brume_fog;
 
 BRUME_API brume_fog brume_fog_defaults(void);
@@ -122,6 +178,12 @@ typedef enum brume_fog_key {
     BRUME_FOG_KEY_ATMOSPHERE_GLOW_EXPONENT = 26,
     BRUME_FOG_KEY_ATMOSPHERE_OPACITY = 27,
     BRUME_FOG_KEY_ATMOSPHERE_SKY = 28,
+    BRUME_FOG_KEY_SCATTERING_SUN = 29,
+    BRUME_FOG_KEY_SCATTERING_LAMPS = 30,
+    BRUME_FOG_KEY_SCATTERING_ANISOTROPY = 31,
+    BRUME_FOG_KEY_SCATTERING_SHADOWING = 32,
+    BRUME_FOG_KEY_SCATTERING_REACH = 33,
+    BRUME_FOG_KEY_NOISE_AMOUNT = 34,
 } brume_fog_key;
 
 #define BRUME_FOG_KEY_BIT(key) (UINT64_C(1) << (key))
@@ -143,8 +205,8 @@ typedef struct brume_volume {
     double weight;            /* 0..1, default 1 */
     double blend_distance;    /* metres outside the shape over which it fades; default 0, a hard edge */
 
-    /* Only the keys in `keys` count, and of the three parts only those enabled here. A part that the view
-     * lacks fades in from opacity 0. The cubemaps are ignored. */
+    /* Only the keys in `keys` count, and of the parts only those enabled here. A part that the view lacks
+     * fades in from nothing. Cubemaps, bodies and all of the noise but its amount are ignored. */
     brume_fog fog;
     uint64_t keys; /* BRUME_FOG_KEY_BIT of each; default none */
 

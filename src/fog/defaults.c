@@ -1,5 +1,7 @@
 #include <brume/fog_pass.h>
 
+static const brume_noise DEFAULT_NOISE = {.amount = 0.7F, .size = 20, .seed = 1};
+
 brume_fog brume_fog_defaults(void) {
     return (brume_fog){
         .distance = {.end = 50, .color = {1, 1, 1}, .sky_share = 1, .density = 0.01F, .opacity = 1},
@@ -12,7 +14,18 @@ brume_fog brume_fog_defaults(void) {
                        .opacity = 1,
                        .sky = 1},
         .sky_distance = 1000,
+        .scattering = {.sun = 1, .lamps = 1, .anisotropy = 0.5F, .reach = 100},
+        .noise = DEFAULT_NOISE,
     };
+}
+
+brume_body brume_body_defaults(void) {
+    return (brume_body){.density = 0.1F,
+                        .size = {1, 1, 1},
+                        .axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+                        .radius = 0.5,
+                        .color = {1, 1, 1},
+                        .noise = DEFAULT_NOISE};
 }
 
 brume_volume brume_volume_defaults(void) {

@@ -47,6 +47,14 @@ typedef enum fog_key_type {
     X(ATMOSPHERE_GLOW_EXPONENT, "atmosphere.sun_glow.exponent", atmosphere.glow_exponent, NUMBER, 0, 10000, "") \
     X(ATMOSPHERE_OPACITY, "atmosphere.opacity", atmosphere.opacity, NUMBER, 0, 1, "") \
     X(ATMOSPHERE_SKY, "atmosphere.sky", atmosphere.sky, NUMBER, 0, 1, "")
+
+#define LIT_FOG_KEYS(X) \
+    X(SCATTERING_SUN, "atmosphere.scattering.sun", scattering.sun, NUMBER, 0, FOG_LARGEST, "") \
+    X(SCATTERING_LAMPS, "atmosphere.scattering.lamps", scattering.lamps, NUMBER, 0, FOG_LARGEST, "") \
+    X(SCATTERING_ANISOTROPY, "atmosphere.scattering.anisotropy", scattering.anisotropy, NUMBER, -0.95, 0.95, "") \
+    X(SCATTERING_SHADOWING, "atmosphere.scattering.shadowing", scattering.shadowing, NUMBER, 0, 1, "") \
+    X(SCATTERING_REACH, "atmosphere.scattering.reach", scattering.reach, NUMBER, 0, FOG_LARGEST, "") \
+    X(NOISE_AMOUNT, "atmosphere.noise.amount", noise.amount, NUMBER, 0, 1, "")
 /* clang-format on */
 
 typedef struct fog_key {

@@ -1,5 +1,6 @@
 #include "fog/settings.h"
 
+#include "core/arguments.h"
 #include "core/error.h"
 #include "core/memory.h"
 #include "core/numeric.h"
@@ -8,21 +9,24 @@
 
 #include <stdlib.h>
 
-static const fog_key keys[] = {FOG_KEYS(FOG_KEY_ROW)};
+static const fog_key keys[] = {FOG_KEYS(FOG_KEY_ROW) LIT_FOG_KEYS(FOG_KEY_ROW)};
 
 /* A part of the fog, whose keys are consecutive. */
 typedef struct fog_part {
     size_t enabled; /* its offset */
-    brume_fog_key first, last, opacity;
+    brume_fog_key first, last;
+    uint64_t strengths; /* the keys that make it nothing when they are 0 */
 } fog_part;
 
+#define KEY(name) BRUME_FOG_KEY_##name
+#define BIT(name) BRUME_FOG_KEY_BIT(KEY(name))
 static const fog_part parts[] = {
-    {offsetof(brume_fog, distance.enabled), BRUME_FOG_KEY_DISTANCE_START, BRUME_FOG_KEY_DISTANCE_DISSOLVE,
-     BRUME_FOG_KEY_DISTANCE_OPACITY},
-    {offsetof(brume_fog, height.enabled), BRUME_FOG_KEY_HEIGHT_MIN, BRUME_FOG_KEY_HEIGHT_SKY,
-     BRUME_FOG_KEY_HEIGHT_OPACITY},
-    {offsetof(brume_fog, atmosphere.enabled), BRUME_FOG_KEY_ATMOSPHERE_DENSITY, BRUME_FOG_KEY_ATMOSPHERE_SKY,
-     BRUME_FOG_KEY_ATMOSPHERE_OPACITY},
+    {offsetof(brume_fog, distance.enabled), KEY(DISTANCE_START), KEY(DISTANCE_DISSOLVE), BIT(DISTANCE_OPACITY)},
+    {offsetof(brume_fog, height.enabled), KEY(HEIGHT_MIN), KEY(HEIGHT_SKY), BIT(HEIGHT_OPACITY)},
+    {offsetof(brume_fog, atmosphere.enabled), KEY(ATMOSPHERE_DENSITY), KEY(NOISE_AMOUNT), BIT(ATMOSPHERE_OPACITY)},
+    {offsetof(brume_fog, scattering.enabled), KEY(SCATTERING_SUN), KEY(SCATTERING_REACH),
+     BIT(SCATTERING_SUN) | BIT(SCATTERING_LAMPS) | BIT(SCATTERING_SHADOWING)},
+    {offsetof(brume_fog, noise.enabled), KEY(NOISE_AMOUNT), KEY(NOISE_AMOUNT), BIT(NOISE_AMOUNT)},
 };
 
 static bool has_part(const brume_fog *fog, const fog_part *part) {
@@ -73,7 +77,18 @@ static brume_status check_keys(const brume_fog *fog, uint64_t named, brume_error
     return BRUME_OK;
 }
 
+static brume_status check_reserved_fields(const brume_fog *fog, brume_error *error) {
+    TRY(CHECK_RESERVED(fog, "fog", error));
+    TRY(CHECK_RESERVED(&fog->distance, "fog.distance", error));
+    TRY(CHECK_RESERVED(&fog->height, "fog.height", error));
+    TRY(CHECK_RESERVED(&fog->atmosphere, "fog.atmosphere", error));
+    TRY(CHECK_RESERVED(&fog->scattering, "fog.scattering", error));
+    return CHECK_RESERVED(&fog->noise, "fog.noise", error);
+}
+
 static brume_status check_volume(const brume_volume *volume, brume_error *error) {
+    TRY(CHECK_RESERVED(volume, "volume", error));
+    TRY(check_reserved_fields(&volume->fog, error));
     if ((unsigned)volume->shape > BRUME_VOLUME_SPHERE)
         return FAIL_INVALID(error, "shape %d is not a shape", (int)volume->shape);
     if (!doubles_are_finite(volume->center, 3) || !isfinite(volume->priority))
@@ -134,32 +149,36 @@ static void move_key(fog_key_type type, void *field, const void *goal, double t)
     }
 }
 
-/* The fog so far. A part that the view lacks fades in toward `full`, unless a volume names its opacity. */
+/* The fog so far. A part that the view lacks fades in: each of its strengths goes from 0 toward `full`,
+ * unless a volume names it. */
 typedef struct blend_state {
     brume_fog fog;
-    float full[COUNT_OF(parts)];
+    float full[COUNT_OF(keys)];
 } blend_state;
 
-static void fade_in(blend_state *state, size_t index, const brume_volume *volume, double t) {
-    const fog_part *part = &parts[index];
+static void fade_in(blend_state *state, const fog_part *part, const brume_volume *volume, double t) {
     bool *enabled = (bool *)((char *)&state->fog + part->enabled);
-    float *opacity = place_of(&state->fog, part->opacity);
-    if (!*enabled) {
-        state->full[index] = *opacity;
-        *opacity = 0;
-        *enabled = true;
+    for (size_t key = part->first; key <= part->last; key++) {
+        if (!(part->strengths & BRUME_FOG_KEY_BIT(key)))
+            continue;
+        float *strength = place_of(&state->fog, key);
+        if (!*enabled) {
+            state->full[key] = *strength;
+            *strength = 0;
+        }
+        if (volume->keys & BRUME_FOG_KEY_BIT(key))
+            move_key(FOG_TYPE_NUMBER, &state->full[key], value_of(&volume->fog, key), t);
+        else
+            move_key(FOG_TYPE_NUMBER, strength, &state->full[key], t);
     }
-    if (volume->keys & BRUME_FOG_KEY_BIT(part->opacity))
-        move_key(FOG_TYPE_NUMBER, &state->full[index], value_of(&volume->fog, part->opacity), t);
-    else
-        move_key(FOG_TYPE_NUMBER, opacity, &state->full[index], t);
+    *enabled = true;
 }
 
 static void apply_volume(blend_state *state, const brume_view *view, const brume_volume *volume) {
     const double t = influence(volume, &view->camera);
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         if (has_part(&volume->fog, &parts[i]) && !has_part(&view->fog, &parts[i]))
-            fade_in(state, i, volume, t);
+            fade_in(state, &parts[i], volume, t);
     const uint64_t named = keys_in_force(&volume->fog, volume->keys);
     for (size_t key = 0; key < COUNT_OF(keys); key++)
         if (named & BRUME_FOG_KEY_BIT(key))
@@ -193,6 +212,7 @@ static brume_status apply_volumes(const brume_view *view, brume_fog *fog, brume_
 
 brume_status fog_settings_resolve(const brume_view *view, brume_fog *fog, brume_error *error) {
     *fog = view->fog;
+    TRY(check_reserved_fields(fog, error));
     TRY(check_keys(fog, keys_in_force(fog, UINT64_MAX), error));
     const brume_distance_fog *distance = &fog->distance;
     if (distance->enabled && distance->curve <= BRUME_FOG_CURVE_SMOOTH && distance->end <= distance->start)
