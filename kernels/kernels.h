@@ -2,8 +2,10 @@
  * functions, its family. Kernels know plain arrays and small structs, and never allocate. */
 #pragma once
 
+#include "kernels/air/tables.h"
 #include "kernels/composite/tables.h"
 #include "kernels/fog/tables.h"
+#include "kernels/indirect/tables.h"
 #include "kernels/output/tables.h"
 #include "kernels/raster/tables.h"
 #include "kernels/shade/tables.h"
@@ -18,7 +20,9 @@
     SHADOW_TABLES(X) \
     SHADE_TABLES(X) \
     COMPOSITE_TABLES(X) \
+    INDIRECT_TABLES(X) \
     OUTPUT_TABLES(X) \
+    AIR_TABLES(X) \
     FOG_TABLES(X) \
     /* one a line */
 /* clang-format on */

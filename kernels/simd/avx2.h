@@ -91,18 +91,18 @@ INLINE vi vi_lookup16(const void *table, vi index) {
                      vi_permute(vi_load(entries), index));
 }
 
-/* Both work out a permutation, four bits a lane, with BMI2's bit extract and deposit. */
-INLINE uint32_t nibbles_of(vm m) {
-    return _pdep_u32(vm_bits(m), 0x11111111) * 15;
-}
 INLINE vi vi_permute_by_nibbles(vi v, uint32_t order) {
     return vi_permute(v, vi_set((int32_t)order) >> (vi_lane_index() * 4));
 }
+
+/* Each mask's permutation, four bits a lane. BMI2 could work it out, but takes 100 cycles on Zen 1 and 2. */
+extern __attribute__((visibility("hidden"))) const uint32_t compress_orders[256], expand_orders[256];
+
 INLINE vi vi_compress(vm m, vi v) {
-    return vi_permute_by_nibbles(v, _pext_u32(0x76543210, nibbles_of(m)));
+    return vi_permute_by_nibbles(v, compress_orders[vm_bits(m)]);
 }
 INLINE vi vi_expand(vm m, vi v) {
-    return vi_permute_by_nibbles(v, _pdep_u32(0x76543210, nibbles_of(m)));
+    return vi_permute_by_nibbles(v, expand_orders[vm_bits(m)]);
 }
 
 INLINE vf vf_from_quads(const char *base, const uint32_t *at, size_t scale) {

@@ -21,9 +21,11 @@ typedef struct fog_part {
 #define KEY(name) BRUME_FOG_KEY_##name
 #define BIT(name) BRUME_FOG_KEY_BIT(KEY(name))
 static const fog_part parts[] = {
-    {offsetof(brume_fog, distance.enabled), KEY(DISTANCE_START), KEY(DISTANCE_DISSOLVE), BIT(DISTANCE_OPACITY)},
+    {offsetof(brume_fog, distance.enabled), KEY(DISTANCE_START), KEY(DISTANCE_DISSOLVE),
+     BIT(DISTANCE_OPACITY)},
     {offsetof(brume_fog, height.enabled), KEY(HEIGHT_MIN), KEY(HEIGHT_SKY), BIT(HEIGHT_OPACITY)},
-    {offsetof(brume_fog, atmosphere.enabled), KEY(ATMOSPHERE_DENSITY), KEY(NOISE_AMOUNT), BIT(ATMOSPHERE_OPACITY)},
+    {offsetof(brume_fog, atmosphere.enabled), KEY(ATMOSPHERE_DENSITY), KEY(NOISE_AMOUNT),
+     BIT(ATMOSPHERE_OPACITY)},
     {offsetof(brume_fog, scattering.enabled), KEY(SCATTERING_SUN), KEY(SCATTERING_REACH),
      BIT(SCATTERING_SUN) | BIT(SCATTERING_LAMPS) | BIT(SCATTERING_SHADOWING)},
     {offsetof(brume_fog, noise.enabled), KEY(NOISE_AMOUNT), KEY(NOISE_AMOUNT), BIT(NOISE_AMOUNT)},
