@@ -4,8 +4,9 @@
 
 #include "base.h"
 
-#define BRUME_MAX_TRIANGLES 100000000 /* and vertices, in one mesh */
-#define BRUME_MAX_INSTANCES 10000000  /* in one scene */
+#define BRUME_MAX_TRIANGLES 100000000          /* and vertices, in one mesh */
+#define BRUME_MAX_INSTANCES 10000000           /* in one scene */
+#define BRUME_MAX_SCENE_TRIANGLES 100000000000 /* in one scene, with each instance counted */
 #define BRUME_MAX_LIGHTS 1024
 #define BRUME_MAX_SHADOWED_LIGHTS 64 /* of those, with `shadows` */
 
@@ -53,7 +54,14 @@ typedef struct brume_mesh_options {
     brume_attribute uvs[2];    /* u v */
     size_t triangle_count;
     const uint32_t *indices; /* three a triangle, counter-clockwise; NULL takes the vertices in order */
-    uint64_t reserved[8];
+
+    /* Optional. Its threads share the work on a large mesh, so this call must not be inside one of its tasks.
+     */
+    brume_context *context;
+    /* Optional: a mesh made from the same indices and vertex count, such as a skin's rest pose. Its split
+     * into meshlets is used again, which is several times quicker. It is read during the call alone. */
+    const struct brume_mesh *topology;
+    uint64_t reserved[6];
 } brume_mesh_options;
 
 BRUME_API brume_mesh_options brume_mesh_defaults(void);
@@ -136,8 +144,7 @@ typedef struct brume_material {
     const brume_material_extensions *extensions; /* default NULL: their defaults; a scene copies them */
     float translucency; /* the share of the light on its back that shows through; 0..1, default 0 */
     brume_waves waves;
-    bool reflect;        /* mirrors the scene, and not the sky alone; for flat meshes; default false */
-    bool shadow_catcher; /* shows nothing but the shadows and occlusion that fall on it; default false */
+    bool reflect; /* mirrors the scene, and not the sky alone; for flat meshes; default false */
     uint64_t reserved[27];
 } brume_material;
 

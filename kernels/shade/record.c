@@ -33,7 +33,7 @@ typedef struct triangle {
 
 INLINE void find_triangle(const visibility *tile, uint32_t id, triangle *t) {
     const uint32_t source = tile->sources[id];
-    t->draw = tile->draws[source >> SOURCE_DRAW_SHIFT];
+    t->draw = draw_of_source(tile, source);
     t->side = source & SOURCE_BACK ? -1.0F : 1.0F;
     const meshlet m = *t->draw->meshlet;
     const ptrdiff_t plane = padded_count(m.vertex_count);

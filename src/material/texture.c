@@ -1,10 +1,11 @@
 #include "material/texture.h"
 
-#include "core/error.h"
+#include "core/arguments.h"
 #include "core/image.h"
 #include "core/memory.h"
 #include "core/numeric.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -190,12 +191,15 @@ static brume_status check_options(const brume_texture_options *options, brume_er
         (unsigned)options->mip_filter > BRUME_FILTER_NONE)
         return FAIL_INVALID(error,
                             "texture: filters must be linear or nearest, and only mip_filter may be none");
+    TRY(CHECK_RESERVED(options, "texture", error));
     return image_check_color(&options->image, "texture", error);
 }
 
 brume_status brume_texture_create(const brume_texture_options *options, brume_texture **texture,
                                   brume_error *error) {
+    REQUIRE(texture, error);
     *texture = NULL;
+    REQUIRE(options, error);
     TRY(check_options(options, error));
     static const texture_wrap wraps[] = {[BRUME_WRAP_REPEAT] = WRAP_REPEAT,
                                          [BRUME_WRAP_CLAMP] = WRAP_CLAMP,
@@ -219,6 +223,7 @@ brume_status brume_texture_create(const brume_texture_options *options, brume_te
     char *texels = (char *)(made + 1);
     data.texels = texels;
     made->data = data;
+    atomic_init(&made->attachments, NULL);
     const level first = level_of(&data, texels, 0);
     made->least_alpha =
         format_is_float(image->format) ? copy_floats(image, first) : copy_bytes(image, first, data.wide);
@@ -232,6 +237,19 @@ brume_status brume_texture_create(const brume_texture_options *options, brume_te
     return BRUME_OK;
 }
 
+void texture_read_alpha(const brume_texture *texture, int32_t row, uint8_t *alphas) {
+    const texture_data *data = &texture->data;
+    const ptrdiff_t width = data->layout.width, first = (row + 1) * (width + 2) + 1;
+    const uint16_t(*wide)[4] = (const void *)data->texels;
+    const uint8_t(*narrow)[4] = (const void *)data->texels;
+    for (ptrdiff_t x = 0; x < width; x++)
+        alphas[x] = data->wide ? (uint8_t)((wide[first + x][3] + 64) >> 7) : narrow[first + x][3];
+}
+
 void brume_texture_destroy(brume_texture *texture) {
+    for (texture_attachment *at = texture ? texture->attachments : NULL, *next; at; at = next) {
+        next = at->next;
+        free(at);
+    }
     free(texture);
 }

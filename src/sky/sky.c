@@ -1,6 +1,6 @@
 #include "sky/sky.h"
 
-#include "core/error.h"
+#include "core/arguments.h"
 #include "core/numeric.h"
 #include "sky/average.h"
 #include "sky/bake.h"
@@ -8,7 +8,7 @@
 #include "sky/source.h"
 #include "sky/sun.h"
 
-#include <brume/view.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 enum {
@@ -22,6 +22,7 @@ struct brume_sky {
     brume_cubemap haze;
     sky_light light;
     sky_sun sun;
+    uint64_t serial; /* tells it from an earlier sky at the same address */
 };
 
 static brume_status make_source(brume_context *context, const brume_sky_options *options, sky_source *source,
@@ -78,10 +79,16 @@ static brume_status make_haze_and_light(brume_context *context, brume_sky *sky, 
 
 brume_status brume_sky_create(brume_context *context, const brume_sky_options *options, brume_sky **sky,
                               brume_error *error) {
+    static _Atomic uint64_t skies_made;
+    REQUIRE(sky, error);
     *sky = NULL;
+    REQUIRE(context, error);
+    if (options)
+        TRY(CHECK_RESERVED(options, "sky", error));
     brume_sky *made = calloc(1, sizeof *made);
     if (!made)
         return FAIL_MEMORY(error);
+    made->serial = ++skies_made;
     const brume_sky_options defaults = brume_sky_defaults();
     brume_status status = make_source(context, options ? options : &defaults, &made->source, error);
     if (status == BRUME_OK)
@@ -105,7 +112,9 @@ void brume_sky_destroy(brume_sky *sky) {
 
 brume_status brume_cubemap_bake(brume_context *context, const brume_sky *sky, int32_t size, float blur,
                                 brume_cubemap **cubemap, brume_error *error) {
+    REQUIRE(cubemap, error);
     *cubemap = NULL;
+    REQUIRE(context, error);
     if (!sky)
         return FAIL_INVALID(error, "there is no sky to bake");
     if (size < 1)
@@ -128,7 +137,7 @@ bool brume_sun_from_sky(const brume_view *view, brume_sun *sun) {
     sun->intensity = 0;
     if (peak == 0)
         return false;
-    const affine turn = sky_frame(view->sky_rotation);
+    const affine turn = sky_frame_of(view);
     for (int axis = 0; axis < 3; axis++)
         sun->direction[axis] = (float)dvec3_dot(affine_column(&turn, axis), found.direction);
     dvec3_store_floats(sun->color, dvec3_scale(found.color, 1 / peak));
@@ -158,9 +167,49 @@ affine sky_frame(float rotation) {
     return (affine){{{cosine, 0, -sine, 0}, {0, 1, 0, 0}, {sine, 0, cosine, 0}}};
 }
 
+affine sky_frame_of(const brume_view *view) {
+    affine turn = sky_frame(view->sky_rotation);
+    for (int row = 0; view->up == BRUME_UP_Z && row < 3; row++) {
+        const double upward = turn.rows[row][1];
+        turn.rows[row][1] = -turn.rows[row][2];
+        turn.rows[row][2] = upward;
+    }
+    return turn;
+}
+
 sky_painter sky_get_painter(const brume_sky *sky, const pixel_rays *rays, float rotation, float intensity) {
     sky_painter painter = {sky->source, sky_turn_rays(rays, rotation), intensity};
     for (int axis = 0; rays->orthographic && axis < 3; axis++)
         painter.rays.per_x[axis] = painter.rays.per_y[axis] = 0;
     return painter;
+}
+
+/* Texels are half as wide as the blur, so that bilinear filtering shows no creases. */
+static brume_status blur_backdrop(brume_context *context, const brume_sky *sky, float blur, blurred_sky *kept,
+                                  brume_error *error) {
+    if (kept->serial == sky->serial && kept->blur == blur)
+        return BRUME_OK;
+    cubemap_texels cube;
+    TRY(bake(context, sky, (int32_t)CLAMP(230 / blur, 48, ENOUGH_DETAIL), blur, &cube, error));
+    blurred_sky_release(kept);
+    *kept = (blurred_sky){cube, sky->serial, blur};
+    return BRUME_OK;
+}
+
+void blurred_sky_release(blurred_sky *kept) {
+    free(kept->cube.rgb);
+}
+
+brume_status sky_apply_backdrop(brume_context *context, const brume_sky *sky, const brume_backdrop *backdrop,
+                                blurred_sky *kept, sky_painter *painter, brume_error *error) {
+    if (backdrop->type == BRUME_BACKDROP_COLOR) {
+        const float *color = backdrop->color;
+        painter->source = (sky_source){.form = SKY_FLAT, .color = {color[0], color[1], color[2]}};
+        painter->intensity = 1;
+    } else if (backdrop->type == BRUME_BACKDROP_BLURRED && backdrop->blur >= LEAST_BLUR &&
+               sky->source.form != SKY_FLAT) {
+        TRY(blur_backdrop(context, sky, backdrop->blur, kept, error));
+        painter->source = (sky_source){.form = SKY_CUBE, .cube = kept->cube};
+    }
+    return BRUME_OK;
 }
