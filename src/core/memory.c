@@ -43,3 +43,15 @@ bool list_grow(void *items_address, size_t *capacity, size_t needed, size_t size
     *capacity = room;
     return true;
 }
+
+void *scratch_reserve(scratch_memory *memory, size_t count, size_t size) {
+    size_t bytes = 0;
+    if (__builtin_mul_overflow(count, size, &bytes))
+        return NULL;
+    if (!memory->bytes || bytes > memory->size) {
+        free(memory->bytes);
+        memory->bytes = allocate(count, size);
+        memory->size = memory->bytes ? bytes : 0;
+    }
+    return memory->bytes;
+}

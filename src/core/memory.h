@@ -30,3 +30,12 @@ void *allocate_zeroed(size_t count, size_t size);
 #define LIST_PUSH(list, ...) (LIST_RESERVE(list, 1) && ((list)->items[(list)->count++] = (__VA_ARGS__), true))
 
 bool list_grow(void *items_address, size_t *capacity, size_t needed, size_t size);
+
+/* Memory that is kept from frame to frame, without its contents. All zeros is empty. Release `bytes`. */
+typedef struct scratch_memory {
+    void *bytes;
+    size_t size;
+} scratch_memory;
+
+/* Room for `count` items, as from allocate. NULL when memory runs out. */
+void *scratch_reserve(scratch_memory *memory, size_t count, size_t size);
