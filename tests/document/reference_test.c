@@ -17,6 +17,7 @@ static const struct {
     {"| waypoint key |", {"camera.path"}},
     {"| lamp key |", {"lights.lamps"}},
     {"| volume key |", {"volumes"}},
+    {"| body key |", {"fog.atmosphere.bodies"}},
     {"| object key |", {"objects"}},
     {"| scatter key |", {"objects", "scatter"}},
 };

@@ -75,11 +75,8 @@ static brume_status load_sky(asset_store *store, const scene_settings *settings,
                       brume_sky_create(store->context, sky, &(*found)->sky, error), error);
 }
 
-/* Leaves *haze NULL where the sky's own will do. */
 static brume_status load_haze(asset_store *store, const brume_sky *sky, int32_t size, float blur,
                               const brume_cubemap **haze, brume_error *error) {
-    if (!sky || (size == BRUME_DEFAULT_CUBEMAP_SIZE && blur == BRUME_DEFAULT_CUBEMAP_BLUR))
-        return BRUME_OK;
     const struct {
         uint64_t sky; /* its address names it, since every store that holds this haze holds it too */
         int32_t size;
@@ -105,6 +102,12 @@ brume_status backdrop_load(asset_store *store, const scene_settings *settings, b
         TRY(load_panorama(store, ASSET_CUBEMAP, settings->cubemap, &found, error));
         view->fog.distance_haze = found->cubemap;
     }
-    return load_haze(store, view->sky, settings->cubemap_size, settings->cubemap_blur, &view->fog.haze,
-                     error);
+    if (!view->sky)
+        return BRUME_OK;
+    const int32_t size = settings->cubemap_size;
+    if (size != BRUME_DEFAULT_CUBEMAP_SIZE || settings->cubemap_blur != BRUME_DEFAULT_CUBEMAP_BLUR)
+        TRY(load_haze(store, view->sky, size, settings->cubemap_blur, &view->fog.haze, error));
+    if (settings->atmosphere_blur != settings->cubemap_blur && atmosphere_may_use_haze(settings))
+        TRY(load_haze(store, view->sky, size, settings->atmosphere_blur, &view->fog.atmosphere.haze, error));
+    return BRUME_OK;
 }

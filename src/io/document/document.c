@@ -19,20 +19,29 @@ brume_document_options brume_document_defaults(void) {
     return (brume_document_options){0};
 }
 
+/* The library takes its structs as plain arrays, and each of a list's records holds one. NULL on failure. */
+static void *gather(arena *memory, const void *records, size_t count, size_t stride, size_t offset,
+                    size_t size) {
+    char *array = arena_allocate(memory, count, size);
+    for (size_t i = 0; array && i < count; i++)
+        memcpy(array + i * size, (const char *)records + i * stride + offset, size);
+    return array;
+}
+
+#define GATHER(memory, list, type, field)                                                                    \
+    gather(memory, (list).items, (list).count, sizeof(type), offsetof(type, field), sizeof(list).items->field)
+
 static brume_status assemble_view(brume_document *document, brume_error *error) {
     const scene_settings *settings = &document->settings;
-    brume_volume *volumes = arena_allocate(&document->memory, settings->volumes.count, sizeof *volumes);
-    document->lamps = arena_allocate(&document->memory, settings->lamps.count, sizeof *document->lamps);
-    if (!volumes || !document->lamps)
+    brume_view *view = &document->view;
+    *view = settings->view;
+    view->volume_count = settings->volumes.count;
+    view->fog.body_count = settings->bodies.count;
+    if (!(view->volumes = GATHER(&document->memory, settings->volumes, volume_settings, volume)) ||
+        !(view->fog.bodies = GATHER(&document->memory, settings->bodies, body_settings, body)) ||
+        !(document->lamps = GATHER(&document->memory, settings->lamps, lamp_settings, light)))
         return FAIL_MEMORY(error);
-    for (size_t i = 0; i < settings->lamps.count; i++)
-        document->lamps[i] = settings->lamps.items[i].light;
-    for (size_t i = 0; i < settings->volumes.count; i++)
-        volumes[i] = settings->volumes.items[i].volume;
-    document->view = settings->view;
-    document->view.volumes = volumes;
-    document->view.volume_count = settings->volumes.count;
-    return backdrop_load(&document->store, settings, &document->view, error);
+    return backdrop_load(&document->store, settings, view, error);
 }
 
 /* Makes all that the settings ask for, but for a staging that is already set. */

@@ -37,6 +37,11 @@
 #define FOG_ROW(key, name, field, type, low, high, words)                                                    \
     KEY("fog." name, FOG.field, FOG_##type(low, high, words)),
 
+/* All of a brume_noise but its amount, which a volume can blend. */
+#define NOISE_SHAPE(prefix, noise)                                                                           \
+    KEY(prefix "size", noise.size, POSITIVE(KEY_FLOAT, LARGE)), KEY(prefix "wind", noise.wind, VELOCITY),    \
+        KEY(prefix "seed", noise.seed, INTEGER(0, UINT32_MAX))
+
 #define RECORD_TYPE(table, start, finish)                                                                    \
     { table, COUNT_OF(table), sizeof(RECORD), start, finish }
 
@@ -68,6 +73,22 @@ static const scene_key lamp_keys[] = {
 static const record_type lamp_record = RECORD_TYPE(lamp_keys, start_lamp, finish_lamp);
 #undef RECORD
 
+#define RECORD body_settings
+static const scene_key body_keys[] = {
+    KEY("box.center", body.center, POINT),
+    KEY("box.size", body.size, NUMBERS(KEY_DOUBLE, 3, 0, LARGE), .flags = KEY_ABOVE_MIN | KEY_OR_ONE),
+    KEY("rotation", rotation, NUMBERS(KEY_DOUBLE, 3, -LARGE, LARGE), .needs = "box"),
+    KEY("sphere.center", body.center, POINT),
+    KEY("sphere.radius", body.radius, POSITIVE(KEY_DOUBLE, LARGE)),
+    KEY("density", body.density, FLOAT(-LARGE, LARGE)),
+    KEY("edge", body.edge, FLOAT(0, LARGE)),
+    KEY("color", body.color, COLOR),
+    KEY("noise.amount", body.noise.amount, SHARE),
+    NOISE_SHAPE("noise.", body.noise),
+};
+static const record_type body_record = RECORD_TYPE(body_keys, start_body, finish_body);
+#undef RECORD
+
 #define RECORD volume_settings
 #define FOG volume.fog
 static const scene_key volume_keys[] = {
@@ -81,8 +102,13 @@ static const scene_key volume_keys[] = {
     {"fog.distance.cubemap", .type = KEY_UNBLENDED},
     {"fog.distance.cubemap_size", .type = KEY_UNBLENDED},
     {"fog.distance.blur", .type = KEY_UNBLENDED},
+    {"fog.atmosphere.blur", .type = KEY_UNBLENDED},
+    {"fog.atmosphere.bodies", .type = KEY_UNBLENDED},
+    {"fog.atmosphere.noise.size", .type = KEY_UNBLENDED},
+    {"fog.atmosphere.noise.wind", .type = KEY_UNBLENDED},
+    {"fog.atmosphere.noise.seed", .type = KEY_UNBLENDED},
     KEY("fog.atmosphere.visibility", visibility, FLOAT(1e-6, INFINITY)),
-    FOG_KEYS(FOG_ROW)};
+    FOG_KEYS(FOG_ROW) LIT_FOG_KEYS(FOG_ROW)};
 static const record_type volume_record = RECORD_TYPE(volume_keys, start_volume, finish_volume);
 #undef FOG
 #undef RECORD
@@ -234,7 +260,8 @@ static const scene_key scene_keys[] = {
     KEY("sky.sun_size", sky.sun_size, FLOAT(0, 45)),
     KEY("sky.sun_direction", sky.sun_direction, DIRECTION(KEY_FLOAT)),
 
-    KEY("lights.sun.direction", sun_direction, NUMBERS(KEY_FLOAT, 3, -LARGE, LARGE), .flags = KEY_NOT_ZERO | KEY_OR_SKY),
+    KEY("lights.sun.direction", sun_direction, NUMBERS(KEY_FLOAT, 3, -LARGE, LARGE),
+        .flags = KEY_NOT_ZERO | KEY_OR_SKY),
     KEY("lights.sun.color", view.sun.color, COLOR),
     KEY("lights.sun.intensity", view.sun.intensity, FLOAT(0, 1e6)),
     KEY("lights.sun.shadows", view.sun.shadows, BOOL),
@@ -247,6 +274,9 @@ static const scene_key scene_keys[] = {
     KEY("fog.distance.cubemap", cubemap, .type = KEY_FACES),
     KEY("fog.distance.cubemap_size", cubemap_size, INTEGER(1, BRUME_MAX_BAKE_SIZE)),
     KEY("fog.distance.blur", cubemap_blur, FLOAT(0, 180)),
+    KEY("fog.atmosphere.blur", atmosphere_blur, FLOAT(0, 180)),
+    KEY("fog.atmosphere.bodies", bodies, LIST_OF(body_record)),
+    NOISE_SHAPE("fog.atmosphere.noise.", view.fog.noise),
     KEY("fog.atmosphere.visibility", visibility, FLOAT(1e-6, INFINITY)),
-    FOG_KEYS(FOG_ROW)};
+    FOG_KEYS(FOG_ROW) LIT_FOG_KEYS(FOG_ROW)};
 const record_type scene_record = RECORD_TYPE(scene_keys, start_scene, finish_scene);

@@ -14,8 +14,8 @@ enum {
 typedef struct builder {
     brume_context *context;
     double time;
- brume_up up;
- layout *made;
+    brume_up up;
+    layout *made;
     LIST(brume_instance) instances;
     LIST(brume_material) materials;
     LIST(brume_light) lights;
@@ -36,9 +36,7 @@ static affine object_transform(const object_settings *object) {
         memcpy(given.rows, object->matrix, sizeof given.rows);
         return given;
     }
-    const affine x = turn_about(0, object->rotation[0]), y = turn_about(1, object->rotation[1]),
-                 z = turn_about(2, object->rotation[2]), xz = affine_multiply(&x, &z);
-    affine m = affine_multiply(&y, &xz);
+    affine m = turn_by(object->rotation);
     for (int row = 0; row < 3; row++) {
         for (int column = 0; column < 3; column++)
             m.rows[row][column] *= object->scale[column];
@@ -76,7 +74,8 @@ static brume_camera move_camera(brume_camera camera, const affine *by) {
 
 static void apply_maps(const object_settings *object, brume_material *material) {
     const surface_settings *surface = &object->surface;
-    const brume_map tiled = {.transform = {{surface->texture_repeat[0], 0, 0}, {0, surface->texture_repeat[1], 0}}};
+    const brume_map tiled = {
+        .transform = {{surface->texture_repeat[0], 0, 0}, {0, surface->texture_repeat[1], 0}}};
     if (object->normal_map) {
         material->normal_map = tiled;
         material->normal_map.texture = object->normal_map->texture;
@@ -217,7 +216,9 @@ static brume_status add_solid(builder *build, const placed *at) {
     TRY(make_room(build, count, 1, 0));
     for (size_t i = 0; i < count; i++) {
         brume_instance instance = brume_instance_defaults();
-        instance.mesh = ground ? terrain_patch(ground, i) : object->mesh ? object->mesh : object->geometry->mesh;
+        instance.mesh = ground         ? terrain_patch(ground, i)
+                        : object->mesh ? object->mesh
+                                       : object->geometry->mesh;
         add_instance(build, at, instance);
     }
     add_material(build, at, ground ? terrain_material(ground) : brume_material_defaults());
@@ -245,7 +246,7 @@ static brume_status add_scatter(builder *build, const scatter_settings *scatter,
     const size_t first_instance = build->instances.count, first_material = build->materials.count,
                  first_light = build->lights.count, camera_count = build->made->cameras.count;
     const affine upright = world_to_upright(build->up);
- TRY(add_object(build, scatter->object, &upright, ground->id, NULL));
+    TRY(add_object(build, scatter->object, &upright, ground->id, NULL));
     build->made->cameras.count = camera_count;
     const size_t instances = build->instances.count - first_instance,
                  materials = build->materials.count - first_material,
@@ -275,7 +276,8 @@ static brume_status add_scatter(builder *build, const scatter_settings *scatter,
 static brume_status add_object(builder *build, const object_settings *object, const affine *outer,
                                uint32_t id, const placed *group) {
     const affine own = object_transform(object), stand = upright_to_world(build->up);
-    placed at = {object, affine_multiply(outer, &own), node_find(object->source, "id") ? object->id : id, group};
+    placed at = {object, affine_multiply(outer, &own), node_find(object->source, "id") ? object->id : id,
+                 group};
     if (object->kind == OBJECT_GROUP) {
         for (size_t i = 0; i < object->group.count; i++)
             TRY(add_object(build, &object->group.items[i], &at.transform, at.id, &at));

@@ -32,11 +32,33 @@ brume_status finish_lamp(void *record, brume_error *error) {
     return BRUME_OK;
 }
 
+void start_body(void *record) {
+    ((body_settings *)record)->body = brume_body_defaults();
+}
+
+brume_status finish_body(void *record, brume_error *error) {
+    body_settings *settings = record;
+    brume_body *body = &settings->body;
+    int shape;
+    TRY(pick_one(settings->source, NAMES("box", "sphere"), &shape, error));
+    if (shape < 0)
+        return FAIL_AT(settings->source, error,
+                       "an item of fog.atmosphere.bodies needs a 'box' or a 'sphere'");
+    body->shape = shape == 0 ? BRUME_BODY_BOX : BRUME_BODY_SPHERE;
+    body->noise.enabled = node_find(settings->source, "noise");
+    const affine turn = turn_by(settings->rotation);
+    for (int axis = 0; axis < 3; axis++)
+        dvec3_store(body->axes[axis], affine_column(&turn, axis));
+    return BRUME_OK;
+}
+
 /* Turns on the parts that are present, in the file's own fog or a volume's. */
 static brume_status finish_fog(const node *source, float visibility, brume_fog *fog, brume_error *error) {
     fog->distance.enabled = node_find(source, "fog.distance");
     fog->height.enabled = node_find(source, "fog.height");
     fog->atmosphere.enabled = node_find(source, "fog.atmosphere");
+    fog->scattering.enabled = node_find(source, "fog.atmosphere.scattering");
+    fog->noise.enabled = node_find(source, "fog.atmosphere.noise");
     int measure;
     TRY(pick_one(source, NAMES("fog.atmosphere.density", "fog.atmosphere.visibility"), &measure, error));
     if (measure == 1)
@@ -49,7 +71,7 @@ void start_volume(void *record) {
 }
 
 brume_status finish_volume(void *record, brume_error *error) {
-    static const fog_key fog_keys[] = {FOG_KEYS(FOG_KEY_ROW)};
+    static const fog_key fog_keys[] = {FOG_KEYS(FOG_KEY_ROW) LIT_FOG_KEYS(FOG_KEY_ROW)};
     volume_settings *settings = record;
     brume_volume *volume = &settings->volume;
     int shape;
@@ -75,12 +97,8 @@ brume_status finish_scatter(void *record, brume_error *error) {
     const struct {
         const char *name;
         const float *ends;
-    } ranges[] = {{"x", options->x},
-                  {"y", scatter->y},
- {"z", options->z},
-                  {"height", options->height},
-                  {"slope", options->slope},
-                  {"scale", options->scale}};
+    } ranges[] = {{"x", options->x},           {"y", scatter->y},         {"z", options->z},
+                  {"height", options->height}, {"slope", options->slope}, {"scale", options->scale}};
     for (size_t i = 0; i < COUNT_OF(ranges); i++)
         if (ranges[i].ends[0] > ranges[i].ends[1])
             return FAIL_AT(node_find(scatter->source, ranges[i].name), error,
@@ -91,10 +109,13 @@ brume_status finish_scatter(void *record, brume_error *error) {
 void start_object(void *record) {
     *(object_settings *)record = (object_settings){
         .scale = {1, 1, 1},
-        .surface = {.emissive_strength = 1, .texture_repeat = {1, 1}, .lightmap_intensity = 1, .waves = brume_material_defaults().waves},
+        .surface = {.emissive_strength = 1,
+                    .texture_repeat = {1, 1},
+                    .lightmap_intensity = 1,
+                    .waves = brume_material_defaults().waves},
         .speed = 1,
         .loop = true,
- .lamps = brume_light_defaults(),
+        .lamps = brume_light_defaults(),
         .terrain = terrain_defaults(),
     };
 }
@@ -109,7 +130,8 @@ static brume_status refuse_idle_keys(const object_settings *object, brume_error 
         {"reflect", "'shape: plane'", is_plane},
         {"waves", "'shape: plane'", is_plane},
         {"lamps", "'model'", object->model},
-        {"texture_repeat", "'texture' or 'normal_map'", object->surface.texture || object->surface.normal_map},
+        {"texture_repeat", "'texture' or 'normal_map'",
+         object->surface.texture || object->surface.normal_map},
     };
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
         const node *value = rules[i].has_it ? NULL : node_find(object->source, rules[i].key);
@@ -131,7 +153,8 @@ brume_status finish_object(void *record, brume_error *error) {
         object->segments = shape_default_segments(object->shape);
     if (node_find(object->source, "waves") && !node_find(object->source, "waves.height"))
         object->surface.waves.height = object->surface.waves.length / 50; /* a light breeze */
-    TRY(replaces(object->source, "matrix", NAMES("position", "rotation", "scale"), &object->has_matrix, error));
+    TRY(replaces(object->source, "matrix", NAMES("position", "rotation", "scale"), &object->has_matrix,
+                 error));
     return refuse_idle_keys(object, error);
 }
 
@@ -187,7 +210,8 @@ static brume_status follow_matrix(scene_settings *scene, brume_error *error) {
         return FAIL_AT(node_find(scene->source, "camera.aperture"), error,
                        "camera.aperture needs camera.focus, since camera.matrix looks at no point");
     return node_blame(node_find(scene->source, "camera.matrix"),
-                      brume_camera_set_matrix(camera, scene->camera.matrix, scene->camera.axes, error), error);
+                      brume_camera_set_matrix(camera, scene->camera.matrix, scene->camera.axes, error),
+                      error);
 }
 
 static brume_status finish_camera(scene_settings *scene, brume_error *error) {
@@ -209,7 +233,8 @@ static brume_status finish_camera(scene_settings *scene, brume_error *error) {
     if (scene->camera.has_matrix)
         return follow_matrix(scene, error);
     if (scene_has(scene, "camera.axes") && !scene_has(scene, "camera.matrix"))
-        return FAIL_AT(node_find(scene->source, "camera.axes"), error, "camera.axes applies only with 'camera.matrix'");
+        return FAIL_AT(node_find(scene->source, "camera.axes"), error,
+                       "camera.axes applies only with 'camera.matrix'");
 
     const dvec3 position = dvec3_from(camera->position);
     if (!scene_has(scene, "camera.up"))
@@ -238,8 +263,10 @@ static brume_status finish_sky(scene_settings *scene, brume_error *error) {
     scene->sky.kind = (brume_sky_kind)kind;
     /* The view turns the sky, so a glow that follows the sun starts turned back. */
     const bool follows_sun = !scene_has(scene, "sky.sun_direction");
-    const dvec3 glow = to_upright(scene->view.up, dvec3_from_floats(follows_sun ? scene->view.sun.direction : scene->sky.sun_direction));
-    dvec3_store_floats(scene->sky.sun_direction, follows_sun ? turn_about_y(glow, -scene->view.sky_rotation) : glow);
+    const dvec3 glow = to_upright(scene->view.up, dvec3_from_floats(follows_sun ? scene->view.sun.direction
+                                                                                : scene->sky.sun_direction));
+    dvec3_store_floats(scene->sky.sun_direction,
+                       follows_sun ? turn_about_y(glow, -scene->view.sky_rotation) : glow);
 
     const node *backdrop = node_find(scene->source, "sky.backdrop");
     if (backdrop && backdrop->kind != NODE_MAPPING)
@@ -277,6 +304,17 @@ static brume_status finish_scene_fog(scene_settings *scene, brume_error *error) 
         fog->atmosphere.second.density = brume_fog_defaults().atmosphere.first.density;
     if (scene_has(scene, "fog.atmosphere.sun_glow") && !scene_has(scene, "fog.atmosphere.sun_glow.intensity"))
         fog->atmosphere.glow_intensity = 1;
+
+    if (scene->bodies.count > BRUME_MAX_BODIES)
+        return node_blame(
+            scene->bodies.items[BRUME_MAX_BODIES].source,
+            FAIL(error, BRUME_ERROR_LIMIT, "fog.atmosphere.bodies passes the limit of %d", BRUME_MAX_BODIES),
+            error);
+    bool scatters = fog->scattering.enabled;
+    for (size_t i = 0; i < scene->volumes.count; i++)
+        scatters |= scene->volumes.items[i].volume.fog.scattering.enabled;
+    if (!scene_has(scene, "fog.atmosphere.blur"))
+        scene->atmosphere_blur = scatters ? BRUME_SCATTERING_BLUR : scene->cubemap_blur;
 
     int coloring;
     TRY(pick_one(scene->source, NAMES("fog.distance.color", "fog.distance.cubemap"), &coloring, error));

@@ -27,6 +27,8 @@ unsigned warn_of_slips(const scene_settings *settings, const brume_view *view, u
     } slips[] = {
         {"fog.height", "fog.height is off, because its min is not below its max",
          view->fog.height.min >= view->fog.height.max},
+        {"fog.atmosphere.blur", "fog.atmosphere.blur does nothing unless its color is sky",
+         !atmosphere_may_use_haze(settings)},
         {"camera.aperture", "camera.aperture blurs nothing in one pass: set image.passes, to 64 or so",
          renders && view->camera.aperture > 0 && view->passes <= 1},
         {"camera.focus", "camera.focus does nothing without camera.aperture",

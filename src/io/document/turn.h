@@ -16,6 +16,13 @@ static inline affine turn_about(int axis, double angle) {
     return m;
 }
 
+/* A `rotation` key: about Z, then X, then Y. */
+static inline affine turn_by(const double angles[3]) {
+    const affine x = turn_about(0, angles[0]), y = turn_about(1, angles[1]), z = turn_about(2, angles[2]),
+                 xz = affine_multiply(&x, &z);
+    return affine_multiply(&y, &xz);
+}
+
 static inline dvec3 turn_about_y(dvec3 v, double angle) {
     const affine m = turn_about(1, angle);
     return affine_direction(&m, v);
