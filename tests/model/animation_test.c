@@ -17,7 +17,7 @@ static void animate(int node, const char *path, const char *curve) {
 }
 
 static const opened_model *at(double time) {
-    return pose_model((model_moment){MODEL_ANIMATION_AUTO, time, false});
+    return pose_model((brume_pose_options){.animation = BRUME_ANIMATION_AUTO, .time = time, .loop = false});
 }
 
 Test(gltf_animation, linear_keys_blend_and_the_ends_hold_or_loop) {
@@ -27,9 +27,12 @@ Test(gltf_animation, linear_keys_blend_and_the_ends_hold_or_loop) {
     const double expected[][2] = {{-1, 10}, {1, 10}, {1.5, 15}, {2, 20}, {3.5, 5}, {9, 0}};
     for (size_t i = 0; i < 6; i++)
         cr_expect_float_eq(at(expected[i][0])->summary.min[0], expected[i][1], 1e-4);
-    cr_expect_float_eq(pose_model((model_moment){0, 9.5, true})->summary.min[0], 15, 1e-4);
-    cr_expect_float_eq(pose_model((model_moment){0, 4, true})->summary.min[0], 0, 1e-4);
-    cr_expect_eq(at(0)->contents.animations[0].duration, 4);
+    cr_expect_float_eq(
+        pose_model((brume_pose_options){.animation = 0, .time = 9.5, .loop = true})->summary.min[0], 15,
+        1e-4);
+    cr_expect_float_eq(
+        pose_model((brume_pose_options){.animation = 0, .time = 4, .loop = true})->summary.min[0], 0, 1e-4);
+    cr_expect_eq(at(0)->contents.animation_durations[0], 4);
 }
 
 Test(gltf_animation, a_step_is_taken_on_the_frame_of_its_key) {
@@ -123,15 +126,15 @@ Test(gltf_animation, by_default_all_play_but_those_that_clash_with_an_earlier_on
                "'samplers': [{'input': 1, 'output': 3}]},"
                "{'channels': [{'sampler': 0, 'target': {'node': 0, 'path': 'scale'}}], 'samplers': "
                "[{'input': 1, 'output': 2}]}]}");
-    const model *loaded = OPEN_GLTF()->loaded;
+    const brume_model *loaded = OPEN_GLTF()->loaded;
     EXPECT_BOUNDS(at(0), 2, 2, 2, 4, 4, 2);
-    model_moment moment = {0};
-    cr_assert_eq(model_find_animation(loaded, "run", &moment.animation, NULL), BRUME_OK);
+    brume_pose_options moment = {0};
+    cr_assert_eq(brume_model_find_animation(loaded, "run", &moment.animation, NULL), BRUME_OK);
     EXPECT_BOUNDS(pose_model(moment), 7, 7, 7, 8, 8, 7);
-    cr_assert_eq(model_find_animation(loaded, "none", &moment.animation, NULL), BRUME_OK);
+    cr_assert_eq(brume_model_find_animation(loaded, "none", &moment.animation, NULL), BRUME_OK);
     EXPECT_BOUNDS(pose_model(moment), 0, 0, 0, 1, 1, 0);
     brume_error error;
-    cr_assert_neq(model_find_animation(loaded, "fly", &moment.animation, &error), BRUME_OK);
+    cr_assert_neq(brume_model_find_animation(loaded, "fly", &moment.animation, &error), BRUME_OK);
     cr_expect(strstr(error.message, "0 \"walk\", 1 \"run\", 2"), "%s", error.message);
 }
 

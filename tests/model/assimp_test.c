@@ -14,7 +14,7 @@
 #define PLY_FACE "element face 1\nproperty list uchar int vertex_indices\n"
 
 static const opened_model *open_text(const char *name, const char *text) {
-    return open_model(scratch_text(name, text), (model_options){0});
+    return open_model(scratch_text(name, text), (brume_model_options){0});
 }
 
 Test(assimp, an_obj_finds_its_material_and_a_texture_that_moved_with_it) {
@@ -33,7 +33,8 @@ Test(assimp, a_material_file_outside_the_folder_is_read_only_when_allowed) {
     cr_expect(opened->warning_count == 1 && strstr(opened->warnings, "outside the model's folder"), "%s",
               opened->warnings);
     cr_expect_gt(opened->contents.materials[0].color[0], 0.5f);
-    EXPECT_COLOR(probe_model(open_model(scratch_path("model/a.obj"), (model_options){.allow_outside = true}),
+    EXPECT_COLOR(probe_model(open_model(scratch_path("model/a.obj"),
+                                        (brume_model_options){.allow_outside_paths = true}),
                              0.3, 0.6),
                  0, 1, 0);
 }
@@ -55,8 +56,8 @@ Test(assimp, a_binary_ply_loads_whole_and_is_refused_when_cut) {
                                "\x40\0\0\0\0\0\0\0\0\0\0\0"
                                "\0\0\0\0\x40\x40\0\0\0\0\0\0"
                                "\3\0\0\0\0\0\0\0\1\0\0\0\2";
-    EXPECT_BOUNDS(open_model(scratch_write("a.ply", file, sizeof file - 1), (model_options){0}), 0, 0, 0, 2,
-                  3, 0);
+    EXPECT_BOUNDS(open_model(scratch_write("a.ply", file, sizeof file - 1), (brume_model_options){0}), 0, 0,
+                  0, 2, 3, 0);
     for (size_t size = 1; size < sizeof file - 1; size += 5)
         expect_bad_model(scratch_write("a.ply", file, size), "truncated");
 }
@@ -89,7 +90,7 @@ Test(assimp, bad_files_are_refused_with_the_cause) {
 Test(assimp, an_stl_shows_from_both_sides_and_may_be_z_up) {
     const char *path = scratch_text("a.stl", "solid a\nfacet normal 0 0 0\nouter loop\nvertex 0 0 0\nvertex "
                                              "0 0 3\nvertex 2 0 0\nendloop\nendfacet\nendsolid a\n");
-    const opened_model *opened = open_model(path, (model_options){.z_up = true});
+    const opened_model *opened = open_model(path, (brume_model_options){.z_up = true});
     EXPECT_BOUNDS(opened, 0, 0, 0, 2, 3, 0);
     cr_expect_eq(probe_model(opened, 0.5, 0.5).color[3], 1);
 }

@@ -15,12 +15,12 @@ static opened_model current;
 static void release_pose(void) {
     brume_scene_destroy(current.scene);
     current.scene = NULL;
-    model_pose_release(&current.pose);
+    brume_pose_release(&current.pose);
 }
 
 static void release_model(void) {
     release_pose();
-    model_destroy(current.loaded);
+    brume_model_destroy(current.loaded);
     current = (opened_model){0};
 }
 
@@ -118,10 +118,10 @@ static void keep_warning(void *user, const char *message) {
     current.warning_count++;
 }
 
-const opened_model *pose_model(model_moment moment) {
+const opened_model *pose_model(brume_pose_options moment) {
     release_pose();
     brume_error error;
-    cr_assert_eq(model_pose_create(context, current.loaded, &moment, &current.pose, &error), BRUME_OK, "%s",
+    cr_assert_eq(brume_model_pose(context, current.loaded, &moment, &current.pose, &error), BRUME_OK, "%s",
                  error.message);
     brume_scene_options options = brume_scene_defaults();
     options.instances = current.pose.instances;
@@ -135,21 +135,22 @@ const opened_model *pose_model(model_moment moment) {
     return &current;
 }
 
-const opened_model *open_model(const char *path, model_options options) {
+const opened_model *open_model(const char *path, brume_model_options options) {
     release_model();
+    options.path = path;
     options.warn = keep_warning;
     brume_error error;
-    cr_assert_eq(model_load(test_context(), path, &options, &current.loaded, &error), BRUME_OK, "%s",
+    cr_assert_eq(brume_model_load(test_context(), &options, &current.loaded, &error), BRUME_OK, "%s",
                  error.message);
-    current.contents = model_describe(current.loaded);
-    return pose_model((model_moment){.animation = MODEL_ANIMATION_NONE});
+    current.contents = brume_model_summarize(current.loaded);
+    return pose_model((brume_pose_options){.animation = BRUME_ANIMATION_NONE});
 }
 
 brume_status expect_bad_model(const char *path, const char *cause) {
     release_model();
     brume_error error = {0};
     const brume_status status =
-        model_load(test_context(), path, &(model_options){0}, &current.loaded, &error);
+        brume_model_load(test_context(), &(brume_model_options){.path = path}, &current.loaded, &error);
     cr_expect_neq(status, BRUME_OK, "loaded, in place of: %s", cause);
     cr_expect(strncmp(error.message, path, strlen(path)) == 0 && strstr(error.message, cause),
               "\"%s\" lacks the path or \"%s\"", error.message, cause);

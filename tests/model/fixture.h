@@ -1,8 +1,7 @@
 /* Small glTF files, made by changing one that holds a single triangle, and ways to see what was loaded. */
 #pragma once
 
-#include "io/model/model.h"
-
+#include <brume/model.h>
 #include <criterion/criterion.h>
 
 /* Starts again from the triangle (0 0 0) (1 0 0) (0 1 0), which is accessor 0 of mesh 0 on node 0 in scene 0.
@@ -35,9 +34,9 @@ void save_png(const char *name, int32_t width, int32_t height, const uint8_t *pi
 
 /* The last model that was opened. The next one, or the test's end, releases it. */
 typedef struct opened_model {
-    model *loaded;
-    model_contents contents;
-    model_pose pose;
+    brume_model *loaded;
+    brume_model_summary contents;
+    brume_pose pose;
     brume_scene *scene;
     brume_scene_summary summary;
     char warnings[2048]; /* a line each */
@@ -47,10 +46,10 @@ typedef struct opened_model {
 brume_context *test_context(void);
 
 /* These two fail the test unless they succeed. The first poses the model at rest. */
-const opened_model *open_model(const char *path, model_options options);
-const opened_model *pose_model(model_moment moment);
+const opened_model *open_model(const char *path, brume_model_options options);
+const opened_model *pose_model(brume_pose_options moment);
 
-#define OPEN_GLTF() open_model(gltf_save(), (model_options){0})
+#define OPEN_GLTF() open_model(gltf_save(), (brume_model_options){0})
 
 /* Loading must fail with a message that starts with the path and holds `cause`. Gives the status. */
 brume_status expect_bad_model(const char *path, const char *cause);

@@ -20,7 +20,8 @@ Test(gltf_geometry, a_glb_finds_its_binary_chunk_past_padding_and_unknown_chunks
              {4, 0x54584554, 0},
              {36, 0x004e4942},
              {0, 0, 0, 2, 0, 0, 0, 3, 4}};
-    EXPECT_BOUNDS(open_model(scratch_write("A.GLB", &glb, sizeof glb), (model_options){0}), 0, 0, 0, 2, 3, 4);
+    EXPECT_BOUNDS(open_model(scratch_write("A.GLB", &glb, sizeof glb), (brume_model_options){0}), 0, 0, 0, 2,
+                  3, 4);
     for (size_t size = 4; size < sizeof glb; size += 13)
         expect_bad_model(scratch_write("cut.glb", &glb, size), "truncated");
 }
@@ -28,8 +29,8 @@ Test(gltf_geometry, a_glb_finds_its_binary_chunk_past_padding_and_unknown_chunks
 Test(gltf_geometry, a_byte_order_mark_is_skipped) {
     char text[1024];
     snprintf(text, sizeof text, "\xef\xbb\xbf%s\r\n", scratch_read(gltf_save(), NULL));
-    cr_expect_eq(open_model(scratch_text("model/marked.gltf", text), (model_options){0})->summary.triangles,
-                 1);
+    cr_expect_eq(
+        open_model(scratch_text("model/marked.gltf", text), (brume_model_options){0})->summary.triangles, 1);
 }
 
 Test(gltf_geometry, data_uris_and_percent_encoded_paths_are_decoded) {
@@ -112,7 +113,7 @@ Test(gltf_geometry, primitives_that_differ_only_in_material_share_a_mesh) {
     gltf_merge(
         "{'materials': [{}, {}], 'meshes': [{'primitives': [{'attributes': {'POSITION': 0}, 'material': 0},"
         " {'attributes': {'POSITION': 0}, 'material': 1}, {'attributes': {}}]}]}");
-    const model_pose *pose = &OPEN_GLTF()->pose;
+    const brume_pose *pose = &OPEN_GLTF()->pose;
     cr_assert_eq(pose->instance_count, 2);
     cr_expect_eq(pose->instances[0].mesh, pose->instances[1].mesh);
     cr_expect_neq(pose->instances[0].material, pose->instances[1].material);

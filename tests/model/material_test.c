@@ -51,13 +51,14 @@ Test(gltf_material, an_image_makes_one_texture_for_each_use_and_none_that_lamber
     gltf_merge_item("materials", 0,
                     "{'emissiveTexture': {'index': 1}, 'normalTexture': {'index': 0, 'scale': 2}, "
                     "'occlusionTexture': {'index': 1, 'strength': 0.5}}");
-    const model_contents *contents = &OPEN_GLTF()->contents;
+    const brume_model_summary *contents = &OPEN_GLTF()->contents;
     const brume_material *material = contents->materials;
     cr_expect_eq(contents->texture_count, 2);
     cr_expect(material->emissive_map.texture == material->color_map.texture &&
               material->normal_map.texture == material->occlusion_map.texture);
     cr_expect(material->normal_scale == 2 && material->occlusion_strength == 0.5f);
-    cr_expect_eq(open_model(gltf_save(), (model_options){.albedo_only = true})->contents.texture_count, 1);
+    cr_expect_eq(open_model(gltf_save(), (brume_model_options){.albedo_only = true})->contents.texture_count,
+                 1);
 }
 
 Test(gltf_material, factors_and_flags_arrive_with_the_defaults_of_gltf) {

@@ -19,18 +19,19 @@ Test(gltf_nodes, a_mirrored_node_still_shows_its_front) {
 
 Test(gltf_nodes, z_up_turns_z_into_y) {
     gltf_merge_item("nodes", 0, "{'translation': [0, 0, 5]}");
-    EXPECT_BOUNDS(open_model(gltf_save(), (model_options){.z_up = true}), 0, 5, -1, 1, 5, 0);
+    EXPECT_BOUNDS(open_model(gltf_save(), (brume_model_options){.z_up = true}), 0, 5, -1, 1, 5, 0);
 }
 
 Test(gltf_nodes, a_scene_is_chosen_by_the_file_or_by_name_or_number) {
     gltf_merge("{'scene': 1, 'scenes': [{'name': 'low', 'nodes': [0]}, {'nodes': [1]}], 'nodes': [{'mesh': "
                "0}, {'mesh': 0, 'translation': [0, 5, 0]}]}");
     EXPECT_BOUNDS(OPEN_GLTF(), 0, 5, 0, 1, 6, 0);
-    EXPECT_BOUNDS(open_model(gltf_save(), (model_options){.scene = "low"}), 0, 0, 0, 1, 1, 0);
-    EXPECT_BOUNDS(open_model(gltf_save(), (model_options){.scene = "0"}), 0, 0, 0, 1, 1, 0);
-    model *loaded = NULL;
+    EXPECT_BOUNDS(open_model(gltf_save(), (brume_model_options){.scene = "low"}), 0, 0, 0, 1, 1, 0);
+    EXPECT_BOUNDS(open_model(gltf_save(), (brume_model_options){.scene = "0"}), 0, 0, 0, 1, 1, 0);
+    brume_model *loaded = NULL;
     brume_error error;
-    cr_assert_neq(model_load(test_context(), gltf_save(), &(model_options){.scene = "2"}, &loaded, &error),
+    cr_assert_neq(brume_model_load(test_context(), &(brume_model_options){.path = gltf_save(), .scene = "2"},
+                                   &loaded, &error),
                   BRUME_OK);
     cr_expect(strstr(error.message, "no scene \"2\"; the file has 0 \"low\", 1"), "%s", error.message);
 }
@@ -59,7 +60,7 @@ Test(gltf_nodes, cameras_come_in_the_files_order_and_look_along_their_nodes_minu
                "3], 'rotation': [0, 0.70710678, 0, 0.70710678], 'scale': [5, 5, 5]}],"
                " 'cameras': [{'type': 'perspective', 'perspective': {'yfov': 0.785398163, 'znear': 0.5}},"
                " {'type': 'orthographic', 'orthographic': {'xmag': 9, 'ymag': 3, 'znear': 0, 'zfar': 20}}]}");
-    const model_pose *pose = &OPEN_GLTF()->pose;
+    const brume_pose *pose = &OPEN_GLTF()->pose;
     cr_assert_eq(pose->camera_count, 2);
     const brume_camera *first = &pose->cameras[0], *second = &pose->cameras[1];
     for (int axis = 0; axis < 3; axis++)

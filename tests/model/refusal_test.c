@@ -81,7 +81,7 @@ Test(gltf_refusal, text_that_is_not_gltf_says_what_it_is) {
     expect_bad_model(scratch_text("a.gltf", ""), "empty");
     expect_bad_model(scratch_text("a.gltf", "{\"asset\": {"), "truncated JSON at line 1");
     expect_bad_model(scratch_text("a.gltf", "{\n\"a\": NaN}"), "invalid JSON at line 2");
-    expect_bad_model(scratch_text("a.gltf", "[]"), "asset: is missing");
+    expect_bad_model(scratch_text("a.gltf", "{}"), "asset: is missing");
     expect_bad_model(scratch_text("a.gltf", "\xff\xfe{"), "UTF-16");
     expect_bad_model(scratch_text("a.glb", "version https://git-lfs.github.com/spec/v1\n"), "Git LFS");
     expect_bad_model(scratch_text("a.glb", "PK\3\4"), "zip archive");
@@ -117,7 +117,9 @@ Test(gltf_refusal, files_outside_the_folder_are_read_only_when_allowed) {
         snprintf(json, sizeof json, "{'uri': '%s'}", names[i]);
         gltf_merge_item("buffers", 0, json);
         expect_bad_model(gltf_save(), "outside the model's folder");
-        cr_expect_eq(open_model(gltf_save(), (model_options){.allow_outside = true})->summary.triangles, 1);
+        cr_expect_eq(
+            open_model(gltf_save(), (brume_model_options){.allow_outside_paths = true})->summary.triangles,
+            1);
     }
     gltf_merge_item("buffers", 0, "{'uri': '../model/0.bin'}");
     cr_expect_eq(OPEN_GLTF()->summary.triangles, 1);
@@ -135,7 +137,7 @@ Test(gltf_refusal, a_pipe_is_not_waited_for) {
 
 Test(gltf_refusal, a_zero_byte_is_fine_in_a_name_but_not_in_a_path) {
     const char *named = "{\"asset\": {\"version\": \"2.0\"}, \"nodes\": [{\"name\": \"a\\u0000\"}]}";
-    cr_expect_eq(open_model(scratch_text("a.gltf", named), (model_options){0})->contents.node_count, 1);
+    cr_expect_eq(open_model(scratch_text("a.gltf", named), (brume_model_options){0})->contents.node_count, 1);
     gltf_merge_item("buffers", 0, "{'uri': 'a.bin\\u0000b'}");
     expect_bad_model(gltf_save(), "zero byte");
 }

@@ -66,10 +66,10 @@ static void sample(const model_channel *channel, double time, double *values) {
     }
 }
 
-static void play(const model *source, size_t index, const model_moment *moment, placement *places,
+static void play(const brume_model *source, size_t index, const brume_pose_options *moment, placement *places,
                  double *weights) {
     const model_animation *animation = &source->animations[index];
-    const double duration = source->clips[index].duration;
+    const double duration = source->animation_durations[index];
     double time = CLAMP(moment->time, -1e30, 1e30);
     if (moment->loop && duration > 0 && (time < 0 || (float)time > (float)duration))
         time -= duration * floor(time / duration);
@@ -88,7 +88,7 @@ static bool is_within_reach(affine transform) {
     return true;
 }
 
-static brume_status chain_transforms(const model *source, const placement *places, affine *worlds,
+static brume_status chain_transforms(const brume_model *source, const placement *places, affine *worlds,
                                      brume_error *error) {
     for (size_t i = 0; i < source->node_count; i++) {
         const int32_t index = source->node_order[i];
@@ -104,8 +104,8 @@ static brume_status chain_transforms(const model *source, const placement *place
     return BRUME_OK;
 }
 
-brume_status node_states_create(const model *source, const model_moment *moment, node_states *states,
-                                brume_error *error) {
+brume_status node_states_create(const brume_model *source, const brume_pose_options *moment,
+                                node_states *states, brume_error *error) {
     *states = (node_states){allocate(source->node_count, sizeof(affine)),
                             allocate(source->weights.count, sizeof(double))};
     placement *places = allocate(source->node_count, sizeof *places);
@@ -116,7 +116,7 @@ brume_status node_states_create(const model *source, const model_moment *moment,
         for (size_t i = 0; i < source->weights.count; i++)
             states->weights[i] = source->weights.items[i];
         for (size_t i = 0; i < source->animation_count; i++)
-            if (moment->animation == MODEL_ANIMATION_AUTO ? source->animations[i].automatic
+            if (moment->animation == BRUME_ANIMATION_AUTO ? source->animations[i].automatic
                                                           : moment->animation == (int32_t)i)
                 play(source, i, moment, places, states->weights);
         status = chain_transforms(source, places, states->worlds, error);
@@ -131,7 +131,7 @@ void node_states_release(node_states *states) {
 }
 
 void animations_choose_automatic(draft *work) {
-    model *result = work->result;
+    brume_model *result = work->result;
     uint8_t *driven = draft_scratch(work, result->node_count, sizeof *driven); /* a bit for each property */
     for (size_t index = 0; driven && index < result->animation_count; index++) {
         model_animation *animation = &result->animations[index];

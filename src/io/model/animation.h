@@ -9,8 +9,8 @@ typedef struct node_states {
 } node_states;
 
 /* After a failure, `states` still has to be released. */
-brume_status node_states_create(const model *source, const model_moment *moment, node_states *states,
-                                brume_error *error);
+brume_status node_states_create(const brume_model *source, const brume_pose_options *moment,
+                                node_states *states, brume_error *error);
 void node_states_release(node_states *states);
 
 static inline affine node_copy_transform(const model_node *node, const affine *world, size_t copy) {

@@ -39,7 +39,7 @@ static void check_total(draft *work, double total, double limit, const char *wha
 
 /* Everything is counted before anything is unpacked, so that a refusal is quick. */
 static void check_totals(draft *work) {
-    model *result = work->result;
+    brume_model *result = work->result;
     double stored = 0, placed = 0, deformed = 0, instances = 0, joints = 0;
     for (size_t i = 0; i < work->geometries.count; i++)
         stored += (double)count_triangles(&work->geometries.items[i]);
@@ -93,7 +93,7 @@ static brume_status run_job(void *user, size_t position, brume_error *error) {
 }
 
 static brume_status finish_solids(void *user, size_t index, brume_error *error) {
-    return finish_geometry(&((model *)user)->geometries[index], error);
+    return finish_geometry(&((brume_model *)user)->geometries[index], error);
 }
 
 static int by_falling_cost(const void *left, const void *right) {
@@ -104,7 +104,7 @@ static int by_falling_cost(const void *left, const void *right) {
 }
 
 /* The longest jobs go first, so that the threads finish together. */
-static void run_jobs(brume_context *context, draft *work) {
+static void run_jobs(draft *work) {
     const size_t images = work->images.count, count = images + work->geometries.count;
     builder build = {.work = work, .jobs = draft_scratch(work, count, sizeof(build_job))};
     if (!build.jobs)
@@ -115,7 +115,7 @@ static void run_jobs(brume_context *context, draft *work) {
                                : COST_PER_TRIANGLE * count_triangles(&work->geometries.items[i - images]),
             .index = i};
     qsort(build.jobs, count, sizeof *build.jobs, by_falling_cost);
-    parallel_try(context, count, run_job, &build, &work->failure);
+    parallel_try(work->context, count, run_job, &build, &work->failure);
     for (size_t i = 0; i < count; i++) {
         if (build.jobs[i].warning)
             draft_warn(work, "a texture is left out: %s", build.jobs[i].warning);
@@ -124,7 +124,7 @@ static void run_jobs(brume_context *context, draft *work) {
 }
 
 static void check_skins(draft *work) {
-    const model *result = work->result;
+    const brume_model *result = work->result;
     for (size_t index = 0; index < result->node_count; index++) {
         const model_node *node = &result->nodes[index];
         for (size_t i = 0; node->skin && i < node->part_count; i++) {
@@ -138,7 +138,7 @@ static void check_skins(draft *work) {
 }
 
 static void finish_materials(const draft *work) {
-    model *result = work->result;
+    brume_model *result = work->result;
     for (size_t i = 0; i < result->material_count; i++) {
         const draft_material *source = &work->materials.items[i];
         brume_material *material = &result->materials[i];
@@ -149,8 +149,28 @@ static void finish_materials(const draft *work) {
     }
 }
 
-void draft_build(brume_context *context, draft *work) {
-    model *result = work->result;
+/* The arrays of brume_model_summary. The instances come in the order in which a pose places them. */
+static void list_contents(draft *work) {
+    brume_model *result = work->result;
+    result->material_names = (const char **)draft_keep(work, result->material_count, sizeof(char *));
+    result->instance_names = (const char **)draft_keep(work, result->instance_count, sizeof(char *));
+    result->rigid_meshes =
+        (const brume_mesh **)draft_keep(work, result->geometry_count, sizeof(brume_mesh *));
+    if (!draft_ok(work))
+        return;
+    for (size_t i = 0; i < result->material_count; i++)
+        result->material_names[i] = work->materials.items[i].name;
+    for (size_t i = 0; i < result->geometry_count; i++)
+        if (!geometry_deforms(&result->geometries[i]))
+            result->rigid_meshes[result->rigid_mesh_count++] = result->geometries[i].mesh;
+    const char **name = result->instance_names;
+    for (const model_node *node = result->nodes; node < result->nodes + result->node_count; node++)
+        for (size_t i = 0; i < node->part_count * node->copy_count; i++)
+            *name++ = node->name ? node->name : "";
+}
+
+void draft_build(draft *work) {
+    brume_model *result = work->result;
     if (draft_ok(work))
         check_totals(work);
     result->geometries = draft_keep(work, work->geometries.count, sizeof(geometry));
@@ -161,7 +181,7 @@ void draft_build(brume_context *context, draft *work) {
     result->geometry_count = work->geometries.count;
     result->texture_count = work->textures.count;
     result->material_count = work->materials.count;
-    run_jobs(context, work);
+    run_jobs(work);
     check_skins(work);
     if (result->instance_count == 0)
         draft_warn(work, "its scene has no mesh to draw");
@@ -169,5 +189,6 @@ void draft_build(brume_context *context, draft *work) {
     animations_choose_automatic(work);
     proportions_fit(work);
     if (draft_ok(work))
-        parallel_try(context, result->geometry_count, finish_solids, result, &work->failure);
+        parallel_try(work->context, result->geometry_count, finish_solids, result, &work->failure);
+    list_contents(work);
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/memory.h"
+#include "io/model/formats.h"
 #include "io/model/geometry.h"
-#include "io/model/model.h"
 
 enum {
     NONE = -1 /* in place of an index */
@@ -39,6 +39,7 @@ typedef struct model_skin {
 } model_skin;
 
 typedef struct model_node {
+    const char *name; /* optional */
     int32_t parent;
     placement rest;
     const affine *matrix; /* optional, in place of `rest` */
@@ -67,7 +68,7 @@ typedef struct model_channel {
 typedef struct model_animation {
     const model_channel *channels;
     size_t channel_count;
-    bool automatic; /* plays under MODEL_ANIMATION_AUTO */
+    bool automatic; /* plays under BRUME_ANIMATION_AUTO */
 } model_animation;
 
 /* Lights and cameras point along their node's -Z. */
@@ -79,10 +80,12 @@ typedef struct model_light {
 typedef struct model_camera {
     int32_t node;
     brume_camera camera;
+    double aspect;
 } model_camera;
 
-struct model {
-    char *path;
+struct brume_model {
+    const char *path;
+    model_format format;
     affine root; /* above every node: turns the file's axes and units into ours */
     model_node *nodes;
     int32_t *node_order; /* parents before their children */
@@ -91,15 +94,23 @@ struct model {
     LIST(model_light) lights;
     LIST(model_camera) cameras;
     model_animation *animations;
-    model_clip *clips;
+    struct model_clip *clips;
+    const char **animation_names;
+    double *animation_durations;
     size_t animation_count;
     geometry *geometries;
     size_t geometry_count;
+    const brume_mesh **rigid_meshes;
+    size_t rigid_mesh_count;
     brume_material *materials;
+    const char **material_names;
     size_t material_count;
+    const char **variant_names;
+    size_t variant_count;
     brume_texture **textures;
     size_t texture_count;
     size_t scene_count, mesh_count;
+    const char **instance_names;
     size_t instance_count, deformed_count; /* in any pose */
     LIST(void *) blocks;                   /* own every array above that is not a list */
 };

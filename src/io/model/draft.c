@@ -42,10 +42,10 @@ void *draft_keep(draft *work, size_t count, size_t size) {
     return NULL;
 }
 
-char *draft_keep_text(draft *work, const char *text) {
-    const size_t size = strlen(text) + 1;
-    char *copy = draft_keep(work, size, 1);
-    return copy ? memcpy(copy, text, size) : NULL;
+const char *draft_keep_text(draft *work, const char *words) {
+    const size_t size = strlen(words) + 1;
+    char *copy = size > 1 ? draft_keep(work, size, 1) : NULL;
+    return copy ? memcpy(copy, words, size) : "";
 }
 
 void draft_warn(const draft *work, const char *format, ...) {
@@ -57,11 +57,11 @@ void draft_warn(const draft *work, const char *format, ...) {
     vsnprintf(warning.message, sizeof warning.message, format, arguments);
     va_end(arguments);
     error_prefix(&warning, "%s", work->path);
-    work->options->warn(work->options->warn_user, warning.message);
+    work->options->warn(work->options->user, warning.message);
 }
 
 bool draft_make_nodes(draft *work, size_t count) {
-    model *result = work->result;
+    brume_model *result = work->result;
     if (count > MODEL_MAX_NODES)
         DRAFT_FAIL(work, BRUME_ERROR_LIMIT, "the model has %zu nodes, and the limit is %d", count,
                    MODEL_MAX_NODES);
@@ -78,7 +78,7 @@ bool draft_make_nodes(draft *work, size_t count) {
 }
 
 draft_material draft_plain_material(void) {
-    return (draft_material){brume_material_defaults(), {NONE, NONE, NONE, NONE, NONE}, {0, 1}};
+    return (draft_material){"", brume_material_defaults(), {NONE, NONE, NONE, NONE, NONE}, {0, 1}};
 }
 
 brume_map *material_map(brume_material *material, map_slot slot) {

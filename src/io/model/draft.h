@@ -44,15 +44,17 @@ typedef struct draft_texture {
 } draft_texture;
 
 typedef struct draft_material {
+    const char *name;        /* lives as long as the model */
     brume_material material; /* all but the textures */
     int32_t textures[MAP_COUNT];
     int32_t uv_sets[2]; /* the file's sets that become a mesh's first and second */
 } draft_material;
 
 typedef struct draft {
-    model *result;
+    brume_context *context;
+    brume_model *result;
     const char *path;
-    const model_options *options;
+    const brume_model_options *options;
     char *real_folder; /* of the model, found when first needed */
     budget allowance;
     LIST(geometry_source) geometries;
@@ -92,7 +94,9 @@ bool draft_spend(draft *work, uint64_t count, uint64_t size);
 /* Zeroed memory that lives as long as the draft, or as the model. NULL after any failure. */
 void *draft_scratch(draft *work, size_t count, size_t size);
 void *draft_keep(draft *work, size_t count, size_t size);
-char *draft_keep_text(draft *work, const char *text);
+
+/* A copy that lives as long as the model. Empty after any failure. */
+const char *draft_keep_text(draft *work, const char *words);
 
 /* Takes over memory from malloc, and returns it. NULL counts as running out. */
 void *draft_adopt(draft *work, void *memory);
@@ -121,6 +125,6 @@ int32_t draft_add_geometry(draft *work, const geometry_source *source);
 int32_t draft_material_for(draft *work, int32_t geometry_index, int32_t material);
 
 /* Makes the meshes and textures, and finishes the model. */
-void draft_build(brume_context *context, draft *work);
+void draft_build(draft *work);
 
 void draft_release(draft *work);

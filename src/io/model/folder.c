@@ -32,7 +32,8 @@ static bool points_outside(const char *name) {
 
 static const char *find_real_folder(draft *work) {
     if (!work->real_folder) {
-        const char *folder = draft_adopt(work, path_folder(work->path));
+        const char *folder =
+            work->options->folder ? work->options->folder : draft_adopt(work, path_folder(work->path));
         work->real_folder = folder ? real_path(work, folder, draft_error(work)) : NULL;
     }
     return work->real_folder;
@@ -40,6 +41,10 @@ static const char *find_real_folder(draft *work) {
 
 found_file folder_find(draft *work, const char *name) {
     found_file file = {.outcome = LOOKUP_MISSING};
+    if (work->options->bytes && !work->options->folder) {
+        error_set(&file.reason, BRUME_ERROR_IO, "the model was loaded from memory, with no folder");
+        return file;
+    }
     const char *folder = find_real_folder(work);
     char *relative = draft_adopt(work, strdup(name));
     for (char *slash = relative; slash && (slash = strchr(slash, '\\'));)
@@ -49,7 +54,7 @@ found_file folder_find(draft *work, const char *name) {
         return file;
     const char *real = real_path(work, joined, &file.reason);
     struct stat status;
-    if (!work->options->allow_outside && (real ? !is_inside(folder, real) : points_outside(relative))) {
+    if (!work->options->allow_outside_paths && (real ? !is_inside(folder, real) : points_outside(relative))) {
         file.outcome = LOOKUP_OUTSIDE;
         error_set(&file.reason, BRUME_ERROR_INVALID,
                   "it is outside the model's folder; --allow-outside-paths permits that");
@@ -57,8 +62,8 @@ found_file folder_find(draft *work, const char *name) {
         error_set(&file.reason, BRUME_ERROR_IO, "it is not a regular file");
     } else if (real) {
         file = (found_file){.outcome = LOOKUP_FOUND, .path = real, .size = (size_t)status.st_size};
-        if (work->options->note_input)
-            work->options->note_input(work->options->warn_user, real);
+        if (work->options->note_file)
+            work->options->note_file(work->options->user, real);
     }
     return file;
 }

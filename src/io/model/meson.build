@@ -5,6 +5,7 @@ io_sources += files(
   'deform.c',
   'draft.c',
   'folder.c',
+  'formats.c',
   'geometry.c',
   'gltf/accessors.c',
   'gltf/animations.c',
@@ -21,6 +22,7 @@ io_sources += files(
   'proportions.c',
   'solids.c',
   'stream.c',
+  'text.c',
   'textures.c',
 )
 

@@ -1,119 +1,125 @@
-#include "io/model/model.h"
-
+/* The calls of <brume/model.h> that load and describe a model. */
+#include "core/arguments.h"
 #include "io/model/assimp/assimp.h"
 #include "io/model/choice.h"
+#include "io/model/formats.h"
 #include "io/model/gltf/gltf.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define GLTF_EXTENSIONS ".gltf .glb"
-#define ASSIMP_EXTENSIONS ".obj .ply .stl .fbx"
-
-bool model_is_model_path(const char *path) {
-    return path_has_extension(path, GLTF_EXTENSIONS " " ASSIMP_EXTENSIONS);
+brume_model_options brume_model_defaults(void) {
+    return (brume_model_options){0};
 }
 
-const char *model_formats(void) {
-    return ASSIMP_AVAILABLE ? "glTF, GLB, Draco glTF, OBJ, PLY, STL, FBX" : "glTF, GLB";
-}
-
-/* A parser only says where it stumbled. These are the usual reasons why a file is no model at all. */
-static void explain_failure(draft *work, file_bytes file) {
-    static const char *const known[][2] = {
-        {GIT_LFS_MARK, "a Git LFS pointer; fetch the model with `git lfs pull`"},
-        {"\xff\xfe", "UTF-16 text; save it as UTF-8"},
-        {"\xfe\xff", "UTF-16 text; save it as UTF-8"},
-        {"PK\3\4", "a zip archive; unpack it first"},
-        {"<!DOCTYPE html", "a web page; download the raw file"},
-    };
-    for (size_t i = 0; i < COUNT_OF(known); i++)
-        if (bytes_start_with(file.data, file.size, known[i][0]))
-            error_set(&work->failure, BRUME_ERROR_INVALID, "this is %s", known[i][1]);
-}
-
-/* Takes over `file`. */
+/* `file` lives as long as the draft. */
 static void read_model(draft *work, file_bytes file) {
-    model *result = work->result;
+    brume_model *result = work->result;
     result->root = work->options->z_up ? Z_UP_TO_Y_UP : AFFINE_IDENTITY;
+    result->scene_count = 1;
     work->allowance.file_bytes = file.size;
-    if (!draft_adopt(work, file.data) || !(result->path = draft_keep_text(work, work->path)))
+    result->path = draft_keep_text(work, work->path);
+    if (!draft_ok(work) || model_format_find(file, work->path, &result->format, &work->failure) != BRUME_OK)
         return;
-    if (file.size == 0)
-        DRAFT_FAIL(work, BRUME_ERROR_INVALID, "the file is empty");
-    else if (path_has_extension(work->path, ASSIMP_EXTENSIONS))
-        assimp_read(work, file);
-    else
+    if (result->format <= FORMAT_GLB) {
         gltf_read(work, file);
-    if (work->failure.status == BRUME_ERROR_INVALID)
-        explain_failure(work, file);
+        return;
+    }
+    if (work->options->variant)
+        choice_find(work->options->variant, NULL, 0, "variant", &(int32_t){0}, &work->failure);
+    assimp_read(work, file);
 }
 
-brume_status model_load(brume_context *context, const char *path, const model_options *options,
-                        model **loaded, brume_error *error) {
-    file_bytes file;
-    TRY(file_read(path, BRUME_MAX_FILE_SIZE, &file, error));
-    if (options->note_input)
-        options->note_input(options->warn_user, path);
-    draft work = {.result = calloc(1, sizeof(model)), .path = path, .options = options};
-    if (draft_allocated(&work, work.result)) {
+static brume_status check_options(const brume_model_options *options, brume_error *error) {
+    if (!options->path && !options->bytes)
+        return FAIL_INVALID(error, "model: it needs a path or bytes");
+    if (options->size > BRUME_MAX_FILE_SIZE)
+        return FAIL(error, BRUME_ERROR_LIMIT, "model: it is larger than the limit of %d MiB",
+                    (int)(BRUME_MAX_FILE_SIZE >> 20));
+    return CHECK_RESERVED(options, "model", error);
+}
+
+brume_status brume_model_load(brume_context *context, const brume_model_options *options, brume_model **model,
+                              brume_error *error) {
+    REQUIRE(model, error);
+    *model = NULL;
+    REQUIRE(context, error);
+    REQUIRE(options, error);
+    TRY(check_options(options, error));
+    file_bytes file = {(uint8_t *)options->bytes, options->size};
+    if (!options->bytes) {
+        TRY(file_read(options->path, BRUME_MAX_FILE_SIZE, &file, error));
+        if (options->note_file)
+            options->note_file(options->user, options->path);
+    }
+    draft work = {.context = context,
+                  .result = calloc(1, sizeof(brume_model)),
+                  .path = options->path ? options->path : "the model",
+                  .options = options};
+    if ((options->bytes || draft_adopt(&work, file.data)) && draft_allocated(&work, work.result)) {
         read_model(&work, file);
-        draft_build(context, &work);
-    } else {
-        free(file.data);
+        draft_build(&work);
     }
     draft_release(&work);
     if (draft_ok(&work)) {
-        *loaded = work.result;
+        *model = work.result;
         return BRUME_OK;
     }
-    model_destroy(work.result);
-    error_prefix(&work.failure, "%s", path);
+    brume_model_destroy(work.result);
+    error_prefix(&work.failure, "%s", work.path);
     return FAIL(error, work.failure.status, "%s", work.failure.message);
 }
 
-void model_destroy(model *loaded) {
-    if (!loaded)
+void brume_model_destroy(brume_model *model) {
+    if (!model)
         return;
-    for (size_t i = 0; i < loaded->geometry_count; i++) {
-        geometry_release_arrays(&loaded->geometries[i]);
-        brume_mesh_destroy(loaded->geometries[i].mesh);
+    for (size_t i = 0; i < model->geometry_count; i++) {
+        geometry_release_arrays(&model->geometries[i]);
+        brume_mesh_destroy(model->geometries[i].mesh);
     }
-    for (size_t i = 0; i < loaded->texture_count; i++)
-        brume_texture_destroy(loaded->textures[i]);
-    for (size_t i = 0; i < loaded->blocks.count; i++)
-        free(loaded->blocks.items[i]);
-    free((void *)loaded->blocks.items);
-    free(loaded->weights.items);
-    free(loaded->lights.items);
-    free(loaded->cameras.items);
-    free(loaded);
+    for (size_t i = 0; i < model->texture_count; i++)
+        brume_texture_destroy(model->textures[i]);
+    for (size_t i = 0; i < model->blocks.count; i++)
+        free(model->blocks.items[i]);
+    free((void *)model->blocks.items);
+    free(model->weights.items);
+    free(model->lights.items);
+    free(model->cameras.items);
+    free(model);
 }
 
-model_contents model_describe(const model *loaded) {
-    return (model_contents){.materials = loaded->materials,
-                            .material_count = loaded->material_count,
-                            .animations = loaded->clips,
-                            .animation_count = loaded->animation_count,
-                            .scene_count = loaded->scene_count,
-                            .node_count = loaded->node_count,
-                            .mesh_count = loaded->mesh_count,
-                            .texture_count = loaded->texture_count};
+brume_model_summary brume_model_summarize(const brume_model *model) {
+    if (!model)
+        return (brume_model_summary){0};
+    return (brume_model_summary){.format = brume_model_file_format(model->format)->name,
+                                 .materials = model->materials,
+                                 .material_names = model->material_names,
+                                 .material_count = model->material_count,
+                                 .meshes = model->rigid_meshes,
+                                 .mesh_count = model->rigid_mesh_count,
+                                 .instance_names = model->instance_names,
+                                 .instance_count = model->instance_count,
+                                 .animation_names = model->animation_names,
+                                 .animation_durations = model->animation_durations,
+                                 .animation_count = model->animation_count,
+                                 .variant_names = model->variant_names,
+                                 .variant_count = model->variant_count,
+                                 .scene_count = model->scene_count,
+                                 .node_count = model->node_count,
+                                 .texture_count = model->texture_count,
+                                 .file_mesh_count = model->mesh_count};
 }
 
-brume_status model_find_animation(const model *loaded, const char *choice, int32_t *animation,
-                                  brume_error *error) {
-    *animation = choice ? MODEL_ANIMATION_NONE : MODEL_ANIMATION_AUTO;
+brume_status brume_model_find_animation(const brume_model *model, const char *choice, int32_t *animation,
+                                        brume_error *error) {
+    REQUIRE(model, error);
+    REQUIRE(animation, error);
+    *animation = choice ? BRUME_ANIMATION_NONE : BRUME_ANIMATION_AUTO;
     if (!choice || strcmp(choice, "none") == 0)
         return BRUME_OK;
-    const char **names = (const char **)allocate(loaded->animation_count, sizeof *names);
-    for (size_t i = 0; names && i < loaded->animation_count; i++)
-        names[i] = loaded->clips[i].name;
     const brume_status status =
-        names ? choice_find(choice, names, loaded->animation_count, "animation", animation, error)
-              : FAIL_MEMORY(error);
-    free((void *)names);
+        choice_find(choice, model->animation_names, model->animation_count, "animation", animation, error);
     if (status != BRUME_OK)
-        error_prefix(error, "%s", loaded->path);
+        error_prefix(error, "%s", model->path);
     return status;
 }

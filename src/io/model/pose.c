@@ -1,4 +1,5 @@
 /* A model at one moment, as the instances, lights and cameras of a scene. */
+#include "core/arguments.h"
 #include "io/model/deform.h"
 #include "io/parallel.h"
 
@@ -12,15 +13,21 @@ typedef struct deform_job {
     brume_instance *instances; /* one for each of the node's copies */
 } deform_job;
 
+/* A pose's `internal`: the skinned and morphed meshes, which it owns. */
+typedef struct deformed_meshes {
+    size_t count;
+    brume_mesh *items[];
+} deformed_meshes;
+
 typedef struct posing {
-    const model *source;
+    const brume_model *source;
     node_states states;
     deform_job *jobs;
-    model_pose *pose;
+    brume_pose *pose;
 } posing;
 
 static void place_instances(const posing *work) {
-    const model *source = work->source;
+    const brume_model *source = work->source;
     brume_instance *instance = work->pose->instances;
     deform_job *job = work->jobs;
     for (size_t index = 0; index < source->node_count; index++) {
@@ -45,7 +52,7 @@ static void place_instances(const posing *work) {
 static brume_status run_deform_job(void *user, size_t index, brume_error *error) {
     const posing *work = user;
     const deform_job *job = &work->jobs[index];
-    brume_mesh **mesh = &work->pose->deformed[index];
+    brume_mesh **mesh = &((deformed_meshes *)work->pose->internal)->items[index];
     TRY(deform_mesh(job->node, job->shape, &work->states, &job->transform, mesh, error));
     for (size_t copy = 0; copy < job->node->copy_count; copy++)
         job->instances[copy].mesh = *mesh;
@@ -70,6 +77,7 @@ static void place_lights_and_cameras(const posing *work) {
     for (size_t i = 0; i < work->pose->camera_count; i++) {
         const affine *world = &work->states.worlds[work->source->cameras.items[i].node];
         brume_camera *camera = &work->pose->cameras[i];
+        work->pose->camera_aspects[i] = work->source->cameras.items[i].aspect;
         *camera = work->source->cameras.items[i].camera;
         dvec3_store(camera->position, affine_column(world, 3));
         dvec3_store(camera->look_at, dvec3_add(affine_column(world, 3), turned(world, forward)));
@@ -77,45 +85,74 @@ static void place_lights_and_cameras(const posing *work) {
     }
 }
 
-static brume_status fill_pose(brume_context *context, posing *work, const model_moment *moment,
+static brume_status fill_pose(brume_context *context, posing *work, const brume_pose_options *moment,
                               brume_error *error) {
-    model_pose *pose = work->pose;
-    if (!pose->instances || !pose->lights || !pose->cameras || !pose->deformed || !work->jobs)
+    brume_pose *pose = work->pose;
+    if (!pose->instances || !pose->lights || !pose->cameras || !pose->camera_aspects || !pose->internal ||
+        !work->jobs)
         return FAIL_MEMORY(error);
     TRY(node_states_create(work->source, moment, &work->states, error));
     place_instances(work);
     place_lights_and_cameras(work);
-    return parallel_try(context, pose->deformed_count, run_deform_job, work, error);
+    return parallel_try(context, work->source->deformed_count, run_deform_job, work, error);
 }
 
-brume_status model_pose_create(brume_context *context, const model *loaded, const model_moment *moment,
-                               model_pose *pose, brume_error *error) {
-    *pose = (model_pose){.instances = allocate(loaded->instance_count, sizeof(brume_instance)),
-                         .instance_count = loaded->instance_count,
-                         .lights = allocate(loaded->lights.count, sizeof(brume_light)),
-                         .light_count = loaded->lights.count,
-                         .cameras = allocate(loaded->cameras.count, sizeof(brume_camera)),
-                         .camera_count = loaded->cameras.count,
-                         .deformed = allocate_zeroed(loaded->deformed_count, sizeof(brume_mesh *)),
-                         .deformed_count = loaded->deformed_count};
+brume_pose_options brume_pose_defaults(void) {
+    return (brume_pose_options){.animation = BRUME_ANIMATION_AUTO};
+}
+
+static brume_status check_options(const brume_model *model, const brume_pose_options *options,
+                                  brume_error *error) {
+    if (options->animation < BRUME_ANIMATION_NONE || options->animation >= (int64_t)model->animation_count)
+        return FAIL_INVALID(error, "pose: there is no animation %d, as the model has %zu", options->animation,
+                            model->animation_count);
+    if (isnan(options->time))
+        return FAIL_INVALID(error, "pose: its time is NaN");
+    return CHECK_RESERVED(options, "pose", error);
+}
+
+brume_status brume_model_pose(brume_context *context, const brume_model *model,
+                              const brume_pose_options *options, brume_pose *pose, brume_error *error) {
+    REQUIRE(pose, error);
+    *pose = (brume_pose){0};
+    REQUIRE(context, error);
+    REQUIRE(model, error);
+    const brume_pose_options moment = options ? *options : brume_pose_defaults();
+    TRY(check_options(model, &moment, error));
+    deformed_meshes *deformed =
+        allocate_zeroed(1, sizeof *deformed + model->deformed_count * sizeof(brume_mesh *));
+    if (deformed)
+        deformed->count = model->deformed_count;
+    *pose = (brume_pose){.instances = allocate(model->instance_count, sizeof(brume_instance)),
+                         .instance_count = model->instance_count,
+                         .lights = allocate(model->lights.count, sizeof(brume_light)),
+                         .light_count = model->lights.count,
+                         .cameras = allocate(model->cameras.count, sizeof(brume_camera)),
+                         .camera_aspects = allocate(model->cameras.count, sizeof(double)),
+                         .camera_count = model->cameras.count,
+                         .internal = deformed};
     posing work = {
-        .source = loaded, .jobs = allocate(loaded->deformed_count, sizeof(deform_job)), .pose = pose};
-    const brume_status status = fill_pose(context, &work, moment, error);
+        .source = model, .jobs = allocate(model->deformed_count, sizeof(deform_job)), .pose = pose};
+    const brume_status status = fill_pose(context, &work, &moment, error);
     node_states_release(&work.states);
     free(work.jobs);
     if (status != BRUME_OK) {
-        model_pose_release(pose);
-        error_prefix(error, "%s", loaded->path);
+        brume_pose_release(pose);
+        error_prefix(error, "%s", model->path);
     }
     return status;
 }
 
-void model_pose_release(model_pose *pose) {
-    for (size_t i = 0; pose->deformed && i < pose->deformed_count; i++)
-        brume_mesh_destroy(pose->deformed[i]);
-    free((void *)pose->deformed);
+void brume_pose_release(brume_pose *pose) {
+    if (!pose)
+        return;
+    deformed_meshes *deformed = pose->internal;
+    for (size_t i = 0; deformed && i < deformed->count; i++)
+        brume_mesh_destroy(deformed->items[i]);
+    free(deformed);
     free(pose->instances);
     free(pose->lights);
     free(pose->cameras);
-    *pose = (model_pose){0};
+    free(pose->camera_aspects);
+    *pose = (brume_pose){0};
 }

@@ -18,7 +18,7 @@ static void include_box(extent *bounds, const affine *transform, const geometry 
     }
 }
 
-static extent measure(const model *source, const affine *worlds) {
+static extent measure(const brume_model *source, const affine *worlds) {
     extent bounds = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}, 0};
     for (size_t index = 0; index < source->node_count; index++) {
         const model_node *node = &source->nodes[index];
@@ -36,7 +36,7 @@ static extent measure(const model *source, const affine *worlds) {
 
 /* A line is two or three pixels wide when the model fills a 1080p frame. Points sample a surface, so their
  * spacing goes with the root of their number, and they are made to just close the gaps. */
-static void size_solids(model *result, const affine *worlds, double diagonal, double points) {
+static void size_solids(brume_model *result, const affine *worlds, double diagonal, double points) {
     const double point_share = CLAMP(0.5 / sqrt(points + 1), 0.0004, 0.004), line_share = 0.001;
     for (size_t index = 0; index < result->node_count; index++) {
         const model_node *node = &result->nodes[index];
@@ -57,7 +57,7 @@ static void size_solids(model *result, const affine *worlds, double diagonal, do
 /* Some exporters write 1 for a lamp and others the true 50,000 candela, which needs a camera's exposure to go
  * with it. This stands in for that exposure: all lamps dim alike until none is brighter than the sun, taken
  * at the model's centre or, for a lamp inside the model, at its radius. */
-static void expose_lights(model *result, const affine *worlds, dvec3 centre, double radius) {
+static void expose_lights(brume_model *result, const affine *worlds, dvec3 centre, double radius) {
     double brightest = 1;
     for (size_t i = 0; i < result->lights.count; i++) {
         const model_light *lamp = &result->lights.items[i];
@@ -71,10 +71,10 @@ static void expose_lights(model *result, const affine *worlds, dvec3 centre, dou
 }
 
 void proportions_fit(draft *work) {
-    model *result = work->result;
+    brume_model *result = work->result;
     node_states rest = {0};
     if (draft_ok(work) && result->instance_count > 0 &&
-        node_states_create(result, &(model_moment){.animation = MODEL_ANIMATION_NONE}, &rest,
+        node_states_create(result, &(brume_pose_options){.animation = BRUME_ANIMATION_NONE}, &rest,
                            &work->failure) == BRUME_OK) {
         const extent bounds = measure(result, rest.worlds);
         const double length = dvec3_length(dvec3_sub(bounds.max, bounds.min)),

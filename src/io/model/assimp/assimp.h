@@ -2,14 +2,7 @@
 #pragma once
 
 #include "io/model/draft.h"
-
-#ifdef HAVE_ASSIMP
-#define ASSIMP_AVAILABLE true
-#else
-#define ASSIMP_AVAILABLE false
-#endif
-
-#define ASSIMP_MISSING "Assimp, and this build lacks it (the meson feature \"assimp\")"
+#include "io/model/features.h"
 
 /* OBJ, PLY, STL or FBX, by the draft's path. `file` lives as long as the draft. */
 void assimp_read(draft *work, file_bytes file);

@@ -4,6 +4,7 @@
 #include "core/numeric.h"
 
 #include <assimp/cimport.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -139,7 +140,7 @@ static double metadata_number(const struct aiMetadata *metadata, const char *key
 }
 
 /* FBX states its up axis, and its unit in centimetres. */
-static void apply_axes_and_unit(const struct aiScene *scene, model *result) {
+static void apply_axes_and_unit(const struct aiScene *scene, brume_model *result) {
     if (metadata_number(scene->mMetaData, "UpAxis", 1) == 2)
         result->root = Z_UP_TO_Y_UP;
     const double metres = metadata_number(scene->mMetaData, "UnitScaleFactor", 100) / 100;
@@ -149,14 +150,15 @@ static void apply_axes_and_unit(const struct aiScene *scene, model *result) {
 
 void assimp_read(draft *work, file_bytes file) {
     /* Assimp looks for other files beside the name that it is given, so that has no folder. */
-    const char *slash = strrchr(work->path, '/');
+    char name[32];
+    snprintf(name, sizeof name, "model%.4s", brume_model_file_format(work->result->format)->extensions);
     if (bytes_start_with(file.data, file.size, UTF8_MARK))
         file = (file_bytes){file.data + 3, file.size - 3};
-    if (path_has_extension(work->path, ".ply"))
+    if (work->result->format == FORMAT_PLY)
         ply_check(work, file);
-    if (path_has_extension(work->path, ".stl"))
+    if (work->result->format == FORMAT_STL)
         stl_check(work, file);
-    const struct aiScene *scene = import_scene(work, slash ? slash + 1 : work->path, file);
+    const struct aiScene *scene = import_scene(work, name, file);
     if (!scene)
         return;
     work->result->scene_count = 1;

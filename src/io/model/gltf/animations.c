@@ -2,6 +2,7 @@
 #include "io/model/gltf/fields.h"
 
 #include "core/numeric.h"
+#include "io/model/model.h"
 
 #include <string.h>
 
@@ -44,10 +45,9 @@ static void read_sampler(gltf *file, const json_t *sampler, model_channel *chann
                        i - 1);
 }
 
-static void read_animation(gltf *file, const json_t *source, model_animation *animation, model_clip *clip) {
+static void read_animation(gltf *file, const json_t *source, model_animation *animation, double *duration) {
     const json_t *list = field_array(file, source, "channels"),
                  *samplers = field_array(file, source, "samplers");
-    clip->name = draft_keep_text(file->work, field_text(file, source, "name", ""));
     model_channel *channels = draft_keep(file->work, json_array_size(list), sizeof *channels);
     animation->channels = channels;
     FOR_EACH_OBJECT(file, list, i, entry) {
@@ -58,18 +58,22 @@ static void read_animation(gltf *file, const json_t *source, model_animation *an
                      &channel);
         if (!draft_spend(file->work, channel.width, sizeof(double)))
             return;
-        clip->duration = MAX(channel.times[channel.key_count - 1], clip->duration);
+        *duration = MAX(channel.times[channel.key_count - 1], *duration);
         channels[animation->channel_count++] = channel;
     }
 }
 
 void gltf_read_animations(gltf *file) {
-    model *result = file->work->result;
+    brume_model *result = file->work->result;
     const json_t *sources = field_array(file, file->root, "animations");
     result->animation_count = json_array_size(sources);
     result->animations = draft_keep(file->work, result->animation_count, sizeof *result->animations);
     result->clips = draft_keep(file->work, result->animation_count, sizeof *result->clips);
+    result->animation_names = (const char **)draft_keep(file->work, result->animation_count, sizeof(char *));
+    result->animation_durations = draft_keep(file->work, result->animation_count, sizeof(double));
     FOR_EACH_OBJECT(file, sources, i, source) {
-        read_animation(file, source, &result->animations[i], &result->clips[i]);
+        result->animation_names[i] = gltf_name(file, source);
+        read_animation(file, source, &result->animations[i], &result->animation_durations[i]);
+        result->clips[i] = (model_clip){result->animation_names[i], result->animation_durations[i]};
     }
 }

@@ -4,7 +4,7 @@
 #include "core/numeric.h"
 
 static void attach_weights(gltf *file, const json_t *source, size_t count, model_node *node) {
-    model *result = file->work->result;
+    brume_model *result = file->work->result;
     if (count == 0 || !draft_spend(file->work, count, 2 * sizeof(double)) ||
         !draft_allocated(file->work, LIST_RESERVE(&result->weights, count)))
         return;
@@ -109,6 +109,7 @@ void gltf_attach(gltf *file, const json_t *source, int32_t index) {
     model_node *node = &file->work->result->nodes[index];
     const gltf_mesh *mesh = gltf_node_mesh(file, source);
     if (mesh) {
+        node->name = gltf_name(file, source);
         node->parts = mesh->parts;
         node->part_count = mesh->part_count;
         attach_weights(file, source, mesh->target_count, node);
@@ -120,7 +121,6 @@ void gltf_attach(gltf *file, const json_t *source, int32_t index) {
     attach_light(file, field_extension(file, source, "KHR_lights_punctual"), index);
 }
 
-/* The aspect ratio is left out: the image's own applies, so that nothing is stretched. */
 void gltf_attach_camera(gltf *file, const json_t *source, int32_t node) {
     static const char *const types[] = {"perspective", "orthographic", NULL};
     const int orthographic =
@@ -133,15 +133,18 @@ void gltf_attach_camera(gltf *file, const json_t *source, int32_t node) {
     camera.far_plane = field_number(file, lens, "zfar", INFINITY);
     if (camera.near_plane < 0 || camera.far_plane <= camera.near_plane)
         field_fail(file, lens, NULL, "znear must not be negative, and zfar must exceed it");
+    double aspect = fabs(field_number(file, lens, "aspectRatio", 0));
     if (orthographic) {
         camera.projection = BRUME_PROJECTION_ORTHOGRAPHIC;
         camera.ortho_height = 2 * fabs(field_number(file, lens, "ymag", 0));
         if (camera.ortho_height == 0)
             field_fail(file, lens, "ymag", "must be a number other than 0");
+        else
+            aspect = 2 * fabs(field_number(file, lens, "xmag", 0)) / camera.ortho_height;
     } else {
         camera.fov = field_number(file, lens, "yfov", 0) * (180 / PI);
         if (camera.fov <= 0 || camera.fov >= 180)
             field_fail(file, lens, "yfov", "must be between 0 and pi");
     }
-    DRAFT_PUSH(file->work, &file->work->result->cameras, (model_camera){node, camera});
+    DRAFT_PUSH(file->work, &file->work->result->cameras, (model_camera){node, camera, aspect});
 }

@@ -49,6 +49,12 @@ const json_t *item_object(gltf *file, const json_t *array, int32_t index);
 const json_t *field_target(gltf *file, const json_t *object, const char *key, const char *list,
                            int32_t *index);
 
+/* An object's name, which lives as long as the model. One of the wrong type does no harm, and is empty. */
+static inline const char *gltf_name(gltf *file, const json_t *object) {
+    const char *name = json_string_value(json_object_get(object, "name"));
+    return name ? draft_keep_text(file->work, name) : "";
+}
+
 /* Walks an array of objects, and stops at the first failure. Declares `item` and `index`. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names to declare */
 #define FOR_EACH_OBJECT(file, array, index, item)                                                            \

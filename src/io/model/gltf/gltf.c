@@ -98,6 +98,7 @@ static const char *why_unsupported(const char *name) {
         "KHR_materials_pbrSpecularGlossiness",
         "KHR_materials_transmission",
         "KHR_materials_unlit",
+        "KHR_materials_variants",
         "KHR_mesh_quantization",
         "KHR_texture_transform",
     };
@@ -160,6 +161,7 @@ static void read_contents(gltf *file) {
     file->images = draft_scratch(work, count_of(file, "images"), sizeof *file->images);
     file->materials = draft_scratch(work, count_of(file, "materials") + 1, sizeof *file->materials);
     file->seen = json_object();
+    gltf_choose_variant(file);
     if (draft_allocated(work, file->seen) && draft_ok(work))
         gltf_read_nodes(file);
     if (draft_ok(work))

@@ -2,6 +2,7 @@
 #include "io/model/gltf/fields.h"
 
 #include "core/numeric.h"
+#include "io/model/choice.h"
 
 #define DIELECTRIC_SPECULAR 0.04f
 
@@ -158,6 +159,7 @@ static void choose_uv_sets(gltf *file, int32_t index, draft_material *result) {
 static draft_material read_material(gltf *file, const json_t *source, int32_t index) {
     draft_material result = draft_plain_material();
     brume_material *material = &result.material;
+    result.name = gltf_name(file, source);
     material->unlit = field_extension(file, source, "KHR_materials_unlit");
     material->double_sided = field_flag(file, source, "doubleSided");
     material->alpha_mode = (brume_alpha_mode)field_choice(
@@ -189,9 +191,44 @@ static draft_material read_material(gltf *file, const json_t *source, int32_t in
     return result;
 }
 
+static const json_t *list_variants(gltf *file) {
+    return field_array(file, field_extension(file, file->root, "KHR_materials_variants"), "variants");
+}
+
+void gltf_choose_variant(gltf *file) {
+    draft *work = file->work;
+    brume_model *result = work->result;
+    const json_t *variants = list_variants(file);
+    result->variant_count = json_array_size(variants);
+    result->variant_names = (const char **)draft_keep(work, result->variant_count, sizeof(char *));
+    FOR_EACH_OBJECT(file, variants, i, variant) {
+        result->variant_names[i] = gltf_name(file, variant);
+    }
+    file->variant = NONE;
+    if (work->options->variant && draft_ok(work))
+        choice_find(work->options->variant, result->variant_names, result->variant_count, "variant",
+                    &file->variant, &work->failure);
+}
+
+/* The object that names a primitive's material: its mapping for the chosen variant, or else itself. */
+static const json_t *material_owner(gltf *file, const json_t *primitive) {
+    if (file->variant == NONE)
+        return primitive;
+    const json_t *mappings =
+        field_array(file, field_extension(file, primitive, "KHR_materials_variants"), "mappings");
+    FOR_EACH_OBJECT(file, mappings, index, mapping) {
+        const json_t *variants = field_array(file, mapping, "variants");
+        for (size_t i = 0; i < json_array_size(variants); i++)
+            if (item_index(file, variants, i, list_variants(file)) == file->variant)
+                return mapping;
+    }
+    return primitive;
+}
+
 int32_t gltf_material(gltf *file, const json_t *primitive) {
     int32_t index = NONE;
-    const json_t *source = field_target(file, primitive, "material", "materials", &index);
+    const json_t *source =
+        field_target(file, material_owner(file, primitive), "material", "materials", &index);
     gltf_link *link = &file->materials[index + 1];
     if (!link->known && draft_spend(file->work, 1, sizeof(draft_material))) {
         const draft_material material = read_material(file, source, index);

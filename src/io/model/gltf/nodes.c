@@ -32,7 +32,7 @@ static void link_children(gltf *file, const json_t *sources, const json_t *sourc
 
 /* Breadth first from the roots. As no node has two parents, any that this misses hang from a cycle. */
 static void order_nodes(gltf *file, const json_t *sources) {
-    model *result = file->work->result;
+    brume_model *result = file->work->result;
     bool *reached = draft_scratch(file->work, result->node_count, sizeof *reached);
     if (!reached)
         return;
@@ -71,7 +71,7 @@ static const json_t *choose_scene(gltf *file) {
 
 /* A file with no scenes shows all its nodes. */
 static bool *mark_shown(gltf *file, const json_t *sources) {
-    const model *result = file->work->result;
+    const brume_model *result = file->work->result;
     const json_t *scene = choose_scene(file), *roots = field_array(file, scene, "nodes");
     bool *shown = draft_scratch(file->work, result->node_count, sizeof *shown);
     for (size_t i = 0; shown && i < json_array_size(roots); i++) {

@@ -33,7 +33,8 @@ typedef struct gltf {
     draft *work;
     json_t *root;
     byte_span binary_chunk;
-    json_t *seen; /* geometries and files, by a text that identifies each */
+    int32_t variant; /* the chosen one, or NONE */
+    json_t *seen;    /* geometries and files, by a text that identifies each */
     /* One for each entry of the file's array of that name. */
     byte_span *buffers, *views;
     gltf_accessor *accessors;
@@ -66,6 +67,7 @@ const stream *gltf_stream(gltf *file, const json_t *owner, const char *key, unsi
 const float *gltf_floats(gltf *file, const json_t *owner, const char *key, unsigned shapes, size_t *count);
 
 /* materials.c */
+void gltf_choose_variant(gltf *file);
 int32_t gltf_material(gltf *file, const json_t *primitive);
 
 /* meshes.c */
