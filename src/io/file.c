@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/memory.h"
+#include "core/platform.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -19,7 +20,7 @@ brume_status file_failure(int code, brume_error *error) {
     if (code == ENOMEM)
         return FAIL_MEMORY(error);
     char text[128];
-    return FAIL(error, BRUME_ERROR_IO, "%s", strerror_r(code, text, sizeof text));
+    return FAIL(error, BRUME_ERROR_IO, "%s", platform_error_text(code, text, sizeof text));
 }
 
 static brume_status fail_too_large(uint64_t limit, brume_error *error) {

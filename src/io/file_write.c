@@ -1,10 +1,12 @@
 /* Outputs appear whole or not at all: the bytes go to a new file, which then takes the name in one step. */
 #include "io/file.h"
 
-#include "core/error.h"
+#include "core/arguments.h"
+#include "core/platform.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -101,15 +103,13 @@ static int write_stream(const char *path, const destination *to, const void *byt
 
 /* A file that has no name until it is whole leaves nothing behind after a kill. */
 static int create_unnamed(const destination *to, const char *name, const void *bytes, size_t size) {
-    const int file = open(to->folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    const int file = platform_open_unnamed(to->folder);
     if (file < 0)
         return ENOTSUP;
-    char handle[32];
-    snprintf(handle, sizeof handle, "/proc/self/fd/%d", file);
     int code =
         to->exists && fchmod(file, to->old.st_mode & 0777) != 0 ? ENOTSUP : write_all(file, bytes, size);
-    if (code == 0 && linkat(AT_FDCWD, handle, AT_FDCWD, name, AT_SYMLINK_FOLLOW) != 0)
-        code = errno == EEXIST ? EEXIST : ENOTSUP;
+    if (code == 0 && (code = platform_name_file(file, name)) != 0 && code != EEXIST)
+        code = ENOTSUP;
     return close_after(file, code);
 }
 
@@ -130,7 +130,7 @@ static int replace_file(const destination *to, const void *bytes, size_t size) {
     /* A link cannot replace a file, but a rename can. Other machines may be trying the same names. */
     for (unsigned attempt = 0;; attempt++) {
         char *name;
-        if (asprintf(&name, "%s/.brume-%d-%u.tmp", to->folder, gettid(), attempt) < 0)
+        if (asprintf(&name, "%s/.brume-%" PRIu64 "-%u.tmp", to->folder, platform_thread_id(), attempt) < 0)
             return ENOMEM;
         code = create_unnamed(to, name, bytes, size);
         if (code == ENOTSUP)
@@ -159,12 +159,16 @@ static brume_status finish(const char *path, destination *to, int code, brume_er
 }
 
 brume_status brume_file_check(const char *path, brume_error *error) {
+    REQUIRE(path, error);
     destination to;
     const int code = find_destination(path, &to);
     return finish(path, &to, code, error);
 }
 
 brume_status brume_file_write(const char *path, const void *bytes, size_t size, brume_error *error) {
+    REQUIRE(path, error);
+    if (size)
+        REQUIRE(bytes, error);
     destination to;
     int code = find_destination(path, &to);
     if (code == 0)

@@ -13,7 +13,8 @@ static inline void fuzz_image(const char *extension, const uint8_t *bytes, size_
         raster stored = {0};
         brume_image image = {0};
         brume_error error;
-        if (codec->decode(&(encoded_image){bytes, size, wants_depth}, &stored, &error) == BRUME_OK)
+        if (codec->decode(&(encoded_image){bytes, size, .wants_depth = wants_depth}, &stored, &error) ==
+            BRUME_OK)
             (wants_depth ? raster_to_depth : raster_to_color)(&stored, &image, &error);
         brume_image_free(&image);
         free(stored.samples);

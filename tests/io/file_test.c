@@ -2,8 +2,8 @@
 #include "tests/support/scratch.h"
 
 #include <criterion/criterion.h>
+#include <dirent.h>
 #include <fcntl.h>
-#include <glob.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,11 +14,13 @@
 #include <unistd.h>
 
 static size_t count_files(void) {
-    glob_t found;
-    cr_assert_eq(glob(scratch_path("*"), GLOB_PERIOD, NULL, &found), 0);
-    const size_t count = found.gl_pathc - 2; /* . and .. */
-    globfree(&found);
-    return count;
+    DIR *folder = opendir(scratch_folder());
+    cr_assert(folder);
+    size_t count = 0;
+    while (readdir(folder))
+        count++;
+    closedir(folder);
+    return count - 2; /* . and .. */
 }
 
 static void expect_unreadable(const char *path, uint64_t limit, const char *cause) {

@@ -62,6 +62,14 @@ Test(png, grey_palette_and_interlaced_files_become_rgb) {
                  BRUME_FORMAT_RGB8, "aaabbbcccddd");
 }
 
+Test(png, oddities_that_leave_the_pixels_clear_are_read) {
+    expect_image(read_color(png((png_parts){2, 1, 1, PALETTE, ROWS("\0\x80"), "abcdefghi", "TUV"})), 2, 1,
+                 BRUME_FORMAT_RGBA8, "defUabcT");
+    expect_image(read_color(png((png_parts){1, 1, 8, GREY, ROWS("\0a"), "xyz"})), 1, 1, BRUME_FORMAT_RGB8,
+                 "aaa");
+    expect_image(read_color(png((png_parts){1, 1, 8, GREY, ROWS("\0a\0b")})), 1, 1, BRUME_FORMAT_RGB8, "aaa");
+}
+
 Test(png, sixteen_bit_colour_keeps_its_precision) {
     brume_image image = read_color(png((png_parts){1, 1, 16, GREY_ALPHA, ROWS("\0\x80\x01\x40\0")}));
     cr_assert_eq(image.format, BRUME_FORMAT_RGBA_FLOAT);
@@ -102,7 +110,37 @@ Test(png, fractions_are_written_as_sixteen_linear_bits) {
     expect_image(read_depth(path, NULL), 5, 1, BRUME_FORMAT_FLOAT, (float[]){0, 16384, 65535, 65535, 0});
 }
 
-/* Noise, runs of every length, and bytes so rare that their codes would be too long. */
+static void expect_stored(const char *name, brume_image image, brume_image_content content,
+                          const float *stored) {
+    cr_assert_eq(brume_image_write_as(NULL, scratch_path(name), &image, content, NULL), BRUME_OK);
+    brume_image values;
+    cr_assert_eq(brume_image_read_values(scratch_path(name), &values, NULL, NULL), BRUME_OK);
+    expect_image(values, image.width, image.height,
+                 image.format == BRUME_FORMAT_UINT32 ? BRUME_FORMAT_FLOAT : image.format, stored);
+}
+
+Test(png, normals_and_three_fractions_take_sixteen_bits_each) {
+    const brume_image image =
+        brume_image_packed((float[]){-1, 0, 1, 0.5F, 0.25F, 1}, 1, 2, BRUME_FORMAT_RGB_FLOAT);
+    expect_stored("n.png", image, BRUME_CONTENT_NORMAL, (float[]){0, 32768, 65535, 49151, 40959, 65535});
+    expect_stored("t.png", image, BRUME_CONTENT_FRACTION_RGB, (float[]){0, 0, 65535, 32768, 16384, 65535});
+    expect_stored("n.npy", image, BRUME_CONTENT_NORMAL, image.pixels);
+}
+
+Test(png, integers_are_stored_as_they_are_or_refused) {
+    uint32_t ids[] = {0, 258, 65535};
+    const brume_image image = brume_image_packed(ids, 3, 1, BRUME_FORMAT_UINT32);
+    expect_stored("i.png", image, BRUME_CONTENT_INTEGER, (float[]){0, 258, 65535});
+    ids[2]++;
+    expect_stored("i.npy", image, BRUME_CONTENT_INTEGER, (float[]){0, 258, 65536});
+    brume_error error;
+    cr_expect_eq(brume_image_write(NULL, scratch_path("j.png"), &image, &error), BRUME_ERROR_LIMIT);
+    cr_expect(strstr(error.message, "65536") && !scratch_exists("j.png"));
+    cr_expect_eq(brume_image_write_as(NULL, scratch_path("j.png"), &image, BRUME_CONTENT_NORMAL, NULL),
+                 BRUME_ERROR_INVALID);
+}
+
+/* Noise, and runs of every length. */
 static void fill_varied(uint8_t *bytes, size_t size, size_t pixel_size) {
     uint32_t random = 1;
     for (size_t i = 0, run = 0; i < size; i++) {

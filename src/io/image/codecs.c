@@ -10,6 +10,8 @@ enum {
     ALPHA = 1 << BRUME_CONTENT_COLOR_ALPHA,
     DEPTH = 1 << BRUME_CONTENT_DEPTH,
     FRACTION = 1 << BRUME_CONTENT_FRACTION,
+    VECTORS = 1 << BRUME_CONTENT_FRACTION_RGB | 1 << BRUME_CONTENT_NORMAL,
+    INTEGER = 1 << BRUME_CONTENT_INTEGER,
 };
 
 enum {
@@ -28,7 +30,7 @@ static const image_codec codecs[] = {
     [PNG] = {{"PNG", ".png", .available = true, .writable = true, .depth = true},
              .decode = png_decode,
              .encode = png_encode,
-             .contents = COLOR | ALPHA | FRACTION},
+             .contents = COLOR | ALPHA | FRACTION | VECTORS | INTEGER},
     [JPEG] = {{"JPEG", ".jpg .jpeg", .available = true, .writable = true},
               .decode = jpeg_decode,
               .encode = jpeg_encode,
@@ -50,7 +52,7 @@ static const image_codec codecs[] = {
              .decode = exr_decode,
              .encode = exr_encode,
              .stores_floats = true,
-             .contents = COLOR | ALPHA | DEPTH | FRACTION},
+             .contents = COLOR | ALPHA | DEPTH | FRACTION | VECTORS},
 #else
     [EXR] = {{"OpenEXR", ".exr", .available = false, .writable = true, .depth = true},
              .missing = "the OpenEXR library (meson option -Dexr=enabled)"},
@@ -59,12 +61,12 @@ static const image_codec codecs[] = {
              .decode = npy_decode,
              .encode = npy_encode,
              .stores_floats = true,
-             .contents = COLOR | ALPHA | DEPTH | FRACTION},
+             .contents = COLOR | ALPHA | DEPTH | FRACTION | VECTORS | INTEGER},
     [PFM] = {{"PFM", ".pfm", .available = true, .writable = true, .depth = true},
              .decode = pfm_decode,
              .encode = pfm_encode,
              .stores_floats = true,
-             .contents = COLOR | DEPTH | FRACTION},
+             .contents = COLOR | DEPTH | FRACTION | VECTORS},
 };
 
 /* TGA has no signature, but few files have a palette flag, an image type and a pixel size that fit. */
@@ -120,7 +122,7 @@ const brume_file_format *brume_image_file_format(size_t index) {
 }
 
 const brume_file_format *brume_image_file_format_of(const char *path) {
-    const image_codec *codec = codec_for_path(path);
+    const image_codec *codec = path ? codec_for_path(path) : NULL;
     return codec ? &codec->format : NULL;
 }
 
@@ -130,12 +132,4 @@ bool bytes_append(byte_list *list, const void *bytes, size_t size) {
     memcpy(list->items + list->count, bytes, size);
     list->count += size;
     return true;
-}
-
-void run_tasks(brume_context *context, size_t count, brume_task *task, void *user) {
-    if (context)
-        brume_parallel_for(context, count, task, user);
-    else
-        for (size_t i = 0; i < count; i++)
-            task(user, i, 0);
 }

@@ -2,6 +2,8 @@
 
 #include "io/image/exr.h"
 
+#include "core/numeric.h"
+
 #include <stdio.h>
 
 static void keep_first_message(exr_const_context_t file, exr_result_t code, const char *message) {
@@ -26,6 +28,16 @@ brume_status exr_check(exr_result_t result, const exr_messages *messages, brume_
         return FAIL_MEMORY(error);
     return FAIL_INVALID(error, "the EXR is truncated or corrupt: %s",
                         messages->first[0] ? messages->first : exr_get_default_error_message(result));
+}
+
+bool exr_store_bytes(void *user, const void *bytes, size_t size, size_t offset) {
+    byte_list *file = user;
+    const size_t end = MAX(offset + size, file->count);
+    if (!LIST_RESERVE(file, end - file->count))
+        return false;
+    memcpy(file->items + offset, bytes, size);
+    file->count = end;
+    return true;
 }
 
 #endif

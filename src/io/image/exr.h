@@ -1,8 +1,9 @@
-/* What the OpenEXR reader and writer share. Both go through the library's C interface. */
+/* What the OpenEXR reader and writer share. Headers go through the library's C interface, which
+ * checks each size against the file's before it allocates. */
 #pragma once
 
 #include "io/image/codecs.h"
-#include "io/image/cursor.h"
+#include "io/image/exr_library.h"
 
 #include <openexr.h>
 
@@ -24,9 +25,22 @@ typedef struct exr_selection {
 brume_status exr_select_channels(exr_const_context_t file, bool wants_depth, exr_selection *selection,
                                  brume_error *error);
 
-/* `size` is even. `chunk` stays empty when memory runs out. */
-void exr_zip(const uint8_t *bytes, size_t size, byte_list *chunk);
+/* An open file, with its channels chosen. */
+typedef struct exr_reader {
+    exr_messages messages;
+    exr_context_t file;
+    exr_pixels pixels; /* with no values yet */
+    exr_attr_box2i_t data, display;
+    raster shape; /* with no samples */
+} exr_reader;
 
-/* Both must come to exactly `size` bytes. The first is zlib alone. */
-exr_result_t exr_inflate(cursor packed, void *bytes, size_t size);
-exr_result_t exr_unzip(cursor packed, void *bytes, size_t size);
+/* Call exr_finish on its file afterwards, after a failure too. */
+brume_status exr_reader_open(exr_reader *reader, const encoded_image *input, brume_error *error);
+
+/* Into the byte_list at `user`. */
+exr_sink exr_store_bytes;
+
+/* An EXR's colour is premultiplied, and Brume's is straight. They differ only at such an alpha. */
+static inline bool exr_is_partly_covered(float alpha) {
+    return alpha > 0 && alpha < 1;
+}

@@ -1,11 +1,12 @@
 /* 32-bit floats in ZIP-compressed scan lines. The library lays out the file, but the bands are compressed
- * here: that way they can go to different threads. */
+ * here with libdeflate: that way they can go to the context's threads. */
 #ifdef HAVE_EXR
 
 #include "core/image.h"
 #include "core/numeric.h"
 #include "io/image/exr.h"
 
+#include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,15 +26,8 @@ static int64_t write_bytes(exr_const_context_t file, void *user, const void *byt
                            uint64_t offset, exr_stream_error_func_ptr_t fail) {
     (void)file, (void)fail;
     exr_writer *writer = user;
-    byte_list *output = writer->output;
-    const size_t end = MAX(offset + size, output->count);
-    if (!LIST_RESERVE(output, end - output->count)) {
-        writer->out_of_memory = true;
-        return -1;
-    }
-    memcpy(output->items + offset, bytes, size);
-    output->count = end;
-    return (int64_t)size;
+    writer->out_of_memory |= !exr_store_bytes(writer->output, bytes, size, offset);
+    return writer->out_of_memory ? -1 : (int64_t)size;
 }
 
 /* Each row holds its channels in the order of their names, A B G R, with the colour premultiplied. */
@@ -43,8 +37,19 @@ static void separate_channels(const brume_image *image, int32_t top, int32_t row
         for (int c = channels - 1; c >= 0; c--) {
             const float *pixel = image_row(image, y);
             for (int32_t x = 0; x < image->width; x++, pixel += channels)
-                *planes++ = channels == 4 && c < 3 ? pixel[c] * pixel[3] : pixel[c];
+                *planes++ = channels == 4 && c < 3 ? pixel[c] * MIN(pixel[3], 1) : pixel[c];
         }
+}
+
+/* The even bytes and then the odd ones, each as its difference from the one before, plus 128. */
+static void predict(const uint8_t *bytes, size_t size, uint8_t *residuals) {
+    const size_t half = size / 2;
+    residuals[0] = bytes[0];
+    residuals[half] = (uint8_t)(bytes[1] - bytes[size - 2] + 128);
+    for (size_t i = 1; i < half; i++) {
+        residuals[i] = (uint8_t)(bytes[2 * i] - bytes[2 * i - 2] + 128);
+        residuals[half + i] = (uint8_t)(bytes[2 * i + 1] - bytes[2 * i - 1] + 128);
+    }
 }
 
 static void compress_band(void *user, size_t index, int32_t worker) {
@@ -52,12 +57,18 @@ static void compress_band(void *user, size_t index, int32_t worker) {
     const exr_writer *writer = user;
     const int32_t top = (int32_t)index * BAND_ROWS, rows = MIN(BAND_ROWS, writer->image->height - top);
     const size_t size = (size_t)(rows * writer->image->stride);
-    float *planes = allocate(1, size);
-    if (planes) {
-        separate_channels(writer->image, top, rows, planes);
-        exr_zip((const uint8_t *)planes, size, &writer->bands[index]);
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(1);
+    uint8_t *plain = allocate(3, size);
+    if (compressor && plain) {
+        uint8_t *residuals = plain + size, *compressed = residuals + size;
+        separate_channels(writer->image, top, rows, (float *)plain);
+        predict(plain, size, residuals);
+        /* What does not shrink is stored plain, which readers tell by its size. */
+        const size_t shrunk = libdeflate_zlib_compress(compressor, residuals, size, compressed, size - 1);
+        bytes_append(&writer->bands[index], shrunk ? compressed : plain, shrunk ? shrunk : size);
     }
-    free(planes);
+    libdeflate_free_compressor(compressor);
+    free(plain);
 }
 
 static exr_result_t write_parts(exr_context_t file, const exr_writer *writer) {
@@ -93,14 +104,17 @@ static brume_status write_file(exr_writer *writer, brume_error *error) {
     return exr_check(writer->out_of_memory ? EXR_ERR_OUT_OF_MEMORY : result, &writer->messages, error);
 }
 
-brume_status exr_encode(brume_context *context, const brume_image *image, byte_list *file,
-                        brume_error *error) {
+brume_status exr_encode(const encoder_input *input, byte_list *file, brume_error *error) {
+    const brume_image *image = input->image;
     const size_t band_count = (size_t)(image->height + BAND_ROWS - 1) / BAND_ROWS;
     exr_writer writer = {
         .image = image, .output = file, .bands = allocate_zeroed(band_count, sizeof(byte_list))};
     if (!writer.bands)
         return FAIL_MEMORY(error);
-    run_tasks(context, band_count, compress_band, &writer);
+    if (input->context)
+        brume_parallel_for(input->context, band_count, compress_band, &writer);
+    for (size_t i = 0; i < band_count && !input->context; i++)
+        compress_band(&writer, i, 0);
     const brume_status status = write_file(&writer, error);
     for (size_t i = 0; i < band_count; i++)
         free(writer.bands[i].items);

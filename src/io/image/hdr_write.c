@@ -2,16 +2,15 @@
 #include "core/numeric.h"
 #include "io/image/codecs.h"
 
-#include <alloca.h>
 #include <stdlib.h>
 
 /* This writer allocates once, 4 bytes for each pixel of a row, and does not check the result. */
-#define STBIW_MALLOC(size) alloca(size)
+#define STBIW_MALLOC(size) __builtin_alloca(size)
 #define STBIW_REALLOC(memory, size) NULL
 #define STBIW_FREE(memory) ((void)(memory))
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_STATIC
-#include <stb/stb_image_write.h>
+#include <stb_image_write.h>
 
 #define MAX_RGBE 1e38F
 
@@ -25,9 +24,8 @@ static void append(void *user, void *bytes, int size) {
     to->failed = to->failed || !bytes_append(to->file, bytes, (size_t)size);
 }
 
-brume_status hdr_encode(brume_context *context, const brume_image *image, byte_list *file,
-                        brume_error *error) {
-    (void)context;
+brume_status hdr_encode(const encoder_input *input, byte_list *file, brume_error *error) {
+    const brume_image *image = input->image;
     const size_t count = (size_t)image->width * (size_t)image->height * 3;
     const float *values = image->pixels;
     float *storable = allocate(count, sizeof *storable);

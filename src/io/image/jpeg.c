@@ -159,9 +159,8 @@ static brume_status write_pixels(j_common_ptr common) {
     return BRUME_OK;
 }
 
-brume_status jpeg_encode(brume_context *context, const brume_image *image, byte_list *file,
-                         brume_error *error) {
-    (void)context;
+brume_status jpeg_encode(const encoder_input *input, byte_list *file, brume_error *error) {
+    const brume_image *image = input->image;
     jpeg_writer writer = {.room = {.init_destination = start_room,
                                    .empty_output_buffer = add_room,
                                    .term_destination = end_room},

@@ -1,24 +1,24 @@
 io_sources += files(
+  'bitmap_read.c',
   'codecs.c',
-  'dwa.c',
-  'dwa_blocks.c',
-  'dwa_huffman.c',
+  'compare.c',
   'exr.c',
   'exr_channels.c',
   'exr_read.c',
   'exr_write.c',
-  'exr_zip.c',
   'hdr_read.c',
   'hdr_write.c',
-  'huffman.c',
   'jpeg.c',
   'npy.c',
   'pfm.c',
-  'png_deflate.c',
+  'png_read.c',
   'png_write.c',
   'raster.c',
   'read.c',
-  'stb_read.c',
   'webp_read.c',
   'write.c',
 )
+
+if features['exr']
+  io_sources += files('exr_library.cpp')
+endif

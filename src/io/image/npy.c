@@ -214,13 +214,14 @@ brume_status npy_decode(const encoded_image *input, raster *image, brume_error *
     return BRUME_OK;
 }
 
-brume_status npy_encode(brume_context *context, const brume_image *image, byte_list *file,
-                        brume_error *error) {
-    (void)context;
+brume_status npy_encode(const encoder_input *input, byte_list *file, brume_error *error) {
+    const brume_image *image = input->image;
     static const char *const channel_axes[] = {[1] = "", [3] = ", 3", [4] = ", 4"};
     char dictionary[96], header[2 * ALIGNMENT + 1];
-    snprintf(dictionary, sizeof dictionary, "{'descr': '<f4', 'fortran_order': False, 'shape': (%d, %d%s), }",
-             image->height, image->width, channel_axes[format_channels(image->format)]);
+    snprintf(dictionary, sizeof dictionary,
+             "{'descr': '<%c4', 'fortran_order': False, 'shape': (%d, %d%s), }",
+             image->format == BRUME_FORMAT_UINT32 ? 'u' : 'f', image->height, image->width,
+             channel_axes[format_channels(image->format)]);
     const int length = 2 * ALIGNMENT - LENGTH_OFFSET - (int)sizeof(uint16_t);
     snprintf(header, sizeof header, "\x93NUMPY%c%c%c%c%-*s\n", 1, 0, length, 0, length - 1, dictionary);
     if (!bytes_append(file, header, sizeof header - 1) ||

@@ -59,9 +59,8 @@ brume_status pfm_decode(const encoded_image *input, raster *image, brume_error *
     return BRUME_OK;
 }
 
-brume_status pfm_encode(brume_context *context, const brume_image *image, byte_list *file,
-                        brume_error *error) {
-    (void)context;
+brume_status pfm_encode(const encoder_input *input, byte_list *file, brume_error *error) {
+    const brume_image *image = input->image;
     char header[32];
     const size_t length =
         (size_t)snprintf(header, sizeof header, "P%c\n%d %d\n-1.0\n",

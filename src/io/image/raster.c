@@ -109,7 +109,7 @@ static brume_status expand_grey(raster *image, brume_error *error) {
     return BRUME_OK;
 }
 
-brume_status raster_to_color(raster *image, brume_image *color, brume_error *error) {
+brume_status raster_to_color(raster *image, brume_image *result, brume_error *error) {
     if (image->type == SAMPLE_FLOAT && image->integer_bits)
         return FAIL_INVALID(error, "colour must be uint8, uint16 or floats, but these integers are %s",
                             image->integer_bits > 16 ? "wider" : "signed");
@@ -118,9 +118,9 @@ brume_status raster_to_color(raster *image, brume_image *color, brume_error *err
     if (image->channels < 3)
         TRY(expand_grey(image, error));
     if (image->type == SAMPLE_UINT8)
-        *color = take_samples(image, has_alpha(image) ? BRUME_FORMAT_RGBA8 : BRUME_FORMAT_RGB8);
+        *result = take_samples(image, has_alpha(image) ? BRUME_FORMAT_RGBA8 : BRUME_FORMAT_RGB8);
     else
-        *color = take_samples(image, has_alpha(image) ? BRUME_FORMAT_RGBA_FLOAT : BRUME_FORMAT_RGB_FLOAT);
+        *result = take_samples(image, has_alpha(image) ? BRUME_FORMAT_RGBA_FLOAT : BRUME_FORMAT_RGB_FLOAT);
     return BRUME_OK;
 }
 
@@ -141,20 +141,42 @@ static bool holds_one_value(const raster *image) {
     return grey || red_only;
 }
 
-brume_status raster_to_depth(raster *image, brume_image *depth, brume_error *error) {
+/* Keeps the first `channels` of each pixel, as floats. */
+static brume_status widen(raster *image, int channels, brume_error *error) {
+    if (image->channels == channels && image->type == SAMPLE_FLOAT)
+        return BRUME_OK;
+    raster wide = *image;
+    wide.channels = channels;
+    wide.type = SAMPLE_FLOAT;
+    TRY(raster_allocate(&wide, error));
+    float *value = wide.samples;
+    for (size_t i = 0; i < raster_pixel_count(image); i++)
+        for (int c = 0; c < channels; c++)
+            *value++ = sample_at(image, i * (size_t)image->channels + (size_t)c);
+    replace_samples(image, &wide);
+    return BRUME_OK;
+}
+
+brume_status raster_to_depth(raster *image, brume_image *result, brume_error *error) {
     if (image->channels >= 3 && !holds_one_value(image))
-        return FAIL_INVALID(error, "this is a colour picture, not depth: its channels differ. A false-colour "
-                                   "picture of depth has lost the distances; use the raw one-channel file");
-    if (image->channels > 1 || image->type != SAMPLE_FLOAT) {
-        raster plane = *image;
-        plane.channels = 1;
-        plane.type = SAMPLE_FLOAT;
-        TRY(raster_allocate(&plane, error));
-        float *values = plane.samples;
-        for (size_t i = 0; i < raster_pixel_count(image); i++)
-            values[i] = sample_at(image, i * (size_t)image->channels);
-        replace_samples(image, &plane);
-    }
-    *depth = take_samples(image, BRUME_FORMAT_FLOAT);
+        return FAIL_INVALID(
+            error,
+            "this is a colour picture, not depth: its channels differ. %sA false-colour picture "
+            "of depth has lost the distances; use the raw one-channel file",
+            image->type != SAMPLE_UINT8 ? ""
+                                        : "If they pack one number, give --depth-packing rgb24 "
+                                          "(CARLA) or float32 (TartanAir V2). ");
+    TRY(widen(image, 1, error));
+    *result = take_samples(image, BRUME_FORMAT_FLOAT);
+    return BRUME_OK;
+}
+
+brume_status raster_to_values(raster *image, brume_image *result, brume_error *error) {
+    TRY(widen(image, image->channels, error));
+    if (image->channels == 2)
+        TRY(expand_grey(image, error));
+    *result = take_samples(image, image->channels == 1 ? BRUME_FORMAT_FLOAT
+                                  : has_alpha(image)   ? BRUME_FORMAT_RGBA_FLOAT
+                                                       : BRUME_FORMAT_RGB_FLOAT);
     return BRUME_OK;
 }

@@ -36,7 +36,7 @@ static inline void *raster_row(const raster *image, int32_t y) {
 }
 
 /* Samples that are already in the right form move to the result, which leaves NULL in the raster. */
-brume_status raster_to_color(raster *image, brume_image *color, brume_error *error);
-brume_status raster_to_depth(raster *image, brume_image *depth, brume_error *error);
+typedef brume_status raster_finisher(raster *image, brume_image *result, brume_error *error);
+raster_finisher raster_to_color, raster_to_depth, raster_to_values;
 
 float half_to_float(uint16_t half);

@@ -1,3 +1,4 @@
+#include "core/arguments.h"
 #include "io/file.h"
 #include "io/image/codecs.h"
 #include "io/image/decode.h"
@@ -23,8 +24,9 @@ static brume_status fail_unknown_format(const encoded_image *input, brume_error 
     return FAIL_INVALID(error, "not a PNG, JPEG, WebP, BMP, TGA, HDR, EXR, .npy or PFM image");
 }
 
-static brume_status decode(const encoded_image *input, brume_image *image, int32_t *integer_bits,
-                           brume_error *error) {
+brume_status image_decode_as(const encoded_image *input, raster_finisher *finish, brume_image *image,
+                             int32_t *integer_bits, brume_error *error) {
+    *image = (brume_image){0};
     const image_codec *codec = codec_for_bytes(input->bytes, input->size);
     if (!codec)
         return fail_unknown_format(input, error);
@@ -32,20 +34,24 @@ static brume_status decode(const encoded_image *input, brume_image *image, int32
     raster stored = {0};
     brume_status status = codec->decode(input, &stored, error);
     if (status == BRUME_OK)
-        status = (input->wants_depth ? raster_to_depth : raster_to_color)(&stored, image, error);
+        status = finish(&stored, image, error);
     if (status == BRUME_OK && integer_bits)
         *integer_bits = stored.integer_bits;
     free(stored.samples);
     return status;
 }
 
-static brume_status read_image(const char *path, bool wants_depth, brume_image *image, int32_t *integer_bits,
-                               brume_error *error) {
-    *image = (brume_image){0};
+static brume_status read_image(const char *path, raster_finisher *finish, brume_image *image,
+                               int32_t *integer_bits, brume_error *error) {
+    if (image)
+        *image = (brume_image){0};
+    REQUIRE(path, error);
+    REQUIRE(image, error);
     file_bytes file;
     TRY(file_read(path, BRUME_MAX_FILE_SIZE, &file, error));
-    const encoded_image input = {file.data, file.size, wants_depth};
-    const brume_status status = decode(&input, image, integer_bits, error);
+    const encoded_image input = {file.data, file.size, .wants_depth = finish == raster_to_depth,
+                                 .takes_either = finish == raster_to_values};
+    const brume_status status = image_decode_as(&input, finish, image, integer_bits, error);
     if (status != BRUME_OK)
         error_prefix(error, "%s", path);
     free(file.data);
@@ -53,17 +59,22 @@ static brume_status read_image(const char *path, bool wants_depth, brume_image *
 }
 
 brume_status image_decode(const void *bytes, size_t size, brume_image *image, brume_error *error) {
-    *image = (brume_image){0};
-    return decode(&(encoded_image){.bytes = bytes, .size = size}, image, NULL, error);
+    return image_decode_as(&(encoded_image){.bytes = bytes, .size = size}, raster_to_color, image, NULL,
+                           error);
 }
 
 brume_status brume_image_read(const char *path, brume_image *image, brume_error *error) {
-    return read_image(path, false, image, NULL, error);
+    return read_image(path, raster_to_color, image, NULL, error);
 }
 
 brume_status brume_image_read_depth(const char *path, brume_image *depth, int32_t *integer_bits,
                                     brume_error *error) {
-    return read_image(path, true, depth, integer_bits, error);
+    return read_image(path, raster_to_depth, depth, integer_bits, error);
+}
+
+brume_status brume_image_read_values(const char *path, brume_image *image, int32_t *integer_bits,
+                                     brume_error *error) {
+    return read_image(path, raster_to_values, image, integer_bits, error);
 }
 
 void brume_image_free(brume_image *image) {

@@ -1,3 +1,4 @@
+#include "core/arguments.h"
 #include "core/image.h"
 #include "core/numeric.h"
 #include "io/image/codecs.h"
@@ -7,7 +8,10 @@
 
 brume_status brume_image_output_format(const char *path, brume_image_content content, brume_format *format,
                                        brume_error *error) {
-    static const char *const names[] = {"colour", "colour with alpha", "depth", "one channel"};
+    static const char *const names[] = {"colour",         "colour with alpha", "depth",   "one channel",
+                                        "three channels", "normals",           "integers"};
+    REQUIRE(path, error);
+    REQUIRE(format, error);
     if ((size_t)content >= COUNT_OF(names))
         return FAIL_INVALID(error, "%s: content %d is unknown", path, (int)content);
     const image_codec *codec = codec_for_path(path);
@@ -25,8 +29,10 @@ brume_status brume_image_output_format(const char *path, brume_image_content con
         *format = codec->stores_floats ? BRUME_FORMAT_RGB_FLOAT : BRUME_FORMAT_RGB8;
     else if (content == BRUME_CONTENT_COLOR_ALPHA)
         *format = codec->stores_floats ? BRUME_FORMAT_RGBA_FLOAT : BRUME_FORMAT_RGBA8;
+    else if (content == BRUME_CONTENT_FRACTION_RGB || content == BRUME_CONTENT_NORMAL)
+        *format = BRUME_FORMAT_RGB_FLOAT;
     else
-        *format = BRUME_FORMAT_FLOAT;
+        *format = content == BRUME_CONTENT_INTEGER ? BRUME_FORMAT_UINT32 : BRUME_FORMAT_FLOAT;
     return BRUME_OK;
 }
 
@@ -74,11 +80,24 @@ static void convert_row(const brume_image *from, const brume_image *to, int32_t 
         }
 }
 
-static brume_status encode(brume_context *context, const image_codec *codec, const brume_image *image,
-                           brume_format format, byte_list *file, brume_error *error) {
+/* Colour is converted as needed. Other content must come in its own format. */
+static brume_status check_image(const char *name, const brume_image *image, brume_image_content content,
+                                brume_format format, brume_error *error) {
+    if (content <= BRUME_CONTENT_COLOR_ALPHA)
+        TRY(image_check_color(image, name, error));
+    if (content <= BRUME_CONTENT_COLOR_ALPHA ? format_channels(image->format) < format_channels(format)
+                                             : image->format != format)
+        return FAIL_INVALID(error, "%s: pixel format %d does not suit content %d", name, (int)image->format,
+                            (int)content);
+    return image_check_layout(image, name, error);
+}
+
+static brume_status encode(encoder_input input, const image_codec *codec, brume_format format,
+                           byte_list *file, brume_error *error) {
+    const brume_image *image = input.image;
     brume_image packed = brume_image_packed(NULL, image->width, image->height, format);
     if (image->format == format && image->stride == packed.stride)
-        return codec->encode(context, image, file, error);
+        return codec->encode(&input, file, error);
     packed.pixels = allocate((size_t)packed.height, (size_t)packed.stride);
     if (!packed.pixels)
         return FAIL_MEMORY(error);
@@ -86,8 +105,43 @@ static brume_status encode(brume_context *context, const image_codec *codec, con
     fill_code_tables(tables);
     for (int32_t y = 0; y < image->height; y++)
         convert_row(image, &packed, y, tables);
-    const brume_status status = codec->encode(context, &packed, file, error);
+    input.image = &packed;
+    const brume_status status = codec->encode(&input, file, error);
     free(packed.pixels);
+    return status;
+}
+
+brume_status brume_image_encode(brume_context *context, const char *name, const brume_image *image,
+                                brume_image_content content, void **bytes, size_t *size, brume_error *error) {
+    REQUIRE(name, error);
+    REQUIRE(image, error);
+    REQUIRE(bytes, error);
+    REQUIRE(size, error);
+    *bytes = NULL;
+    *size = 0;
+    brume_format format;
+    TRY(brume_image_output_format(name, content, &format, error));
+    TRY(check_image(name, image, content, format, error));
+    byte_list file = {0};
+    const brume_status status =
+        encode((encoder_input){context, image, content}, codec_for_path(name), format, &file, error);
+    if (status != BRUME_OK) {
+        free(file.items);
+        error_prefix(error, "cannot write %s", name);
+        return status;
+    }
+    *bytes = file.items;
+    *size = file.count;
+    return BRUME_OK;
+}
+
+brume_status brume_image_write_as(brume_context *context, const char *path, const brume_image *image,
+                                  brume_image_content content, brume_error *error) {
+    void *bytes;
+    size_t size;
+    TRY(brume_image_encode(context, path, image, content, &bytes, &size, error));
+    const brume_status status = brume_file_write(path, bytes, size, error);
+    free(bytes);
     return status;
 }
 
@@ -95,6 +149,8 @@ static brume_status encode(brume_context *context, const image_codec *codec, con
 static brume_image_content content_of(const brume_image *image, const image_codec *codec) {
     if (image->format == BRUME_FORMAT_FLOAT)
         return BRUME_CONTENT_FRACTION;
+    if (image->format == BRUME_FORMAT_UINT32)
+        return BRUME_CONTENT_INTEGER;
     const bool keeps_alpha = codec && codec->contents >> BRUME_CONTENT_COLOR_ALPHA & 1;
     return keeps_alpha && format_channels(image->format) == 4 ? BRUME_CONTENT_COLOR_ALPHA
                                                               : BRUME_CONTENT_COLOR;
@@ -102,17 +158,7 @@ static brume_image_content content_of(const brume_image *image, const image_code
 
 brume_status brume_image_write(brume_context *context, const char *path, const brume_image *image,
                                brume_error *error) {
-    TRY(image->format == BRUME_FORMAT_FLOAT ? image_check_plane(image, image, path, error)
-                                            : image_check_color(image, path, error));
-    const image_codec *codec = codec_for_path(path);
-    brume_format format;
-    TRY(brume_image_output_format(path, content_of(image, codec), &format, error));
-    byte_list file = {0};
-    brume_status status = encode(context, codec, image, format, &file, error);
-    if (status == BRUME_OK)
-        status = brume_file_write(path, file.items, file.count, error);
-    else
-        error_prefix(error, "cannot write %s", path);
-    free(file.items);
-    return status;
+    REQUIRE(path, error);
+    REQUIRE(image, error);
+    return brume_image_write_as(context, path, image, content_of(image, codec_for_path(path)), error);
 }
