@@ -9,6 +9,8 @@ cc = meson.get_compiler('c')
 add_project_arguments('-ffp-contract=off', '-fno-math-errno', '-D_GNU_SOURCE',
   '-DBRUME_VERSION="@0@"'.format(meson.project_version()), language: ['c', 'cpp'])
 strict_warnings = ['-Wconversion', '-Wshadow', '-Wmissing-prototypes', '-Wstrict-prototypes', '-Wvla']
+# Enums name our constants, and in C those are plain ints.
+strict_warnings += cc.get_supported_arguments('-Wno-enum-float-conversion')
 
 if get_option('fuzz')
   add_project_arguments('-fsanitize=address,undefined', '-fno-sanitize-recover=all', language: ['c', 'cpp'])
@@ -24,7 +26,11 @@ core_dependencies = core_libraries + dependency('cglm', include_type: 'system').
 
 subdir('kernels')
 subdir('src')
+if get_option('wheel')
+  subdir_done()
+endif
 
+subdir('src/package')
 install_subdir('include/brume', install_dir: get_option('includedir'))
 install_subdir('docs', install_dir: get_option('datadir') / 'doc/brume', strip_directory: true,
   exclude_files: 'make-man-page')

@@ -20,9 +20,15 @@ elif host_machine.cpu_family() == 'aarch64'
 endif
 
 kernel_libraries = []
+kernel_macros = []
 foreach name, arguments : instruction_sets
+  if name not in get_option('isas')
+    continue
+  endif
+  kernel_macros += '-DHAVE_' + name.to_upper()
   kernel_libraries += static_library('kernels-' + name, kernel_sources,
     c_args: ['-DKERNEL_ISA=' + name] + arguments + strict_warnings,
     include_directories: includes,
     gnu_symbol_visibility: 'hidden')
 endforeach
+assert(kernel_macros != [], '-Disas names no instruction set of this architecture.')

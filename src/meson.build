@@ -8,7 +8,7 @@ part_options = {'include_directories': includes, 'gnu_symbol_visibility': 'inlin
 support_part = static_library('support', support_sources,
   c_args: strict_warnings, dependencies: core_dependencies, kwargs: part_options)
 core_part = static_library('core', library_sources,
-  c_args: strict_warnings, dependencies: core_dependencies, kwargs: part_options)
+  c_args: strict_warnings + kernel_macros, dependencies: core_dependencies, kwargs: part_options)
 libraries = {'brume': [core_part, support_part] + kernel_libraries}
 
 if get_option('io')
@@ -29,4 +29,7 @@ if get_option('io')
     dependencies: core_dependencies + io_dependencies)
 endif
 
-subdir('package')
+if get_option('python') or get_option('wheel')
+  assert(get_option('io'), 'The Python module needs -Dio=true.')
+  subdir('python')
+endif

@@ -5,5 +5,6 @@
 #include "brume.h"
 #include "document.h"
 #include "image_file.h"
+#include "model.h"
 
 #endif

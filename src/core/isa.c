@@ -7,21 +7,27 @@ const char *brume_isa_name(brume_isa isa) {
     return (size_t)isa < COUNT_OF(names) ? names[isa] : NULL;
 }
 
+#define CPU_HAS(feature) __builtin_cpu_supports(feature)
+#define CPU_HAS_AVX2 (CPU_HAS("avx2") && CPU_HAS("fma") && CPU_HAS("bmi") && CPU_HAS("bmi2"))
+#define CPU_HAS_AVX512                                                                                       \
+    (CPU_HAS_AVX2 && CPU_HAS("avx512f") && CPU_HAS("avx512bw") && CPU_HAS("avx512dq") && CPU_HAS("avx512vl"))
+
 const kernel_set *isa_kernels(brume_isa isa) {
-#if defined(__x86_64__)
-    const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-                      __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
-    const bool avx512 = avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
-                        __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
-    if (isa == BRUME_ISA_AVX512 && avx512)
-        return &kernel_set_avx512;
-    if (isa == BRUME_ISA_AVX2 && avx2)
-        return &kernel_set_avx2;
-#elif defined(__aarch64__)
-    if (isa == BRUME_ISA_NEON)
-        return &kernel_set_neon;
+    switch (isa) {
+#ifdef HAVE_AVX512
+    case BRUME_ISA_AVX512: return CPU_HAS_AVX512 ? &kernel_set_avx512 : NULL;
 #endif
-    return isa == BRUME_ISA_PORTABLE ? &kernel_set_portable : NULL;
+#ifdef HAVE_AVX2
+    case BRUME_ISA_AVX2: return CPU_HAS_AVX2 ? &kernel_set_avx2 : NULL;
+#endif
+#ifdef HAVE_NEON
+    case BRUME_ISA_NEON: return &kernel_set_neon;
+#endif
+#ifdef HAVE_PORTABLE
+    case BRUME_ISA_PORTABLE: return &kernel_set_portable;
+#endif
+    default: return NULL;
+    }
 }
 
 brume_isa isa_best(void) {
@@ -33,5 +39,5 @@ brume_isa isa_best(void) {
 }
 
 bool brume_isa_available(brume_isa isa) {
-    return isa == BRUME_ISA_BEST || isa_kernels(isa);
+    return isa_kernels(isa == BRUME_ISA_BEST ? isa_best() : isa) != NULL;
 }

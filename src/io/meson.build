@@ -1,10 +1,15 @@
 # The folders below may add to io_sources and io_dependencies.
 io_dependencies = []
-foreach name : ['stb', 'yaml-0.1', 'jansson', 'libdeflate', 'libjpeg', 'spng', 'libexif', 'nettle', 'liburiparser']
+foreach name : ['yaml-0.1', 'jansson', 'libdeflate', 'libjpeg', 'spng', 'libexif', 'nettle', 'liburiparser']
   io_dependencies += dependency(name, include_type: 'system',
     not_found_message: 'To build the core library alone, pass -Dio=false.')
 endforeach
 io_dependencies += cc.find_library('meshoptimizer', has_headers: 'meshoptimizer.h')
+
+# Only stb's headers are used. Where a system packages them, it may be in a folder of their own.
+stb = dependency('stb', include_type: 'system', required: false).partial_dependency(compile_args: true)
+cc.has_header('stb_image_write.h', dependencies: stb, required: true)
+io_dependencies += stb
 
 features = {}
 feature_macros = []
