@@ -8,19 +8,17 @@
 #include <string.h>
 
 enum {
-    WIDTH = 134, /* three tiles across and two down */
-    HEIGHT = 67,
     CELLS = 16, /* enough for several meshlets */
     COPIES = 30
 };
 
-static void fold(exercise *run, const brume_image *image) {
+void exercise_fold(exercise *run, const brume_image *image) {
     const uint8_t *bytes = image->pixels;
     for (ptrdiff_t i = 0; i < image->stride * image->height; i++)
         run->hash = (run->hash ^ bytes[i]) * UINT64_C(0x100000001b3);
 }
 
-static brume_image pattern(uint8_t *bytes, int32_t width, int32_t height) {
+brume_image sample_pattern(uint8_t *bytes, int32_t width, int32_t height) {
     for (int32_t i = 0; i < width * height * 4; i++)
         bytes[i] = (uint8_t)(i * 37 + i / 7);
     return brume_image_packed(bytes, width, height, BRUME_FORMAT_RGBA8);
@@ -91,7 +89,7 @@ brume_status sample_world_create(brume_context *context, sample_world *world, br
     *world = (sample_world){0};
     uint8_t bytes[32 * 16 * 4];
     brume_texture_options texture = brume_texture_defaults();
-    texture.image = pattern(bytes, 32, 16);
+    texture.image = sample_pattern(bytes, 32, 16);
     brume_sky_options sky = brume_sky_defaults();
     sky.kind = BRUME_SKY_IMAGE;
     sky.images = &texture.image;
@@ -113,8 +111,8 @@ void sample_world_release(const sample_world *world) {
     brume_texture_destroy(world->texture);
 }
 
-static brume_status render(exercise *run, const brume_scene *scene, const brume_view *view,
-                           brume_error *error) {
+brume_status exercise_frame(exercise *run, const brume_scene *scene, const brume_view *view,
+                            brume_error *error) {
     uint8_t color[HEIGHT][WIDTH][4];
     float depth[HEIGHT][WIDTH];
     brume_stats stats;
@@ -123,15 +121,15 @@ static brume_status render(exercise *run, const brume_scene *scene, const brume_
     target.depth = brume_image_packed(depth, WIDTH, HEIGHT, BRUME_FORMAT_FLOAT);
     target.stats = &stats;
     TRY(brume_render(run->context, scene, view, &target, error));
-    fold(run, &target.color);
-    fold(run, &target.depth);
+    exercise_fold(run, &target.color);
+    exercise_fold(run, &target.depth);
     return BRUME_OK;
 }
 
 brume_status exercise_render(exercise *run, brume_error *error) {
     brume_view view = run->world->view;
     for (view.samples = 1; view.samples <= 4; view.samples *= 4)
-        TRY(render(run, run->world->scene, &view, error));
+        TRY(exercise_frame(run, run->world->scene, &view, error));
     return BRUME_OK;
 }
 
@@ -141,7 +139,7 @@ brume_status exercise_fog(exercise *run, brume_error *error) {
     for (int i = 0; i < HEIGHT * WIDTH; i++)
         depth[i] = i < 10 * WIDTH ? INFINITY : (float)(i % 41);
     brume_fog_pass pass = brume_fog_pass_defaults();
-    pass.color = pass.output = pattern(color, WIDTH, HEIGHT);
+    pass.color = pass.output = sample_pattern(color, WIDTH, HEIGHT);
     pass.depth = brume_image_packed(depth, WIDTH, HEIGHT, BRUME_FORMAT_FLOAT);
     pass.transmittance = brume_image_packed(transmittance, WIDTH, HEIGHT, BRUME_FORMAT_FLOAT);
     brume_view view = run->world->view;
@@ -151,8 +149,8 @@ brume_status exercise_fog(exercise *run, brume_error *error) {
     view.fog.haze = NULL;
     view.fog.distance.dissolve = 0;
     TRY(brume_fog_image(run->context, &view, &pass, error));
-    fold(run, &pass.output);
-    fold(run, &pass.transmittance);
+    exercise_fold(run, &pass.output);
+    exercise_fold(run, &pass.transmittance);
     return BRUME_OK;
 }
 
@@ -166,45 +164,8 @@ brume_status exercise_cubemap(exercise *run, brume_error *error) {
     if (status == BRUME_OK)
         status = brume_cubemap_create(run->context, &cross, 1, &read, error);
     if (status == BRUME_OK)
-        fold(run, &cross);
+        exercise_fold(run, &cross);
     brume_cubemap_destroy(baked);
     brume_cubemap_destroy(read);
-    return status;
-}
-
-brume_status exercise_image(exercise *run, brume_error *error) {
-    enum {
-        SIZE = 400 /* enough for an encoder to split among threads */
-    };
-    uint8_t bytes[SIZE * SIZE * 4];
-    brume_image written = pattern(bytes, SIZE, SIZE), read;
-    written.format = BRUME_FORMAT_RGB8;
-    TRY(brume_image_write(run->context, run->path, &written, error));
-    TRY(brume_image_read(run->path, &read, error));
-    fold(run, &read);
-    brume_image_free(&read);
-    return BRUME_OK;
-}
-
-static brume_status use_document(exercise *run, const brume_document *document, brume_error *error) {
-    char *text = NULL;
-    TRY(brume_document_describe(document, &text, error));
-    free(text);
-    brume_frame frame;
-    TRY(brume_document_frame(run->context, document, 1, WIDTH, HEIGHT, &frame, error));
-    const brume_status status = render(run, frame.scene, &frame.view, error);
-    brume_frame_release(&frame);
-    return status;
-}
-
-brume_status exercise_document(exercise *run, brume_error *error) {
-    brume_document_options options = brume_document_defaults();
-    options.path = run->path;
-    options.overrides = (const char *const[]){"image.exposure=0.5"};
-    options.override_count = 1;
-    brume_document *document = NULL;
-    TRY(brume_document_open(run->context, &options, &document, error));
-    const brume_status status = use_document(run, document, error);
-    brume_document_destroy(document);
     return status;
 }

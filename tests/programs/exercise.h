@@ -6,6 +6,11 @@
 
 #define HASH_START UINT64_C(0xcbf29ce484222325)
 
+enum {
+    WIDTH = 134, /* three tiles across and two down */
+    HEIGHT = 67
+};
+
 /* Opaque, masked and blended surfaces with textures, a lamp and shadows, under a sky and every fog. */
 typedef struct sample_world {
     brume_texture *texture;
@@ -27,6 +32,13 @@ typedef struct exercise {
     const char *path; /* the file to read or write, where there is one */
     uint64_t hash;
 } exercise;
+
+/* Fills RGBA8 pixels with busy bytes. */
+brume_image sample_pattern(uint8_t *bytes, int32_t width, int32_t height);
+
+void exercise_fold(exercise *run, const brume_image *image);
+brume_status exercise_frame(exercise *run, const brume_scene *scene, const brume_view *view,
+                            brume_error *error);
 
 typedef brume_status exercise_step(exercise *run, brume_error *error);
 
