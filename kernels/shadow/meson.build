@@ -1,4 +1,7 @@
 kernel_sources += files(
+  'page.c',
+  'pcf.c',
+  'pcss.c',
   'projection.c',
-  'shadow.c',
+  'window.c',
 )

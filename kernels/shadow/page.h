@@ -1,25 +1,51 @@
 /* Pages of shadow maps, and the tables that find them. */
 #pragma once
 
-#include "kernels/tile.h"
+#include "kernels/raster/visibility.h"
 
-#include <stddef.h>
+/* A filter reads a square window of texels. Pages overlap, so that it always lies in one of them. */
+enum {
+    PCF_WINDOW = 4,
+    PCSS_WINDOW = 12
+};
 
-/* A page is a tile of depth keys in row order, so that larger is nearer to the light. All pages lie in one
- * array of floats, and are known by where they start in it. */
+/* A page is some planes of floats in row order, which start at these places. Only the first is always there.
+ */
+enum {
+    PAGE_KEYS = 0, /* of depth, so that larger is nearer to the light */
+
+    /* For a light with a size: bounds on the keys in all the PCSS windows that start in each block. */
+    PAGE_HIGHEST = TILE_PIXELS,
+    PAGE_LOWEST = PAGE_HIGHEST + TILE_BLOCKS,
+
+    /* Where there are blended surfaces: a translucent_layer. */
+    PAGE_NEAREST_PANE = PAGE_LOWEST + TILE_BLOCKS,
+    PAGE_SECOND_PANE = PAGE_NEAREST_PANE + TILE_PIXELS,
+    PAGE_NEAREST_TRANSMITTANCE = PAGE_SECOND_PANE + TILE_PIXELS,
+    PAGE_TRANSMITTANCE = PAGE_NEAREST_TRANSMITTANCE + TILE_PIXELS,
+    LARGEST_PAGE = PAGE_TRANSMITTANCE + TILE_PIXELS,
+};
+
+/* All pages lie in one array, and are known by where they start in it. */
 enum {
     EMPTY_PAGE = 0, /* shared by all that cast no shadow */
     MISSING_PAGE = -1,
+    PAGE_HAS_PANES = 1, /* added to the start, which is even */
 };
 
-/* A page's `place` is its column and its row, in 16 signed bits each. Its `layer` is the exponent bits of its
- * texel's size, and above them a lamp's cube face, or the slab that a light of limited reach looks at. */
+/* A page's `place` is its column and its row, in 16 signed bits each. */
 typedef struct page_key {
     int32_t place, layer, light;
 } page_key;
 
+/* The fields of its `layer`. */
 enum {
-    LAYER_PART_SHIFT = 8
+    LAYER_EXPONENT_MASK = 255, /* the exponent bits of the texel's size */
+    LAYER_FINER_SHIFT = 8,     /* for each axis, how often that size is halved */
+    LAYER_FINER_BITS = 2,
+    LAYER_FINER_MASK = (1 << LAYER_FINER_BITS) - 1,
+    LAYER_PART_SHIFT =
+        LAYER_FINER_SHIFT + 2 * LAYER_FINER_BITS, /* a lamp's cube face, or a slab of heights */
 };
 
 /* No texel has an exponent of 0, so a layer of 0 marks an unused entry. */
@@ -37,8 +63,9 @@ typedef struct page_table {
 /* The key's entry, or the unused one where it belongs. */
 static inline page_entry *page_table_find(const page_table *table, page_key key) {
     const uint64_t packed =
-        (uint64_t)((uint32_t)key.layer + ((uint32_t)key.light << 12)) << 32 | (uint32_t)key.place;
-    for (uint32_t at = (uint32_t)(packed * 0x9e3779b97f4a7c15U >> 40);; at++) {
+        (uint64_t)((uint32_t)key.layer + ((uint32_t)key.light << 16)) << 32 | (uint32_t)key.place;
+    const uint64_t mixed = packed * 0x9e3779b97f4a7c15U;
+    for (uint32_t at = (uint32_t)((mixed >> 32) * table->capacity >> 32);; at++) {
         page_entry *entry = &table->entries[at & (table->capacity - 1)];
         if (!((entry->key.place ^ key.place) | (entry->key.layer ^ key.layer) |
               (entry->key.light ^ key.light)) ||
@@ -46,3 +73,11 @@ static inline page_entry *page_table_find(const page_table *table, page_key key)
             return entry;
     }
 }
+
+typedef struct page_kernels {
+    /* Copies a plane from a tile's order. */
+    void (*store)(const float *tile, float plane[TILE_PIXELS]);
+
+    /* Fills in the bounds from the keys. */
+    void (*bound)(float *page);
+} page_kernels;

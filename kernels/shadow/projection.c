@@ -5,17 +5,13 @@
 
 /* Acne is held off in three ways, each about a texel in size, so that none loosens a shadow from its caster:
  * the point is lifted along its face's normal, moved toward the light, and compared by its face's slope. */
-static const float LIFT = 0.75F, BIAS = 0.5F;
+static const float LIFT = 0.75F, BIAS = 0.5F, LEAST_FACING = 0.01F;
 
 /* Texels stay well above the rounding of a point, which also keeps a page's number within 16 bits. */
-static const float FINEST_PER_METRE = 0x1p-18F, FINEST_ANGLE = 0x1p-14F, COARSEST_ANGLE = 0x1p-6F;
+static const float FINEST_PER_METRE = 0x1p-19F, FINEST_ANGLE = 0x1p-14F, COARSEST_ANGLE = 0x1p-6F;
 
 INLINE vf power_of_two_under(vf size, float least, float most) {
     return (vf)((vi)vf_clamp(size, least, most) & 0x7f800000);
-}
-
-INLINE vf inverse_power_of_two(vf power) {
-    return (vf)(0x7f000000 - (vi)power);
 }
 
 INLINE vf directional_texel(vf wanted, const vf at[2]) {
@@ -25,7 +21,7 @@ INLINE vf directional_texel(vf wanted, const vf at[2]) {
 
 INLINE vi slab_of(const shadow_projection *projection, vf height) {
     const vf slab = vf_fma(height, vf_set(projection->slabs_per_metre), vf_set(projection->slab_phase));
-    return vi_truncate(vf_floor(vf_clamp(slab, -0x1p22F, 0x1p22F))) * (1 << LAYER_PART_SHIFT);
+    return vi_truncate(vf_floor(vf_clamp(slab, -0x1p18F, 0x1p18F)));
 }
 
 /* The face of a lamp's cube that a direction points at. Face 2k looks along axis k, and face 2k + 1 against
@@ -48,9 +44,9 @@ INLINE cube_face face_toward(vf3 v) {
     return face;
 }
 
-INLINE vi face_part(const cube_face *face) {
+INLINE vi face_number(const cube_face *face) {
     const vi axis = vi_select(face->along_x, vi_set(0), vi_select(face->along_y, vi_set(2), vi_set(4)));
-    return (axis - ((vi)face->sign >> 31)) << LAYER_PART_SHIFT;
+    return axis - ((vi)face->sign >> 31);
 }
 
 INLINE vf inverse_depth(vf z) {
@@ -60,55 +56,106 @@ INLINE vf inverse_depth(vf z) {
 /* The cosine to the light, as far as the slope follows it. A face that is turned away, and lit only by its
  * vertex normals, gets enough to hide the facets at the shadow's edge. */
 INLINE vf limited_facing(vf facing) {
-    return vf_select(vf_lt(vf_set(0), facing), vf_max(facing, vf_set(0.01F)), vf_set(0.1F));
+    return vf_select(vf_lt(vf_set(0), facing), vf_max(facing, vf_set(LEAST_FACING)), vf_set(0.1F));
 }
+
+/* A vector of receivers. */
+typedef struct receiver {
+    vf3 point, normal, ray; /* the last is from the eye, of any length */
+    vf pixel;
+} receiver;
 
 /* A vector of shadow_points. */
 typedef struct projected {
-    vf at[2], texel;
-    vi part;
-    vf key, slope[2];
+    vf at[2];
+    vi layer;
+    vf lift[2], slope[2], key, surface_key, unit;
+    vi finer;
 } projected;
 
-INLINE projected project_directional(const shadow_projection *projection, vf3 point, vf3 normal, vf pixel) {
+INLINE vi layer_of(vf texel, vi part) {
+    return (vi)texel >> 23 | (vi)((vu)part << LAYER_PART_SHIFT);
+}
+
+/* The bits of a layer that halve a texel along one axis, until the `step` that it makes across the receiver
+ * is under four pixels long on the screen. */
+INLINE vi finer_bits(const receiver *r, vf3 step, int axis) {
+    const vf along = vf3_dot(step, r->ray), length = vf3_dot(r->ray, r->ray);
+    const vf across = vf_fma(vf3_dot(step, step), length, -(along * along));
+    const vi doublings = (vi)((vu)across - (vu)(length * r->pixel * r->pixel)) >> 24;
+    const vi halvings = vi_min(vi_max(doublings - 1, vi_set(0)), vi_set(LAYER_FINER_MASK));
+    return vi_select(vf_lt(vf_set(0), across), halvings, vi_set(0))
+           << (LAYER_FINER_SHIFT + axis * LAYER_FINER_BITS);
+}
+
+/* A face that the slope does not follow has no plane to compare others with. */
+INLINE vf surface_key(vf facing, vf key) {
+    return vf_select(vf_lt(vf_set(LEAST_FACING), facing), key, vf_set(__builtin_inff()));
+}
+
+INLINE projected project_directional(const shadow_projection *projection, const receiver *r) {
     const vf3 toward = vf3_set(projection->axes[2]);
-    const vf height = vf3_dot(point, toward), facing = vf3_dot(normal, toward);
-    projected p = {
-        .at = {vf3_dot(point, vf3_set(projection->axes[0])), vf3_dot(point, vf3_set(projection->axes[1]))},
-        .part = slab_of(projection, height)};
-    p.texel = directional_texel(pixel * 2, p.at);
-    p.key = vf_fma(p.texel, vf_fma(facing, vf_set(LIFT), vf_set(BIAS)), height);
-    const vf steepness = -1 / limited_facing(facing);
+    const vf height = vf3_dot(r->point, toward), facing = vf3_dot(r->normal, toward);
+    projected p = {.at = {vf3_dot(r->point, vf3_set(projection->axes[0])),
+                          vf3_dot(r->point, vf3_set(projection->axes[1]))}};
+    p.unit = directional_texel(r->pixel * 2, p.at);
+    p.layer = layer_of(p.unit, slab_of(projection, height));
+    p.key = vf_fma(p.unit, vf_fma(facing, vf_set(LIFT), vf_set(BIAS)), height);
+    p.surface_key = surface_key(facing, height);
+    const vf steepness = -p.unit / limited_facing(facing);
     UNROLL
     for (int axis = 0; axis < 2; axis++) {
-        const vf lean = vf3_dot(normal, vf3_set(projection->axes[axis])) * p.texel;
-        p.at[axis] = vf_fma(lean, vf_set(LIFT), p.at[axis]);
+        const vf3 direction = vf3_set(projection->axes[axis]);
+        const vf lean = vf3_dot(r->normal, direction);
+        p.lift[axis] = lean * LIFT;
+        p.at[axis] = vf_fma(p.lift[axis], p.unit, p.at[axis]);
         p.slope[axis] = lean * steepness;
+        p.finer |= finer_bits(r, vf3_fma(toward, p.slope[axis], vf3_scale(direction, p.unit)), axis);
     }
+    const vf finest = vf_max(vf_abs(p.at[0]), vf_abs(p.at[1])) * (FINEST_PER_METRE * (1 << LAYER_FINER_MASK));
+    p.finer = vi_select(vf_lt(finest, p.unit), p.finer, vi_set(0));
     return p;
 }
 
-INLINE projected project_lamp(const shadow_projection *projection, vf3 point, vf3 normal, vf pixel) {
-    const vf3 from_lamp = vf3_sub(point, vf3_set(projection->origin));
+INLINE projected project_lamp(const shadow_projection *projection, const receiver *in_world) {
+    const vf3 from_lamp = vf3_sub(in_world->point, vf3_set(projection->origin));
     const cube_face face = face_toward(from_lamp);
-    const vf3 q = turn_to(&face, from_lamp), n = turn_to(&face, normal);
-    const vf nearness = vf_inverse_sqrt(vf3_dot(q, q));
-    projected p = {.texel = power_of_two_under(pixel * 2 * nearness, FINEST_ANGLE, COARSEST_ANGLE),
-                   .part = face_part(&face)};
-    const vf3 lifted = vf3_fma(n, p.texel * q.z * LIFT, q);
-    const vf key = inverse_depth(lifted.z);
-    const vf steepness = -p.texel * nearness / limited_facing(-vf3_dot(n, q) * nearness);
-    p.at[0] = lifted.x * key;
-    p.at[1] = lifted.y * key;
-    p.key = vf_fma(p.texel * BIAS, key, key);
-    p.slope[0] = n.x * steepness;
-    p.slope[1] = n.y * steepness;
+    const receiver r = {turn_to(&face, from_lamp), turn_to(&face, in_world->normal),
+                        turn_to(&face, in_world->ray), in_world->pixel};
+    const vf nearness = vf_inverse_sqrt(vf3_dot(r.point, r.point)),
+             facing = -vf3_dot(r.normal, r.point) * nearness;
+    const vf texel = power_of_two_under(r.pixel * 2 * nearness, FINEST_ANGLE, COARSEST_ANGLE);
+    const vf width = texel * r.point.z, key = inverse_depth(r.point.z);
+    const vf3 lifted = vf3_fma(r.normal, width * LIFT, r.point);
+    const vf lifted_key = inverse_depth(lifted.z), steepness = -texel * nearness / limited_facing(facing);
+    projected p = {.at = {lifted.x * lifted_key, lifted.y * lifted_key},
+                   .layer = layer_of(texel, face_number(&face)),
+                   .slope = {r.normal.x * steepness, r.normal.y * steepness},
+                   .surface_key = surface_key(facing, key),
+                   .unit = texel * key};
+    p.key = vf_fma(p.unit, vf_set(BIAS), lifted_key);
+    UNROLL
+    for (int axis = 0; axis < 2; axis++) {
+        p.lift[axis] = vf_fma(-p.at[axis], r.normal.z, axis ? r.normal.y : r.normal.x) * LIFT;
+        const vf3 sideways = {axis ? vf_set(0) : width, axis ? width : vf_set(0), vf_set(0)};
+        p.finer |= finer_bits(&r, vf3_fma(r.point, -p.slope[axis] * r.point.z, sideways), axis);
+    }
     return p;
 }
 
 INLINE vm wanted_lanes(const shadow_receivers *receivers, int at) {
     return vm_and(vf_lt(vf_set(0), vf_abs(vf_load(receivers->facing + at))),
                   vi_lt(vi_lane_index(), vi_set(receivers->count - at)));
+}
+
+INLINE receiver receiver_at(const shadow_lens *lens, const shadow_receivers *receivers, int at) {
+    const vf depth = vf_load(receivers->depth + at), side = vf_load(receivers->facing + at);
+    const vf3 point = ray_point(&lens->rays, vf_load(receivers->x + at), vf_load(receivers->y + at), depth);
+    const vf3 face = vf3_load(receivers->face_normal + at, receivers->stride);
+    return (receiver){point,
+                      {vf_flip_sign(face.x, side), vf_flip_sign(face.y, side), vf_flip_sign(face.z, side)},
+                      lens->rays.orthographic ? vf3_set(lens->rays.forward) : point,
+                      vf_fma(vf_abs(depth), vf_set(lens->pixel_per_depth), vf_set(lens->pixel))};
 }
 
 INLINE void project_wanted(const shadow_projection *restrict projection, const shadow_lens *restrict lens,
@@ -119,25 +166,22 @@ INLINE void project_wanted(const shadow_projection *restrict projection, const s
         const vm wanted = wanted_lanes(receivers, at);
         if (!vm_any(wanted))
             continue;
-        const vf depth = vf_load(receivers->depth + at), side = vf_load(receivers->facing + at);
-        const vf3 point =
-            ray_point(&lens->rays, vf_load(receivers->x + at), vf_load(receivers->y + at), depth);
-        const vf3 face = vf3_load(receivers->face_normal + at, receivers->stride);
-        const vf3 normal = {vf_flip_sign(face.x, side), vf_flip_sign(face.y, side),
-                            vf_flip_sign(face.z, side)};
-        const vf pixel = vf_fma(vf_abs(depth), vf_set(lens->pixel_per_depth), vf_set(lens->pixel));
-        const projected p = directional ? project_directional(projection, point, normal, pixel)
-                                        : project_lamp(projection, point, normal, pixel);
+        const receiver r = receiver_at(lens, receivers, at);
+        const projected p = directional ? project_directional(projection, &r) : project_lamp(projection, &r);
         UNROLL
         for (int axis = 0; axis < 2; axis++) {
             vi_store(points->at[axis] + count, vi_compress(wanted, (vi)p.at[axis]));
+            vi_store(points->lift[axis] + count, vi_compress(wanted, (vi)p.lift[axis]));
             vi_store(points->slope[axis] + count, vi_compress(wanted, (vi)p.slope[axis]));
         }
-        vi_store(points->texel + count, vi_compress(wanted, (vi)p.texel));
-        vi_store(points->part + count, vi_compress(wanted, p.part));
+        vi_store(points->layer + count, vi_compress(wanted, p.layer));
         vi_store(points->key + count, vi_compress(wanted, (vi)p.key));
+        vi_store(points->surface_key + count, vi_compress(wanted, (vi)p.surface_key));
+        vi_store(points->unit + count, vi_compress(wanted, (vi)p.unit));
+        vi_store(points->finer + count, vi_compress(wanted, p.finer));
         count += __builtin_popcount(vm_bits(wanted));
     }
+    vi_store(points->layer + count, vi_set(0));
     points->count = count;
 }
 
@@ -166,105 +210,41 @@ static void project_probes(const shadow_projection *restrict projection, const s
                            shadow_points *restrict points) {
     for (int at = 0; at < probes->count; at += LANES) {
         const vf3 point = probe_at(probes, at);
+        const vf texel = vf_load(probes->texel + at);
         projected p;
         if (projection->directional) {
             p.at[0] = vf3_dot(point, vf3_set(projection->axes[0]));
             p.at[1] = vf3_dot(point, vf3_set(projection->axes[1]));
-            p.texel = directional_texel(vf_load(probes->texel + at), p.at);
-            p.part = slab_of(projection, vf3_dot(point, vf3_set(projection->axes[2])));
+            p.layer = layer_of(directional_texel(texel, p.at),
+                               slab_of(projection, vf3_dot(point, vf3_set(projection->axes[2]))));
         } else {
             const vf3 from_lamp = vf3_sub(point, vf3_set(projection->origin));
             const cube_face face = face_toward(from_lamp);
             const vf3 q = turn_to(&face, from_lamp);
-            const vf key = inverse_depth(q.z);
-            p.at[0] = q.x * key;
-            p.at[1] = q.y * key;
-            p.texel = power_of_two_under(vf_load(probes->texel + at), FINEST_ANGLE, COARSEST_ANGLE);
-            p.part = face_part(&face);
+            p.at[0] = q.x * inverse_depth(q.z);
+            p.at[1] = q.y * inverse_depth(q.z);
+            p.layer = layer_of(power_of_two_under(texel, FINEST_ANGLE, COARSEST_ANGLE), face_number(&face));
         }
         vf_store(points->at[0] + at, p.at[0]);
         vf_store(points->at[1] + at, p.at[1]);
-        vf_store(points->texel + at, p.texel);
-        vi_store(points->part + at, p.part);
+        vi_store(points->layer + at, p.layer);
     }
     points->count = probes->count;
-}
-
-INLINE vf fraction_of(vf v) {
-    return v - vf_floor(v);
-}
-
-static void locate(const shadow_projection *restrict projection, const shadow_points *restrict points,
-                   int size, shadow_windows *restrict windows) {
-    const float step = (float)page_step(projection), inverse_step = 1 / step,
-                to_first = (float)(1 - size) / 2;
-    for (int at = 0; at < points->count; at += LANES) {
-        const vf texel = vf_load(points->texel + at), scale = inverse_power_of_two(texel);
-        vi page[2];
-        vf in_page[2];
-        UNROLL
-        for (int axis = 0; axis < 2; axis++) {
-            const vf phase =
-                fraction_of(scale * projection->eye[axis][0]) + fraction_of(scale * projection->eye[axis][1]);
-            const vf position =
-                vf_clamp(vf_fma(vf_load(points->at[axis] + at), scale, phase + to_first), -0x1p20F, 0x1p20F);
-            const vf first = vf_floor(position), number = vf_floor((first + 0.5F) * inverse_step);
-            page[axis] = vi_truncate(number);
-            in_page[axis] = vf_fma(number, vf_set(-step), first);
-            vf_store(windows->fraction[axis] + at, position - first);
-        }
-        vi_store(windows->place + at, (page[0] & 0xffff) | (vi)((vu)page[1] << 16));
-        vi_store(windows->layer + at, vi_load(points->part + at) | (vi)texel >> 23);
-        vi_store(windows->in_page + at, vi_truncate(vf_fma(in_page[1], vf_set(TILE_SIZE), in_page[0])));
-    }
-    windows->count = points->count;
-}
-
-/* A vector seldom has more than two pages, so they are looked up one by one. Spare lanes get the empty page.
- */
-static int find_pages(const page_table *restrict table, int32_t light, shadow_windows *restrict windows,
-                      page_key missing[restrict SHADOW_BATCH]) {
-    int missing_count = 0;
-    for (int at = 0; at < windows->count; at += LANES) {
-        const vi place = vi_load(windows->place + at), layer = vi_load(windows->layer + at);
-        const vm used = vi_lt(vi_lane_index(), vi_set(windows->count - at));
-        vi start = vi_set(EMPTY_PAGE);
-        for (unsigned waiting = vm_bits(used); waiting;) {
-            const int lane = at + __builtin_ctz(waiting);
-            const page_key key = {windows->place[lane], windows->layer[lane], light};
-            const page_entry *entry = page_table_find(table, key);
-            const vm same = vi_eq((place ^ key.place) | (layer ^ key.layer), vi_set(0));
-            if (!entry->key.layer)
-                missing[missing_count++] = key;
-            start = vi_select(same, vi_set(entry->start), start);
-            waiting &= ~vm_bits(same);
-        }
-        vi_store(windows->first + at,
-                 vi_select(used, start + vi_load(windows->in_page + at), vi_set(EMPTY_PAGE)));
-    }
-    return missing_count;
 }
 
 INLINE vf length_of(vf3 v) {
     return vf_sqrt(vf3_dot(v, v));
 }
 
-static void read_occluders(const shadow_projection *projection, const shadow_probes *probes,
-                           const shadow_windows *windows, const float *pages, float *occluders) {
-    for (int at = 0; at < probes->count; at += LANES)
-        vf_store(occluders + at, vf_gather(pages, vi_load(windows->first + at)));
-    for (int at = 0; at < probes->count && !projection->directional; at += LANES) {
+/* Measured back from the probe, so that an occluder stays on its side of it when the lamp has moved. */
+static void measure(const shadow_projection *projection, const shadow_probes *probes, float *keys) {
+    for (int at = 0; at < probes->count; at += LANES) {
         const vf3 point = probe_at(probes, at), q = vf3_sub(point, vf3_set(projection->origin));
-        const vf z = vf_max(vf_max(vf_abs(q.x), vf_abs(q.y)), vf_abs(q.z)), key = vf_load(occluders + at);
-        /* Measured back from the probe, so that it compares rightly with the distance of a lamp that has
-         * moved. */
-        const vf past_probe = length_of(q) * (1 / vf_max(z * key, vf_set(1e-30F)) - 1);
-        vf_store(occluders + at,
-                 vf_select(vf_lt(vf_set(0), z * key),
-                           length_of(vf3_sub(point, vf3_set(projection->center))) + past_probe,
-                           vf_set(__builtin_inff())));
+        const vf ratio = vf_max(vf_max(vf_abs(q.x), vf_abs(q.y)), vf_abs(q.z)) * vf_load(keys + at);
+        const vf distance =
+            vf_fma(length_of(q), 1 / ratio - 1, length_of(vf3_sub(point, vf3_set(projection->center))));
+        vf_store(keys + at, vf_select(vf_lt(vf_set(0), ratio), distance, vf_set(__builtin_inff())));
     }
 }
 
-const projection_kernels FOR_ISA(projection_kernels) = {
-    project_receivers, unpack, project_probes, locate, find_pages, read_occluders};
+const projection_kernels FOR_ISA(projection_kernels) = {project_receivers, unpack, project_probes, measure};

@@ -10,7 +10,7 @@
 enum {
     FIRST_ENTRIES = 256,
     FIRST_FLOATS = 1024 * TILE_PIXELS, /* what is never drawn on is never given memory by the system */
-    EMPTY_FLOATS = TILE_PIXELS,
+
     BEING_DRAWN = -2,
 };
 
@@ -97,16 +97,16 @@ static bool grow(page_cache *cache) {
     return true;
 }
 
-bool page_cache_clear(page_cache *cache) {
+const float *page_cache_clear(page_cache *cache) {
     free_outgrown(cache);
     if (!cache->pages) {
         if (!grow(cache))
-            return false;
-        for (int i = 0; i < EMPTY_FLOATS; i++)
+            return NULL;
+        for (int i = 0; i < LARGEST_PAGE; i++)
             cache->pages[EMPTY_PAGE + i] = -INFINITY;
     }
-    cache->used = EMPTY_FLOATS;
-    return page_table_clear(&cache->table);
+    cache->used = LARGEST_PAGE;
+    return page_table_clear(&cache->table) ? cache->pages : NULL;
 }
 
 static page_state claim_locked(page_cache *cache, page_key key, cached_page *page) {

@@ -12,8 +12,8 @@ typedef struct page_cache page_cache;
 page_cache *page_cache_create(void);
 void page_cache_destroy(page_cache *cache);
 
-/* Leaves only the empty page. No other thread may be using the cache. */
-bool page_cache_clear(page_cache *cache);
+/* Leaves only the empty page, and returns its array, or NULL. No other thread may be using the cache. */
+const float *page_cache_clear(page_cache *cache);
 
 typedef enum page_state {
     PAGE_READY,

@@ -1,7 +1,5 @@
 #include "shadow/shadow_light.h"
 
-#include "kernels/shadow/shadow.h"
-
 enum {
     SLABS_IN_REACH = 4
 };
@@ -17,7 +15,7 @@ static shadow_light directional_light(dvec3 toward, dvec3 eye) {
     const dvec3 along = dvec3_scale(toward, -1);
     const dvec3 across =
         dvec3_normalize(dvec3_cross(along, fabs(along.y) < 0.999 ? (dvec3){0, 1, 0} : (dvec3){0, 0, -1}));
-    shadow_light light = {.projection = {.directional = true, .window = SHARP_WINDOW},
+    shadow_light light = {.projection = {.directional = true},
                           .axes = {across, dvec3_cross(along, across), toward},
                           .origin = eye};
     for (int axis = 0; axis < 3; axis++)
@@ -42,12 +40,23 @@ static dvec3 point_in_lamp(int32_t pass) {
 static shadow_light lamp_light(const brume_light *lamp, dvec3 eye, const shadow_settings *settings) {
     if (lamp->type == BRUME_LIGHT_DIRECTIONAL)
         return directional_light(dvec3_normalize(dvec3_scale(dvec3_from_floats(lamp->direction), -1)), eye);
-    shadow_light light = {.projection.window = SHARP_WINDOW, .radius = lamp->radius, .range = lamp->range};
+    shadow_light light = {.radius = lamp->radius, .range = lamp->range};
+    /* The passes' shadows fill the gaps between them with narrower penumbras. */
+    light.projection.spread = (float)(light.radius / sqrt(MAX(settings->passes, 1)));
+    light.projection.highest = INFINITY;
     if (settings->passes > 1)
         light.shift = dvec3_scale(point_in_lamp(settings->pass), light.radius);
     light.origin = dvec3_add(dvec3_from(lamp->position), light.shift);
     dvec3_store_floats(light.projection.origin, dvec3_sub(light.origin, eye));
     dvec3_store_floats(light.projection.center, dvec3_sub(dvec3_from(lamp->position), eye));
+    return light;
+}
+
+static shadow_light sun_light(box casters, dvec3 eye, const shadow_settings *settings) {
+    shadow_light light = directional_light(settings->to_sun, eye);
+    light.projection.spread = (float)tan_degrees(MIN(settings->sun_angle / 2, 80));
+    light.projection.highest = (float)(dvec3_dot(dvec3_sub(box_center(casters), eye), settings->to_sun) +
+                                       dvec3_dot(box_extent(casters), dvec3_abs(settings->to_sun)));
     return light;
 }
 
@@ -62,7 +71,7 @@ static shadow_light sky_light_of(double side, dvec3 eye, const shadow_settings *
 
 shadow_light shadow_light_make(size_t number, const brume_scene *scene, dvec3 eye,
                                const shadow_settings *settings) {
-    shadow_light light = number == SHADOW_SUN ? directional_light(settings->to_sun, eye)
+    shadow_light light = number == SHADOW_SUN ? sun_light(scene->bounds, eye, settings)
                          : number < SHADOW_FIRST_LAMP
                              ? sky_light_of(number == SHADOW_SKY ? 1 : -1, eye, settings)
                              : lamp_light(&scene->lights[number - SHADOW_FIRST_LAMP], eye, settings);
@@ -71,16 +80,16 @@ shadow_light shadow_light_make(size_t number, const brume_scene *scene, dvec3 ey
 }
 
 /* The view stands on the page, at the camera's height, so that it loses no digits to either's place. */
-static void aim_directional(const shadow_light *light, double texel, const double corner[2], int32_t slab,
-                            raster_view *view) {
+static void aim_directional(const shadow_light *light, const double texel[2], const double corner[2],
+                            int32_t slab, raster_view *view) {
     const shadow_projection *projection = &light->projection;
     dvec3 position = light->origin;
     for (int axis = 0; axis < 2; axis++) {
-        const double high = (double)projection->eye[axis][0] / texel,
-                     low = (double)projection->eye[axis][1] / texel;
+        const double high = (double)projection->eye[axis][0] / texel[axis],
+                     low = (double)projection->eye[axis][1] / texel[axis];
         const double phase = (high - floor(high)) + (low - floor(low));
-        position = dvec3_add(position, dvec3_scale(light->axes[axis], (corner[axis] - phase) * texel));
-        dvec3_store(view->axes[axis], dvec3_scale(light->axes[axis], 1 / texel));
+        position = dvec3_add(position, dvec3_scale(light->axes[axis], (corner[axis] - phase) * texel[axis]));
+        dvec3_store(view->axes[axis], dvec3_scale(light->axes[axis], 1 / texel[axis]));
     }
     dvec3_store(view->axes[2], dvec3_scale(light->axes[2], -1));
     dvec3_store(view->position, position);
@@ -95,41 +104,46 @@ static void aim_directional(const shadow_light *light, double texel, const doubl
     }
 }
 
-/* The least depth at which every ray of the page has left the lamp. */
-static double depth_past_lamp(const shadow_light *light, const raster_view *view) {
+/* The least depth at which the rays through the page's corners and middle have all left the lamp. */
+static double depth_past_lamp(const shadow_light *light, const double texel[2], const raster_view *view) {
     const double inside = MAX(light->radius * light->radius - dvec3_dot(light->shift, light->shift), 0);
-    const double to_texels = dvec3_dot(dvec3_from(view->axes[0]), dvec3_from(view->axes[0]));
     double deepest = 0;
-    for (int corner = 0; corner < 4; corner++) {
-        const double x = (corner & 1 ? TILE_SIZE : 0) - view->center_x,
-                     y = (corner & 2 ? TILE_SIZE : 0) - view->center_y;
-        const dvec3 ray = dvec3_add(dvec3_from(view->axes[2]),
-                                    dvec3_add(dvec3_scale(dvec3_from(view->axes[0]), x / to_texels),
-                                              dvec3_scale(dvec3_from(view->axes[1]), y / to_texels)));
+    for (int i = 0; i < 9; i++) {
+        const int steps[2] = {i % 3, i / 3};
+        dvec3 ray = dvec3_from(view->axes[2]);
+        for (int axis = 0; axis < 2; axis++) {
+            const double texels = steps[axis] * (TILE_SIZE / 2.0) - (axis ? view->center_y : view->center_x);
+            ray =
+                dvec3_add(ray, dvec3_scale(dvec3_from(view->axes[axis]), texels * texel[axis] * texel[axis]));
+        }
         const double squared = dvec3_dot(ray, ray), outward = dvec3_dot(ray, light->shift);
         deepest = MAX((sqrt(outward * outward + squared * inside) - outward) / squared, deepest);
     }
     return deepest;
 }
 
-static void aim_lamp(const shadow_light *light, double texel, const double corner[2], int32_t face,
+static void aim_lamp(const shadow_light *light, const double texel[2], const double corner[2], int32_t face,
                      raster_view *view) {
     const double sign = face % 2 ? -1 : 1;
-    view->axes[0][(face / 2 + 1) % 3] = sign / texel;
-    view->axes[1][(face / 2 + 2) % 3] = 1 / texel;
+    view->axes[0][(face / 2 + 1) % 3] = sign / texel[0];
+    view->axes[1][(face / 2 + 2) % 3] = 1 / texel[1];
     view->axes[2][face / 2] = sign;
     dvec3_store(view->position, light->origin);
     view->center_x = (float)-corner[0];
     view->center_y = (float)-corner[1];
-    const double near_plane = depth_past_lamp(light, view);
+    const double near_plane = depth_past_lamp(light, texel, view);
     view->near_plane = (float)MAX(near_plane, 1e-20);
     view->far_plane = (float)(light->range + light->radius);
 }
 
 raster_view shadow_page_view(const shadow_light *light, page_key key) {
     raster_view view = {.width = TILE_SIZE, .height = TILE_SIZE, .samples = 1, .for_shadows = true};
-    const double texel = ldexp(1, (key.layer & ((1 << LAYER_PART_SHIFT) - 1)) - 127),
-                 step = page_step(&light->projection);
+    double texel[2];
+    for (int axis = 0; axis < 2; axis++) {
+        const int finer = key.layer >> (LAYER_FINER_SHIFT + axis * LAYER_FINER_BITS) & LAYER_FINER_MASK;
+        texel[axis] = ldexp(1, (key.layer & LAYER_EXPONENT_MASK) - 127 - finer);
+    }
+    const double step = page_step(&light->projection);
     const double corner[2] = {(int16_t)key.place * step, (key.place >> 16) * step};
     if (light->projection.directional)
         aim_directional(light, texel, corner, key.layer >> LAYER_PART_SHIFT, &view);

@@ -1,7 +1,8 @@
 #include "shadow/shadows.h"
 
 #include "core/clock.h"
-#include "kernels/shadow/shadow.h"
+#include "kernels/shadow/pcf.h"
+#include "kernels/shadow/pcss.h"
 #include "raster/rasterizer.h"
 #include "shadow/page_cache.h"
 #include "shadow/shadow_light.h"
@@ -11,7 +12,8 @@
 typedef struct shadow_scratch {
     shadow_points points;
     shadow_windows windows;
-    float share[SHADOW_PLANE];
+    penumbras penumbras;
+    float share[SHADOW_PLANE], past_panes[SHADOW_PLANE];
     page_key missing[SHADOW_BATCH];
     page_table seen;    /* the pages that this thread has seen finished, so that it needs no lock for them */
     const float *pages; /* an array that holds them all */
@@ -50,7 +52,8 @@ bool shadow_map_start(shadow_map *map, const kernel_set *kernels, const brume_sc
     map->pass = (uint32_t)settings->pass;
     if (!map->pages)
         map->pages = page_cache_create();
-    return map->pages && page_cache_clear(map->pages);
+    map->first_pages = map->pages ? page_cache_clear(map->pages) : NULL;
+    return map->first_pages;
 }
 
 bool shadow_reader_start(shadow_reader *reader, shadow_map *map) {
@@ -58,22 +61,32 @@ bool shadow_reader_start(shadow_reader *reader, shadow_map *map) {
     reader->drawing_ms = 0;
     if (!reader->scratch)
         reader->scratch = allocate_zeroed(1, sizeof *reader->scratch);
-    return reader->scratch && page_table_clear(&reader->scratch->seen);
+    if (!reader->scratch)
+        return false;
+    reader->scratch->pages = map->first_pages;
+    return page_table_clear(&reader->scratch->seen);
 }
 
 /* Returns the page's start, or MISSING_PAGE when memory runs out. */
-static int32_t draw_page(const shadow_map *map, rasterizer *r, page_key key) {
-    raster_view view = shadow_page_view(&map->lights[key.light], key);
+static int32_t draw_page(const shadow_map *map, shadow_scratch *s, page_key key) {
+    const shadow_light *light = &map->lights[key.light];
+    const page_kernels *kernels = map->kernels->page;
+    raster_view view = shadow_page_view(light, key);
     view.detail = map->detail;
     view.seed = map->pass;
-    if (!rasterizer_draw(r, map->kernels, map->scene, &view, 0, 0))
+    if (!rasterizer_draw(&s->rasterizer, map->kernels, map->scene, &view, 0, 0))
         return MISSING_PAGE;
-    if (rasterizer_is_empty(r))
+    if (rasterizer_is_empty(&s->rasterizer))
         return EMPTY_PAGE;
+
+    const bool soft = light->projection.spread > 0;
     int32_t start = MISSING_PAGE;
-    float *page = page_cache_reserve(map->pages, TILE_PIXELS, &start);
-    if (page)
-        map->kernels->shadow->store_page(&r->tile, page);
+    float *page = page_cache_reserve(map->pages, soft ? PAGE_NEAREST_PANE : PAGE_HIGHEST, &start);
+    if (!page)
+        return MISSING_PAGE;
+    kernels->store(s->rasterizer.tile.depth, page + PAGE_KEYS);
+    if (soft)
+        kernels->bound(page);
     return start;
 }
 
@@ -86,19 +99,21 @@ static bool fetch_page(const shadow_map *map, shadow_scratch *s, page_key key, b
     if (state == PAGE_BUSY)
         return true;
     if (state == PAGE_CLAIMED)
-        page = page_cache_finish(map->pages, key, draw_page(map, &s->rasterizer, key));
+        page = page_cache_finish(map->pages, key, draw_page(map, s, key));
     s->pages = page.pages;
     return page.start != MISSING_PAGE && page_table_add(&s->seen, key, page.start);
 }
 
 /* Finds the windows of the scratch's points. It draws the missing pages that no one else has started, and
  * only then waits for those that someone has. */
-static bool find_windows(shadow_reader *reader, const shadow_projection *projection, int size) {
-    const projection_kernels *kernels = reader->map->kernels->projection;
+static bool find_windows(shadow_reader *reader, const shadow_projection *projection, const int32_t *layers,
+                         int size) {
+    const window_kernels *kernels = reader->map->kernels->window;
     shadow_scratch *s = reader->scratch;
-    kernels->locate(projection, &s->points, size, &s->windows);
+    kernels->locate(projection, &s->points, layers, size, &s->windows);
     for (bool wait = false;; wait = true) {
-        const int count = kernels->find_pages(&s->seen, projection->light, &s->windows, s->missing);
+        const int count = kernels->find_pages(&s->seen, projection->light, layers, s->points.count,
+                                              &s->windows, s->missing);
         if (count == 0)
             return true;
         const double started = clock_ms();
@@ -109,28 +124,63 @@ static bool find_windows(shadow_reader *reader, const shadow_projection *project
     }
 }
 
+static bool find_penumbras(shadow_reader *reader, const shadow_projection *projection) {
+    const pcss_kernels *kernels = reader->map->kernels->pcss;
+    shadow_scratch *s = reader->scratch;
+    kernels->start(&s->points, &s->penumbras);
+    for (int level = PCSS_LEVELS - 1; level >= 0; level--) {
+        if (!kernels->choose(projection, &s->points, level, &s->penumbras))
+            continue;
+        if (!find_windows(reader, projection, s->penumbras.layer, PCSS_WINDOW))
+            return false;
+        kernels->filter(projection, &s->points, level, &s->windows, s->pages, &s->penumbras);
+    }
+    return true;
+}
+
+/* Fills in the scratch's `share`. */
+static bool filter_points(shadow_reader *reader, const shadow_projection *projection) {
+    const kernel_set *kernels = reader->map->kernels;
+    shadow_scratch *s = reader->scratch;
+    const bool soft = projection->spread > 0;
+    if ((soft && !find_penumbras(reader, projection)) ||
+        !find_windows(reader, projection, s->points.layer, PCF_WINDOW))
+        return false;
+    const bool paned = s->windows.has_panes;
+    if (paned)
+        kernels->pcf->filter_panes(&s->points, &s->windows, s->pages, s->past_panes);
+    while (kernels->pcf->filter(&s->points, &s->windows, s->pages, s->share))
+        if (!find_windows(reader, projection, s->points.layer, PCF_WINDOW))
+            return false;
+    if (soft)
+        kernels->pcss->finish(&s->penumbras, s->points.count, s->share);
+    for (int i = 0; paned && i < s->points.count; i++)
+        s->share[i] *= s->past_panes[i];
+    return true;
+}
+
 bool shadow_on_surfaces(shadow_reader *reader, size_t light, const shadow_receivers *receivers,
                         float *share) {
     const shadow_map *map = reader->map;
     const shadow_projection *projection = &map->lights[light].projection;
-    shadow_scratch *s = reader->scratch;
-    map->kernels->projection->receivers(projection, &map->lens, receivers, &s->points);
-    if (!find_windows(reader, projection, SHARP_WINDOW))
+    map->kernels->projection->receivers(projection, &map->lens, receivers, &reader->scratch->points);
+    if (!filter_points(reader, projection))
         return false;
-    map->kernels->shadow->filter(&s->points, &s->windows, s->pages, s->share);
-    map->kernels->projection->unpack(receivers, s->share, share);
+    map->kernels->projection->unpack(receivers, reader->scratch->share, share);
     return true;
 }
 
 bool shadow_find_occluders(shadow_reader *reader, size_t light, const shadow_probes *probes,
                            float *occluders) {
-    const shadow_map *map = reader->map;
-    const shadow_projection *projection = &map->lights[light].projection;
+    const kernel_set *kernels = reader->map->kernels;
+    const shadow_projection *projection = &reader->map->lights[light].projection;
     shadow_scratch *s = reader->scratch;
-    map->kernels->projection->probes(projection, probes, &s->points);
-    if (!find_windows(reader, projection, 1))
+    kernels->projection->probes(projection, probes, &s->points);
+    if (!find_windows(reader, projection, s->points.layer, 1))
         return false;
-    map->kernels->projection->occluders(projection, probes, &s->windows, s->pages, occluders);
+    kernels->window->read(&s->windows, probes->count, s->pages, occluders);
+    if (!projection->directional)
+        kernels->projection->measure(projection, probes, occluders);
     return true;
 }
 

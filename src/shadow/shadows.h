@@ -44,6 +44,7 @@ typedef struct shadow_map {
     struct shadow_light *lights;
     size_t light_capacity;
     struct page_cache *pages;
+    const float *first_pages; /* the array that it started with */
 } shadow_map;
 
 /* One thread's way into a map. */

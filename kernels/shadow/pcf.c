@@ -1,0 +1,237 @@
+#include "kernels/shadow/pcf.h"
+
+#include "kernels/kernels.h"
+#include "kernels/simd/vector.h"
+
+enum {
+    LAST_TAP = PCF_WINDOW - 1
+};
+
+/* How far, in texels, the snapping of its vertices can move a face. */
+static const float SNAPPING = 1.0F / SUBPIXELS;
+
+INLINE vf from_point(const shadow_windows *windows, int at, int axis, int tap) {
+    return (float)(tap - 1) - vf_load(windows->fraction[axis] + at);
+}
+
+/* How much nearer to the light the surface itself is at a tap. Never less than 0, or creases would darken. */
+INLINE vf own_rise(const shadow_points *points, const shadow_windows *windows, int at, int axis, int tap) {
+    return vf_max(vf_load(points->slope[axis] + at) * from_point(windows, at, axis, tap), vf_set(0));
+}
+
+/* A box three texels wide, moved smoothly over four. */
+INLINE vf tap_weight(const shadow_windows *windows, int at, int axis, int tap) {
+    const vf fraction = vf_load(windows->fraction[axis] + at);
+    return tap == 0 ? 1 - fraction : tap == LAST_TAP ? fraction : vf_set(1);
+}
+
+INLINE void load_row(const float *plane, const uint32_t *first, ptrdiff_t row, vf out[PCF_WINDOW]) {
+    vf_load_scaled_quads(plane + row * TILE_SIZE, first, sizeof(float), out);
+}
+
+/* A window as its receiver sees it, without the lift. */
+typedef struct surroundings {
+    vf heights[PCF_WINDOW][PCF_WINDOW]; /* keys, and then keys above the receiver's plane */
+    vf offsets[2][PCF_WINDOW];          /* of each column and row from the receiver */
+    vf unit, tolerance;                 /* the last is how well the receiver's plane is known */
+} surroundings;
+
+INLINE void level_with_receiver(const shadow_points *points, const shadow_windows *windows, int at,
+                                surroundings *s) {
+    const vf slope[2] = {vf_load(points->slope[0] + at), vf_load(points->slope[1] + at)};
+    UNROLL
+    for (int tap = 0; tap < PCF_WINDOW; tap++) {
+        s->offsets[0][tap] = from_point(windows, at, 0, tap) + vf_load(points->lift[0] + at);
+        s->offsets[1][tap] = from_point(windows, at, 1, tap) + vf_load(points->lift[1] + at);
+    }
+    UNROLL
+    for (int row = 0; row < PCF_WINDOW; row++) {
+        const vf own = vf_fma(slope[1], s->offsets[1][row], vf_load(points->surface_key + at));
+        UNROLL
+        for (int tap = 0; tap < PCF_WINDOW; tap++)
+            s->heights[row][tap] -= vf_fma(slope[0], s->offsets[0][tap], own);
+    }
+    s->unit = vf_load(points->unit + at);
+    s->tolerance = (s->unit + vf_abs(slope[0]) + vf_abs(slope[1])) * SNAPPING;
+}
+
+/* The plane of the face that fills a quarter of the window, if one does, and rises from the receiver's. */
+typedef struct face {
+    vm found;
+    vf overhead, per_x, per_y; /* its height over the receiver, and how that changes */
+    vf steepness;
+} face;
+
+INLINE face face_in_quarter(const surroundings *s, int quarter) {
+    const int x = quarter % 2 * 2, y = quarter / 2 * 2;
+    const vf a = s->heights[y][x], b = s->heights[y][x + 1], c = s->heights[y + 1][x],
+             d = s->heights[y + 1][x + 1];
+    face f = {.per_x = b - a, .per_y = c - a, .steepness = vf_abs(b - a) + vf_abs(c - a)};
+    f.overhead = a - vf_fma(f.per_x, s->offsets[0][x], f.per_y * s->offsets[1][y]);
+    const vm raised = vf_lt(s->tolerance, vf_min(vf_min(a, b), vf_min(c, d)));
+    const vm flat = vf_lt(vf_abs(d - c - f.per_x), vf_fma(f.steepness, vf_set(SNAPPING), s->tolerance));
+    /* Steeper than this, it is more likely a step from one blocker to another. */
+    const vm sloping =
+        vm_and(vf_lt(s->unit, f.steepness), vf_lt(f.steepness, s->tolerance * (64 / SNAPPING)));
+    f.found = vm_and(raised, vm_and(flat, sloping));
+    return f;
+}
+
+INLINE vf error_of(const surroundings *s, const face *f) {
+    return vf_fma(f->steepness, vf_set(SNAPPING), s->tolerance);
+}
+
+/* Whether the receiver's own surface is lit where the faces would cover it, which shows that they end there;
+ * or is lit at all, when the receiver is too close to the joint to tell its side. */
+static __attribute__((noinline)) vm is_lit_under(const surroundings *s, const face faces[4]) {
+    vm lit = vm_from_bits(0), close = vm_from_bits(0);
+    for (const face *f = faces; f < faces + 4; f++)
+        close = vm_or(close, vm_and(f->found, vf_lt(f->overhead, error_of(s, f))));
+    for (int row = 0; row < PCF_WINDOW; row++) {
+        for (int tap = 0; tap < PCF_WINDOW; tap++) {
+            vm covered = vm_from_bits(ALL_LANES);
+            for (const face *f = faces; f < faces + 4; f++) {
+                const vf height =
+                    vf_fma(f->per_x, s->offsets[0][tap], vf_fma(f->per_y, s->offsets[1][row], f->overhead));
+                covered = vm_and(covered, vm_or(vm_not(f->found), vf_lt(error_of(s, f) * 8, height)));
+            }
+            lit =
+                vm_or(lit, vm_and(vf_lt(vf_abs(s->heights[row][tap]), s->tolerance), vm_or(covered, close)));
+        }
+    }
+    return lit;
+}
+
+/* Next to a joint, such as that of a wall and a ceiling, some taps fall past it and find light. But a quarter
+ * of the window then lies on the face that covers the receiver, whose plane tells exactly which side of the
+ * joint the receiver is on. It is sealed in if it is under every such plane. */
+INLINE vm sealed_by_joint(const surroundings *s) {
+    face faces[4];
+    vm under = vm_from_bits(0), outside = vm_from_bits(0);
+    UNROLL
+    for (int quarter = 0; quarter < 4; quarter++) {
+        const face f = faces[quarter] = face_in_quarter(s, quarter);
+        const vm below = vf_lt(-error_of(s, &f), f.overhead),
+                 near_joint = vf_lt(f.overhead, f.steepness * PCF_WINDOW);
+        under = vm_or(under, vm_and(f.found, vm_and(below, near_joint)));
+        outside = vm_or(outside, vm_and(f.found, vm_not(below)));
+    }
+    const vm sealed = vm_and(under, vm_not(outside));
+    return vm_any(sealed) ? vm_and(sealed, vm_not(is_lit_under(s, faces))) : sealed;
+}
+
+/* Whether the receiver's own plane reaches a corner of the window. On leaves and small facets, nobody could
+ * tell the shape of a shadow's edge, so finer pages would be wasted. */
+INLINE vm lies_on_wide_face(const surroundings *s) {
+    const vf top = vf_min(vf_abs(s->heights[0][0]), vf_abs(s->heights[0][LAST_TAP]));
+    const vf bottom = vf_min(vf_abs(s->heights[LAST_TAP][0]), vf_abs(s->heights[LAST_TAP][LAST_TAP]));
+    return vf_lt(vf_min(top, bottom), s->tolerance);
+}
+
+/* The other axis is halved too: without the blur of the stretch, its steps would show. */
+INLINE void move_to_finer_layer(shadow_points *points, int at, vm moving, vi layer) {
+    UNROLL
+    for (int axis = 0; axis < 2; axis++) {
+        const int shift = LAYER_FINER_SHIFT + axis * LAYER_FINER_BITS;
+        const vi halvings = vi_max(vi_load(points->finer + at) >> shift & LAYER_FINER_MASK, vi_set(1));
+        layer |= halvings << shift;
+        vf_store(points->slope[axis] + at, vf_load(points->slope[axis] + at) * (vf)((127 - halvings) << 23));
+        vf_store(points->lift[axis] + at, vf_load(points->lift[axis] + at) * (vf)((127 + halvings) << 23));
+    }
+    vi_store(points->layer + at, vi_select(moving, layer, vi_set(0)));
+    vi_store(points->finer + at, vi_set(0));
+}
+
+INLINE vf count_lit_taps(const shadow_points *points, const shadow_windows *windows, int at,
+                         const float *pages, surroundings *s) {
+    vf sum = vf_set(0);
+    UNROLL
+    for (int row = 0; row < PCF_WINDOW; row++) {
+        load_row(pages + PAGE_KEYS, windows->first + at, row, s->heights[row]);
+        const vf own = vf_load(points->key + at) + own_rise(points, windows, at, 1, row);
+        vf in_row = vf_set(0);
+        UNROLL
+        for (int tap = 0; tap < PCF_WINDOW; tap++) {
+            const vm lit = vf_le(s->heights[row][tap], own + own_rise(points, windows, at, 0, tap));
+            in_row = vf_select(lit, in_row + tap_weight(windows, at, 0, tap), in_row);
+        }
+        sum = vf_fma(in_row, tap_weight(windows, at, 1, row), sum);
+    }
+    return sum;
+}
+
+/* Whether a corner of the window is above the receiver's plane, as one must be near a joint. */
+INLINE vm has_raised_corner(const shadow_points *points, const shadow_windows *windows, int at,
+                            const surroundings *s) {
+    vf rise[2][2], highest = vf_set(-__builtin_inff());
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        rise[i / 2][i % 2] =
+            vf_load(points->slope[i / 2] + at) *
+            (from_point(windows, at, i / 2, i % 2 * LAST_TAP) + vf_load(points->lift[i / 2] + at));
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        highest = vf_max(s->heights[i / 2 * LAST_TAP][i % 2 * LAST_TAP] - (rise[1][i / 2] + rise[0][i % 2]),
+                         highest);
+    return vf_lt(vf_fma(vf_load(points->unit + at), vf_set(0.5F), vf_load(points->surface_key + at)),
+                 highest);
+}
+
+static bool filter(shadow_points *restrict points, const shadow_windows *restrict windows,
+                   const float *restrict pages, float *restrict share) {
+    bool any_finer = false;
+    for (int at = 0; at < points->count; at += LANES) {
+        const vi layer = vi_load(points->layer + at);
+        const vm unwanted = vi_eq(layer, vi_set(0));
+        if (vm_all(unwanted))
+            continue;
+        surroundings s;
+        vf sum = count_lit_taps(points, windows, at, pages, &s);
+        vi_store(points->layer + at, vi_set(0));
+        const vm has_light = vm_and(vf_lt(vf_set(0), sum), vm_not(unwanted));
+        const vm near_joint = vm_and(has_light, has_raised_corner(points, windows, at, &s));
+        const vm stretched_edge = vm_and(vm_and(has_light, vf_lt(sum, vf_set(8.999F))),
+                                         vi_lt(vi_set(0), vi_load(points->finer + at)));
+        if (vm_any(vm_or(near_joint, stretched_edge))) {
+            level_with_receiver(points, windows, at, &s);
+            const vm sealed = vm_and(near_joint, sealed_by_joint(&s));
+            const vm moving = vm_and(vm_and(stretched_edge, vm_not(sealed)), lies_on_wide_face(&s));
+            sum = vf_select(sealed, vf_set(0), sum);
+            if (vm_any(moving)) {
+                move_to_finer_layer(points, at, moving, layer);
+                any_finer = true;
+            }
+        }
+        vf_store(share + at, vf_select(unwanted, vf_load(share + at), vf_min(sum * (1.0F / 9), vf_set(1))));
+    }
+    return any_finer;
+}
+
+/* Exact behind all the panes, and on or behind the first two. */
+static void filter_panes(const shadow_points *points, const shadow_windows *windows, const float *pages,
+                         float *share) {
+    for (int at = 0; at < points->count; at += LANES) {
+        const vm paned = vi_eq(vi_load(windows->page + at) & PAGE_HAS_PANES, vi_set(PAGE_HAS_PANES));
+        lane_offsets first;
+        lane_offsets_set(&first, (vu)vi_select(paned, vi_load(windows->first + at), vi_set(EMPTY_PAGE)));
+        vf stopped = vf_set(0);
+        for (int row = 0; row < PCF_WINDOW && vm_any(paned); row++) {
+            vf nearest[PCF_WINDOW], second[PCF_WINDOW], past_nearest[PCF_WINDOW], past_all[PCF_WINDOW];
+            load_row(pages + PAGE_NEAREST_PANE, first.at, row, nearest);
+            load_row(pages + PAGE_SECOND_PANE, first.at, row, second);
+            load_row(pages + PAGE_NEAREST_TRANSMITTANCE, first.at, row, past_nearest);
+            load_row(pages + PAGE_TRANSMITTANCE, first.at, row, past_all);
+            const vf own_in_row = vf_load(points->key + at) + own_rise(points, windows, at, 1, row);
+            UNROLL
+            for (int tap = 0; tap < PCF_WINDOW; tap++) {
+                const vf own = own_in_row + own_rise(points, windows, at, 0, tap);
+                const vf opacity = 1 - vf_select(vf_lt(own, second[tap]), past_all[tap], past_nearest[tap]);
+                const vf weight = tap_weight(windows, at, 0, tap) * tap_weight(windows, at, 1, row);
+                stopped = vf_select(vf_lt(own, nearest[tap]), vf_fma(opacity, weight, stopped), stopped);
+            }
+        }
+        vf_store(share + at, vf_max(vf_fma(stopped, vf_set(-1.0F / 9), vf_set(1)), vf_set(0)));
+    }
+}
+
+const pcf_kernels FOR_ISA(pcf_kernels) = {filter, filter_panes};

@@ -1,0 +1,71 @@
+#include "kernels/shadow/window.h"
+
+#include "kernels/kernels.h"
+#include "kernels/simd/vector.h"
+
+INLINE vf fraction_of(vf v) {
+    return v - vf_floor(v);
+}
+
+INLINE vf texels_per_unit(vi layer, int axis) {
+    const vi finer = layer >> (LAYER_FINER_SHIFT + axis * LAYER_FINER_BITS) & LAYER_FINER_MASK;
+    return (vf)((vu)(254 - (layer & LAYER_EXPONENT_MASK) + finer) << 23);
+}
+
+static void locate(const shadow_projection *restrict projection, const shadow_points *restrict points,
+                   const int32_t *restrict layers, int size, shadow_windows *restrict windows) {
+    const float step = (float)page_step(projection), inverse_step = 1 / step,
+                to_first = (float)(1 - size) / 2;
+    for (int at = 0; at < points->count; at += LANES) {
+        vi page[2];
+        vf in_page[2];
+        UNROLL
+        for (int axis = 0; axis < 2; axis++) {
+            const vf scale = texels_per_unit(vi_load(layers + at), axis);
+            const vf phase =
+                fraction_of(scale * projection->eye[axis][0]) + fraction_of(scale * projection->eye[axis][1]);
+            const vf position = vf_clamp(vf_fma(vf_load(points->at[axis] + at), scale, phase + to_first),
+                                         -0x1.8p20F, 0x1.8p20F);
+            const vf first = vf_floor(position), number = vf_floor((first + 0.5F) * inverse_step);
+            page[axis] = vi_truncate(number);
+            in_page[axis] = vf_fma(number, vf_set(-step), first);
+            vf_store(windows->fraction[axis] + at, position - first);
+        }
+        vi_store(windows->place + at, (page[0] & 0xffff) | (vi)((vu)page[1] << 16));
+        vi_store(windows->in_page + at, vi_truncate(vf_fma(in_page[1], vf_set(TILE_SIZE), in_page[0])));
+    }
+}
+
+/* A vector seldom has more than two pages, so they are looked up one by one. */
+static int find_pages(const page_table *restrict table, int32_t light, const int32_t *restrict layers,
+                      int count, shadow_windows *restrict windows, page_key missing[restrict SHADOW_BATCH]) {
+    int missing_count = 0;
+    int32_t flags = 0;
+    for (int at = 0; at < count; at += LANES) {
+        const vi place = vi_load(windows->place + at), layer = vi_load(layers + at);
+        const vm used = vm_and(vi_lt(vi_lane_index(), vi_set(count - at)), vm_not(vi_eq(layer, vi_set(0))));
+        vi page = vi_set(EMPTY_PAGE);
+        for (unsigned waiting = vm_bits(used); waiting;) {
+            const int lane = at + __builtin_ctz(waiting);
+            const page_key key = {windows->place[lane], layers[lane], light};
+            const page_entry *entry = page_table_find(table, key);
+            const vm same = vi_eq((place ^ key.place) | (layer ^ key.layer), vi_set(0));
+            if (!entry->key.layer)
+                missing[missing_count++] = key;
+            page = vi_select(same, vi_set(entry->start), page);
+            flags |= entry->start;
+            waiting &= ~vm_bits(same);
+        }
+        vi_store(windows->page + at, page);
+        vi_store(windows->first + at, (page & ~PAGE_HAS_PANES) + vi_load(windows->in_page + at));
+    }
+    windows->has_panes = flags & PAGE_HAS_PANES;
+    return missing_count;
+}
+
+static void read_keys(const shadow_windows *windows, int count, const float *pages, float *keys) {
+    for (int at = 0; at < count; at += LANES)
+        vf_store(keys + at, vf_gather(pages, vi_load(windows->first + at)));
+}
+
+const window_kernels FOR_ISA(window_kernels) = {locate, find_pages, read_keys};
