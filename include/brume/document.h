@@ -122,6 +122,10 @@ BRUME_API const brume_light *brume_document_lights(const brume_document *documen
 BRUME_API brume_status brume_document_describe(const brume_document *document, char **text,
                                                brume_error *error);
 
+/* The same as one JSON object, whose fields docs/command-line.md lists. */
+BRUME_API brume_status brume_document_describe_json(const brume_document *document, char **text,
+                                                    brume_error *error);
+
 /* Whether `path` is, under any name, a file that the document was loaded from. */
 BRUME_API bool brume_document_uses_file(const brume_document *document, const char *path);
 

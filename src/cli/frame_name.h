@@ -7,9 +7,13 @@
 
 bool has_frame_number(const char *pattern);
 
-/* Everything else in the pattern is copied as it is. The pattern must be well short of PATH_MAX. */
-void name_frame(const char *pattern, int32_t frame, char name[PATH_MAX]);
+#define NAME_PLACE "{name}"
 
 enum {
-    MAX_PATTERN = PATH_MAX - 128
+    MAX_IMAGE_NAME = 255,
+    MAX_PATTERN = PATH_MAX - MAX_IMAGE_NAME - 128,
 };
+
+/* Unless `image` is NULL, that path's name, with no folder and no extension, takes the first NAME_PLACE.
+ * Everything else in the pattern is copied as it is. The pattern is no longer than MAX_PATTERN. */
+void name_frame(const char *pattern, int32_t frame, const char *image, char name[PATH_MAX]);

@@ -50,9 +50,20 @@ void job_options_init(job_options *job) {
                          }};
 }
 
-cli_option outside_paths_option(bool *allowed) {
+static bool parse_input_kind(const cli_option *option, const char *text) {
+    const bool is_model = strcasecmp(text, "model") == 0;
+    *(brume_input *)option->target = is_model ? BRUME_INPUT_MODEL : BRUME_INPUT_SCENE;
+    return is_model || strcasecmp(text, "scene") == 0;
+}
+
+cli_option input_kind_option(input_options *reading) {
+    return (cli_option){"as", "KIND", "model or scene: what the input is, whatever its name", parse_input_kind,
+                        &reading->kind, .expects = "model or scene"};
+}
+
+cli_option outside_paths_option(input_options *reading) {
     return (cli_option){"allow-outside-paths", NULL, "let a model read files outside its own folder",
-                        parse_flag, .target = allowed};
+                        parse_flag, .target = &reading->allow_outside};
 }
 
 bool job_owns(const job_options *job, size_t index) {

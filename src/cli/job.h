@@ -25,7 +25,13 @@ typedef struct job_options {
 void job_options_init(job_options *job);
 
 /* For the commands that load models. */
-cli_option outside_paths_option(bool *allowed);
+typedef struct input_options {
+    brume_input kind;
+    bool allow_outside;
+} input_options;
+
+cli_option input_kind_option(input_options *reading);
+cli_option outside_paths_option(input_options *reading);
 
 /* Whether --shard gives this run the item at `index`, counted from 0, of all the frames or pairs. */
 bool job_owns(const job_options *job, size_t index);

@@ -5,12 +5,15 @@ cli_sources = files(
   'job.c',
   'main.c',
   'options.c',
+  'outputs.c',
   'paths.c',
   'progress.c',
   'render.c',
   'report.c',
+  'request.c',
   'sequence.c',
   'stats.c',
+  'watch.c',
 )
 subdir('bench')
 subdir('fog')

@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum {
-    MAX_OPTIONS = 32,
+    MAX_OPTIONS = 48,
     FIRST_LONG_CODE = 256, /* getopt_long returns this plus an option's index, clear of every letter */
     HELP_COLUMN = 26,
 };
@@ -140,7 +140,10 @@ static int take_operands(int argc, char **argv, const command_syntax *syntax, co
     const int count = argc - optind;
     if (count < syntax->min_operands)
         return report_usage(argv[0], "too few arguments for: brume %s %s", argv[0], syntax->usage);
+    bool is_waived = false;
     for (int i = 0; i < table->count; i++)
+        is_waived |= table->options[i]->waives && table->seen[i];
+    for (int i = 0; i < table->count && !is_waived; i++)
         if (table->options[i]->required && !table->seen[i])
             return report_usage(argv[0], "--%s %s is required", table->options[i]->name,
                                 table->options[i]->value);

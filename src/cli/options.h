@@ -17,6 +17,7 @@ struct cli_option {
     const char *expects; /* ends "--name must be ...", for a parser of the command's own */
     char letter;         /* the short form, if any */
     bool required;
+    bool waives;                /* given, it stands in for those that are required */
     double min, max;            /* for parse_integer and parse_number */
     const char *const *choices; /* for parse_choice; ends in NULL */
 };

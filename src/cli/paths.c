@@ -1,5 +1,7 @@
 #include "cli/paths.h"
 
+#include "io/document/file_stamp.h"
+
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
@@ -15,22 +17,29 @@ bool is_plain_file(const char *path) {
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-/* A file is known by its inode, and one that is yet to be made by its folder's inode and its name. */
-static bool identify(const char *path, struct stat *status, const char **name) {
-    *name = "";
-    if (stat(path, status) == 0)
-        return true;
-    const char *slash = strrchr(path, '/');
-    *name = slash ? slash + 1 : path;
-    char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%.*s.", (int)(*name - path), path);
-    return stat(folder, status) == 0;
+bool find_file_key(const char *path, file_key *key) {
+    file_stamp found = file_stamp_of(path);
+    const char *name = "";
+    if (found.inode == 0) {
+        const char *slash = strrchr(path, '/');
+        name = slash ? slash + 1 : path;
+        char folder[PATH_MAX];
+        snprintf(folder, sizeof folder, "%.*s.", (int)(name - path), path);
+        found = file_stamp_of(folder);
+    }
+    *key = (file_key){found.device, found.inode, name};
+    return found.inode != 0;
+}
+
+int compare_file_keys(const file_key *a, const file_key *b) {
+    if (a->device != b->device)
+        return a->device < b->device ? -1 : 1;
+    if (a->inode != b->inode)
+        return a->inode < b->inode ? -1 : 1;
+    return strcmp(a->name, b->name);
 }
 
 bool same_file(const char *path, const char *other) {
-    struct stat status, other_status;
-    const char *name, *other_name;
-    return identify(path, &status, &name) && identify(other, &other_status, &other_name) &&
-           status.st_dev == other_status.st_dev && status.st_ino == other_status.st_ino &&
-           strcmp(name, other_name) == 0;
+    file_key key, other_key;
+    return find_file_key(path, &key) && find_file_key(other, &other_key) && compare_file_keys(&key, &other_key) == 0;
 }

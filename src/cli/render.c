@@ -1,108 +1,33 @@
 #include "cli/commands.h"
-#include "cli/frame_name.h"
-#include "cli/job.h"
 #include "cli/paths.h"
 #include "cli/report.h"
+#include "cli/request.h"
 #include "cli/sequence.h"
+#include "cli/watch.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
-    LAST_FRAME = 999999,
-    ALL_FRAMES = -1, /* as the last frame, until the scene says how many there are */
-    SHORTHANDS = 5,
+    SHORTHANDS = 6
 };
 
-typedef struct render_request {
-    const char *input, *output, *depth;
-    int32_t size[2];   /* zeros when not given */
-    int32_t frames[2]; /* the first and the last */
-    bool numbered, allow_outside, z_up;
-    double azimuth, elevation, zoom; /* NaN when not given */
-    job_options job;
-} render_request;
-
-static bool parse_frames(const cli_option *option, const char *text) {
-    render_request *request = option->target;
-    int32_t *frames = request->frames;
-    request->numbered = true;
-    if (strcmp(text, "all") == 0) {
-        frames[0] = 0;
-        frames[1] = ALL_FRAMES;
-        return true;
-    }
-    if (parse_integer(&(cli_option){.target = frames, .max = LAST_FRAME}, text)) {
-        frames[1] = frames[0];
-        return true;
-    }
-    return read_integer_pair(text, ":", frames) && frames[0] <= frames[1] && frames[1] <= LAST_FRAME;
-}
-
-static bool is_stream(const char *path) {
-    return path && strcmp(path, "-") == 0;
-}
-
-static int check_usage(const render_request *request) {
-    const char *files[] = {is_stream(request->output) ? NULL : request->output, request->depth};
-    for (size_t i = 0; i < 2; i++) {
-        if (files[i] && strlen(files[i]) > MAX_PATTERN)
-            return report_usage("render", "the name '%.40s...' is too long", files[i]);
-        if (files[i] && request->frames[0] != request->frames[1] && !has_frame_number(files[i]))
-            return report_usage(
-                "render", "'%s' needs a place for the frame number, as in frame%%04d.png or frame####.png",
-                files[i]);
-    }
-    if (!is_stream(request->output))
-        return KEEP_GOING;
-    if (is_stream(request->job.stats_path) || request->job.skip_existing)
-        return report_usage("render", "-o - cannot go with --stats - or --skip-existing");
-    return isatty(STDOUT_FILENO)
-               ? report_usage("render", "-o - writes raw pixels: pipe them to ffmpeg or a file")
-               : KEEP_GOING;
-}
-
-static int parse_request(int argc, char **argv, render_request *request) {
-    *request = (render_request){.azimuth = NAN, .elevation = NAN, .zoom = NAN};
-    job_options_init(&request->job);
-    const cli_option options[] = {
-        {"output", "FILE", ".png .jpg, or linear .exr .hdr .pfm .npy; - is raw RGB", parse_text,
-         &request->output, .letter = 'o', .required = true},
-        {"depth", "FILE", "also write depth in metres: .npy .pfm .exr", parse_text,
-         .target = &request->depth},
-        {"size", "WxH", "in pixels (default: the scene's, or 1920x1080)", parse_size, request->size,
-         .expects = "WIDTHxHEIGHT, such as 1280x720"},
-        {"frames", "A:B", "frames A to B, one frame, or all; name them like f%04d.png", parse_frames, request,
-         .expects = "FIRST:LAST, one frame, or all, within 0:999999"},
-        {"azimuth", "DEGREES", "view from this side: 0 is the front (+Z), 90 is +X", parse_number,
-         &request->azimuth, .min = -3600, .max = 3600},
-        {"elevation", "DEGREES", "view from this height: 0 is level, 90 is above", parse_number,
-         &request->elevation, .min = -90, .max = 90},
-        {"zoom", "FACTOR", "magnify the picture", parse_number, &request->zoom, .min = 0.01, .max = 1000},
-        {"z-up", NULL, "the model has +Z up, as from CAD", parse_flag, .target = &request->z_up},
-        outside_paths_option(&request->allow_outside),
-        {0},
-    };
-    const command_syntax syntax = {
-        .usage = "SCENE|MODEL -o FILE [OPTION...]",
-        .about = "Renders a scene file (YAML or JSON), or a bare model, which is framed and lit for you.\n\n"
-                 "  brume render ship.glb -o ship.png --set sky.image=sunset.hdr\n"
-                 "  brume render ship.glb -o turn%03d.png --set camera.turntable=4 --frames all",
-        options,
-        request->job.list,
-        .min_operands = 1,
-        .max_operands = 1,
-    };
-    const int status = parse_command_line(argc, argv, &syntax, &request->input);
-    return status == KEEP_GOING ? check_usage(request) : status;
-}
+/* One go at the request. Under --watch there are many. */
+typedef struct attempt {
+    const render_request *request;
+    watch_list *watched;            /* or NULL */
+    const brume_document *previous; /* or NULL */
+    brume_camera_poses poses;
+    int32_t last_frame;
+    size_t bad_poses;
+    sequence work;
+} attempt;
 
 /* Several options are short for overrides, which follow those of --set. */
-static brume_status open_document(const render_request *request, brume_context *context,
-                                  brume_document **document, brume_error *error) {
+static brume_status open_document(attempt *now, brume_context *context, brume_error *error) {
+    const render_request *request = now->request;
     brume_document_options options = job_document_options(&request->job, request->input);
     const char *overrides[MAX_OVERRIDES + SHORTHANDS];
     memcpy(overrides, options.overrides, options.override_count * sizeof *overrides);
@@ -121,119 +46,179 @@ static brume_status open_document(const render_request *request, brume_context *
         overrides[options.override_count++] = size;
     if (request->z_up)
         overrides[options.override_count++] = "objects.0.z_up=true";
+    if (request->poses_path) /* which displaces whatever else would place the camera */
+        overrides[options.override_count++] = "camera.matrix=[[1,0,0,0],[0,1,0,0],[0,0,1,0]]";
     options.overrides = overrides;
-    options.allow_outside_paths = request->allow_outside;
-    return brume_document_open(context, &options, document, error);
+    options.input = request->reading.kind;
+    options.allow_outside_paths = request->reading.allow_outside;
+    options.previous = now->previous;
+    options.note_file = now->watched ? watch_file : NULL;
+    options.user = now->watched;
+    return brume_document_open(context, &options, &now->work.document, error);
 }
 
-/* All that can be known about the outputs before the scene is loaded. */
-static int check_outputs(const render_request *request, const sequence *work) {
-    char names[2][PATH_MAX];
-    const char *files[] = {sequence_file(work, work->color_path, request->frames[0], names[0]),
-                           sequence_file(work, work->depth_path, request->frames[0], names[1]),
-                           is_stream(request->job.stats_path) ? NULL : request->job.stats_path};
-    const brume_image_content contents[] = {BRUME_CONTENT_COLOR, BRUME_CONTENT_DEPTH};
-    for (size_t i = 0; i < 3; i++) {
-        brume_error error;
-        brume_format format;
-        if (files[i] &&
-            ((i < 2 && brume_image_output_format(files[i], contents[i], &format, &error) != BRUME_OK) ||
-             brume_file_check(files[i], &error) != BRUME_OK))
-            return report_error(&error);
-        for (size_t other = 0; other < i; other++)
-            if (files[i] && files[other] && same_file(files[i], files[other]))
-                return report_failure("%s: two outputs would go to this one file", files[i]);
+static int read_poses(attempt *now) {
+    const render_request *request = now->request;
+    brume_error error;
+    if (now->watched)
+        watch_file(now->watched, request->poses_path);
+    if (brume_camera_poses_read(request->poses_path, &now->poses, &error) != BRUME_OK)
+        return report_error(&error);
+    for (size_t i = 0; i < 2 && now->watched && now->poses.files[i]; i++)
+        watch_file(now->watched, now->poses.files[i]);
+    now->work.files.poses = &now->poses;
+    const int32_t count = (int32_t)now->poses.count;
+    if (now->last_frame >= count)
+        return report_failure("%s: its poses are frames 0 to %d, so there is no frame %d", request->poses_path, count - 1,
+                              now->last_frame);
+    if (now->last_frame == ALL_FRAMES)
+        now->last_frame = count - 1;
+    for (int32_t i = request->frames[0]; i <= now->last_frame; i++) {
+        if (now->poses.items[i].distorts) {
+            report_note("warning: %s: the lens's distortion is left out, as in undistorted pictures", request->poses_path);
+            break;
+        }
     }
-    return KEEP_GOING;
+    return now->last_frame > request->frames[0] ? request_check_patterns(request) : KEEP_GOING;
 }
 
-static int refuse_inputs(const brume_document *document, const char *path) {
-    if (path && brume_document_uses_file(document, path))
-        return report_failure("%s: the scene reads this file, so it cannot be an output", path);
-    return KEEP_GOING;
+/* All the frames count, and not just this shard's, since the shards write side by side. */
+static int check_outputs(const attempt *now, int32_t last) {
+    const char *stats = now->request->job.stats_path;
+    return outputs_check(&now->work.files, now->request->frames[0], last, is_stream(stats) ? NULL : stats);
+}
+
+static int refuse_input(const attempt *now, const char *path) {
+    bool is_input = brume_document_uses_file(now->work.document, path);
+    for (size_t i = 0; i < 2 && path && now->poses.files[i]; i++)
+        is_input |= same_file(path, now->poses.files[i]);
+    return is_input ? report_failure("%s: the scene reads this file, so it cannot be an output", path) : KEEP_GOING;
+}
+
+/* A bad pose is reported, and the others go on. */
+static bool has_good_pose(attempt *now, int32_t frame) {
+    if (!now->poses.items)
+        return true;
+    const char *fault = now->poses.items[frame].fault;
+    int32_t size[2];
+    sequence_frame_size(&now->work, frame, size);
+    if (fault)
+        report_failure("%s", fault);
+    else if (size[0] > BRUME_MAX_IMAGE_SIZE || size[1] > BRUME_MAX_IMAGE_SIZE)
+        report_failure("%s: pose %d: its size of %dx%d passes the limit of %d; give --size", now->poses.files[0], frame,
+                       size[0], size[1], BRUME_MAX_IMAGE_SIZE);
+    else
+        return true;
+    now->bad_poses++;
+    return false;
 }
 
 /* Lists the frames that are this run's to do. */
-static int plan_frames(const render_request *request, sequence *work) {
-    const int32_t first = request->frames[0];
-    const int32_t last = request->frames[1] == ALL_FRAMES
-                             ? brume_document_summarize(work->document).frame_count - 1
-                             : request->frames[1];
-    if (last > LAST_FRAME)
-        return report_failure("%s: its frames pass the limit of %d", request->input, LAST_FRAME);
-    if (!(work->frames = malloc((size_t)(last - first + 1) * sizeof *work->frames)))
+static int plan_frames(attempt *now) {
+    const job_options *job = &now->request->job;
+    sequence *work = &now->work;
+    const int32_t first = now->request->frames[0];
+    if (!(work->frames = malloc((size_t)(now->last_frame - first + 1) * sizeof *work->frames)))
         return report_failure("out of memory");
-    for (int32_t frame = first; frame <= last; frame++) {
-        char names[2][PATH_MAX];
-        const char *color = sequence_file(work, work->color_path, frame, names[0]),
-                   *depth = sequence_file(work, work->depth_path, frame, names[1]);
-        if (!job_owns(&request->job, (size_t)(frame - first)) ||
-            (job_can_skip(&request->job, color) && job_can_skip(&request->job, depth)))
+    for (int32_t frame = first; frame <= now->last_frame; frame++) {
+        if (!job_owns(job, (size_t)(frame - first)))
             continue;
-        if (refuse_inputs(work->document, color) != KEEP_GOING ||
-            refuse_inputs(work->document, depth) != KEEP_GOING)
-            return EXIT_BAD_INPUT;
-        work->frames[work->frame_count++] = frame;
+        bool is_done = true;
+        for (output_kind kind = 0; kind < OUTPUT_COUNT; kind++) {
+            char name[PATH_MAX];
+            const char *path = output_path(&work->files, kind, frame, name);
+            is_done &= job_can_skip(job, path);
+            if (refuse_input(now, path) != KEEP_GOING)
+                return EXIT_BAD_INPUT;
+        }
+        if (!is_done && has_good_pose(now, frame))
+            work->frames[work->frame_count++] = frame;
     }
-    return refuse_inputs(work->document, request->job.stats_path);
+    return refuse_input(now, job->stats_path);
 }
 
-static int plan_images(const render_request *request, sequence *work, run_stats *stats) {
-    const brume_document_summary summary = brume_document_summarize(work->document);
-    stats->width = summary.width;
-    stats->height = summary.height;
-    stats->frame_count = work->frame_count * (size_t)work->repeat;
-    if (request->job.stats_path && !(stats->frames = calloc(stats->frame_count + 1, sizeof *stats->frames)))
-        return report_failure("out of memory");
+/* What had to wait for the scene. */
+static int plan(attempt *now, run_stats *stats) {
+    sequence *work = &now->work;
+    const bool was_open_ended = now->last_frame == ALL_FRAMES;
+    if (was_open_ended)
+        now->last_frame = brume_document_summarize(work->document).frame_count - 1;
+    if (now->last_frame > LAST_FRAME)
+        return report_failure("%s: its frames pass the limit of %d", now->request->input, LAST_FRAME);
+    work->files.has_alpha = brume_document_view(work->document, 0, 1, 1).transparent;
+    int status = check_outputs(now, was_open_ended ? now->last_frame : now->request->frames[0]);
+    if (status != KEEP_GOING || (status = plan_frames(now)) != KEEP_GOING)
+        return status;
 
-    const bool has_alpha = brume_document_view(work->document, 0, summary.width, summary.height).transparent;
-    work->color_format = has_alpha ? BRUME_FORMAT_RGBA8 : BRUME_FORMAT_RGB8;
-    brume_error error;
-    if (work->color_path && brume_image_output_format(
-                                work->color_path, has_alpha ? BRUME_CONTENT_COLOR_ALPHA : BRUME_CONTENT_COLOR,
-                                &work->color_format, &error) != BRUME_OK)
-        return report_error(&error);
+    int32_t size[2];
+    sequence_frame_size(work, work->frame_count > 0 ? work->frames[0] : now->last_frame, size);
+    stats->width = size[0];
+    stats->height = size[1];
+    stats->frame_count = work->frame_count * (size_t)work->repeat;
+    if (now->request->job.stats_path && !(stats->frames = calloc(stats->frame_count + 1, sizeof *stats->frames)))
+        return report_failure("out of memory");
     return KEEP_GOING;
 }
 
-static int render(const render_request *request, sequence *work) {
+static int render(attempt *now) {
+    const job_options *job = &now->request->job;
     brume_error error;
     brume_context *context;
-    if (brume_context_create(&request->job.context, &context, &error) != BRUME_OK)
+    if (brume_context_create(&job->context, &context, &error) != BRUME_OK)
         return report_error(&error);
     run_stats stats = {brume_context_isa(context), brume_context_threads(context), .has_stages = true};
     const double start = now_ms();
-    int status = open_document(request, context, &work->document, &error) == BRUME_OK ? KEEP_GOING
-                                                                                      : report_error(&error);
+    int status = open_document(now, context, &error) == BRUME_OK ? KEEP_GOING : report_error(&error);
     stats.load_ms = now_ms() - start;
 
     if (status == KEEP_GOING)
-        status = plan_frames(request, work);
-    if (status == KEEP_GOING)
-        status = plan_images(request, work, &stats);
-    if (status == KEEP_GOING && work->frame_count > 0)
-        status = sequence_run(work, context, &stats);
+        status = plan(now, &stats);
+    if (status == KEEP_GOING && now->work.frame_count > 0)
+        status = sequence_run(&now->work, context, &stats);
     else
         brume_context_destroy(context);
     if (status == KEEP_GOING || status == EXIT_OK)
-        status = request->job.stats_path ? write_stats(request->job.stats_path, &stats) : EXIT_OK;
+        status = job->stats_path ? write_stats(job->stats_path, &stats) : EXIT_OK;
     free(stats.frames);
-    free(work->frames);
-    brume_document_destroy(work->document);
+    if (status == EXIT_OK && now->bad_poses > 0)
+        return report_failure("%zu of the poses could not be rendered", now->bad_poses);
+    return status;
+}
+
+/* Replaces *document, which may be NULL, by the one that it opens, if any. */
+static int try_request(const render_request *request, watch_list *watched, brume_document **document) {
+    attempt now = {request, watched, *document, .last_frame = request->frames[1],
+                   .work = {.keeps_document = watched, .repeat = request->job.repeat, .files = request->files}};
+    int status = request->poses_path ? read_poses(&now) : KEEP_GOING;
+    if (status == KEEP_GOING)
+        status = check_outputs(&now, now.last_frame == ALL_FRAMES ? 0 : now.last_frame);
+    if (status == KEEP_GOING)
+        status = render(&now);
+    if (now.work.document) {
+        brume_document_destroy(*document);
+        *document = now.work.document;
+    }
+    free(now.work.frames);
+    brume_camera_poses_release(&now.poses);
     return status;
 }
 
 int render_command(int argc, char **argv) {
     render_request request;
-    int status = parse_request(argc, argv, &request);
+    int status = request_parse(argc, argv, &request);
     if (status != KEEP_GOING)
         return status;
-    sequence work = {
-        .repeat = request.job.repeat,
-        .color_path = is_stream(request.output) ? NULL : request.output,
-        .depth_path = request.depth,
-        .numbered = request.numbered,
-    };
-    status = check_outputs(&request, &work);
-    return status == KEEP_GOING ? render(&request, &work) : status;
+    brume_document *document = NULL;
+    watch_list watched = {0};
+    for (;;) {
+        const double start = now_ms();
+        status = try_request(&request, request.watches ? &watched : NULL, &document);
+        if (watched.count == 0) /* no change to an input could mend it */
+            break;
+        report_note("%s in %.2f s; watching for changes, until Ctrl-C", status == EXIT_OK ? "rendered" : "failed",
+                    (now_ms() - start) / 1000);
+        watch_wait(&watched);
+    }
+    brume_document_destroy(document);
+    return status;
 }

@@ -24,6 +24,13 @@ int report_failure(const char *format, ...) {
     return EXIT_BAD_INPUT;
 }
 
+void report_note(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_line(format, arguments);
+    va_end(arguments);
+}
+
 int report_error(const brume_error *error) {
     return report_failure("%s", error->message);
 }
@@ -39,5 +46,5 @@ int report_usage(const char *command, const char *format, ...) {
 
 void report_warning(void *user, const char *message) {
     (void)user;
-    report_failure("warning: %s", message);
+    report_note("warning: %s", message);
 }

@@ -13,6 +13,9 @@ enum {
 int report_error(const brume_error *error);
 __attribute__((format(printf, 1, 2))) int report_failure(const char *format, ...);
 
+/* For what is no failure. */
+__attribute__((format(printf, 1, 2))) void report_note(const char *format, ...);
+
 /* Also points to the command's --help, or the program's for NULL. Returns EXIT_BAD_USAGE. */
 __attribute__((format(printf, 2, 3))) int report_usage(const char *command, const char *format, ...);
 

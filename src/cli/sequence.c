@@ -2,9 +2,9 @@
  * encoding overlaps the next one's rendering, and no thread idles whichever of the two takes longer. */
 #include "cli/sequence.h"
 
-#include "cli/frame_name.h"
 #include "cli/progress.h"
 #include "cli/report.h"
+#include "core/error.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -20,8 +20,9 @@ enum {
 
 typedef struct lane {
     brume_context *context;
-    brume_target target;
-    double encode_ms;
+    brume_image images[OUTPUT_COUNT];
+ size_t too_far; /* pixels that a depth PNG could not hold */
+ double encode_ms;
 } lane;
 
 typedef struct production {
@@ -29,6 +30,7 @@ typedef struct production {
     run_stats *stats;
     lane lanes[MAX_LANES];
     progress progress;
+ bool counts_passes; /* in place of frames */
     atomic_bool failed;
 
     /* Raw frames must go out in order. */
@@ -37,11 +39,12 @@ typedef struct production {
     size_t turn;
 } production;
 
-const char *sequence_file(const sequence *work, const char *path, int32_t frame, char name[PATH_MAX]) {
-    if (!path || !work->numbered)
-        return path;
-    name_frame(path, frame, name);
-    return name;
+void sequence_frame_size(const sequence *work, int32_t frame, int32_t size[2]) {
+    const brume_document_summary summary = brume_document_summarize(work->document);
+    const int32_t *own = work->files.poses && !summary.has_size ? work->files.poses->items[frame].size : NULL;
+    const bool is_own = own && own[0] > 0 && own[1] > 0;
+    size[0] = is_own ? own[0] : summary.width;
+    size[1] = is_own ? own[1] : summary.height;
 }
 
 /* Only the first failure is told, since the other lanes tend to meet the same one. */
@@ -51,70 +54,105 @@ static bool succeeded(production *run, brume_status status, const brume_error *e
     return status == BRUME_OK;
 }
 
-static brume_status render_frame(const production *run, lane *own, size_t index, brume_error *error) {
-    const sequence *work = run->work;
-    brume_frame frame;
-    brume_status status = brume_document_frame(own->context, work->document, work->frames[index],
-                                               run->stats->width, run->stats->height, &frame, error);
-    for (size_t i = 0; i < (size_t)work->repeat && status == BRUME_OK; i++) {
-        own->target.stats = run->stats->frames ? &run->stats->frames[index * (size_t)work->repeat + i] : NULL;
-        status = brume_render(own->context, frame.scene, &frame.view, &own->target, error);
+static bool count_pass(void *user, int32_t done, int32_t passes) {
+    (void)done;
+    (void)passes;
+    production *run = user;
+    progress_step(&run->progress);
+    return true;
+}
+
+static brume_status fit_images(const outputs *files, const int32_t size[2], lane *own, brume_error *error) {
+    for (output_kind kind = 0; kind < OUTPUT_COUNT; kind++) {
+        brume_image *image = &own->images[kind];
+        if (!outputs_include(files, kind) || (image->width == size[0] && image->height == size[1]))
+            continue;
+        brume_format format;
+        TRY(output_format(files, kind, &format, error));
+        free(image->pixels);
+        *image = brume_image_packed(malloc((size_t)size[0] * (size_t)size[1] * brume_format_size(format)), size[0], size[1], format);
+        if (!image->pixels)
+            return FAIL(error, BRUME_ERROR_MEMORY, "out of memory for an image of %dx%d", size[0], size[1]);
     }
+    return BRUME_OK;
+}
+
+static brume_status draw(production *run, const lane *own, const brume_frame *frame, size_t index, brume_error *error) {
+    brume_output extras[2];
+    brume_target target = brume_target_defaults();
+    target.color = own->images[OUTPUT_COLOR];
+    target.depth = own->images[OUTPUT_DEPTH];
+    target.outputs = extras;
+    if (own->images[OUTPUT_IDS].pixels)
+        extras[target.output_count++] = (brume_output){BRUME_OUTPUT_IDS, .image = own->images[OUTPUT_IDS]};
+    if (own->images[OUTPUT_NORMALS].pixels)
+        extras[target.output_count++] = (brume_output){BRUME_OUTPUT_NORMALS, .image = own->images[OUTPUT_NORMALS]};
+    target.progress = run->counts_passes ? count_pass : NULL;
+    target.progress_user = run;
+    const size_t repeat = (size_t)run->work->repeat;
+    for (size_t i = 0; i < repeat; i++) {
+        target.stats = run->stats->frames ? &run->stats->frames[index * repeat + i] : NULL;
+        TRY(brume_render(own->context, frame->scene, &frame->view, &target, error));
+    }
+    return BRUME_OK;
+}
+
+static brume_status render_frame(production *run, lane *own, size_t index, brume_error *error) {
+    const sequence *work = run->work;
+    const int32_t number = work->frames[index];
+    int32_t size[2];
+    sequence_frame_size(work, number, size);
+    TRY(fit_images(&work->files, size, own, error));
+    brume_frame frame;
+    TRY(brume_document_frame(own->context, work->document, number, size[0], size[1], &frame, error));
+    brume_status status = BRUME_OK;
+    if (work->files.poses)
+        status = brume_camera_set_pose(&frame.view.camera, &work->files.poses->items[number], size[0], size[1], error);
+    if (status == BRUME_OK)
+        status = draw(run, own, &frame, index, error);
     brume_frame_release(&frame);
     return status;
 }
 
-static brume_status write_files(const sequence *work, const lane *own, int32_t frame, brume_error *error) {
-    char name[PATH_MAX];
-    brume_status status = BRUME_OK;
-    if (work->depth_path)
-        status = brume_image_write(own->context, sequence_file(work, work->depth_path, frame, name),
-                                   &own->target.depth, error);
-    if (work->color_path && status == BRUME_OK)
-        status = brume_image_write(own->context, sequence_file(work, work->color_path, frame, name),
-                                   &own->target.color, error);
-    return status;
-}
-
 /* Every frame takes its turn, even after a failure, or the later ones would wait for ever. */
-static void stream_frame(production *run, const brume_image *image, size_t index) {
+static void stream_frame(production *run, const lane *own, size_t index) {
+    const brume_image *color = &own->images[OUTPUT_COLOR];
+    void *encoded = NULL;
+    size_t size = 0;
+    brume_error error;
+    if (!run->failed)
+        succeeded(run, outputs_encode(&run->work->files, own->context, color, &encoded, &size, &error), &error);
     pthread_mutex_lock(&run->lock);
     while (run->turn != index)
         pthread_cond_wait(&run->turn_passed, &run->lock);
-    const size_t rows = (size_t)image->height;
-    if (!run->failed &&
-        (fwrite(image->pixels, (size_t)image->stride, rows, stdout) != rows || fflush(stdout) != 0)) {
+    if (!run->failed && (fwrite(encoded ? encoded : color->pixels, 1, size, stdout) != size || fflush(stdout) != 0)) {
         run->failed = true;
         report_failure("standard output: %s", strerror(errno));
     }
     run->turn++;
     pthread_cond_broadcast(&run->turn_passed);
     pthread_mutex_unlock(&run->lock);
+    free(encoded);
 }
 
 static void produce_frame(void *user, size_t index, int32_t worker) {
     production *run = user;
+    sequence *work = run->work;
     lane *own = &run->lanes[worker];
     brume_error error;
     const bool rendered = !run->failed && succeeded(run, render_frame(run, own, index, &error), &error);
-    if (run->work->frame_count == 1) { /* so that the encoder's memory does not add to the peak */
-        brume_document_destroy(run->work->document);
-        run->work->document = NULL;
+    if (work->frame_count == 1 && !work->keeps_document) { /* so that the encoder's memory does not add to the peak */
+        brume_document_destroy(work->document);
+        work->document = NULL;
     }
     const double start = now_ms();
     const bool written =
-        rendered && succeeded(run, write_files(run->work, own, run->work->frames[index], &error), &error);
-    if (!run->work->color_path)
-        stream_frame(run, &own->target.color, index);
+        rendered && succeeded(run, outputs_write(&work->files, own->context, own->images, work->frames[index], &own->too_far, &error), &error);
+    if (work->files.streams)
+        stream_frame(run, own, index);
     own->encode_ms += now_ms() - start;
-    if (written)
+    if (written && !run->counts_passes)
         progress_step(&run->progress);
-}
-
-static bool allocate_image(const run_stats *size, brume_format format, brume_image *image) {
-    void *pixels = malloc((size_t)size->width * (size_t)size->height * brume_format_size(format));
-    *image = brume_image_packed(pixels, size->width, size->height, format);
-    return pixels != NULL;
 }
 
 static bool create_context(production *run, int32_t threads, brume_context **context) {
@@ -125,14 +163,27 @@ static bool create_context(production *run, int32_t threads, brume_context **con
     return succeeded(run, brume_context_create(&options, context, &error), &error);
 }
 
-static bool open_lane(production *run, lane *own, int32_t threads) {
-    own->target = brume_target_defaults();
-    if (!allocate_image(run->stats, run->work->color_format, &own->target.color) ||
-        (run->work->depth_path && !allocate_image(run->stats, BRUME_FORMAT_FLOAT, &own->target.depth))) {
-        run->failed = true;
-        report_failure("out of memory for an image of %dx%d", run->stats->width, run->stats->height);
+static void start_progress(production *run) {
+    const sequence *work = run->work;
+    const int32_t passes = brume_document_view(work->document, 0, 1, 1).passes;
+    run->counts_passes = passes > 1 && outputs_include(&work->files, OUTPUT_COLOR);
+    run->progress = run->counts_passes ? progress_start("passes", work->frame_count * (size_t)work->repeat * (size_t)passes)
+                                       : progress_start("frames", work->frame_count);
+}
+
+static void close_lanes(production *run, int32_t count) {
+    const outputs *files = &run->work->files;
+    size_t too_far = 0;
+    for (lane *own = run->lanes; own < run->lanes + count; own++) {
+        run->stats->encode_ms += own->encode_ms / (double)run->work->frame_count;
+        too_far += own->too_far;
+        brume_context_destroy(own->context);
+        for (output_kind kind = 0; kind < OUTPUT_COUNT; kind++)
+            free(own->images[kind].pixels);
     }
-    return !run->failed && (own->context || create_context(run, threads, &own->context));
+    if (too_far > 0)
+        report_note("warning: %s: %zu pixels are past the %.7g m that 16 bits hold, and are stored as 0; raise --depth-scale",
+                       files->paths[OUTPUT_DEPTH], too_far, UINT16_MAX * files->depth_scale);
 }
 
 /* Timing wants every thread on one frame. */
@@ -156,18 +207,13 @@ int sequence_run(sequence *work, brume_context *context, run_stats *stats) {
     brume_context *drivers = NULL; /* a thread for each lane, which counts as one of that lane's */
     bool ready = create_context(&run, lane_count, &drivers);
     for (int32_t i = 0; i < lane_count && ready; i++)
-        ready = open_lane(&run, &run.lanes[i], (threads + i) / lane_count);
+        ready = run.lanes[i].context || create_context(&run, (threads + i) / lane_count, &run.lanes[i].context);
     if (ready) {
-        run.progress = progress_start("frames", work->frame_count);
+        start_progress(&run);
         brume_parallel_for(drivers, work->frame_count, produce_frame, &run);
         progress_finish(&run.progress);
     }
-    for (lane *own = run.lanes; own < run.lanes + lane_count; own++) {
-        stats->encode_ms += own->encode_ms / (double)work->frame_count;
-        brume_context_destroy(own->context);
-        free(own->target.color.pixels);
-        free(own->target.depth.pixels);
-    }
+    close_lanes(&run, lane_count);
     brume_context_destroy(drivers);
     return run.failed ? EXIT_BAD_INPUT : EXIT_OK;
 }

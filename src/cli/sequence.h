@@ -1,25 +1,20 @@
 /* Rendering a document's frames into files or a pipe. */
 #pragma once
 
+#include "cli/outputs.h"
 #include "cli/stats.h"
 
-#include <brume/io.h>
-#include <limits.h>
-
 typedef struct sequence {
-    brume_document *document; /* a run may destroy it early, and leave NULL */
-    int32_t *frames;          /* their numbers, rising */
+    brume_document *document;
+    bool keeps_document; /* or else a run may destroy it early, and leave NULL */
+    int32_t *frames;     /* their numbers, rising */
     size_t frame_count;
     int32_t repeat;
-
-    const char *color_path; /* or NULL for raw frames on standard output */
-    const char *depth_path; /* or NULL */
-    bool numbered;          /* the paths are patterns */
-    brume_format color_format;
+    outputs files; /* with poses, each frame is seen from the one of its number */
 } sequence;
 
-/* One frame's file for either path, made in `name` if need be. NULL gives NULL. */
-const char *sequence_file(const sequence *work, const char *path, int32_t frame, char name[PATH_MAX]);
+/* The scene's image.size; or, unless that is given, the pose's own. */
+void sequence_frame_size(const sequence *work, int32_t frame, int32_t size[2]);
 
 /* Takes over the context, whose thread count bounds the threads at work. Fills in the stats' frames, for
  * which the caller gives room, and encode_ms. Returns the exit status. */

@@ -43,16 +43,17 @@ static void note_model_file(void *user, const char *path) {
 
 static brume_status make_model(const loader *load, const order *job) {
     model_listener listener = {load->store, .item = job->item};
-    const model_options options = {
-        .scene = job->object->scene,
-        .z_up = job->object->z_up,
-        .allow_outside = load->store->options->allow_outside_paths,
-        .albedo_only = reads_albedo_only(load->settings),
-        .warn = pass_warning,
-        .note_input = note_model_file,
-        .warn_user = &listener,
-    };
-    TRY(model_load(load->store->context, asset_path(job->item, 0), &options, &job->item->model, load->error));
+    brume_model_options options = brume_model_defaults();
+    options.path = asset_path(job->item, 0);
+    options.scene = job->object->scene;
+    options.variant = job->object->variant;
+    options.z_up = job->object->z_up;
+    options.allow_outside_paths = load->store->options->allow_outside_paths;
+    options.albedo_only = reads_albedo_only(load->settings);
+    options.warn = pass_warning;
+    options.note_file = note_model_file;
+    options.user = &listener;
+    TRY(brume_model_load(load->store->context, &options, &job->item->model, load->error));
     return listener.lost_a_file ? FAIL_MEMORY(load->error) : BRUME_OK;
 }
 
@@ -176,7 +177,8 @@ static brume_status request_geometry(loader *load, object_settings *object) {
     const bool switches[] = {object->z_up, reads_albedo_only(load->settings),
                              load->store->options->allow_outside_paths};
     const asset_recipe recipes[] = {
-        [OBJECT_MODEL] = {ASSET_MODEL, object->model, switches, sizeof switches, {object->scene}},
+        [OBJECT_MODEL] =
+            {ASSET_MODEL, object->model, switches, sizeof switches, {object->scene, object->variant}},
         [OBJECT_SHAPE] = {ASSET_SHAPE, .numbers = shape, sizeof shape},
         [OBJECT_TERRAIN] = {ASSET_TERRAIN, object->height_map, .numbers = &object->terrain,
                             offsetof(terrain_options, palette) + sizeof(terrain_palette)},
@@ -212,6 +214,19 @@ static brume_status plan_object(loader *load, object_settings *object) {
     return request_geometry(load, object);
 }
 
+/* Placing millions takes seconds, so a scatter that is sure to be refused is refused before. */
+static brume_status count_copies(loader *load, scatter_settings *scatter) {
+    uint64_t triangles;
+    TRY(layout_count_triangles(load->store->context, scatter->object, &triangles, load->error));
+    load->scattered_triangles +=
+        (double)triangles * MAX(scatter->options.count - 1, 0); /* as scatters may nest */
+    if (load->scattered_triangles <= BRUME_MAX_SCENE_TRIANGLES)
+        return BRUME_OK;
+    return FAIL(load->error, BRUME_ERROR_LIMIT,
+                "the scatters pass the limit of %.0f triangles in a scene, with each copy counted",
+                (double)BRUME_MAX_SCENE_TRIANGLES);
+}
+
 static brume_status place_scatter(loader *load, const terrain *ground, scatter_settings *scatter) {
     const bool is_z_up = load->settings->view.up == BRUME_UP_Z;
     if (node_find(scatter->source, is_z_up ? "z" : "y"))
@@ -220,6 +235,7 @@ static brume_status place_scatter(loader *load, const terrain *ground, scatter_s
                             is_z_up ? "z" : "y", is_z_up ? "y" : "z");
     if (node_find(scatter->source, "y"))
         memcpy(scatter->options.z, (float[]){-scatter->y[1], -scatter->y[0]}, sizeof scatter->options.z);
+    TRY(count_copies(load, scatter));
     TRY(scatter_place(load->store->context, ground, &scatter->options, &scatter->placements, load->error));
     if (scatter->placements && !arena_adopt(load->store->memory, scatter->placements))
         return FAIL_MEMORY(load->error);
@@ -230,8 +246,8 @@ static brume_status place_scatter(loader *load, const terrain *ground, scatter_s
 static brume_status complete_object(loader *load, object_settings *object) {
     if (object->kind == OBJECT_MODEL)
         return node_blame(node_find(object->source, "animation"),
-                          model_find_animation(object->geometry->model, object->animation,
-                                               &object->animation_index, load->error),
+                          brume_model_find_animation(object->geometry->model, object->animation,
+                                                     &object->animation_index, load->error),
                           load->error);
     for (size_t i = 0; object->kind == OBJECT_TERRAIN && i < object->scatter.count; i++) {
         scatter_settings *scatter = &object->scatter.items[i];

@@ -7,6 +7,7 @@
 #include "io/document/backdrop.h"
 #include "io/document/slips.h"
 #include "io/document/studio.h"
+#include "io/model/formats.h"
 
 #include <stdlib.h>
 #include <string.h>

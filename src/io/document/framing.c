@@ -22,13 +22,26 @@ dvec3 orbit_up(double azimuth, double elevation) {
     return orbit_direction(azimuth, elevation + 90);
 }
 
-static bool add_to_outline(subject *shown, dvec3 point) {
-    if (shown->outline.count == 0)
-        shown->low = shown->high = point;
-    shown->low = (dvec3){MIN(shown->low.x, point.x), MIN(shown->low.y, point.y), MIN(shown->low.z, point.z)};
-    shown->high =
-        (dvec3){MAX(shown->high.x, point.x), MAX(shown->high.y, point.y), MAX(shown->high.z, point.z)};
-    return LIST_PUSH(&shown->outline, point);
+void bound_points(const dvec3 *points, size_t count, dvec3 *low, dvec3 *high) {
+    *low = *high = points[0];
+    for (const dvec3 *at = points; at < points + count; at++) {
+        *low = (dvec3){MIN(low->x, at->x), MIN(low->y, at->y), MIN(low->z, at->z)};
+        *high = (dvec3){MAX(high->x, at->x), MAX(high->y, at->y), MAX(high->z, at->z)};
+    }
+}
+
+/* Spread evenly as if the box were a cube, or a long one would be met only at its tips. */
+static void spread_directions(dvec3 size, double directions[OUTLINE_POINTS][3]) {
+    const double thinnest = MAX(0.01 * dvec3_length(size), 1e-30);
+    const int side = 2 * OUTLINE_STEPS + 1;
+    size_t count = 0;
+    for (int i = 0; i < side * side * side; i++) {
+        const int x = i % side - OUTLINE_STEPS, y = i / side % side - OUTLINE_STEPS,
+                  z = i / side / side - OUTLINE_STEPS;
+        if (MAX(x * x, MAX(y * y, z * z)) == OUTLINE_STEPS * OUTLINE_STEPS)
+            dvec3_store(directions[count++], (dvec3){x / MAX(size.x, thinnest), y / MAX(size.y, thinnest),
+                                                     z / MAX(size.z, thinnest)});
+    }
 }
 
 typedef struct outline_search {
@@ -45,24 +58,33 @@ static void find_outermost(void *user, size_t index, int32_t worker) {
 brume_status subject_include(subject *shown, brume_context *context, const brume_scene *scene,
                              brume_error *error) {
     const brume_scene_summary summary = brume_scene_summarize(scene);
-    const dvec3 size = dvec3_sub(dvec3_from(summary.max), dvec3_from(summary.min));
-    const double thinnest = MAX(0.01 * dvec3_length(size), 1e-30);
-    const int side = 2 * OUTLINE_STEPS + 1;
+    if (summary.triangles == 0)
+        return BRUME_OK;
+    if (!LIST_RESERVE(&shown->outline, OUTLINE_POINTS))
+        return FAIL_MEMORY(error);
     outline_search search = {.scene = scene};
-    size_t count = 0;
-    for (int i = 0; i < side * side * side && summary.triangles > 0; i++) {
-        const int x = i % side - OUTLINE_STEPS, y = i / side % side - OUTLINE_STEPS,
-                  z = i / side / side - OUTLINE_STEPS;
-        /* Spread evenly as if the scene were a cube, or a long one would be met only at its tips. */
-        if (MAX(x * x, MAX(y * y, z * z)) == OUTLINE_STEPS * OUTLINE_STEPS)
-            dvec3_store(
-                search.directions[count++],
-                (dvec3){x / MAX(size.x, thinnest), y / MAX(size.y, thinnest), z / MAX(size.z, thinnest)});
+    spread_directions(dvec3_sub(dvec3_from(summary.max), dvec3_from(summary.min)), search.directions);
+    brume_parallel_for(context, OUTLINE_POINTS, find_outermost, &search);
+    for (size_t i = 0; i < OUTLINE_POINTS; i++)
+        shown->outline.items[shown->outline.count++] = to_upright(shown->up, dvec3_from(search.points[i]));
+    bound_points(shown->outline.items, shown->outline.count, &shown->low, &shown->high);
+    return BRUME_OK;
+}
+
+brume_status subject_replace(subject *shown, const dvec3 *points, size_t count, brume_error *error) {
+    shown->outline.count = 0;
+    if (!LIST_RESERVE(&shown->outline, OUTLINE_POINTS))
+        return FAIL_MEMORY(error);
+    bound_points(points, count, &shown->low, &shown->high);
+    double directions[OUTLINE_POINTS][3];
+    spread_directions(dvec3_sub(shown->high, shown->low), directions);
+    for (size_t i = 0; i < OUTLINE_POINTS; i++) {
+        dvec3 best = points[0];
+        for (size_t k = 1; k < count; k++)
+            if (dvec3_dot(dvec3_sub(points[k], best), dvec3_from(directions[i])) > 0)
+                best = points[k];
+        shown->outline.items[shown->outline.count++] = best;
     }
-    brume_parallel_for(context, count, find_outermost, &search);
-    for (size_t i = 0; i < count; i++)
-        if (!add_to_outline(shown, to_upright(shown->up, dvec3_from(search.points[i]))))
-            return FAIL_MEMORY(error);
     return BRUME_OK;
 }
 

@@ -8,7 +8,7 @@
 
 /* Its points have +Y up, whatever the world has. It starts with `up` set, and zeros. */
 typedef struct subject {
- brume_up up;
+    brume_up up;
     LIST(dvec3) outline; /* vertices on its convex hull */
     dvec3 low, high;
     double front;              /* the azimuth of the side that it shows */
@@ -18,6 +18,11 @@ typedef struct subject {
 /* Grows the subject to hold the scene too, as for one moment of an animation. */
 brume_status subject_include(subject *shown, brume_context *context, const brume_scene *scene,
                              brume_error *error);
+
+/* Makes it hold these points alone, which have +Y up. There is at least one. */
+brume_status subject_replace(subject *shown, const dvec3 *points, size_t count, brume_error *error);
+void bound_points(const dvec3 *points, size_t count, dvec3 *low, dvec3 *high);
+
 brume_status subject_choose_angle(subject *shown, brume_context *context, const brume_scene *scene,
                                   brume_error *error);
 

@@ -168,6 +168,7 @@ static const scene_key object_keys[] = {
     KEY("model", model, .type = KEY_FILE),
     KEY("z_up", z_up, BOOL, .needs = "model"),
     KEY("scene", scene, .type = KEY_NAME, .needs = "model"),
+    KEY("variant", variant, .type = KEY_NAME, .needs = "model"),
     KEY("animation", animation, .type = KEY_NAME, .needs = "model"),
     KEY("time", time, DOUBLE(0, LARGE), .needs = "model"),
     KEY("speed", speed, DOUBLE(0, 1e6), .needs = "model"),

@@ -160,17 +160,18 @@ static void add_light(builder *build, const placed *at, brume_light light) {
     build->lights.items[build->lights.count++] = move_light(light, &at->transform);
 }
 
-static double clip_duration(const model *loaded, int32_t animation) {
-    const model_contents contents = model_describe(loaded);
+static double clip_duration(const brume_model *loaded, int32_t animation) {
+    const brume_model_summary contents = brume_model_summarize(loaded);
     double duration = 0;
     for (size_t i = 0; i < contents.animation_count; i++)
-        if (animation == MODEL_ANIMATION_AUTO || (size_t)animation == i)
-            duration = MAX(duration, contents.animations[i].duration);
+        if (animation == BRUME_ANIMATION_AUTO || (size_t)animation == i)
+            duration = MAX(duration, contents.animation_durations[i]);
     return duration;
 }
 
-static brume_status find_pose(builder *build, const object_settings *object, const model_pose **pose) {
-    shared_pose wanted = {object->geometry->model, .moment = {object->animation_index, 0, object->loop}};
+static brume_status find_pose(builder *build, const object_settings *object, const brume_pose **pose) {
+    shared_pose wanted = {object->geometry->model,
+                          .moment = {.animation = object->animation_index, .loop = object->loop}};
     const double duration = clip_duration(wanted.model, object->animation_index);
     if (duration > 0)
         wanted.moment.time = object->time + object->speed * build->time;
@@ -186,14 +187,14 @@ static brume_status find_pose(builder *build, const object_settings *object, con
     }
     if (!LIST_PUSH(&build->made->poses, wanted))
         return FAIL_MEMORY(build->error);
-    model_pose *fresh = &build->made->poses.items[build->made->poses.count - 1].pose;
+    brume_pose *fresh = &build->made->poses.items[build->made->poses.count - 1].pose;
     *pose = fresh;
-    return model_pose_create(build->context, wanted.model, &wanted.moment, fresh, build->error);
+    return brume_model_pose(build->context, wanted.model, &wanted.moment, fresh, build->error);
 }
 
 static brume_status add_model(builder *build, const placed *at) {
-    const model_contents contents = model_describe(at->object->geometry->model);
-    const model_pose *pose;
+    const brume_model_summary contents = brume_model_summarize(at->object->geometry->model);
+    const brume_pose *pose;
     TRY(find_pose(build, at->object, &pose));
     TRY(make_room(build, pose->instance_count, contents.material_count, pose->light_count));
     for (size_t i = 0; i < pose->instance_count; i++)
@@ -203,7 +204,8 @@ static brume_status add_model(builder *build, const placed *at) {
     for (size_t i = 0; i < pose->light_count; i++)
         add_light(build, at, pose->lights[i]);
     for (size_t i = 0; i < pose->camera_count; i++)
-        if (!LIST_PUSH(&build->made->cameras, move_camera(pose->cameras[i], &at->transform)))
+        if (!LIST_PUSH(&build->made->cameras, (model_camera){move_camera(pose->cameras[i], &at->transform),
+                                                             pose->camera_aspects[i]}))
             return FAIL_MEMORY(build->error);
     return BRUME_OK;
 }
@@ -326,8 +328,18 @@ brume_status layout_create(brume_context *context, const scene_settings *setting
 void layout_release(layout *made) {
     brume_scene_destroy(made->scene);
     for (size_t i = 0; i < made->poses.count; i++)
-        model_pose_release(&made->poses.items[i].pose);
+        brume_pose_release(&made->poses.items[i].pose);
     free(made->poses.items);
     free(made->cameras.items);
     *made = (layout){0};
+}
+
+brume_status layout_count_triangles(brume_context *context, object_settings *object, uint64_t *count,
+                                    brume_error *error) {
+    const scene_settings alone = {.objects = {object, 1}};
+    layout made;
+    const brume_status status = layout_create(context, &alone, 0, &made, error);
+    *count = status == BRUME_OK ? brume_scene_summarize(made.scene).triangles : 0;
+    layout_release(&made);
+    return status;
 }

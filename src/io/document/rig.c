@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "io/document/camera_path.h"
+#include "io/document/ground.h"
 #include "io/document/turn.h"
 
 #include <stdlib.h>
@@ -63,13 +64,17 @@ brume_status rig_create(brume_context *context, const scene_settings *settings, 
                        first->cameras.count);
     if (rig->kind != RIG_FRAMED)
         return BRUME_OK;
-    if (earlier && earlier->kind == RIG_FRAMED) {
+    rig->leaves_ground =
+        settings->studio.enabled && !scene_has(settings, "camera.zoom") && first->duration == 0;
+    if (earlier && earlier->kind == RIG_FRAMED && earlier->leaves_ground == rig->leaves_ground) {
         rig->shown = earlier->shown;
         rig->is_borrowed = true;
         return BRUME_OK;
     }
     TRY(subject_include(&rig->shown, context, first->scene, error));
     TRY(include_motion(context, settings, first->duration, &rig->shown, error));
+    if (rig->leaves_ground)
+        TRY(subject_leave_ground(&rig->shown, context, first->scene, error));
     return subject_choose_angle(&rig->shown, context, first->scene, error);
 }
 
@@ -109,16 +114,22 @@ static void magnify(brume_camera *camera, double zoom) {
 }
 
 /* The lens and clip planes that the file spells out replace the model's. */
-static void adopt(const scene_settings *settings, const brume_camera *model_camera, brume_camera *camera) {
+static void adopt(const scene_settings *settings, const brume_camera *own, brume_camera *camera) {
     const brume_camera written = *camera;
-    *camera = names_a_lens(settings) ? written : *model_camera;
-    memcpy(camera->position, model_camera->position, sizeof camera->position);
-    memcpy(camera->look_at, model_camera->look_at, sizeof camera->look_at);
-    memcpy(camera->up, model_camera->up, sizeof camera->up);
-    camera->near_plane = scene_has(settings, "camera.near") ? written.near_plane : model_camera->near_plane;
-    camera->far_plane = scene_has(settings, "camera.far") ? written.far_plane : model_camera->far_plane;
+    *camera = names_a_lens(settings) ? written : *own;
+    memcpy(camera->position, own->position, sizeof camera->position);
+    memcpy(camera->look_at, own->look_at, sizeof camera->look_at);
+    memcpy(camera->up, own->up, sizeof camera->up);
+    camera->near_plane = scene_has(settings, "camera.near") ? written.near_plane : own->near_plane;
+    camera->far_plane = scene_has(settings, "camera.far") ? written.far_plane : own->far_plane;
     camera->aperture = written.aperture;
     camera->focus = written.focus;
+}
+
+/* A picture narrower than the camera's own gains height, so that it loses no width. */
+static void keep_width(double made_for, double aspect, brume_camera *camera) {
+    if (made_for > aspect)
+        magnify(camera, aspect / made_for);
 }
 
 /* A sun that nobody placed keeps its angle to the camera, so that every side is shown well lit. */
@@ -161,8 +172,12 @@ void rig_aim(const camera_rig *rig, const scene_settings *settings, const layout
     }
     if (rig->kind == RIG_PATH)
         follow_path(&settings->camera, time, &view->camera);
-    if (rig->kind == RIG_MODEL && (size_t)settings->camera.from_model < now->cameras.count)
-        adopt(settings, &now->cameras.items[settings->camera.from_model], &view->camera);
+    if (rig->kind == RIG_MODEL && (size_t)settings->camera.from_model < now->cameras.count) {
+        const model_camera *chosen = &now->cameras.items[settings->camera.from_model];
+        adopt(settings, &chosen->camera, &view->camera);
+        if (settings->is_bare_model && !names_a_lens(settings))
+            keep_width(chosen->aspect, (double)width / height, &view->camera);
+    }
     if (orbits(settings))
         orbit(settings, time, &view->camera);
     magnify(&view->camera, settings->camera.zoom);

@@ -13,8 +13,9 @@ typedef enum rig_kind {
 
 typedef struct camera_rig {
     rig_kind kind;
-    subject shown; /* for RIG_FRAMED */
- bool is_borrowed; /* its outline is the earlier rig's */
+    subject shown;      /* for RIG_FRAMED */
+    bool is_borrowed;   /* its outline is the earlier rig's */
+    bool leaves_ground; /* it is what stands on a wide ground, if there is one */
 } camera_rig;
 
 /* `first` is the layout at time 0. `earlier`, if not NULL, is a rig for that same layout, which outlives this

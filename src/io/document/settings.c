@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "io/document/studio.h"
 #include "io/file.h"
+#include "io/model/formats.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -80,9 +81,10 @@ static void suit_options(const brume_document_options *options, scene_settings *
         settings->view.tonemap = BRUME_TONEMAP_NEUTRAL;
 
     const node *root = settings->source;
-    const bool is_unsaid = node_key_index(root, "studio", strlen("studio")) == root->count; /* not even null */
-    if (scene_has(settings, "studio") ||
-        (options->studio && settings->is_bare_model && is_unsaid && settings->view.shading == BRUME_SHADING_PBR))
+    const bool is_unsaid =
+        node_key_index(root, "studio", strlen("studio")) == root->count; /* not even null */
+    if (scene_has(settings, "studio") || (options->studio && settings->is_bare_model && is_unsaid &&
+                                          settings->view.shading == BRUME_SHADING_PBR))
         studio_apply(settings);
 }
 

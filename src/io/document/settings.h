@@ -83,7 +83,7 @@ struct object_settings {
     surface_settings surface;
 
     const node *model;
-    const char *scene, *animation;
+    const char *scene, *variant, *animation;
     double time, speed;
     bool loop, z_up;
     brume_light lamps; /* its radius and shadows */

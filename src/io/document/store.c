@@ -10,7 +10,7 @@
 static void drop(asset *item) {
     if (atomic_fetch_sub(&item->users, 1) > 1)
         return;
-    model_destroy(item->model);
+    brume_model_destroy(item->model);
     brume_mesh_destroy(item->mesh);
     terrain_destroy(item->terrain);
     brume_texture_destroy(item->texture);

@@ -4,10 +4,10 @@
 
 #include "io/document/file_stamp.h"
 #include "io/document/node.h"
-#include "io/model/model.h"
 #include "shape/terrain.h"
 
 #include <brume/document.h>
+#include <brume/model.h>
 #include <stdatomic.h>
 
 enum {
@@ -49,7 +49,7 @@ typedef struct asset {
     bool is_claimed;
 
     /* One of these. */
-    model *model;
+    brume_model *model;
     brume_mesh *mesh;
     terrain *terrain;
     brume_texture *texture;
