@@ -17,14 +17,26 @@ typedef struct fragment_list {
     int count, distinct_count;
 } fragment_list;
 
-/* A tile's layers, combined front to back. */
+/* A tile's layers, combined front to back.
+ *
+ * A sliver of a lamp would turn a whole pixel white, and leave the lamp's edge in steps. So where a layer is
+ * brighter than `white`, the layers are also summed with their excess squeezed, as a display would. */
 typedef struct composite {
-    tile_layer sum;                          /* premultiplied */
-    float passing[MOST_SAMPLES][TILE_PLANE]; /* how much of what lies further on each sample still shows */
+    tile_layer sum;                                /* premultiplied */
+    float transmittance[MOST_SAMPLES][TILE_PLANE]; /* how much of what lies further on each sample shows */
+    float squeezed[3][TILE_PLANE];                 /* in `bright` blocks */
+    block_set bright;
+    float white; /* may be infinite */
     int samples;
-    bool has_blended; /* until then, `passing` is not in use */
+    bool has_blended; /* until then, `transmittance` is not in use */
     bool transparent; /* the sky adds nothing */
 } composite;
+
+static inline void composite_begin(composite *out, float white) {
+    out->has_blended = false;
+    out->bright = (block_set){0};
+    out->white = white;
+}
 
 typedef struct layer_kernels {
     /* Finds each pixel's next distinct surface among four samples. `pending` keeps the samples that are left,
@@ -52,8 +64,11 @@ typedef struct layer_kernels {
     /* Empties the sum, for a tile with blended surfaces. */
     void (*start_blending)(composite *out);
 
+    /* Lowers the sum at the edges of what is brighter than white, to what looks smooth on a display. */
+    void (*soften_edges)(composite *out);
+
     void (*unpremultiply)(tile_layer *layer);
 
-    /* Each pixel's planar depth at the nearest of its four samples, or +infinity. */
+    /* Each pixel's planar depth at the nearest of its samples, or +infinity. */
     void (*nearest_depth)(const visibility *tile, float *depth);
 } layer_kernels;

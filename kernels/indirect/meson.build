@@ -1,2 +1,5 @@
 kernel_sources += files(
+  'floor.c',
+  'mirror.c',
+  'occlusion.c',
 )

@@ -1,3 +1,4 @@
 kernel_sources += files(
+  'film.c',
   'pixels.c',
 )

@@ -1,9 +1,7 @@
 #include "kernels/kernels.h"
 #include "kernels/output/dither.h"
 #include "kernels/output/pixel_steps.h"
-
-/* Far above any real light, and far enough below the largest float for the arithmetic on it. */
-#define BRIGHTEST 1e18F
+#include "kernels/output/tonemap.h"
 
 static void load_floats(window_strip from, size_t blocks, float *color, float *alpha) {
     FOR_EACH_BLOCK(block, blocks) {
@@ -47,45 +45,6 @@ static void load(const brume_image *window, const block_set *blocks, const float
     }
 }
 
-INLINE vf held_light(vf v) {
-    return vf_at_most(vf_at_least(v, 0), BRIGHTEST);
-}
-
-/* Khronos PBR Neutral: colours below 0.8 only lose 0.04, and brighter ones roll off toward white. */
-INLINE vf3 tonemap_neutral(vf3 c) {
-    const float knee = 0.76F, shoulder = 1 - knee, desaturation = 0.15F;
-    const vf lowest = vf_min(vf_min(c.x, c.y), vf_min(c.z, vf_set(0.08F)));
-    const vf offset = vf_fma(lowest * -6.25F, lowest, lowest);
-    c = vf3_sub(c, (vf3){offset, offset, offset});
-    const vf peak = vf_max(vf_max(c.x, c.y), c.z);
-    const vm bright = vf_lt(vf_set(knee), peak);
-    if (!vm_any(bright))
-        return c;
-    const vf new_peak = 1 - shoulder * shoulder / (peak + (shoulder - knee));
-    const vf whitening = (peak - new_peak) * desaturation;
-    const vf scale = new_peak / vf_fma(whitening, peak, peak), white = whitening * peak;
-    return vf3_select(bright, vf3_scale(vf3_add(c, (vf3){white, white, white}), scale), c);
-}
-
-INLINE vf3 transform_color(const float rows[3][3], vf3 c) {
-    return (vf3){vf3_dot(vf3_set(rows[0]), c), vf3_dot(vf3_set(rows[1]), c), vf3_dot(vf3_set(rows[2]), c)};
-}
-
-INLINE vf aces_curve(vf v) {
-    return vf_fma(v + 0.0245786F, v, vf_set(-0.000090537F)) /
-           vf_fma(vf_fma(v, vf_set(0.983729F), vf_set(0.432951F)), v, vf_set(0.238081F));
-}
-
-/* Stephen Hill's fit of the ACES output transform, brightened by 1 / 0.6 as in three.js. */
-INLINE vf3 tonemap_aces(vf3 c) {
-    static const float inward[3][3] = {
-        {0.59719F, 0.35458F, 0.04823F}, {0.076F, 0.90834F, 0.01566F}, {0.0284F, 0.13383F, 0.83777F}};
-    static const float outward[3][3] = {
-        {1.60475F, -0.53108F, -0.07367F}, {-0.10208F, 1.10813F, -0.00605F}, {-0.00327F, -0.07276F, 1.07602F}};
-    c = transform_color(inward, vf3_scale(c, vf_set(1 / 0.6F)));
-    return transform_color(outward, (vf3){aces_curve(c.x), aces_curve(c.y), aces_curve(c.z)});
-}
-
 INLINE void map_tones_as(float gain, brume_tonemap map, const float *restrict color, size_t blocks,
                          float *restrict shown) {
     FOR_EACH_BLOCK(block, blocks) {
@@ -93,7 +52,9 @@ INLINE void map_tones_as(float gain, brume_tonemap map, const float *restrict co
             vf3 c = vf3_scale(vf3_load(color + at, TILE_PLANE), vf_set(gain));
             c = (vf3){held_light(c.x), held_light(c.y), held_light(c.z)};
             vf3_store(shown + at, STRIP_PIXELS,
-                      map == BRUME_TONEMAP_NEUTRAL ? tonemap_neutral(c) : tonemap_aces(c));
+                      map == BRUME_TONEMAP_NEUTRAL ? tonemap_neutral(c)
+                      : map == BRUME_TONEMAP_ACES  ? tonemap_aces(c)
+                                                   : tonemap_agx(c));
         }
     }
 }
@@ -101,8 +62,10 @@ INLINE void map_tones_as(float gain, brume_tonemap map, const float *restrict co
 STEP void map_tones(const display_settings *display, const float *color, size_t blocks, float *shown) {
     if (display->tonemap == BRUME_TONEMAP_NEUTRAL)
         map_tones_as(display->gain, BRUME_TONEMAP_NEUTRAL, color, blocks, shown);
-    else
+    else if (display->tonemap == BRUME_TONEMAP_ACES)
         map_tones_as(display->gain, BRUME_TONEMAP_ACES, color, blocks, shown);
+    else
+        map_tones_as(display->gain, BRUME_TONEMAP_AGX, color, blocks, shown);
 }
 
 /* A strip on its way to 8-bit pixels. */

@@ -1,4 +1,4 @@
 /* This family's part of kernels/kernels.h. */
 #pragma once
 
-#define OUTPUT_TABLES(X) X(pixels)
+#define OUTPUT_TABLES(X) X(pixels) X(film)

@@ -1,2 +1,5 @@
 library_sources += files(
+  'floor.c',
+  'mirror.c',
+  'occlusion.c',
 )

@@ -1,4 +1,6 @@
 library_sources += files(
+  'bloom.c',
+  'film.c',
   'output.c',
   'window.c',
 )

@@ -11,7 +11,7 @@ brume_status display_resolve(const brume_view *view, display_settings *display, 
     if (!(fabsf(view->exposure) <= MAX_EXPOSURE))
         return FAIL_INVALID(error, "image.exposure is %g, but must be within %d stops of 0", view->exposure,
                             MAX_EXPOSURE);
-    if ((unsigned)view->tonemap > BRUME_TONEMAP_ACES)
+    if ((unsigned)view->tonemap > BRUME_TONEMAP_AGX)
         return FAIL_INVALID(error, "image.tonemap %d is not a tone map", (int)view->tonemap);
     *display = (display_settings){(float)power(2, view->exposure), view->tonemap, view->dither};
     return BRUME_OK;

@@ -4,49 +4,18 @@
 #include "render/painter.h"
 
 #include "core/clock.h"
-#include "kernels/composite/layer.h"
 #include "kernels/raster/blend.h"
-#include "shade/shader.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-typedef enum stage {
-    STAGE_RASTER,
-    STAGE_SHADE,
-    STAGE_FOG,
-    STAGE_OUTPUT,
-    STAGE_COUNT
-} stage;
-
-/* Too large to clear, and mostly never touched. */
-typedef struct spare_room {
-    blend_stack stack;
-    window_buffer window;
-} spare_room;
-
-struct painter {
-    rasterizer rasterizer;
-    shader shader;
-    tile_layer layer;
-    composite composite;
-    alignas(64) uint32_t surfaces[TILE_PLANE];
-    uint32_t pending[TILE_PLANE];
-
-    const frame *frame;
-    fog_tile *fog;
-    spare_room *room;
-
-    double stage_ms[STAGE_COUNT], lap_start;
-};
 
 painter *painter_create(void) {
     painter *p = allocate_zeroed(1, sizeof *p);
     if (!p)
         return NULL;
     p->fog = fog_tile_create();
-    p->room = allocate(1, sizeof *p->room);
-    if (p->fog && p->room)
+    p->window = allocate(1, sizeof *p->window);
+    if (p->fog && p->window)
         return p;
     painter_destroy(p);
     return NULL;
@@ -58,54 +27,66 @@ void painter_destroy(painter *p) {
     rasterizer_release(&p->rasterizer);
     shader_release(&p->shader);
     fog_tile_destroy(p->fog);
-    free(p->room);
+    free(p->stack);
+    free(p->window);
     free(p);
 }
 
-bool painter_start(painter *p, const frame *f) {
+bool painter_start(painter *p, const request *r, frame *f) {
+    p->request = r;
+    p->kernels = r->context->kernels;
     p->frame = f;
-    p->composite.samples = f->grid.view.samples;
-    p->composite.transparent = f->transparent;
     memset(p->stage_ms, 0, sizeof p->stage_ms);
-    p->rasterizer.triangles = 0;
+    p->rasterizer.triangles = p->rasterizer.triangles_in_view = 0;
     p->lap_start = clock_ms();
-    return shader_start(&p->shader, f->kernels, &f->light, f->shadows);
+    if (!f)
+        return true;
+    p->composite.samples = f->raster.samples;
+    p->composite.transparent = f->view.transparent;
+    return shader_start(&p->shader, f->kernels, &f->light, &f->shadows);
 }
 
-void painter_add_stats(const painter *p, double share, brume_stats *stats) {
-    const double shadow_ms = p->frame->light.shadows ? p->shader.shadow_reader.drawing_ms : 0;
+void painter_take_stats(painter *p, double share, brume_stats *stats) {
+    const double shadow_ms = p->frame && p->frame->light.shadows ? p->shader.shadow_reader.drawing_ms : 0;
     stats->raster_ms += p->stage_ms[STAGE_RASTER] * share;
     stats->shadow_ms += shadow_ms * share;
     stats->shade_ms += (p->stage_ms[STAGE_SHADE] - shadow_ms) * share;
     stats->fog_ms += p->stage_ms[STAGE_FOG] * share;
     stats->output_ms += p->stage_ms[STAGE_OUTPUT] * share;
+    stats->triangles_in_view += p->rasterizer.triangles_in_view;
     stats->triangles_rasterized += p->rasterizer.triangles;
-    stats->triangles_shaded += p->shader.triangles;
+    stats->triangles_shaded += p->frame ? p->shader.triangles : 0;
 }
 
-/* Charges the time since the last lap to a stage. */
-static void lap(painter *p, stage finished) {
-    if (!p->frame->target->stats)
+void painter_lap(painter *p, stage finished) {
+    if (!p->request->target->stats)
         return;
     const double now = clock_ms();
     p->stage_ms[finished] += now - p->lap_start;
     p->lap_start = now;
 }
 
-static void add_sky_and_fog(painter *p, tile_layer *layer, const block_set *blocks) {
+tile_output painter_output(const painter *p) {
+    return (tile_output){p->kernels, p->window, p->x, p->y};
+}
+
+static bool add_sky_and_fog(painter *p, tile_layer *layer, const block_set *blocks) {
     const frame *f = p->frame;
-    const visibility *tile = &p->rasterizer.tile;
-    f->kernels->sky->paint(&f->backdrop, tile->x, tile->y, blocks, layer->depth, layer->color);
+    if (!f->view.transparent) {
+        p->kernels->sky->paint(&f->backdrop, p->x, p->y, blocks, layer->depth, layer->color);
+        if (f->inputs.floor)
+            p->kernels->floor->darken(&f->floor, p->x, p->y, blocks, layer);
+    }
     fog_tile_apply(p->fog, layer, *blocks);
+    painter_lap(p, STAGE_FOG);
+    return true;
 }
 
 static bool paint_layer(painter *p, const surface_plane *plane, bool blended, tile_layer *layer) {
     if (!shader_paint(&p->shader, &p->rasterizer, plane, blended, layer))
         return false;
-    lap(p, STAGE_SHADE);
-    add_sky_and_fog(p, layer, &plane->blocks);
-    lap(p, STAGE_FOG);
-    return true;
+    painter_lap(p, STAGE_SHADE);
+    return add_sky_and_fog(p, layer, &plane->blocks);
 }
 
 static block_set blocks_with_layer(const blend_stack *stack, int layer) {
@@ -116,36 +97,45 @@ static block_set blocks_with_layer(const blend_stack *stack, int layer) {
     return blocks;
 }
 
+/* What the blended surfaces so far hide is not shaded. */
+static void drop_unseen(painter *p, surface_plane *plane) {
+    if (!p->composite.has_blended)
+        return;
+    p->kernels->layer->drop_unseen(&p->composite, plane, p->surfaces);
+    plane->surfaces = p->surfaces;
+}
+
 static bool paint_blended(painter *p) {
-    const layer_kernels *kernels = p->frame->kernels->layer;
-    blend_stack *stack = &p->room->stack;
-    p->frame->kernels->blend->start(stack, &p->rasterizer.tile);
+    const layer_kernels *kernels = p->kernels->layer;
+    if (!p->stack)
+        p->stack = allocate(1, sizeof *p->stack);
+    blend_stack *stack = p->stack;
+    if (!stack)
+        return false;
+    p->kernels->blend->start(stack, &p->rasterizer.tile);
     do {
         if (!rasterizer_draw_blended(&p->rasterizer, stack))
             return false;
-        lap(p, STAGE_RASTER);
+        painter_lap(p, STAGE_RASTER);
         for (int layer = 0; layer < BLEND_LAYERS; layer++) {
             surface_plane plane = {stack->surface[layer], blocks_with_layer(stack, layer)};
             if (block_set_is_empty(&plane.blocks))
                 break;
-            if (p->composite.has_blended) {
-                kernels->drop_unseen(&p->composite, &plane, p->surfaces);
-                plane.surfaces = p->surfaces;
-            } else {
+            drop_unseen(p, &plane);
+            if (!p->composite.has_blended)
                 kernels->start_blending(&p->composite);
-            }
             if (!paint_layer(p, &plane, true, &p->layer))
                 return false;
             kernels->add(&p->composite, &plane, &p->layer, true, false);
         }
-    } while (p->frame->kernels->blend->go_deeper(stack));
+    } while (p->kernels->blend->go_deeper(stack));
     return true;
 }
 
 /* With nothing blended, the first layer is painted straight into the sum, and only blocks that have more are
  * weighed. */
 static bool paint_solid(painter *p) {
-    const layer_kernels *kernels = p->frame->kernels->layer;
+    const layer_kernels *kernels = p->kernels->layer;
     const visibility *tile = &p->rasterizer.tile;
     composite *out = &p->composite;
     block_set unfinished = block_set_covering(tile->width, tile->height);
@@ -155,6 +145,8 @@ static bool paint_solid(painter *p) {
             unfinished = (block_set){0};
         else
             kernels->split(tile, first, p->pending, p->surfaces, &unfinished);
+        if (out->samples > 1) /* a lone sample is still shaded, for its depth */
+            drop_unseen(p, &plane);
         const bool in_place = first && !out->has_blended;
         tile_layer *layer = in_place ? &out->sum : &p->layer;
         if (!paint_layer(p, &plane, false, layer))
@@ -166,56 +158,60 @@ static bool paint_solid(painter *p) {
     return true;
 }
 
-static void paint_sky(painter *p) {
-    tile_layer *sum = &p->composite.sum;
-    const block_set blocks = block_set_covering(p->rasterizer.tile.width, p->rasterizer.tile.height);
+static void clear_depth(tile_layer *layer) {
     for (int pixel = 0; pixel < TILE_PIXELS; pixel++)
-        sum->depth[pixel] = INFINITY;
-    if (p->frame->transparent) {
+        layer->depth[pixel] = INFINITY;
+}
+
+static bool paint_sky(painter *p) {
+    const frame *f = p->frame;
+    tile_layer *sum = &p->composite.sum;
+    if (f->view.transparent) {
         memset(sum->color, 0, sizeof sum->color);
         memset(sum->alpha, 0, sizeof sum->alpha);
-    } else {
-        add_sky_and_fog(p, sum, &blocks);
+        return true;
     }
-    lap(p, STAGE_FOG);
+    clear_depth(sum);
+    const block_set blocks =
+        block_set_covering(MIN(f->camera.width - p->x, TILE_SIZE), MIN(f->camera.height - p->y, TILE_SIZE));
+    return add_sky_and_fog(p, sum, &blocks);
 }
 
 static bool paint_surfaces(painter *p) {
-    rasterizer *r = &p->rasterizer;
-    if (!rasterizer_draw_solid(r))
-        return false;
-    lap(p, STAGE_RASTER);
     shader_begin_tile(&p->shader);
-    p->composite.has_blended = false;
-    if ((r->draws.count > r->solid_count && !paint_blended(p)) || !paint_solid(p))
-        return false;
-
-    const layer_kernels *kernels = p->frame->kernels->layer;
-    tile_layer *sum = &p->composite.sum;
-    if (p->frame->transparent)
-        kernels->unpremultiply(sum);
-    if (p->frame->target->depth.pixels && p->composite.samples > 1)
-        kernels->nearest_depth(&r->tile, sum->depth);
-    else if (p->frame->target->depth.pixels && p->composite.has_blended)
-        memcpy(sum->depth, p->layer.depth, sizeof sum->depth);
-    lap(p, STAGE_SHADE);
-    return true;
+    const bool painted = (!rasterizer_has_blended(&p->rasterizer) || paint_blended(p)) && paint_solid(p);
+    painter_lap(p, STAGE_SHADE);
+    return painted;
 }
 
-bool painter_paint(painter *p, int32_t tile) {
+bool painter_paint(painter *p, float white) {
     const frame *f = p->frame;
+    if (!rasterizer_draw(&p->rasterizer, p->kernels, f->scene, &f->raster, p->x, p->y))
+        return false;
+    painter_lap(p, STAGE_RASTER);
+    composite_begin(&p->composite, white);
+    fog_tile_begin(p->fog, &f->fog, p->x, p->y);
+    return rasterizer_is_empty(&p->rasterizer) ? paint_sky(p) : paint_surfaces(p);
+}
+
+bool painter_rasterize(painter *p, const raster_view *view) {
     rasterizer *r = &p->rasterizer;
-    if (!rasterizer_begin(r, f->kernels, f->scene, f->bins, &f->grid, tile))
-        return false;
-    fog_tile_begin(p->fog, f->fog, r->tile.x, r->tile.y);
-    if (r->draws.count == 0)
-        paint_sky(p);
-    else if (!paint_surfaces(p))
-        return false;
-    const tile_output to = {f->kernels, &p->room->window, r->tile.x, r->tile.y};
-    output_color(&to, &f->display, &p->composite.sum, f->transparent, &f->target->color);
-    if (f->target->depth.pixels)
-        output_plane(&to, p->composite.sum.depth, &f->target->depth);
-    lap(p, STAGE_OUTPUT);
-    return true;
+    const bool drawn = rasterizer_draw(r, p->kernels, p->request->scene, view, p->x, p->y);
+    painter_lap(p, STAGE_RASTER);
+    return drawn;
+}
+
+const float *painter_nearest_depth(painter *p) {
+    tile_layer *sum = &p->composite.sum;
+    if (rasterizer_is_empty(&p->rasterizer))
+        clear_depth(sum);
+    else
+        p->kernels->layer->nearest_depth(&p->rasterizer.tile, sum->depth);
+    return sum->depth;
+}
+
+const float *painter_painted_depth(painter *p) {
+    if (p->composite.samples > 1 || rasterizer_is_empty(&p->rasterizer))
+        return painter_nearest_depth(p);
+    return p->composite.has_blended ? p->layer.depth : p->composite.sum.depth;
 }

@@ -1,36 +1,63 @@
-/* One thread's work on a tile: from its bin to its pixels in the image. */
+/* One thread's work on a tile: from the scene's triangles to its fogged light. */
 #pragma once
 
-#include "fog/stage.h"
-#include "kernels/shade/light.h"
 #include "output/output.h"
-#include "shadow/shadows.h"
+#include "raster/rasterizer.h"
+#include "render/frame.h"
+#include "shade/shader.h"
 
-#include <brume/render.h>
-
-/* What all the tiles of a frame share. */
-typedef struct frame {
-    const kernel_set *kernels;
-    const brume_scene *scene;
-    const brume_target *target;
-    const bin_set *bins;
-    const fog_stage *fog;
-    shadow_map *shadows; /* when light.shadows */
-    bin_grid grid;
-    lighting light;
-    sky_painter backdrop;
-    display_settings display;
-    bool transparent;
-} frame;
-
-typedef struct painter painter;
+typedef enum stage {
+    STAGE_RASTER,
+    STAGE_SHADE,
+    STAGE_FOG,
+    STAGE_OUTPUT,
+    STAGE_COUNT
+} stage;
 
 /* Each call that returns NULL or false has run out of memory. */
+typedef struct painter {
+    rasterizer rasterizer;
+    shader shader;
+    tile_layer layer; /* free for other uses between calls */
+    composite composite;
+    alignas(64) uint32_t surfaces[TILE_PLANE];
+    uint32_t pending[TILE_PLANE];
+
+    const request *request;
+    const kernel_set *kernels;
+    const frame *frame;
+    int32_t x, y; /* of the top left pixel of the tile that it is on */
+    fog_tile *fog;
+
+    /* Too large to clear, and mostly never touched. */
+    struct blend_stack *stack;
+    window_buffer *window;
+
+    double stage_ms[STAGE_COUNT], lap_start;
+} painter;
+
 painter *painter_create(void);
 void painter_destroy(painter *p);
 
-bool painter_start(painter *p, const frame *f);
-bool painter_paint(painter *p, int32_t tile);
+/* Begins a loop over tiles. `f` may be NULL if nothing is to be shaded. */
+bool painter_start(painter *p, const request *r, frame *f);
 
-/* Adds the stage times and triangle counts since the start, with the times multiplied by `share`. */
-void painter_add_stats(const painter *p, double share, brume_stats *stats);
+/* Leaves the tile's linear light in composite.sum, premultiplied. See composite for `white`. */
+bool painter_paint(painter *p, float white);
+
+/* Finds the opaque surfaces of any view, and shades nothing. */
+bool painter_rasterize(painter *p, const raster_view *view);
+
+/* After either: the planar depth of each pixel's nearest opaque sample. It replaces that of composite.sum. */
+const float *painter_nearest_depth(painter *p);
+
+/* The same after painter_paint. A lone sample has the depth that shading found, which is more exact. */
+const float *painter_painted_depth(painter *p);
+
+tile_output painter_output(const painter *p);
+
+/* Charges the time since the last lap to a stage. */
+void painter_lap(painter *p, stage finished);
+
+/* Ends a loop: adds its triangle counts, and its times multiplied by `share`. */
+void painter_take_stats(painter *p, double share, brume_stats *stats);

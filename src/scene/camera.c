@@ -1,6 +1,6 @@
 #include "scene/camera.h"
 
-#include "core/error.h"
+#include "core/arguments.h"
 #include "core/numeric.h"
 
 #include <string.h>
@@ -89,8 +89,21 @@ static brume_status resolve_lens(const brume_camera *camera, camera_frame *frame
     return FAIL_INVALID(error, "camera.projection %d is not a projection", (int)camera->projection);
 }
 
+static brume_status check_aperture(const brume_camera *camera, brume_error *error) {
+    if (!(camera->aperture >= 0 && isfinite(camera->aperture)))
+        return FAIL_INVALID(error, "camera.aperture is %g, but must be finite, and at least 0",
+                            camera->aperture);
+    if (!(camera->focus >= 0))
+        return FAIL_INVALID(error, "camera.focus is %g, but must not be negative", camera->focus);
+    if (camera->aperture > 0 && camera->projection == BRUME_PROJECTION_ORTHOGRAPHIC)
+        return FAIL_INVALID(error, "camera.aperture needs a perspective camera, not an orthographic one");
+    return BRUME_OK;
+}
+
 brume_status camera_resolve(const brume_camera *camera, int32_t width, int32_t height, camera_frame *frame,
                             brume_error *error) {
+    TRY(CHECK_RESERVED(camera, "camera", error));
+    TRY(check_aperture(camera, error));
     if (!(camera->near_plane >= 0 && camera->near_plane < camera->far_plane))
         return FAIL_INVALID(error, "camera.near (%g) must be at least 0 and less than camera.far (%g)",
                             camera->near_plane, camera->far_plane);
@@ -108,6 +121,17 @@ pixel_rays camera_rays(const camera_frame *frame) {
     dvec3_store_floats(rays.per_x, dvec3_scale(frame->right, 1 / frame->focal_x));
     dvec3_store_floats(rays.per_y, dvec3_scale(frame->down, 1 / frame->focal_y));
     return rays;
+}
+
+camera_frame camera_reduced(const camera_frame *frame, int32_t factor) {
+    camera_frame reduced = *frame;
+    reduced.focal_x /= factor;
+    reduced.focal_y /= factor;
+    reduced.center_x /= factor;
+    reduced.center_y /= factor;
+    reduced.width = (frame->width + factor - 1) / factor;
+    reduced.height = (frame->height + factor - 1) / factor;
+    return reduced;
 }
 
 camera_frame camera_upright(const camera_frame *frame, brume_up up) {

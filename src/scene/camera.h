@@ -21,6 +21,9 @@ brume_status camera_resolve(const brume_camera *camera, int32_t width, int32_t h
 
 pixel_rays camera_rays(const camera_frame *frame);
 
+/* The same view with pixels that are `factor` times as wide. It reaches past the edges if it must. */
+camera_frame camera_reduced(const camera_frame *frame, int32_t factor);
+
 /* A point or direction of the world in the axes of the sky and the fog, whose up is always +Y; and back. */
 static inline dvec3 world_to_upright(brume_up up, dvec3 v) {
     return up == BRUME_UP_Z ? (dvec3){v.x, v.z, -v.y} : v;

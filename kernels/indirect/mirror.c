@@ -1,0 +1,159 @@
+#include "kernels/indirect/mirror.h"
+
+#include "kernels/kernels.h"
+#include "kernels/simd/exponential.h"
+#include "kernels/simd/vector3.h"
+
+/* The standard deviation of a level's blur across its streaks, in its own texels. */
+#define NARROW_BLUR 0.7F
+
+/* That of GGX's lobe along the plane of incidence, in radians, over the square of the roughness. */
+#define LOBE_WIDTH 1.4F
+
+/* Streaks are at most this many times as long as they are wide, and at most 2^level times. */
+#define LONGEST_STREAK 16.0F
+
+typedef struct texel {
+    vf3 color;
+    vf leverage;
+} texel;
+
+INLINE texel texel_fma(texel t, vf weight, texel sum) {
+    return (texel){vf3_fma(t.color, weight, sum.color), vf_fma(t.leverage, weight, sum.leverage)};
+}
+
+/* Adds the bilinear value at (x, y) of each lane's level, in the pixels of level 0. */
+INLINE texel add_filtered(const mirror_picture *picture, vi level, vf x, vf y, vf weight, texel sum) {
+    const vi width = vi_lookup16(picture->width, level), last_row = vi_lookup16(picture->height, level) - 1;
+    const vf scale = (vf)((127 - level) << 23);
+    x = vf_min(vf_max(vf_fma(x, scale, vf_set(-0.5F)), vf_set(0)), vf_from_int(width - 1));
+    y = vf_min(vf_max(vf_fma(y, scale, vf_set(-0.5F)), vf_set(0)), vf_from_int(last_row));
+    const vi left = vi_truncate(x), top = vi_truncate(y);
+    const vf right = x - vf_from_int(left), below = y - vf_from_int(top);
+    UNROLL
+    for (int32_t row = 0; row < 2; row++) {
+        const vi start = vi_lookup16(picture->first, level) + vi_min(top + row, last_row) * width;
+        const vf row_weight = (row ? below : 1 - below) * weight;
+        UNROLL
+        for (int32_t column = 0; column < 2; column++) {
+            lane_offsets offsets;
+            lane_offsets_set(&offsets, (vu)(start + vi_min(left + column, width - 1)));
+            vf v[4];
+            vf_load_scaled_quads(picture->texels, offsets.at, sizeof *picture->texels, v);
+            sum =
+                texel_fma((texel){{v[0], v[1], v[2]}, v[3]}, (column ? right : 1 - right) * row_weight, sum);
+        }
+    }
+    return sum;
+}
+
+/* Where a pixel lies at a depth of 1, or at any depth when orthographic. */
+INLINE vf3 side_at(const mirror_picture *picture, vf x, vf y) {
+    return (vf3){(x - picture->center[0]) * (1 / picture->focal[0]),
+                 (y - picture->center[1]) * (1 / picture->focal[1]), vf_set(0)};
+}
+
+INLINE vf3 ray_at(const mirror_picture *picture, vf x, vf y) {
+    const vf3 side = side_at(picture, x, y);
+    return picture->orthographic ? (vf3){vf_set(0), vf_set(0), vf_set(1)} : (vf3){side.x, side.y, vf_set(1)};
+}
+
+/* A lobe is narrower across the plane of incidence than along it, by the cosine of that incidence. */
+INLINE vf streak_length(const mirror_picture *picture, vf3 ray) {
+    const vf cosine = vf3_dot(vf3_normalize(ray), vf3_set(picture->normal));
+    return 1 / vf_max(cosine, vf_set(1 / LONGEST_STREAK));
+}
+
+static void find_leverage(const mirror_picture *picture, int32_t x, int32_t y, const float *depth,
+                          float *leverage) {
+    const vf3 normal = vf3_set(picture->normal);
+    const float view_height = (float)picture->height[0] / picture->focal[1];
+    for (int pixel = 0; pixel < TILE_PIXELS; pixel += LANES) {
+        const vf column = vf_from_int(vi_tile_x(pixel) + x) + 0.5F,
+                 row = vf_from_int(vi_tile_y(pixel) + y) + 0.5F;
+        const vf rate = vf_max(vf3_dot(ray_at(picture, column, row), normal), vf_set(1e-9F));
+        const vf seen = vf_load(depth + pixel);
+        if (picture->orthographic) {
+            const vf mirror = (picture->distance - vf3_dot(side_at(picture, column, row), normal)) / rate;
+            vf_store(leverage + pixel, vf_clamp(seen - mirror, 0, view_height));
+        } else {
+            vf_store(leverage + pixel, vf_saturate(1 - picture->distance / (rate * seen)));
+        }
+    }
+}
+
+/* A Gaussian of eight taps along the streak. They stray to either side, which blurs across it. */
+INLINE texel blur_texels(const mirror_picture *picture, int level, vf x, vf y) {
+    static const float weights[4] = {0.2185F, 0.1605F, 0.0866F, 0.0344F}; /* a deviation of 1.7 taps */
+    const float size = (float)(1 << level), *normal = picture->normal;
+    const vf3 ray = ray_at(picture, x, y);
+    const vf3 along =
+        vf3_normalize((vf3){vf_fma(ray.x, vf_set(-normal[2]), vf_set(normal[0])),
+                            vf_fma(ray.y, vf_set(-normal[2]), vf_set(normal[1])) + 1e-6F, vf_set(0)});
+    const vf spacing = vf_min(streak_length(picture, ray), vf_set(size)) * (0.52F * NARROW_BLUR * size);
+    texel sum = {0};
+    for (int tap = 0; tap < 8; tap++) {
+        const vf ahead = spacing * ((float)tap - 3.5F), aside = vf_set((tap % 2 ? 0.5F : -0.5F) * size);
+        sum = add_filtered(picture, vi_set(level - 1), vf_fma(along.x, ahead, vf_fma(along.y, aside, x)),
+                           vf_fma(along.y, ahead, vf_fma(along.x, -aside, y)),
+                           vf_set(weights[tap < 4 ? 3 - tap : tap - 4]), sum);
+    }
+    return sum;
+}
+
+static void blur(const mirror_picture *picture, int level, int32_t y) {
+    const int32_t width = picture->width[level];
+    const float size = (float)(1 << level);
+    float(*row)[4] = picture->texels + picture->first[level] + (ptrdiff_t)y * width;
+    for (int32_t x = 0; x < width; x += LANES) {
+        const texel t = blur_texels(picture, level, (vf_from_int(vi_lane_index() + x) + 0.5F) * size,
+                                    vf_set(((float)y + 0.5F) * size));
+        vf planes[4] = {t.color.x, t.color.y, t.color.z, t.leverage};
+        vf_transpose_quads(planes);
+        float texels[LANES][4];
+        UNROLL
+        for (int k = 0; k < 4; k++)
+            vi_store_rows((char *)texels[k], 4 * sizeof *texels, (vi)planes[k]);
+        memcpy(row + x, texels, (size_t)(width - x < LANES ? width - x : LANES) * sizeof *texels);
+    }
+}
+
+/* The level whose streaks have a deviation of `pixels`. */
+INLINE vf level_for(vf pixels, vf log_streak) {
+    const vf doublings = vf_log2(vf_fma(pixels, vf_set(1 / NARROW_BLUR), vf_set(1)));
+    return vf_clamp(vf_max(doublings * 0.5F, doublings - log_streak), 0, MIRROR_LEVELS - 1.001F);
+}
+
+INLINE texel filter_levels(const mirror_picture *picture, vf level, vf x, vf y) {
+    const vi finer = vi_truncate(level);
+    const vf share = level - vf_from_int(finer);
+    return add_filtered(picture, finer + 1, x, y, share,
+                        add_filtered(picture, finer, x, y, 1 - share, (texel){0}));
+}
+
+static void sample(const mirror_picture *picture, const mirror_rays *rays, float *color) {
+    for (int at = 0; at < rays->count; at += LANES) {
+        const vf x = picture->origin[0] - vf_load(rays->x + at),
+                 y = vf_load(rays->y + at) - picture->origin[1];
+        const vf3 ray = ray_at(picture, x, y), turned = vf3_load(rays->direction + at, rays->stride);
+        const vf roughness = vf_load(rays->roughness + at);
+        const vf lobe = roughness * roughness * (LOBE_WIDTH * picture->focal[1]);
+        const vf log_streak = vf_log2(streak_length(picture, ray));
+
+        /* Leverage is that of the neighbourhood which the lobe may reach. */
+        const float usual =
+            picture->orthographic ? 0.1F * (float)picture->height[0] / picture->focal[1] : 0.3F;
+        const vf around = level_for(lobe * usual, log_streak);
+        const vf leverage = filter_levels(picture, around, x, y).leverage;
+
+        const vf per_depth = 1 / vf_max(vf3_dot(turned, vf3_set(picture->axes[2])), vf_set(0.05F));
+        const vf turn_x = vf_fma(vf3_dot(turned, vf3_set(picture->axes[0])), per_depth, -ray.x);
+        const vf turn_y = vf_fma(vf3_dot(turned, vf3_set(picture->axes[1])), per_depth, -ray.y);
+        const texel seen = filter_levels(picture, level_for(lobe * leverage, log_streak),
+                                         vf_fma(turn_x * picture->focal[0], leverage, x),
+                                         vf_fma(turn_y * picture->focal[1], leverage, y));
+        vf3_store(color + at, rays->stride, seen.color);
+    }
+}
+
+const mirror_kernels FOR_ISA(mirror_kernels) = {find_leverage, blur, sample};

@@ -1,0 +1,48 @@
+/* What a flat mirror shows: the frame as the mirrored camera sees it, at several blurs. */
+#pragma once
+
+#include "kernels/tile.h"
+
+#include <stddef.h>
+
+enum {
+    MIRROR_LEVELS = 9
+};
+
+/* A texel is red, green, blue and leverage: how far what it shows moves when the reflected ray turns by a
+ * radian, in focal lengths. That is 0 for what touches the mirror, so contacts stay sharp and still.
+ *
+ * Each level is half the size of the last, and is blurred as a rough mirror blurs: in streaks along the plane
+ * of incidence, which are longer the more the ray grazes. */
+typedef struct mirror_picture {
+    float (*texels)[4];
+    int32_t first[16], width[16], height[16]; /* of each level */
+
+    /* The rest is of the mirrored camera. The frame's pixel (x, y) is at (origin[0] - x, y - origin[1]). */
+    float origin[2];
+    float axes[3][3]; /* right, down and forward */
+    float center[2], focal[2];
+    float normal[3], distance; /* the mirror's plane, in those axes: normal . p = distance */
+    bool orthographic;
+} mirror_picture;
+
+/* Fragments on a mirror. Each plane is padded to a whole vector. */
+typedef struct mirror_rays {
+    const float *x, *y;     /* in the frame */
+    const float *direction; /* of unit length, in the world, as reflected: three planes, `stride` apart */
+    const float *roughness;
+    ptrdiff_t stride;
+    int count;
+} mirror_rays;
+
+typedef struct mirror_kernels {
+    /* From the planar depths of the picture's tile whose top left pixel is (x, y). */
+    void (*find_leverage)(const mirror_picture *picture, int32_t x, int32_t y, const float *depth,
+                          float *leverage);
+
+    /* Fills a row of a level from the level before. */
+    void (*blur)(const mirror_picture *picture, int level, int32_t y);
+
+    /* The light that comes back along each ray: three planes, `stride` floats apart. */
+    void (*sample)(const mirror_picture *picture, const mirror_rays *rays, float *color);
+} mirror_kernels;

@@ -1,0 +1,69 @@
+/* Ambient occlusion: estimated from a picture of depths, or one pass's share of the exact value. */
+#pragma once
+
+#include "kernels/shadow/query.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+    /* Each texel of a square this wide searches another direction, and a blur then averages them. */
+    OCCLUSION_PHASES = 4,
+    OCCLUSION_TAPS = 16,
+};
+
+/* The depth of a texel that shows no surface. Its square is still finite. */
+#define OCCLUSION_NOTHING 1e18F
+
+/* The texels that one texel looks at, in both senses of one direction. */
+typedef struct occlusion_slice {
+    float direction[2];
+    struct occlusion_tap {
+        int32_t x, y;
+        float distance; /* in texels, rising */
+    } taps[2][OCCLUSION_TAPS];
+    int count;
+} occlusion_slice;
+
+/* A smaller picture of the frame. In `depth` and `rough`, a row is split into one run for each x % 4, so that
+ * the texels that search alike are side by side, and a tap is a plain load. */
+typedef struct occlusion_map {
+    float *depth;     /* planar; OCCLUSION_NOTHING in the gaps between runs, and in a row above and below */
+    float *rough;     /* the hidden share, blurred across but not yet down */
+    uint32_t *result; /* in row order: the depth's bits, with the hidden share in place of the lowest byte */
+    int32_t width, height;
+    int32_t run, run_stride, result_stride; /* a run's length is a whole number of vectors */
+    float texels_per_pixel;
+    float center[2], inverse_focal[2];
+    float radius, strength;
+    bool orthographic;
+    occlusion_slice slices[OCCLUSION_PHASES][OCCLUSION_PHASES];
+} occlusion_map;
+
+static inline ptrdiff_t occlusion_index(const occlusion_map *map, int32_t x, int32_t y) {
+    return ((ptrdiff_t)y * OCCLUSION_PHASES + (x & (OCCLUSION_PHASES - 1))) * map->run_stride + (x >> 2);
+}
+
+/* The lines to the sky that a frame's passes try, one each. */
+typedef struct sky_lines {
+    const float (*all)[3];
+    int32_t count, current;
+} sky_lines;
+
+typedef struct occlusion_kernels {
+    /* Fills a row of `rough`. `spare` is a row like it, of finite numbers, with a vector before and after. */
+    void (*estimate)(const occlusion_map *map, int32_t y, float *spare);
+
+    /* Then a row of `result`, once all of `rough` is there. */
+    void (*resolve)(const occlusion_map *map, int32_t y);
+
+    /* The factor on each surface's ambient light, from the texels around it that are at its depth. */
+    void (*look_up)(const occlusion_map *map, const shadow_receivers *surfaces, float *factor);
+
+    /* How much each surface faces this pass's line, and how much it faces the other way. One is 0. */
+    void (*face)(const sky_lines *lines, const shadow_receivers *surfaces, float *ahead, float *behind);
+
+    /* A factor whose mean over the passes is the occlusion, from the light that comes along the line. */
+    void (*weigh)(const sky_lines *lines, float strength, const shadow_receivers *surfaces,
+                  const float *ahead, const float *behind, float *factor);
+} occlusion_kernels;

@@ -1,0 +1,21 @@
+/* A visibility bitmask: a fan of directions as 31 sectors that matter alike, with a bit for each that is
+ * hidden (Therrien, Levesque and Gilet, 2023). Unlike a horizon, it lets light pass behind thin things. */
+#pragma once
+
+#include "kernels/simd/vector.h"
+
+#define SECTORS 31.0F
+
+/* The sectors between two bounds that run from 0 to SECTORS. None if they are in the wrong order. */
+INLINE vu sectors_between(vf low, vf high) {
+    const vi first = vi_round(vf_clamp(low, 0, SECTORS)), end = vi_round(vf_clamp(high, 0, SECTORS));
+    const vu one = (vu)vi_set(1);
+    return (one << (vu)vi_max(end, first)) - (one << (vu)first);
+}
+
+INLINE vf sectors_share(vu bits) {
+    bits -= bits >> 1 & 0x55555555;
+    bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
+    bits = (bits + (bits >> 4)) & 0x0f0f0f0f;
+    return vf_from_int((vi)(bits * 0x01010101 >> 24)) * (1 / SECTORS);
+}

@@ -1,0 +1,180 @@
+#include "indirect/occlusion.h"
+
+#include "core/numeric.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The default radius, as a share of the view's height at the mean depth of what it shows. */
+#define DEFAULT_RADIUS 0.2
+
+/* Each tap is this many times as far as the one before. */
+#define TAP_GROWTH 1.6
+
+void occlusion_release(occlusion *o) {
+    free(o->room.bytes);
+}
+
+static int32_t longest_tap(const occlusion_map *map) {
+    return MAX(map->width, map->height) / 2;
+}
+
+/* Neighbours in the square differ most in direction, and in how far their taps are. */
+static occlusion_slice make_slice(int32_t x, int32_t y, int32_t longest) {
+    static const int bayer[OCCLUSION_PHASES][OCCLUSION_PHASES] = {
+        {0, 8, 2, 10}, {12, 4, 14, 6}, {3, 11, 1, 9}, {15, 7, 13, 5}};
+    const int count = OCCLUSION_PHASES * OCCLUSION_PHASES, rank = bayer[y][x];
+    const double angle = 180 * (rank + 0.5) / count, across = cos_degrees(angle), down = sin_degrees(angle);
+    occlusion_slice slice = {.direction = {(float)across, (float)down}};
+    const double first = 1.5 * power(TAP_GROWTH, (rank * 7 % count + 0.5) / count);
+    for (double distance = first; distance * sqrt(TAP_GROWTH) < longest && slice.count < OCCLUSION_TAPS;
+         distance *= TAP_GROWTH) {
+        for (int sense = 0; sense < 2; sense++) {
+            const double signed_distance = sense ? -distance * sqrt(TAP_GROWTH) : distance;
+            const double tap_x = round(signed_distance * across), tap_y = round(signed_distance * down);
+            slice.taps[sense][slice.count] = (struct occlusion_tap){
+                (int32_t)tap_x, (int32_t)tap_y, (float)sqrt(tap_x * tap_x + tap_y * tap_y)};
+        }
+        slice.count++;
+    }
+    return slice;
+}
+
+static size_t row_size(const occlusion_map *map) {
+    return (size_t)map->run_stride * OCCLUSION_PHASES;
+}
+
+static void fill_with_nothing(float *from, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        from[i] = OCCLUSION_NOTHING;
+}
+
+/* The depths have two more rows above and one below, and the spare rows one more in front. */
+static bool make_room(occlusion *o, int32_t threads) {
+    occlusion_map *map = &o->map;
+    const size_t row = row_size(map), plane = row * (size_t)map->height;
+    const size_t spare = row * ((size_t)threads + 1),
+                 result = (size_t)map->result_stride * (size_t)map->height;
+    float *room = scratch_reserve(&o->room, 3 * row + 2 * plane + spare + result, sizeof *room);
+    if (!room)
+        return false;
+    map->depth = room + 2 * row;
+    map->rough = map->depth + plane + row;
+    o->spare_rows = map->rough + plane + row;
+    map->result = (uint32_t *)(map->rough + plane + spare);
+    fill_with_nothing(room, 2 * row);
+    fill_with_nothing(map->depth + plane, row);
+    memset(map->rough + plane, 0, spare * sizeof(float));
+    return true;
+}
+
+bool occlusion_start_map(occlusion *o, const brume_context *context, const camera_frame *camera) {
+    const int32_t pixels_per_texel = MAX((MIN(camera->width, camera->height) + 300) / 500, 1);
+    o->kernels = context->kernels;
+    o->camera = camera_reduced(camera, pixels_per_texel);
+    o->surface_count = o->depth_bits = 0;
+    occlusion_map *map = &o->map;
+    *map = (occlusion_map){
+        .width = o->camera.width,
+        .height = o->camera.height,
+        .run = padded_count((o->camera.width + OCCLUSION_PHASES - 1) / OCCLUSION_PHASES),
+        .texels_per_pixel = 1 / (float)pixels_per_texel,
+        .center = {(float)o->camera.center_x, (float)o->camera.center_y},
+        .inverse_focal = {(float)(1 / o->camera.focal_x), (float)(1 / o->camera.focal_y)},
+        .orthographic = camera->orthographic,
+    };
+    map->run_stride = map->run + padded_count(longest_tap(map) / OCCLUSION_PHASES + 2);
+    map->result_stride = map->run * OCCLUSION_PHASES + WIDEST_VECTOR;
+    for (int32_t y = 0; y < OCCLUSION_PHASES; y++)
+        for (int32_t x = 0; x < OCCLUSION_PHASES; x++)
+            map->slices[y][x] = make_slice(x, y, longest_tap(map));
+    return make_room(o, context->threads);
+}
+
+static void pad_row(const occlusion_map *map, int32_t y) {
+    for (int32_t x = map->width; x < map->width + OCCLUSION_PHASES; x++)
+        fill_with_nothing(map->depth + occlusion_index(map, x, y),
+                          (size_t)(map->run_stride - x / OCCLUSION_PHASES));
+    memset(map->result + (ptrdiff_t)(y + 1) * map->result_stride - WIDEST_VECTOR, 0,
+           WIDEST_VECTOR * sizeof *map->result);
+}
+
+void occlusion_put_depth(occlusion *o, int32_t x, int32_t y, const float *depth) {
+    const occlusion_map *map = &o->map;
+    const int32_t width = MIN(map->width - x, TILE_SIZE), height = MIN(map->height - y, TILE_SIZE);
+    uint64_t count = 0, bits = 0;
+    for (int32_t row = 0; row < height; row++) {
+        for (int32_t phase = 0; phase < OCCLUSION_PHASES; phase++) {
+            const float *from = depth + tile_index(phase, row);
+            float *to = map->depth + occlusion_index(map, x + phase, y + row);
+            for (int32_t column = phase; column < width; column += OCCLUSION_PHASES, from += BLOCK_PIXELS) {
+                const bool seen = *from < OCCLUSION_NOTHING;
+                uint32_t word;
+                memcpy(&word, from, sizeof word);
+                *to++ = seen ? *from : OCCLUSION_NOTHING;
+                count += seen;
+                bits += seen ? word : 0;
+            }
+        }
+        if (x + width == map->width)
+            pad_row(map, y + row);
+    }
+    o->surface_count += count;
+    o->depth_bits += bits;
+}
+
+/* A float's bits are close to its logarithm, so their mean is a geometric one, which a far horizon does not
+ * swamp. It moves smoothly with the camera, and integers sum to the same in any order. */
+float occlusion_default_radius(const occlusion *o) {
+    float depth = 1;
+    if (!o->camera.orthographic && o->surface_count > 0) {
+        const uint32_t word = (uint32_t)(o->depth_bits / o->surface_count);
+        memcpy(&depth, &word, sizeof depth);
+    }
+    return (float)(DEFAULT_RADIUS * depth * o->camera.height / o->camera.focal_y);
+}
+
+static void estimate_row(void *user, size_t y, int32_t worker) {
+    const occlusion *o = user;
+    o->kernels->occlusion->estimate(&o->map, (int32_t)y, o->spare_rows + (size_t)worker * row_size(&o->map));
+}
+
+static void resolve_row(void *user, size_t y, int32_t worker) {
+    (void)worker;
+    const occlusion *o = user;
+    o->kernels->occlusion->resolve(&o->map, (int32_t)y);
+}
+
+void occlusion_estimate(occlusion *o, brume_context *context, brume_occlusion settings) {
+    o->from_shadows = false;
+    o->map.strength = settings.strength;
+    o->map.radius = MIN(settings.radius, 1e12F);
+    pool_run(context->pool, (size_t)o->map.height, estimate_row, o);
+    pool_run(context->pool, (size_t)o->map.height, resolve_row, o);
+}
+
+void occlusion_use_shadows(occlusion *o, const kernel_set *kernels, float strength, sky_lines lines) {
+    o->kernels = kernels;
+    o->from_shadows = true;
+    o->map.strength = strength;
+    o->lines = lines;
+}
+
+bool occlusion_on_surfaces(const occlusion *o, shadow_reader *reader, const shadow_receivers *surfaces,
+                           float *factor) {
+    const occlusion_kernels *kernels = o->kernels->occlusion;
+    if (!o->from_shadows) {
+        kernels->look_up(&o->map, surfaces, factor);
+        return true;
+    }
+    alignas(64) float facing[2][SHADOW_BATCH], light[2][SHADOW_BATCH];
+    kernels->face(&o->lines, surfaces, facing[0], facing[1]);
+    for (int sense = 0; sense < 2; sense++) {
+        shadow_receivers receivers = *surfaces;
+        receivers.facing = facing[sense];
+        if (!shadow_on_surfaces(reader, sense ? SHADOW_SKY_BEHIND : SHADOW_SKY, &receivers, light[sense]))
+            return false;
+    }
+    kernels->weigh(&o->lines, o->map.strength, surfaces, light[0], light[1], factor);
+    return true;
+}

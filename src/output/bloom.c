@@ -1,0 +1,196 @@
+/* The glow is a sum of blurs that each have twice the width of the last, and the same share of the light. So
+ * it falls off as the square of the distance, like the glare in an eye or a lens. */
+#include "output/bloom.h"
+
+#include "core/numeric.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The blurs span this many doublings. In a frame of the given height, the narrowest is that of level 1. */
+enum {
+    DOUBLINGS = 6,
+    REFERENCE_HEIGHT = 1080
+};
+
+void bloom_release(bloom *b) {
+    free(b->room.bytes);
+}
+
+bool bloom_start(bloom *b, int32_t width, int32_t height, float strength) {
+    b->width = width;
+    b->height = height;
+    b->strength = strength;
+    const double size = (double)MAX(height, 32) / REFERENCE_HEIGHT;
+    const double narrowest = 1 + natural_log(size) / natural_log(2);
+    b->level_count = MAX((int)ceil(narrowest + DOUBLINGS), 2);
+    size_t count = 0;
+    double taken = 0;
+    for (int k = 0; k < b->level_count; k++) {
+        const double up_to_here = CLAMP((k + 1 - narrowest) / DOUBLINGS, 0, 1);
+        b->levels[k] = (bloom_level){.width = ((width - 1) / BLOCK_SIZE >> k) + 1,
+                                     .height = ((height - 1) / BLOCK_SIZE >> k) + 1,
+                                     .weight = (float)(up_to_here - taken)};
+        taken = up_to_here;
+        count += (size_t)b->levels[k].width * (size_t)b->levels[k].height;
+    }
+    bloom_texel *next = scratch_reserve(&b->room, count + 2 * (size_t)b->levels[0].height, sizeof *next);
+    if (!next)
+        return false;
+    for (bloom_level *level = b->levels; level < b->levels + b->level_count; level++) {
+        level->texels = next;
+        next += (ptrdiff_t)level->width * level->height;
+    }
+    b->row_totals = (bloom_texel(*)[2])next;
+    return true;
+}
+
+/* Past its ends, a level repeats its last row. */
+static bloom_texel *row_of(const bloom_level *level, int32_t y) {
+    return level->texels + (ptrdiff_t)CLAMP(y, 0, level->height - 1) * level->width;
+}
+
+/* How many of a block's columns or rows lie in a frame that is `size` pixels that way. */
+static int32_t pixels_inside(int32_t block, int32_t size) {
+    return MIN(size - block * BLOCK_SIZE, BLOCK_SIZE);
+}
+
+static bloom_texel block_mean(const tile_layer *layer, int first, int32_t columns, int32_t rows) {
+    bloom_texel sum = {0};
+    if (columns * rows < BLOCK_PIXELS) {
+        for (int32_t i = 0; i < columns * rows; i++) {
+            const int pixel = first + i / columns * BLOCK_SIZE + i % columns;
+            sum += (bloom_texel){layer->color[0][pixel], layer->color[1][pixel], layer->color[2][pixel], 0};
+        }
+        return sum / (float)(columns * rows);
+    }
+    for (int channel = 0; channel < 3; channel++) {
+        bloom_texel quads[BLOCK_SIZE];
+        memcpy(quads, layer->color[channel] + first, sizeof quads);
+        const bloom_texel column = (quads[0] + quads[1]) + (quads[2] + quads[3]);
+        sum[channel] = (column[0] + column[2]) + (column[1] + column[3]);
+    }
+    return sum * (1.0F / BLOCK_PIXELS);
+}
+
+void bloom_add(bloom *b, int32_t x, int32_t y, const tile_layer *pass, bool first_pass) {
+    const bloom_level *level = b->levels;
+    const int32_t left = x / BLOCK_SIZE, top = y / BLOCK_SIZE;
+    for (int32_t row = 0; row < MIN(level->height - top, TILE_BLOCKS_ACROSS); row++) {
+        bloom_texel *to = row_of(level, top + row) + left;
+        for (int32_t column = 0; column < MIN(level->width - left, TILE_BLOCKS_ACROSS); column++) {
+            const bloom_texel mean =
+                block_mean(pass, (row * TILE_BLOCKS_ACROSS + column) * BLOCK_PIXELS,
+                           pixels_inside(left + column, b->width), pixels_inside(top + row, b->height));
+            to[column] = first_pass ? mean : to[column] + mean;
+        }
+    }
+}
+
+typedef struct level_job {
+    const bloom *bloom;
+    int level;
+} level_job;
+
+static bloom_texel binomial(bloom_texel a, bloom_texel b, bloom_texel c, bloom_texel d) {
+    return (a + d) * 0.125F + (b + c) * 0.375F;
+}
+
+static bloom_texel shrink_column(const bloom_texel *const rows[4], int32_t x) {
+    return binomial(rows[0][x], rows[1][x], rows[2][x], rows[3][x]);
+}
+
+static void shrink_row(void *user, size_t index, int32_t worker) {
+    (void)worker;
+    const level_job *job = user;
+    const bloom_level *level = &job->bloom->levels[job->level], *finer = level - 1;
+    const int32_t y = (int32_t)index, last = finer->width - 1;
+    const bloom_texel *const rows[4] = {row_of(finer, 2 * y - 1), row_of(finer, 2 * y),
+                                        row_of(finer, 2 * y + 1), row_of(finer, 2 * y + 2)};
+    bloom_texel *to = row_of(level, y), a = shrink_column(rows, 0), b = a;
+    for (int32_t x = 0; x < level->width; x++) {
+        const bloom_texel c = shrink_column(rows, MIN(2 * x + 1, last)),
+                          d = shrink_column(rows, MIN(2 * x + 2, last));
+        to[x] = binomial(a, b, c, d);
+        a = c;
+        b = d;
+    }
+}
+
+static bloom_texel row_total(const bloom *b, int32_t y) {
+    const bloom_texel *row = row_of(b->levels, y);
+    const int32_t last = b->levels[0].width - 1;
+    bloom_texel total = {0};
+    for (int32_t x = 0; x < last; x++)
+        total += row[x];
+    return (total * BLOCK_SIZE + row[last] * (float)pixels_inside(last, b->width)) *
+           (float)pixels_inside(y, b->height);
+}
+
+/* Weighs a row, and adds the coarser levels, which are summed already but for the last. */
+static void gather_row(void *user, size_t index, int32_t worker) {
+    (void)worker;
+    const level_job *job = user;
+    const bloom *b = job->bloom;
+    const bloom_level *level = &b->levels[job->level], *coarser = level + 1;
+    const int32_t y = (int32_t)index;
+    const float gain = job->level + 2 == b->level_count ? coarser->weight : 1;
+    const bloom_texel *near = row_of(coarser, y / 2), *far = row_of(coarser, y / 2 + (y % 2 ? 1 : -1));
+    if (job->level == 0)
+        b->row_totals[y][0] = row_total(b, y);
+    bloom_texel *to = row_of(level, y), here = (near[0] * 3 + far[0]) * (gain / 16), before = here;
+    for (int32_t x = 0; x < level->width; x += 2) {
+        const int32_t next = MIN(x / 2 + 1, coarser->width - 1);
+        const bloom_texel after = (near[next] * 3 + far[next]) * (gain / 16);
+        to[x] = to[x] * level->weight + (here * 3 + before);
+        if (x + 1 < level->width)
+            to[x + 1] = to[x + 1] * level->weight + (here * 3 + after);
+        before = here;
+        here = after;
+    }
+    if (job->level == 0)
+        b->row_totals[y][1] = row_total(b, y);
+}
+
+/* Only the two largest levels are worth waking the threads for. */
+static void for_each_row(const bloom *b, brume_context *context, int level, brume_task *task) {
+    level_job job = {b, level};
+    const size_t rows = (size_t)b->levels[level].height;
+    if (level < 2)
+        pool_run(context->pool, rows, task, &job);
+    for (size_t y = 0; level >= 2 && y < rows; y++)
+        task(&job, y, 0);
+}
+
+void bloom_finish(bloom *b, brume_context *context, int32_t passes) {
+    for (int level = 1; level < b->level_count; level++)
+        for_each_row(b, context, level, shrink_row);
+    for (int level = b->level_count - 2; level >= 0; level--)
+        for_each_row(b, context, level, gather_row);
+
+    /* Levels of odd size gain or lose a little at the frame's edges. This keeps the total. */
+    for (int channel = 0; channel < 3; channel++) {
+        double before = 0, after = 0;
+        for (int32_t y = 0; y < b->levels[0].height; y++) {
+            before += b->row_totals[y][0][channel];
+            after += b->row_totals[y][1][channel];
+        }
+        b->gain[channel] = after > 0 ? (float)(before / after * b->strength / passes) : 0;
+    }
+}
+
+void bloom_get_tile(const bloom *b, int32_t x, int32_t y, tile_glow *glow) {
+    const bloom_level *level = b->levels;
+    const int32_t left = x / BLOCK_SIZE, top = y / BLOCK_SIZE;
+    for (int32_t row = 0; row <= TILE_BLOCKS_ACROSS; row++) {
+        const bloom_texel *above = row_of(level, top + row - 1), *below = row_of(level, top + row);
+        bloom_texel before = above[MAX(left - 1, 0)] + below[MAX(left - 1, 0)];
+        for (int32_t column = 0; column <= TILE_BLOCKS_ACROSS; column++) {
+            const int32_t at = MIN(left + column, level->width - 1);
+            const bloom_texel after = above[at] + below[at], corner = (before + after) * b->gain * 0.25F;
+            memcpy(glow->corners[row][column], &corner, sizeof corner);
+            before = after;
+        }
+    }
+}
