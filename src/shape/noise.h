@@ -18,6 +18,11 @@ static inline float noise_unit(uint32_t seed, uint32_t x, uint32_t y) {
     return (float)(bits >> 8) * 0x1p-24f;
 }
 
+/* From -1 up to 1. */
+static inline double noise_signed(uint32_t seed, uint32_t draw) {
+    return 2 * noise_unit(seed, draw, 0) - 1;
+}
+
 static inline float blend(float a, float b, float t) {
     return a + (b - a) * t;
 }

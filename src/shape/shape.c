@@ -1,14 +1,15 @@
-/* Every shape is a few sheets, each a grid bent by a function of (u, v). */
+/* A simple solid is a few sheets, each a grid bent by a function of (u, v). */
 #include "shape/shape.h"
 
 #include "core/error.h"
 #include "core/memory.h"
 #include "core/numeric.h"
 #include "core/space.h"
-#include "shape/conifer.h"
 #include "shape/grid.h"
+#include "shape/nature.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct sheet_point {
     dvec3 position, normal;
@@ -83,9 +84,8 @@ static int list_sheets(shape_kind kind, int32_t segments, sheet sheets[BOX_SIDES
         sheets[2] = (sheet){cap, 1, 1};
         return kind == SHAPE_CONE ? 2 : 3;
     case SHAPE_PLANE: sheets[0] = (sheet){plane, BOX_TOP, segments}; return 1;
-    case SHAPE_CONIFER: break;
+    default: return 0;
     }
-    return 0;
 }
 
 /* From -0.5 to 0.5, and exactly symmetric, so that sheets which meet from opposite directions are watertight.
@@ -129,23 +129,8 @@ static size_t join_sheet(const shape_vertex *vertices, uint32_t first, int32_t c
     return kept;
 }
 
-static bool is_flat(shape_kind kind) {
-    return kind == SHAPE_BOX || kind == SHAPE_PLANE;
-}
-
-int32_t shape_default_segments(shape_kind kind) {
-    if (kind == SHAPE_CONIFER)
-        return 10;
-    return is_flat(kind) ? 1 : 64;
-}
-
-brume_status shape_create(shape_kind kind, int32_t segments, brume_mesh **mesh, brume_error *error) {
-    if (kind == SHAPE_CONIFER)
-        return conifer_create(segments, mesh, error);
-    const int32_t fewest = is_flat(kind) ? 1 : 3;
-    if (segments < fewest || segments > SHAPE_MAX_SEGMENTS)
-        return FAIL_INVALID(error, "segments must be from %d to %d, not %d", fewest, SHAPE_MAX_SEGMENTS,
-                            segments);
+static brume_status create_from_sheets(shape_kind kind, int32_t segments, brume_mesh **mesh,
+                                       brume_error *error) {
     sheet sheets[BOX_SIDES];
     const int sheet_count = list_sheets(kind, segments, sheets);
     size_t room = 0;
@@ -171,4 +156,61 @@ brume_status shape_create(shape_kind kind, int32_t segments, brume_mesh **mesh, 
     free(vertices);
     free(indices);
     return status;
+}
+
+static const struct shape_traits {
+    int32_t fewest, usual, most;                             /* segments */
+    void (*build)(mesh_builder *builder, uint32_t segments); /* or NULL for sheets */
+    float color[3], translucency;                            /* black keeps the default material */
+} SHAPES[] = {
+    [SHAPE_BOX] = {1, 1, .most = SHAPE_MAX_SEGMENTS},
+    [SHAPE_SPHERE] = {3, 64, .most = SHAPE_MAX_SEGMENTS},
+    [SHAPE_CYLINDER] = {3, 64, .most = SHAPE_MAX_SEGMENTS},
+    [SHAPE_CONE] = {3, 64, .most = SHAPE_MAX_SEGMENTS},
+    [SHAPE_PLANE] = {1, 1, .most = SHAPE_MAX_SEGMENTS},
+    [SHAPE_CONIFER] = {3, 10, 64, .build = grow_conifer},
+    [SHAPE_SPRUCE] = {3, 10, 32, grow_spruce_crown, {0.085F, 0.16F, 0.05F}, 0.3F},
+    [SHAPE_GRASS] = {1, 40, 1000, grow_grass, {0.25F, 0.24F, 0.05F}, 0.4F},
+    [SHAPE_ROCK] = {2, 24, 128, carve_rock, {0.25F, 0.245F, 0.23F}, 0},
+};
+
+int32_t shape_default_segments(shape_kind kind) {
+    return SHAPES[kind].usual;
+}
+
+brume_status shape_create(shape_kind kind, int32_t segments, brume_mesh **mesh, brume_error *error) {
+    const struct shape_traits *traits = &SHAPES[kind];
+    if (segments < traits->fewest || segments > traits->most)
+        return FAIL_INVALID(error, "this shape's segments must be from %d to %d, not %d", traits->fewest,
+                            traits->most, segments);
+    if (!traits->build)
+        return create_from_sheets(kind, segments, mesh, error);
+    mesh_builder builder = {0};
+    traits->build(&builder, (uint32_t)segments);
+    return builder_finish(&builder, mesh, error);
+}
+
+static brume_material matte(const float color[3]) {
+    brume_material material = brume_material_defaults();
+    memcpy(material.color, color, 3 * sizeof *color);
+    material.roughness = 1;
+    return material;
+}
+
+brume_material shape_material(shape_kind kind) {
+    const struct shape_traits *traits = &SHAPES[kind];
+    brume_material material = traits->color[0] > 0 ? matte(traits->color) : brume_material_defaults();
+    material.translucency = traits->translucency;
+    material.double_sided = traits->translucency > 0;
+    return material;
+}
+
+brume_status shape_create_trunk(brume_mesh **mesh, brume_error *error) {
+    mesh_builder builder = {0};
+    grow_spruce_trunk(&builder);
+    return builder_finish(&builder, mesh, error);
+}
+
+brume_material shape_bark(void) {
+    return matte((float[]){0.11F, 0.085F, 0.065F});
 }

@@ -1,4 +1,5 @@
-/* Simple solids: single-sided, centred on the origin and one unit across, with normals and UVs. */
+/* Simple solids, which have UVs, and natural things, which have vertex colours. Each is centred on the origin
+ * and one unit across. */
 #pragma once
 
 #include <brume/brume.h>
@@ -10,6 +11,9 @@ typedef enum shape_kind {
     SHAPE_CONE,
     SHAPE_PLANE, /* in XZ, facing +Y */
     SHAPE_CONIFER,
+    SHAPE_SPRUCE, /* its crown */
+    SHAPE_GRASS,
+    SHAPE_ROCK,
 } shape_kind;
 
 #define SHAPE_MAX_SEGMENTS 2048
@@ -20,3 +24,8 @@ int32_t shape_default_segments(shape_kind kind);
 /* `segments` counts the steps along an edge of a flat shape (1 or more), or around a round one (3 or more).
  */
 brume_status shape_create(shape_kind kind, int32_t segments, brume_mesh **mesh, brume_error *error);
+brume_material shape_material(shape_kind kind);
+
+/* The second part of a spruce. */
+brume_status shape_create_trunk(brume_mesh **mesh, brume_error *error);
+brume_material shape_bark(void);

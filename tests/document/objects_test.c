@@ -39,6 +39,20 @@ Test(scene_objects, a_member_keeps_its_own_colour_and_else_takes_its_groups) {
     expect_near(pixels[1][2], 0.25, 1e-4);
 }
 
+Test(scene_objects, a_spruces_colour_is_for_its_needles_and_leaves_its_bark_brown) {
+    pixel *pixels = render_frame(
+        open_text("shading: unlit\ncamera: {position: [0, 0, 9], ortho_height: 1}\n"
+                  "objects: [{shape: spruce, segments: 3, color: '#00f'}]\nsky: {color: '#000'}"),
+        0, 1, 32);
+    cr_expect(pixels[31][0] > 0.03 && pixels[31][0] > pixels[31][2], "the trunk");
+    int blue = 0;
+    for (int y = 0; y < 26; y++)
+        blue += pixels[y][0] == 0 && pixels[y][2] > 0.1;
+    cr_expect_gt(blue, 13);
+    expect_refusal("objects: [{shape: rock, texture: a.png}]", NULL,
+                   "texture applies only with a shape that has UVs");
+}
+
 Test(scene_objects, a_texture_repeats_and_its_clear_parts_are_cut_out) {
     write_row("stripes.png", (uint8_t[]){0, 255, 0, 255, 255, 255, 255, 0}, 2, BRUME_FORMAT_RGBA8);
     pixel *pixels = render_frame(

@@ -118,11 +118,15 @@ static brume_status make_texture(const order *job, brume_error *error) {
     return status;
 }
 
+static brume_status make_shape(const order *job, brume_error *error) {
+    TRY(shape_create(job->object->shape, job->object->segments, &job->item->mesh, error));
+    return job->object->shape == SHAPE_SPRUCE ? shape_create_trunk(&job->item->trunk, error) : BRUME_OK;
+}
+
 static brume_status make(const loader *load, const order *job) {
     switch (job->item->kind) {
     case ASSET_MODEL: return make_model(load, job);
-    case ASSET_SHAPE:
-        return shape_create(job->object->shape, job->object->segments, &job->item->mesh, load->error);
+    case ASSET_SHAPE: return make_shape(job, load->error);
     case ASSET_TERRAIN: return make_terrain(load, job);
     default: return make_texture(job, load->error);
     }

@@ -156,7 +156,7 @@ static const scene_key object_keys[] = {
     KEY("lightmap.image", surface.lightmap, .type = KEY_FILE),
     KEY("lightmap.intensity", surface.lightmap_intensity, FLOAT(0, 1e6), .needs = "lightmap.image"),
 
-    KEY("shape", shape, CHOICE("box sphere cylinder cone plane conifer")),
+    KEY("shape", shape, CHOICE("box sphere cylinder cone plane conifer spruce grass rock")),
     KEY("segments", segments, INTEGER(1, SHAPE_MAX_SEGMENTS), .needs = "shape"),
     KEY("reflect", surface.reflect, BOOL),
     KEY("waves.height", surface.waves.height, FLOAT(0, 1e6)),

@@ -210,20 +210,31 @@ static brume_status add_model(builder *build, const placed *at) {
     return BRUME_OK;
 }
 
+static brume_status add_mesh(builder *build, const placed *at, const brume_mesh *mesh) {
+    TRY(make_room(build, 1, 1, 0));
+    brume_instance instance = brume_instance_defaults();
+    instance.mesh = mesh;
+    add_instance(build, at, instance);
+    return BRUME_OK;
+}
+
 /* A shape, a program's mesh or a terrain: meshes that share one material. */
 static brume_status add_solid(builder *build, const placed *at) {
     const object_settings *object = at->object;
-    const terrain *ground = object->kind == OBJECT_TERRAIN ? object->geometry->terrain : NULL;
-    const size_t count = ground ? terrain_patch_count(ground) : 1;
-    TRY(make_room(build, count, 1, 0));
-    for (size_t i = 0; i < count; i++) {
-        brume_instance instance = brume_instance_defaults();
-        instance.mesh = ground         ? terrain_patch(ground, i)
-                        : object->mesh ? object->mesh
-                                       : object->geometry->mesh;
-        add_instance(build, at, instance);
+    const asset *made = object->geometry;
+    if (object->kind == OBJECT_TERRAIN) {
+        for (size_t i = 0; i < terrain_patch_count(made->terrain); i++)
+            TRY(add_mesh(build, at, terrain_patch(made->terrain, i)));
+        add_material(build, at, terrain_material(made->terrain));
+        return BRUME_OK;
     }
-    add_material(build, at, ground ? terrain_material(ground) : brume_material_defaults());
+    const bool is_shape = object->kind == OBJECT_SHAPE;
+    TRY(add_mesh(build, at, is_shape ? made->mesh : object->mesh));
+    add_material(build, at, is_shape ? shape_material(object->shape) : brume_material_defaults());
+    if (is_shape && made->trunk) { /* the surface keys are for the needles alone */
+        TRY(add_mesh(build, at, made->trunk));
+        build->materials.items[build->materials.count++] = shape_bark();
+    }
     return BRUME_OK;
 }
 

@@ -123,12 +123,16 @@ void start_object(void *record) {
 /* Keys that would do nothing on this object. */
 static brume_status refuse_idle_keys(const object_settings *object, brume_error *error) {
     const bool is_plane = object->kind == OBJECT_SHAPE && object->shape == SHAPE_PLANE;
+    const bool has_uvs = object->kind != OBJECT_SHAPE || object->shape < SHAPE_CONIFER;
     const struct {
         const char *key, *needs;
         bool has_it;
     } rules[] = {
         {"reflect", "'shape: plane'", is_plane},
         {"waves", "'shape: plane'", is_plane},
+        {"normal_map", "a shape that has UVs", has_uvs},
+        {"texture", "a shape that has UVs",
+         has_uvs || object->shape == SHAPE_CONIFER /* as in older files */},
         {"lamps", "'model'", object->model},
         {"texture_repeat", "'texture' or 'normal_map'",
          object->surface.texture || object->surface.normal_map},
@@ -275,7 +279,7 @@ static brume_status finish_sky(scene_settings *scene, brume_error *error) {
         return FAIL_AT(backdrop, error, "sky.backdrop must be a colour, or {blur: DEGREES}");
     else if (scene->view.backdrop.blur > 0)
         scene->view.backdrop.type = BRUME_BACKDROP_BLURRED;
-    if (scene->view.sun.from_sky && kind != BRUME_SKY_IMAGE)
+    if (scene->view.sun.from_sky && kind == BRUME_SKY_PROCEDURAL) /* whose glow follows the sun */
         return FAIL_AT(node_find(scene->source, "lights.sun.direction"), error,
                        "lights.sun.direction: sky applies only with 'sky.image'");
     return BRUME_OK;

@@ -12,6 +12,7 @@ static void drop(asset *item) {
         return;
     brume_model_destroy(item->model);
     brume_mesh_destroy(item->mesh);
+    brume_mesh_destroy(item->trunk);
     terrain_destroy(item->terrain);
     brume_texture_destroy(item->texture);
     brume_sky_destroy(item->sky);

@@ -56,8 +56,9 @@ typedef struct asset {
     brume_sky *sky;
     brume_cubemap *cubemap;
 
-    bool has_holes; /* a texture that is not all opaque */
-    float peak;     /* what a lightmap brighter than white was divided by, or 1 */
+    brume_mesh *trunk; /* of a spruce */
+    bool has_holes;    /* a texture that is not all opaque */
+    float peak;        /* what a lightmap brighter than white was divided by, or 1 */
 } asset;
 
 static inline const char *asset_path(const asset *item, size_t index) {
