@@ -17,8 +17,16 @@
 enum {
     VECTOR_ROWS = LANES / BLOCK_SIZE,
     STRIP_PIXELS = TILE_BLOCKS_ACROSS * BLOCK_PIXELS,
+    SPAN = 16, /* pixels in the widest vector, and in a cache line */
     WHOLE_STRIP = (1 << TILE_BLOCKS_ACROSS) - 1,
 };
+
+/* A strip's pixels lie in a tile's own order, or as four whole rows of a caller's image. Then nothing needs
+ * shuffling into blocks, and loops keep no account of which they skip, which halves the instructions. */
+typedef enum strip_order {
+    IN_BLOCKS,
+    IN_ROWS
+} strip_order;
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): these declare their arguments */
 #define FOR_EACH_STRIP(row) for (size_t row = 0; row < TILE_BLOCKS_ACROSS; row++)
@@ -32,6 +40,24 @@ enum {
 #define FOR_EACH_PART(block, down, at)                                                                       \
     UNROLL for (size_t down = 0, at = block * BLOCK_PIXELS; down < BLOCK_SIZE;                               \
                 down += VECTOR_ROWS, at += LANES)
+
+/* Runs a statement for each vector of a block_set. It starts `at` floats into the tile. */
+#define FOR_EACH_VECTOR_OF(at, set)                                                                          \
+    for (int quarter = 0; quarter < 4; quarter++)                                                            \
+        for (uint64_t blocks_left = block_set_quarter(set, quarter); blocks_left;                            \
+             blocks_left &= blocks_left - 1)                                                                 \
+            for (int at = (quarter * 64 + __builtin_ctzll(blocks_left)) * BLOCK_PIXELS,                      \
+                     block_end = at + BLOCK_PIXELS;                                                          \
+                 at < block_end; at += LANES)
+
+/* The same for the blocks in a mask, in a strip of either order. In rows, it does all of the strip or none.
+ */
+#define FOR_EACH_IN_STRIP(at, order, blocks)                                                                 \
+    for (size_t runs_left = (order) == IN_ROWS ? ((blocks) ? 0xf : 0) : (blocks),                            \
+                run_size = (order) == IN_ROWS ? TILE_SIZE : BLOCK_PIXELS;                                    \
+         runs_left; runs_left &= runs_left - 1)                                                              \
+        for (size_t run_start = (size_t)__builtin_ctzl(runs_left) * run_size, in_run = 0, at = run_start;    \
+             in_run < run_size; in_run += LANES, at = run_start | in_run)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* 0, 1, 2, ... across a tile. Moving an integer into a vector and converting it takes four instructions. */
@@ -51,6 +77,25 @@ INLINE vf block_columns(size_t block) {
 /* Its row, in the vector that starts `down` rows into strip `row`. */
 INLINE vf part_rows(size_t row, size_t down) {
     return vf_from_int((vi_lane_index() >> 2) + (int32_t)down) + counting()[row * BLOCK_SIZE];
+}
+
+/* Where the lanes are in the tile, of the vector that starts `at` floats into strip `row`. */
+INLINE vf columns_at(strip_order order, size_t at) {
+    return order == IN_ROWS ? vf_load(counting() + at % TILE_SIZE) : block_columns(at / BLOCK_PIXELS);
+}
+INLINE vf rows_at(strip_order order, size_t row, size_t at) {
+    return order == IN_ROWS ? vf_set(counting()[row * BLOCK_SIZE + at / TILE_SIZE])
+                            : part_rows(row, at % BLOCK_PIXELS / BLOCK_SIZE);
+}
+
+/* The blocks that one decision must cover, to cover those in a mask, or the vector at `at`. In rows that is
+ * the widest vector's, or instruction sets would decide differently. */
+INLINE size_t whole_units(strip_order order, size_t blocks) {
+    return order == IN_ROWS && blocks ? WHOLE_STRIP : blocks;
+}
+INLINE size_t blocks_at(strip_order order, size_t at) {
+    return order == IN_ROWS ? (size_t)0xf << at % TILE_SIZE / SPAN * (SPAN / BLOCK_SIZE)
+                            : (size_t)1 << at / BLOCK_PIXELS;
 }
 
 /* Whether a strip of depths has any sky, or any surface. Most that do show it in their first pixel. */

@@ -6,6 +6,7 @@
 
 #include <stdalign.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -23,6 +24,14 @@ enum {
 static inline int tile_index(int x, int y) {
     const int block = y / BLOCK_SIZE * TILE_BLOCKS_ACROSS + x / BLOCK_SIZE;
     return block * BLOCK_PIXELS + y % BLOCK_SIZE * BLOCK_SIZE + x % BLOCK_SIZE;
+}
+
+/* The other way. */
+static inline int tile_x(int index) {
+    return index / BLOCK_PIXELS % TILE_BLOCKS_ACROSS * BLOCK_SIZE + index % BLOCK_SIZE;
+}
+static inline int tile_y(int index) {
+    return index / BLOCK_PIXELS / TILE_BLOCKS_ACROSS * BLOCK_SIZE + index % BLOCK_PIXELS / BLOCK_SIZE;
 }
 
 /* One surface for each pixel. */
@@ -43,6 +52,17 @@ static inline block_set block_set_covering(int32_t width, int32_t height) {
     for (int32_t row = 0; row * BLOCK_SIZE < height; row++)
         blocks.rows[row] = (uint16_t)((1U << (width + BLOCK_SIZE - 1) / BLOCK_SIZE) - 1);
     return blocks;
+}
+
+static inline bool block_set_has(const block_set *blocks, int block) {
+    return blocks->rows[block / TILE_BLOCKS_ACROSS] >> block % TILE_BLOCKS_ACROSS & 1;
+}
+
+/* Four rows as one word. Both architectures are little-endian. */
+static inline uint64_t block_set_quarter(const block_set *blocks, int quarter) {
+    uint64_t bits;
+    memcpy(&bits, blocks->rows + (ptrdiff_t)quarter * 4, sizeof bits);
+    return bits;
 }
 
 static inline bool block_set_is_empty(const block_set *blocks) {

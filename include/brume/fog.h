@@ -69,6 +69,7 @@ typedef struct brume_atmosphere {
 } brume_atmosphere;
 
 #define BRUME_SCATTERING_BLUR 30.0F
+#define BRUME_MAX_SCATTERING_SUNS 16 /* directional lamps in a scene whose fog scatters them */
 
 /* The light that the sun and the lamps leave in the atmosphere: shafts, halos and beams. */
 typedef struct brume_scattering {

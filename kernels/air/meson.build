@@ -1,1 +1,9 @@
-kernel_sources += files('../simd/lane_orders.c')
+kernel_sources += files(
+  '../simd/lane_orders.c',
+  'epipolar.c',
+  'froxels.c',
+  'halo.c',
+  'halo_plane.c',
+  'march.c',
+  'medium.c',
+)

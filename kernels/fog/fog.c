@@ -1,38 +1,41 @@
-#include "kernels/fog/block_order.h"
 #include "kernels/fog/fog_strip.h"
 #include "kernels/kernels.h"
 
-INLINE void draw_plain_as(STRIP_PARAMETERS, size_t blocks, float *restrict color, bool height) {
-    FOR_EACH_VECTOR(at, blocks) {
-        const veil v =
-            haze_and_mist(STRIP_ARGUMENTS, at, (fog_form){.plain = true, .distance = true, .height = height});
-        vf3_store(color + at, TILE_PLANE, vf3_fma(vf3_load(color + at, TILE_PLANE), v.kept, v.light));
+INLINE void apply_plain_as(const fog_model *model, const fog_place *place, const fog_strip *strip,
+                           size_t blocks, float *color, bool height) {
+    const fog_form form = {IN_BLOCKS, .plain = true, .distance = true, .height = height};
+    FOR_EACH_IN_STRIP(at, IN_BLOCKS, blocks) {
+        const fog_terms terms = haze_and_mist(model, place, strip, at, form);
+        vf3_store(color + at, TILE_PLANE,
+                  vf3_fma(vf3_load(color + at, TILE_PLANE), terms.transmittance, terms.inscatter));
     }
 }
 
-/* The usual fog is short enough to weave and draw in one loop. */
-STEP void draw_plain(STRIP_PARAMETERS, size_t blocks, float *restrict color) {
+/* The usual fog is short enough to find and apply in one loop. */
+STEP void apply_plain(const fog_model *restrict model, const fog_place *restrict place,
+                      const fog_strip *restrict strip, size_t blocks, float *restrict color) {
     if (model->height.on)
-        draw_plain_as(STRIP_ARGUMENTS, blocks, color, true);
+        apply_plain_as(model, place, strip, blocks, color, true);
     else
-        draw_plain_as(STRIP_ARGUMENTS, blocks, color, false);
+        apply_plain_as(model, place, strip, blocks, color, false);
 }
 
-STEP void draw_veil(const fog_arrays *restrict strip, ptrdiff_t stride, size_t blocks,
-                    float *restrict color) {
-    FOR_EACH_VECTOR(at, blocks)
+STEP void apply_terms(const fog_strip *restrict strip, ptrdiff_t stride, size_t blocks,
+                      float *restrict color) {
+    FOR_EACH_IN_STRIP(at, IN_BLOCKS, blocks)
         vf3_store(color + at, TILE_PLANE,
-                  vf3_multiply_add(vf3_load(color + at, TILE_PLANE), vf3_load(strip->kept[0] + at, stride),
-                                   vf3_load(strip->light[0] + at, STRIP_PIXELS)));
+                  vf3_multiply_add(vf3_load(color + at, TILE_PLANE),
+                                   vf3_load(strip->transmittance[0] + at, stride),
+                                   vf3_load(strip->inscatter[0] + at, STRIP_PIXELS)));
 }
 
 /* On one channel. What the fog leaves alone keeps its bits. */
-STEP void draw_encoded_veil(const float *kept, const float *light, size_t blocks, float *restrict color) {
+STEP void apply_encoded_terms(const float *kept, const float *light, size_t blocks, float *restrict color) {
     alignas(64) float mixed[STRIP_PIXELS];
-    FOR_EACH_VECTOR(at, blocks)
+    FOR_EACH_IN_STRIP(at, IN_BLOCKS, blocks)
         vf_store(mixed + at,
                  vf_fma(srgb_encode(vf_load(color + at)), vf_load(kept + at), vf_load(light + at)));
-    FOR_EACH_VECTOR(at, blocks)
+    FOR_EACH_IN_STRIP(at, IN_BLOCKS, blocks)
         vf_store(color + at, vf_select(vf_lt(vf_load(kept + at), vf_set(1)), srgb_decode(vf_load(mixed + at)),
                                        vf_load(color + at)));
 }
@@ -40,59 +43,62 @@ STEP void draw_encoded_veil(const float *kept, const float *light, size_t blocks
 static void apply(const fog_model *model, const fog_place *place, const block_set *blocks, const float *depth,
                   float color[3][TILE_PLANE]) {
     const bool direct = model->plain && !model->encoded && !model->atmosphere.on;
-    fog_arrays strip[1];
-    fog_arrays_start(strip, place);
+    const ptrdiff_t stride = transmittance_stride(model);
+    fog_strip strip;
+    fog_strip_start(&strip, place);
     FOR_EACH_STRIP(row) {
         float *colors = (float *)color + row * STRIP_PIXELS;
         size_t waiting = blocks->rows[row];
+        fog_strip_move(&strip, depth, row);
         if (waiting && direct) {
-            haze_planes_move(&strip->haze, row);
-            draw_plain(STRIP_ARGUMENTS, waiting & ~(size_t)place->haze->rough.rows[row], colors);
+            haze_planes_move(&strip.haze, IN_BLOCKS, row);
+            apply_plain(model, place, &strip, waiting & ~(size_t)place->haze->rough.rows[row], colors);
             waiting &= place->haze->rough.rows[row];
         }
-        if (!weave(STRIP_ARGUMENTS, waiting))
+        if (!fog_strip_evaluate(model, place, &strip, IN_BLOCKS, waiting))
             continue;
         if (!model->encoded)
-            draw_veil(strip, kept_stride(model), waiting, colors);
+            apply_terms(&strip, stride, waiting, colors);
         for (ptrdiff_t k = 0; k < 3 && model->encoded; k++)
-            draw_encoded_veil((float *)strip->kept + k * kept_stride(model), strip->light[k], waiting,
-                              colors + k * TILE_PLANE);
+            apply_encoded_terms((float *)strip.transmittance + k * stride, strip.inscatter[k], waiting,
+                                colors + k * TILE_PLANE);
     }
+}
+
+INLINE fog_pixels tile_pixels(const fog_model *model, const fog_place *place, const float *depth, int at) {
+    return fog_pixels_at(model, place, vf_load(depth + at), vf_from_int(vi_tile_x(at)),
+                         vf_from_int(vi_tile_y(at)), false);
 }
 
 static void find_dissolving(const fog_model *model, const fog_place *place, block_set *blocks,
                             const float *depth) {
-    FOR_EACH_STRIP(row) {
-        size_t found = 0;
-        FOR_EACH_VECTOR(at, blocks->rows[row]) {
-            const fog_pixels p = PIXELS(at, false);
-            found |= vm_any(vf_lt(dissolving_keeps(&model->distance, &p), vf_set(1))) ? blocks_at(at) : 0;
-        }
-        blocks->rows[row] = (uint16_t)found;
+    block_set found = {0};
+    FOR_EACH_VECTOR_OF(at, blocks) {
+        const fog_pixels p = tile_pixels(model, place, depth, at);
+        if (vm_any(vf_lt(dissolving_keeps(&model->distance, &p), vf_set(1))))
+            found.rows[at / STRIP_PIXELS] |= (uint16_t)(1 << at % STRIP_PIXELS / BLOCK_PIXELS);
     }
+    *blocks = found;
 }
 
 static void dissolve(const fog_model *model, const fog_place *place, const block_set *blocks,
                      const tile_layer *empty, tile_layer *layer) {
-    const float *depth = layer->depth;
-    FOR_EACH_STRIP(row) {
-        FOR_EACH_VECTOR(at, blocks->rows[row]) {
-            float *color = (float *)layer->color + row * STRIP_PIXELS + at;
-            const fog_pixels p = PIXELS(at, false);
-            const vf kept = dissolving_keeps(&model->distance, &p);
-            const vf3 surface = vf3_load(color, TILE_PLANE);
-            const vf3 sky = vf3_load((const float *)empty->color + row * STRIP_PIXELS + at, TILE_PLANE);
-            const vf3 mixed =
-                model->encoded
-                    ? srgb_decode_color(vf3_weigh(srgb_encode_color(sky), srgb_encode_color(surface), kept))
-                    : vf3_weigh(sky, surface, kept);
-            vf3_store(color, TILE_PLANE, vf3_select(vf_lt(kept, vf_set(1)), mixed, surface));
-        }
+    FOR_EACH_VECTOR_OF(at, blocks) {
+        float *color = (float *)layer->color + at;
+        const fog_pixels p = tile_pixels(model, place, layer->depth, at);
+        const vf kept = dissolving_keeps(&model->distance, &p);
+        const vf3 surface = vf3_load(color, TILE_PLANE),
+                  sky = vf3_load((const float *)empty->color + at, TILE_PLANE);
+        const vf3 mixed =
+            model->encoded
+                ? srgb_decode_color(vf3_weigh(srgb_encode_color(sky), srgb_encode_color(surface), kept))
+                : vf3_weigh(sky, surface, kept);
+        vf3_store(color, TILE_PLANE, vf3_select(vf_lt(kept, vf_set(1)), mixed, surface));
     }
 }
 
 INLINE vf surviving_share(const fog_model *model, const fog_place *place, const fog_pixels *p,
-                          const float *tau) {
+                          const float *tau, int channel) {
     const atmosphere_model *air = &model->atmosphere;
     vf share = vf_set(1);
     if (model->distance.on)
@@ -103,26 +109,27 @@ INLINE vf surviving_share(const fog_model *model, const fog_place *place, const 
         share *= height_keeps(model, place, p);
     if (!air->on)
         return share;
-    vf kept = atmosphere_keeps(air, 0, p, vf_load(tau));
-    if (air->tinted)
+    vf kept = atmosphere_keeps(air, channel == MEAN_OF_CHANNELS ? 0 : channel, p, vf_load(tau));
+    if (air->tinted && channel == MEAN_OF_CHANNELS)
         kept =
             (kept + atmosphere_keeps(air, 1, p, vf_load(tau)) + atmosphere_keeps(air, 2, p, vf_load(tau))) *
             (1 / 3.0F);
     return share * kept;
 }
 
-static void transmit(const fog_model *restrict model, const fog_place *restrict place,
-                     const block_set *blocks, const float *depth, float *restrict transmittance) {
-    fog_arrays strip[1];
+static void transmittance(const fog_model *restrict model, const fog_place *restrict place,
+                          const block_set *blocks, const float *depth, int channel, float *restrict out) {
+    fog_strip strip;
     FOR_EACH_STRIP(row) {
-        if (model->atmosphere.on)
-            find_optical_depth(STRIP_ARGUMENTS, blocks->rows[row]);
-        FOR_EACH_VECTOR(at, blocks->rows[row]) {
-            const fog_pixels p = PIXELS(at, false);
-            vf_store(transmittance + row * STRIP_PIXELS + at,
-                     surviving_share(model, place, &p, strip->tau + at));
+        fog_strip_move(&strip, depth, row);
+        const float *tau = model->atmosphere.on
+                               ? find_optical_depth(model, place, &strip, IN_BLOCKS, blocks->rows[row])
+                               : strip.tau;
+        FOR_EACH_IN_STRIP(at, IN_BLOCKS, blocks->rows[row]) {
+            const fog_pixels p = strip_pixels(model, place, &strip, IN_BLOCKS, at, false);
+            vf_store(out + row * STRIP_PIXELS + at, surviving_share(model, place, &p, tau + at, channel));
         }
     }
 }
 
-const fog_kernels FOR_ISA(fog_kernels) = {apply, find_dissolving, dissolve, transmit};
+const fog_kernels FOR_ISA(fog_kernels) = {apply, find_dissolving, dissolve, transmittance};

@@ -1,4 +1,4 @@
-/* The three fogs over a tile. kernels/fog/fog_steps.h has the formulas. */
+/* The three fogs over a tile. kernels/fog/formulas.h has the formulas. */
 #pragma once
 
 #include "kernels/fog/haze.h"
@@ -52,6 +52,11 @@ typedef struct fog_model {
      * opaque, and over any mist. */
     bool plain;
 
+    /* The camera is a mirror's. The ray of the image's pixel (x, y) crosses that at the depth
+     * (mirror[0] . (x, y, 1)) / (mirror[1] . (x, y, 1)). */
+    bool mirrored;
+    float mirror[2][3];
+
     float spread[2]; /* how far a ray to a depth of 1 moves right for each column, and down for each row */
     float tilt[2];   /* how far it rises for each; when orthographic, how far its origin does */
     haze_source haze, air; /* the colours of the distance fog and of the atmosphere */
@@ -68,7 +73,14 @@ typedef struct fog_place {
     float rise, tilt;
 
     const haze_grid *haze, *air;
+
+    /* Optional planes, in block order: the atmosphere's optical depth, and three that multiply its colour. */
+    const float *tau, *tint;
 } fog_place;
+
+enum {
+    MEAN_OF_CHANNELS = -1
+};
 
 typedef struct fog_kernels {
     void (*apply)(const fog_model *model, const fog_place *place, const block_set *blocks, const float *depth,
@@ -80,7 +92,7 @@ typedef struct fog_kernels {
     void (*dissolve)(const fog_model *model, const fog_place *place, const block_set *blocks,
                      const tile_layer *empty, tile_layer *layer);
 
-    /* The share of each pixel that survives, as a mean over the channels. */
-    void (*transmit)(const fog_model *model, const fog_place *place, const block_set *blocks,
-                     const float *depth, float *transmittance);
+    /* The share of each pixel that survives, in one channel or MEAN_OF_CHANNELS. */
+    void (*transmittance)(const fog_model *model, const fog_place *place, const block_set *blocks,
+                          const float *depth, int channel, float *out);
 } fog_kernels;

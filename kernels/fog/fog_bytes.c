@@ -1,7 +1,5 @@
 #include "kernels/fog/fog_bytes.h"
 
-#include "kernels/fog/row_order.h"
-
 #include "kernels/fog/fog_strip.h"
 #include "kernels/kernels.h"
 #include "kernels/output/dither.h"
@@ -28,8 +26,8 @@ INLINE void fetch_ahead(const char *row, size_t x) {
     UNROLL for (size_t part = 0, x = span * SPAN; part < SPAN / LANES; part++, x += LANES)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* Draws the veil over the bytes. The colours take the place of its light, ready for write_bytes. */
-INLINE void read_bytes_as(const fog_bytes_job *job, size_t row, fog_arrays *strip, ptrdiff_t stride,
+/* Fogs the bytes. The colours take the place of the inscatter, ready for write_bytes. */
+INLINE void read_bytes_as(const fog_bytes_job *job, size_t row, fog_strip *strip, ptrdiff_t stride,
                           bool encoded) {
     const byte_planes kept_planes = planes_for(job->from.format, stride),
                       planes = planes_for(job->from.format, STRIP_PIXELS);
@@ -37,8 +35,8 @@ INLINE void read_bytes_as(const fog_bytes_job *job, size_t row, fog_arrays *stri
         const size_t y = row * BLOCK_SIZE + down;
         const char *from = row_of(&job->from, y), *next_color = row_ahead(&job->next_color, y),
                    *next_depth = row_ahead(&job->next_depth, y);
-        const float *kept = (float *)strip->kept + kept_planes.first + down * TILE_SIZE;
-        float *light = (float *)strip->light + planes.first + down * TILE_SIZE;
+        const float *kept = (float *)strip->transmittance + kept_planes.first + down * TILE_SIZE;
+        float *light = (float *)strip->inscatter + planes.first + down * TILE_SIZE;
         FOR_EACH_IN_ROW(x) {
             fetch_ahead(next_color, x);
             fetch_ahead(next_depth, x);
@@ -55,20 +53,20 @@ INLINE void read_bytes_as(const fog_bytes_job *job, size_t row, fog_arrays *stri
     }
 }
 
-STEP void read_bytes(const fog_model *model, const fog_bytes_job *job, size_t row, fog_arrays *strip) {
+STEP void read_bytes(const fog_model *model, const fog_bytes_job *job, size_t row, fog_strip *strip) {
     if (model->encoded || model->atmosphere.tinted)
-        read_bytes_as(job, row, strip, kept_stride(model), model->encoded);
+        read_bytes_as(job, row, strip, transmittance_stride(model), model->encoded);
     else
         read_bytes_as(job, row, strip, 0, false);
 }
 
-INLINE void write_bytes_as(const fog_bytes_job *job, size_t row, const fog_arrays *strip,
+INLINE void write_bytes_as(const fog_bytes_job *job, size_t row, const fog_strip *strip,
                            const dither_noise *dither, bool encoded) {
     const byte_planes planes = planes_for(job->to.format, STRIP_PIXELS);
     for (size_t down = 0; down < BLOCK_SIZE; down++) {
         const size_t y = row * BLOCK_SIZE + down;
         const char *from = row_of(&job->from, y), *next = row_ahead(&job->next_output, y);
-        const float *color = (const float *)strip->light + planes.first + down * TILE_SIZE;
+        const float *color = (const float *)strip->inscatter + planes.first + down * TILE_SIZE;
         char *to = row_of(&job->to, y);
         FOR_EACH_IN_ROW(x) {
             fetch_ahead(next, x);
@@ -85,7 +83,7 @@ INLINE void write_bytes_as(const fog_bytes_job *job, size_t row, const fog_array
     }
 }
 
-STEP void write_bytes(const fog_model *model, const fog_bytes_job *job, size_t row, const fog_arrays *strip,
+STEP void write_bytes(const fog_model *model, const fog_bytes_job *job, size_t row, const fog_strip *strip,
                       const dither_noise *dither) {
     if (model->encoded)
         write_bytes_as(job, row, strip, dither, true);
@@ -112,13 +110,14 @@ STEP void copy_bytes(const fog_bytes_job *job, size_t row) {
 
 static void apply(const fog_model *model, const fog_place *place, const block_set *blocks, const float *depth,
                   const fog_bytes_job *job) {
-    fog_arrays strip[1];
-    fog_arrays_start(strip, place);
+    fog_strip strip[1];
+    fog_strip_start(strip, place);
     dither_noise noise;
     if (job->dither)
         dither_start(&noise);
     FOR_EACH_STRIP_OF(&job->from, row) {
-        if (weave(STRIP_ARGUMENTS, blocks->rows[row])) {
+        fog_strip_move(strip, depth, row);
+        if (fog_strip_evaluate(model, place, strip, IN_ROWS, blocks->rows[row])) {
             read_bytes(model, job, row, strip);
             write_bytes(model, job, row, strip, job->dither ? &noise : NULL);
         } else {

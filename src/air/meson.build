@@ -1,0 +1,9 @@
+library_sources += files(
+  'halos.c',
+  'rows.c',
+  'settings.c',
+  'shafts.c',
+  'slicing.c',
+  'stage.c',
+  'tile.c',
+)

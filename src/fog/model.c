@@ -56,8 +56,10 @@ static void add_layer(atmosphere_model *model, const brume_fog_layer *layer, dou
                                                     natural_log(layer->density) / LN_2)};
 }
 
-static atmosphere_model make_atmosphere(const brume_atmosphere *fog, const brume_sun *sun,
+static atmosphere_model make_atmosphere(const brume_fog *all, const brume_view *view,
                                         const camera_frame *camera) {
+    const brume_atmosphere *fog = &all->atmosphere;
+    const brume_sun *sun = &view->sun;
     if (!fog->enabled || fog->opacity == 0)
         return (atmosphere_model){0};
     atmosphere_model model = {
@@ -71,9 +73,9 @@ static atmosphere_model make_atmosphere(const brume_atmosphere *fog, const brume
     };
     add_layer(&model, &fog->first, camera->position.y);
     add_layer(&model, &fog->second, camera->position.y);
-    if (model.layer_count == 0 && model.even_density == 0)
+    if (model.layer_count == 0 && model.even_density == 0 && all->body_count == 0)
         return (atmosphere_model){0};
-    const dvec3 toward = dvec3_normalize(dvec3_from_floats(sun->direction));
+    const dvec3 toward = world_to_upright(view->up, dvec3_normalize(dvec3_from_floats(sun->direction)));
     dvec3_store_floats(model.sun, (dvec3){dvec3_dot(toward, camera->right), dvec3_dot(toward, camera->down),
                                           dvec3_dot(toward, camera->forward)});
     for (int k = 0; k < 3; k++) {
@@ -113,18 +115,33 @@ static haze_source make_haze(haze_origin origin, const float color[3], float sky
 }
 
 /* A flat colour is encoded once, and any other for each pixel. */
-static void encode_haze(haze_source *source, bool glows) {
-    source->encode = source->cube.rgb || glows;
+static void encode_haze(haze_source *source, bool varies) {
+    source->encode = source->cube.rgb || varies;
     for (int k = 0; k < 3 && !source->encode; k++)
         source->flat[k] = brume_linear_to_srgb(source->flat[k]);
 }
 
-fog_model fog_model_make(const brume_fog *fog, const brume_view *view, const camera_frame *camera,
-                         const brume_sky *sky, const float plain_haze[3]) {
+/* Both sides of the quotient are linear in the pixel. */
+static void place_mirror(fog_model *model, const camera_frame *camera, const double plane[4]) {
+    const dvec3 normal = dvec3_from(plane);
+    const double per_x = dvec3_dot(normal, camera->right) / camera->focal_x,
+                 per_y = dvec3_dot(normal, camera->down) / camera->focal_y;
+    const dvec3 side = {per_x, per_y, per_x * (0.5 - camera->center_x) + per_y * (0.5 - camera->center_y)};
+    const dvec3 behind = {0, 0, -(dvec3_dot(normal, camera->position) + plane[3])},
+                ahead = {0, 0, dvec3_dot(normal, camera->forward)};
+    model->mirrored = true;
+    model->plain = false;
+    dvec3_store_floats(model->mirror[0], camera->orthographic ? dvec3_sub(behind, side) : behind);
+    dvec3_store_floats(model->mirror[1], camera->orthographic ? ahead : dvec3_add(ahead, side));
+}
+
+fog_model fog_model_make(const fog_inputs *inputs, const camera_frame *camera) {
+    const brume_fog *fog = inputs->fog;
+    const brume_view *view = inputs->view;
     fog_model model = {
         .distance = make_distance(&fog->distance),
         .height = make_height(fog, camera->position.y),
-        .atmosphere = make_atmosphere(&fog->atmosphere, &view->sun, camera),
+        .atmosphere = make_atmosphere(fog, view, camera),
         .distance_first = fog->order == BRUME_FOG_ORDER_DISTANCE_FIRST,
         .encoded = fog->blend == BRUME_FOG_BLEND_ENCODED,
         .orthographic = camera->orthographic,
@@ -134,18 +151,22 @@ fog_model fog_model_make(const brume_fog *fog, const brume_view *view, const cam
     const distance_model *distance = &model.distance;
     model.plain = distance->opacity == 1 && distance->curve == BRUME_FOG_CURVE_LINEAR && !distance->radial &&
                   !model.orthographic && !(model.height.on && model.distance_first);
-    haze_origin origin = {fog->haze, view->sky_intensity, plain_haze};
-    if (!origin.cubemap && sky)
-        origin.cubemap = sky_get_haze(sky);
+    if (inputs->mirror)
+        place_mirror(&model, inputs->camera, inputs->mirror);
+    haze_origin origin = {fog->haze, view->sky_intensity, inputs->plain_haze};
+    if (!origin.cubemap && inputs->sky)
+        origin.cubemap = sky_get_haze(inputs->sky);
+    const haze_origin of_air = {fog->atmosphere.haze ? fog->atmosphere.haze : origin.cubemap,
+                                origin.intensity, origin.plain};
     if (model.atmosphere.on)
-        model.air = make_haze(origin, fog->atmosphere.color, fog->atmosphere.sky_share, view, camera);
+        model.air = make_haze(of_air, fog->atmosphere.color, fog->atmosphere.sky_share, view, camera);
     if (fog->distance_haze)
-        origin = (haze_origin){fog->distance_haze, 1, plain_haze};
+        origin = (haze_origin){fog->distance_haze, 1, origin.plain};
     if (model.distance.on)
         model.haze = make_haze(origin, fog->distance.color, fog->distance.sky_share, view, camera);
     if (model.encoded) {
         encode_haze(&model.haze, false);
-        encode_haze(&model.air, model.atmosphere.glows);
+        encode_haze(&model.air, model.atmosphere.glows || fog->body_count > 0 || inputs->lights.to_sky);
     }
     return model;
 }

@@ -1,12 +1,14 @@
 #include "fog/stage.h"
 
-#include "core/error.h"
+#include "air/settings.h"
+#include "core/arguments.h"
 #include "core/memory.h"
 #include "core/numeric.h"
 #include "fog/keys.h"
 #include "fog/model.h"
 #include "fog/settings.h"
 #include "kernels/fog/depth.h"
+#include "shade/lighting.h"
 
 #include <stdlib.h>
 
@@ -20,31 +22,64 @@ fog_tile *fog_tile_create(void) {
 }
 
 void fog_tile_destroy(fog_tile *tile) {
+    if (tile)
+        air_tile_destroy(tile->lit);
     free(tile);
 }
 
 brume_status fog_stage_check(const brume_view *view, brume_fog *fog, brume_error *error) {
+    TRY(CHECK_RESERVED(view, "view", error));
+    if ((unsigned)view->up > BRUME_UP_Z)
+        return FAIL_INVALID(error, "up %d is not an axis", (int)view->up);
+    if (!(fabs(view->time) <= FOG_LARGEST))
+        return FAIL_INVALID(error, "time is %g, but must be within %g of 0", view->time, FOG_LARGEST);
     if (!isfinite(view->sky_rotation))
         return FAIL_INVALID(error, "sky.rotation must be finite");
     if (!(view->sky_intensity >= 0 && view->sky_intensity <= FOG_LARGEST))
         return FAIL_INVALID(error, "sky.intensity is %g, but must be from 0 to %g", view->sky_intensity,
                             FOG_LARGEST);
-    if (!floats_are_finite(view->sun.direction, 3) || !floats_are_finite(view->sun.color, 3))
-        return FAIL_INVALID(error, "lights.sun.direction and color must be finite");
-    if (view->sun.color[0] < 0 || view->sun.color[1] < 0 || view->sun.color[2] < 0)
-        return FAIL_INVALID(error, "lights.sun.color must not be negative");
-    return fog_settings_resolve(view, fog, error);
+    TRY(sun_check(&view->sun, error));
+    TRY(fog_settings_resolve(view, fog, error));
+    return fog->atmosphere.enabled ? medium_check(fog, error) : BRUME_OK;
 }
 
-void fog_stage_set(fog_stage *stage, const brume_context *context, const fog_inputs *inputs) {
+brume_status fog_stage_check_lamps(const brume_fog *fog, const brume_light *lamps, size_t count,
+                                   brume_error *error) {
+    if (!fog->atmosphere.enabled || !fog->scattering.enabled || fog->scattering.lamps == 0)
+        return BRUME_OK;
+    size_t directional = 0;
+    for (size_t i = 0; i < count; i++)
+        directional += lamps[i].type == BRUME_LIGHT_DIRECTIONAL;
+    if (directional > BRUME_MAX_SCATTERING_SUNS)
+        return FAIL(
+            error, BRUME_ERROR_LIMIT,
+            "lights.lamps has %zu directional lamps, but the limit under fog.atmosphere.scattering is %d",
+            directional, BRUME_MAX_SCATTERING_SUNS);
+    return BRUME_OK;
+}
+
+bool fog_stage_prepare(fog_stage *stage, const brume_context *context, const fog_inputs *inputs) {
     stage->kernels = context->kernels;
-    stage->camera = *inputs->camera;
-    stage->model = fog_model_make(inputs->fog, inputs->view, inputs->camera, inputs->sky, inputs->plain_haze);
+    stage->camera = camera_upright(inputs->camera, inputs->view->up);
+    stage->model = fog_model_make(inputs, &stage->camera);
     stage->backdrop = inputs->backdrop;
+    stage->air = NULL;
+    if (!air_is_wanted(inputs->fog, &inputs->lights, inputs->mirror))
+        return true;
+    if (!stage->kept_air)
+        stage->kept_air = air_stage_create();
+    stage->air = stage->kept_air;
+    return stage->air && air_stage_set(stage->air, context->kernels, inputs->view, inputs->fog,
+                                       inputs->camera, &inputs->lights, inputs->mirror);
+}
+
+void fog_stage_release(fog_stage *stage) {
+    air_stage_destroy(stage->kept_air);
 }
 
 void fog_tile_begin(fog_tile *tile, const fog_stage *stage, int32_t x, int32_t y) {
     tile->stage = stage;
+    tile->lit_is_placed = false;
     tile->place = fog_place_make(&stage->camera, x, y);
 }
 
@@ -70,22 +105,68 @@ void fog_tile_select(fog_tile *tile, const float *depth, block_set *blocks) {
         need_haze(tile, &model->air, &tile->air, &tile->place.air);
 }
 
-static void dissolve(fog_tile *tile, tile_layer *layer, block_set blocks) {
+static bool measure_air(fog_tile *tile, const float *depth, const block_set *blocks,
+                        const uint32_t *covered) {
+    if (!tile->stage->air)
+        return true;
+    if (!tile->lit)
+        tile->lit = air_tile_create();
+    if (!tile->lit ||
+        !(tile->lit_is_placed || air_tile_begin(tile->lit, tile->stage->air, tile->place.x, tile->place.y)))
+        return false;
+    tile->lit_is_placed = true;
+    air_planes planes;
+    if (!air_tile_measure(tile->lit, depth, covered, blocks, &planes))
+        return false;
+    tile->place.tau = planes.tau;
+    tile->place.tint = planes.tint;
+    return true;
+}
+
+static bool apply_fogs(fog_tile *tile, tile_layer *layer, const block_set *blocks, const uint32_t *covered) {
+    const fog_stage *stage = tile->stage;
+    if (block_set_is_empty(blocks))
+        return true;
+    if (!measure_air(tile, layer->depth, blocks, covered))
+        return false;
+    stage->kernels->fog->apply(&stage->model, &tile->place, blocks, layer->depth, layer->color);
+    return !stage->air || air_tile_scatter(tile->lit, layer->color);
+}
+
+static bool dissolve(fog_tile *tile, tile_layer *layer, block_set blocks) {
     const fog_stage *stage = tile->stage;
     const kernel_set *kernels = stage->kernels;
     kernels->fog->find_dissolving(&stage->model, &tile->place, &blocks, layer->depth);
     if (block_set_is_empty(&blocks))
-        return;
+        return true;
     kernels->sky->paint(&stage->backdrop, tile->place.x, tile->place.y, &blocks, NULL, tile->empty.color);
-    if (fog_model_changes_sky(&stage->model))
-        kernels->fog->apply(&stage->model, &tile->place, &blocks, tile->empty.depth, tile->empty.color);
+    if (fog_model_changes_sky(&stage->model) && !apply_fogs(tile, &tile->empty, &blocks, NULL))
+        return false;
     kernels->fog->dissolve(&stage->model, &tile->place, &blocks, &tile->empty, layer);
+    return true;
 }
 
-void fog_tile_apply(fog_tile *tile, tile_layer *layer, block_set blocks) {
-    const fog_stage *stage = tile->stage;
+bool fog_tile_apply_covered(fog_tile *tile, tile_layer *layer, block_set blocks, const uint32_t *covered) {
     fog_tile_select(tile, layer->depth, &blocks);
-    stage->kernels->fog->apply(&stage->model, &tile->place, &blocks, layer->depth, layer->color);
-    if (stage->model.distance.dissolve_scale > 0)
-        dissolve(tile, layer, blocks);
+    return apply_fogs(tile, layer, &blocks, covered) &&
+           (tile->stage->model.distance.dissolve_scale == 0 || dissolve(tile, layer, blocks));
+}
+
+bool fog_tile_apply(fog_tile *tile, tile_layer *layer, block_set blocks) {
+    return fog_tile_apply_covered(tile, layer, blocks, NULL);
+}
+
+bool fog_tile_transmit(fog_tile *tile, const float *depth, block_set blocks, int planes, float *out) {
+    const fog_stage *stage = tile->stage;
+    if (!measure_air(tile, depth, &blocks, NULL))
+        return false;
+    for (int c = 0; c < planes; c++)
+        stage->kernels->fog->transmittance(&stage->model, &tile->place, &blocks, depth,
+                                           planes == 1 ? MEAN_OF_CHANNELS : c,
+                                           out + (ptrdiff_t)c * TILE_PLANE);
+    return true;
+}
+
+double fog_tile_take_shadow_ms(fog_tile *tile) {
+    return tile->lit ? air_tile_take_shadow_ms(tile->lit) : 0;
 }

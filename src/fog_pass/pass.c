@@ -46,6 +46,7 @@ static void destroy_state(void *opaque) {
     pass_state *state = opaque;
     for (int32_t i = 0; state->workers && i < state->worker_count; i++)
         fog_tile_destroy(state->workers[i].tile);
+    fog_stage_release(&state->stage);
     free(state->workers);
     free(state->notes.items);
     hole_filler_release(&state->holes);
@@ -122,7 +123,8 @@ static bool can_stay_in_bytes(const pass_state *state) {
     const fog_stage *stage = &state->stage;
     const brume_format from = state->pass.color.format, to = state->pass.output.format;
     return !format_is_float(from) && from == to && state->display.gain == 1 &&
-           state->display.tonemap == BRUME_TONEMAP_NONE && stage->model.distance.dissolve_scale == 0;
+           state->display.tonemap == BRUME_TONEMAP_NONE && stage->model.distance.dissolve_scale == 0 &&
+           !stage->air;
 }
 
 static void fog_in_bytes(const pass_state *state, pass_worker *worker, block_set blocks) {
@@ -149,7 +151,6 @@ static void fog_in_bytes(const pass_state *state, pass_worker *worker, block_set
 }
 
 static void fog_one_tile(const pass_state *state, pass_worker *worker) {
-    const fog_stage *stage = &state->stage;
     tile_layer *layer = &worker->layer;
     const brume_image window = window_of(worker, &state->pass.color);
     const block_set blocks = window_blocks(&window);
@@ -166,7 +167,7 @@ static void fog_one_tile(const pass_state *state, pass_worker *worker) {
     if (state->in_bytes)
         read_depth(state, worker, false);
     float *plane = layer->alpha; /* free by now */
-    stage->kernels->fog->transmit(&stage->model, &worker->tile->place, &blocks, layer->depth, plane);
+    fog_tile_transmit(worker->tile, layer->depth, blocks, 1, plane);
     output_plane(&to, plane, &state->pass.transmittance);
 }
 
@@ -325,10 +326,12 @@ brume_status brume_fog_image(brume_context *context, const brume_view *view, con
     if (view->sky)
         inputs.backdrop = sky_get_painter(view->sky, &rays, view->sky_rotation, view->sky_intensity);
     state->display = display;
-    fog_stage_set(&state->stage, context, &inputs);
+    if (!fog_stage_prepare(&state->stage, context, &inputs))
+        return FAIL_MEMORY(error);
     if (needs_mean_sky(view, &fog)) {
         find_mean_sky(context, state, haze);
-        fog_stage_set(&state->stage, context, &inputs);
+        if (!fog_stage_prepare(&state->stage, context, &inputs))
+            return FAIL_MEMORY(error);
     }
     state->in_bytes = can_stay_in_bytes(state);
     for_each_tile(context, state, fog_unless_holed);

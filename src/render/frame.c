@@ -6,6 +6,7 @@
 
 void frame_release(frame *f) {
     shadow_map_release(&f->shadows);
+    fog_stage_release(&f->fog);
     blurred_sky_release(&f->blurred);
     free(f->lamps.items);
 }
@@ -46,14 +47,18 @@ static bool start_backdrop(frame *f, brume_context *context) {
            BRUME_OK;
 }
 
-static bool start_fog(frame *f, const request *r) {
-    fog_stage_set(&f->fog, r->context,
-                  &(fog_inputs){.view = &f->view,
-                                .fog = &r->fog,
-                                .camera = &f->camera,
-                                .sky = f->view.sky,
-                                .backdrop = f->backdrop});
-    return true;
+static bool start_fog(frame *f, const request *r, const shot *s) {
+    const occlusion *sky = f->inputs.occlusion;
+    const air_lights lights = {f->light.lamps, f->light.lamp_count, &f->shadows,
+                               sky && sky->from_shadows ? sky->lines.all[s->pass] : NULL};
+    return fog_stage_prepare(&f->fog, r->context,
+                             &(fog_inputs){.view = &f->view,
+                                           .fog = &r->fog,
+                                           .camera = &f->camera,
+                                           .sky = f->view.sky,
+                                           .backdrop = f->backdrop,
+                                           .lights = lights,
+                                           .mirror = s->mirror});
 }
 
 bool frame_start(frame *f, const request *r, const shot *s, frame_inputs inputs) {
@@ -68,5 +73,5 @@ bool frame_start(frame *f, const request *r, const shot *s, frame_inputs inputs)
     f->light = lighting_make(&f->view, f->view.sky, &f->camera, f->scene, f->lamps.items);
     if (inputs.floor)
         f->floor = floor_shadow_view(inputs.floor, &f->camera);
-    return start_backdrop(f, r->context) && start_shadows(f, s) && start_fog(f, r);
+    return start_backdrop(f, r->context) && start_shadows(f, s) && start_fog(f, r, s);
 }

@@ -48,10 +48,11 @@ bool painter_start(painter *p, const request *r, frame *f) {
 
 void painter_take_stats(painter *p, double share, brume_stats *stats) {
     const double shadow_ms = p->frame && p->frame->light.shadows ? p->shader.shadow_reader.drawing_ms : 0;
+    const double air_shadow_ms = fog_tile_take_shadow_ms(p->fog);
     stats->raster_ms += p->stage_ms[STAGE_RASTER] * share;
-    stats->shadow_ms += shadow_ms * share;
+    stats->shadow_ms += (shadow_ms + air_shadow_ms) * share;
     stats->shade_ms += (p->stage_ms[STAGE_SHADE] - shadow_ms) * share;
-    stats->fog_ms += p->stage_ms[STAGE_FOG] * share;
+    stats->fog_ms += (p->stage_ms[STAGE_FOG] - air_shadow_ms) * share;
     stats->output_ms += p->stage_ms[STAGE_OUTPUT] * share;
     stats->triangles_in_view += p->rasterizer.triangles_in_view;
     stats->triangles_rasterized += p->rasterizer.triangles;
@@ -70,23 +71,23 @@ tile_output painter_output(const painter *p) {
     return (tile_output){p->kernels, p->window, p->x, p->y};
 }
 
-static bool add_sky_and_fog(painter *p, tile_layer *layer, const block_set *blocks) {
+static bool add_sky_and_fog(painter *p, tile_layer *layer, const block_set *blocks, const uint32_t *covered) {
     const frame *f = p->frame;
     if (!f->view.transparent) {
         p->kernels->sky->paint(&f->backdrop, p->x, p->y, blocks, layer->depth, layer->color);
         if (f->inputs.floor)
             p->kernels->floor->darken(&f->floor, p->x, p->y, blocks, layer);
     }
-    fog_tile_apply(p->fog, layer, *blocks);
+    const bool fogged = fog_tile_apply_covered(p->fog, layer, *blocks, covered);
     painter_lap(p, STAGE_FOG);
-    return true;
+    return fogged;
 }
 
 static bool paint_layer(painter *p, const surface_plane *plane, bool blended, tile_layer *layer) {
     if (!shader_paint(&p->shader, &p->rasterizer, plane, blended, layer))
         return false;
     painter_lap(p, STAGE_SHADE);
-    return add_sky_and_fog(p, layer, &plane->blocks);
+    return add_sky_and_fog(p, layer, &plane->blocks, plane->surfaces);
 }
 
 static block_set blocks_with_layer(const blend_stack *stack, int layer) {
@@ -174,7 +175,7 @@ static bool paint_sky(painter *p) {
     clear_depth(sum);
     const block_set blocks =
         block_set_covering(MIN(f->camera.width - p->x, TILE_SIZE), MIN(f->camera.height - p->y, TILE_SIZE));
-    return add_sky_and_fog(p, sum, &blocks);
+    return add_sky_and_fog(p, sum, &blocks, NULL);
 }
 
 static bool paint_surfaces(painter *p) {

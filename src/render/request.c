@@ -99,6 +99,7 @@ brume_status request_make(brume_context *context, const brume_scene *scene, cons
     TRY(camera_resolve(&view->camera, size->width, size->height, &made->camera, error));
     TRY(display_resolve(view, &made->display, error));
     TRY(fog_stage_check(view, &made->fog, error));
+    TRY(fog_stage_check_lamps(&made->fog, scene->lights, scene->light_count, error));
     made->view.passes = MAX(view->passes, 1);
     if (view->sun.from_sky) {
         brume_sun *sun = &made->view.sun;

@@ -1,10 +1,6 @@
 library_sources += files(
-  'alpha_map.c',
-  'bvh.c',
   'camera.c',
   'mesh.c',
-  'mesh_check.c',
-  'meshlet.c',
   'outermost.c',
   'partition.c',
   'scene.c',

@@ -1,0 +1,102 @@
+/* The fog and the sun's light in it, summed along a lattice of rays over one tile.
+ *
+ * Rays are a few pixels apart, and cut into slices by depth. A slice has eight cells, each lit or in shadow.
+ * The sums are kept at every slice, so each pixel reads them at its own depth, and nothing is blurred across
+ * an object's outline. A pixel takes only ratios from here. They multiply its own, exact, optical depth. */
+#pragma once
+
+#include "kernels/air/medium.h"
+#include "kernels/tile.h"
+
+#include <stddef.h>
+
+enum {
+    SLICE_CELLS = 8,
+    CHUNK_SLICES = 8, /* marched at a time, and only when a pixel lies that deep */
+    CHUNK_CELLS = CHUNK_SLICES * SLICE_CELLS,
+    MOST_CHUNKS = 24,
+    MOST_SLICES = MOST_CHUNKS * CHUNK_SLICES,
+    FINEST_LATTICE = 2, /* rays are at least 2^this pixels apart, so that a block has four around it */
+    LATTICE_RAYS = (((TILE_SIZE >> FINEST_LATTICE) + 1) * ((TILE_SIZE >> FINEST_LATTICE) + 1) + 15) / 16 * 16,
+    NO_CELL = -1,
+};
+
+/* Cells are even up to the depth `knee`. Beyond it, a depth z is in cell
+ * knee_cell + cells_per_octave * log2(1 + (z - knee) / scale). The last slice has no end. */
+typedef struct air_slices {
+    float knee, knee_cell, inverse_scale, cells_per_octave;
+    int count;
+    float depth[MOST_SLICES + 1];
+    float noise_step[MOST_SLICES]; /* metres between the samples that the noise gets */
+} air_slices;
+
+/* A sum along each ray, at the front of each slice. */
+typedef float froxel_plane[MOST_SLICES + 1][LATTICE_RAYS];
+
+/* A directional light in one tile. */
+typedef struct froxel_light {
+    const float *direction;
+    bool dimmed; /* by `shadowing` */
+    /* For each channel: the opacity that it lights. And the light of each lit cell of the slice, whose low
+     * nine bits say which are, from the last of the slice before. */
+    froxel_plane *sums, *cells;
+    alignas(64) uint32_t lit[2][LATTICE_RAYS]; /* a bit for each cell of the chunk to be marched */
+} froxel_light;
+
+typedef struct froxels {
+    alignas(64) float x[LATTICE_RAYS]; /* in the image */
+    float y[LATTICE_RAYS];
+    const medium *air;
+    const air_slices *slices;
+    int32_t left, top;
+    int shift, side, ray_count; /* rays are 2^shift pixels apart, in rows of `side` */
+    int marched;                /* slices */
+    body_set bodies;            /* that the tile may see */
+
+    froxel_plane *depth, *smooth_depth; /* optical, of all the fog and of the layers and plain bodies */
+    froxel_plane *opacity, *colored; /* 1 - T for each channel, and the same weighted by the bodies' colour */
+    froxel_light *lights;
+    int light_count;
+} froxels;
+
+/* How a slice is marched. */
+typedef struct slice_plan {
+    body_set bodies;
+    int steps; /* 1, 2, 4 or 8 */
+} slice_plan;
+
+/* The pixels of one layer of the tile. */
+typedef struct air_pixels {
+    alignas(64) float cell[TILE_PLANE]; /* with its fraction; NO_CELL for a pixel that does not count */
+    float tau[TILE_PLANE];
+    const float *depth;
+    block_set blocks;
+} air_pixels;
+
+typedef struct march_kernels {
+    /* Adds the next chunk. Returns whether any ray can still gather light beyond it. */
+    bool (*chunk)(froxels *table, const slice_plan plans[CHUNK_SLICES]);
+} march_kernels;
+
+typedef struct froxel_kernels {
+    /* Fills in the cells, and `tau` without noise or clearing. A pixel counts if it is in the image and, when
+     * there is a `covered` plane, is not zero there. Returns the deepest cell. */
+    float (*locate)(const froxels *table, const uint32_t *covered, int32_t width, int32_t height,
+                    air_pixels *pixels);
+
+    /* The rest need the table to be marched that far. This one completes `tau`. */
+    void (*shape)(const froxels *table, air_pixels *pixels);
+
+    /* The mean colour of each pixel's fog, in one channel. */
+    void (*tint)(const froxels *table, const air_pixels *pixels, int channel, float *tint);
+
+    /* The share of each pixel's fog that a light reaches, in one channel. Lists in `doubtful` the pixels that
+     * have some only because a ray beside them does, and returns their count. */
+    int (*share)(const froxels *table, const froxel_light *light, const air_pixels *pixels, int channel,
+                 float *share, int32_t *doubtful);
+
+    /* Adds a directional light's in-scattering. `share` is three planes, `stride` floats apart, or NULL
+     * for 1. */
+    void (*scatter)(const froxels *table, const air_pixels *pixels, const float direction[3],
+                    const float color[3], const float *share, ptrdiff_t stride, float out[3][TILE_PLANE]);
+} froxel_kernels;

@@ -1,0 +1,42 @@
+/* The light that a point or spot lamp scatters along rays.
+ *
+ * Samples are spaced by about the angle that the lamp sees, which cancels the inverse square (Kulla and
+ * Fajardo, 2012), and placed by Gauss and Legendre's rule, so that a few give a result with no noise. */
+#pragma once
+
+#include "kernels/air/epipolar.h"
+#include "kernels/shade/lamp.h"
+
+enum {
+    MOST_NODES = 48
+};
+
+/* A rule on 0 to 1. Node i stands for the stretch between `bounds` i and i + 1, which is its weight. */
+typedef struct quadrature {
+    int count;
+    float nodes[MOST_NODES], bounds[MOST_NODES + 1];
+} quadrature;
+
+typedef struct halo_lamp {
+    lamp light;
+    const quadrature *rule;
+    const epipolar_rows *shadows; /* or NULL */
+} halo_lamp;
+
+/* Rays through some pixels of a tile. The inputs are padded to a whole vector. */
+typedef struct halo_rays {
+    alignas(64) float x[LATTICE_RAYS];
+    float y[LATTICE_RAYS], depth[LATTICE_RAYS];
+    float light[3][LATTICE_RAYS];
+    float from[LATTICE_RAYS], to[LATTICE_RAYS]; /* the depths between which the current lamp shines */
+    int32_t last_cell[LATTICE_RAYS];
+    epipolar_rays shadows;
+    int count;
+} halo_rays;
+
+typedef struct halo_kernels {
+    /* Fills in `from` and `to`, and with shadows the range of rows that `add` will read. False if the lamp
+     * reaches no ray. */
+    bool (*clip)(const medium *air, const halo_lamp *source, halo_rays *rays);
+    void (*add)(const froxels *table, const halo_lamp *source, halo_rays *rays);
+} halo_kernels;

@@ -1,0 +1,65 @@
+#include "kernels/air/halo_plane.h"
+
+#include "kernels/air/density.h"
+#include "kernels/kernels.h"
+#include "kernels/strip.h"
+
+/* Depths that differ by less than this share have the same light. */
+static const float SAME_DEPTH = 0.004F;
+
+INLINE vf depth_of(const air_pixels *pixels, int at) {
+    return vf_clamp(vf_load(pixels->depth + at), 0, AIR_ENDLESS);
+}
+
+INLINE vf between(float a, float b, float c, float d, vf across, vf down) {
+    return vf_mix(vf_mix(vf_set(a), vf_set(b), across), vf_mix(vf_set(c), vf_set(d), across), down);
+}
+
+static void interpolate(const halo_rays *corners, const air_pixels *pixels, const block_set *blocks,
+                        halo_plane *plane) {
+    FOR_EACH_VECTOR_OF(at, blocks) {
+        const int column = at / BLOCK_PIXELS % TILE_BLOCKS_ACROSS,
+                  row = at / BLOCK_PIXELS / TILE_BLOCKS_ACROSS;
+        const int first = row * HALO_SIDE + column, last = TILE_BLOCKS_ACROSS - 1;
+        const vf across = vf_from_int(vi_tile_x(at) & 3) * (column == last ? 1 / 3.0F : 0.25F);
+        const vf down = vf_from_int(vi_tile_y(at) & 3) * (row == last ? 1 / 3.0F : 0.25F);
+        const float *z = corners->depth + first;
+        const vf depth = depth_of(pixels, at);
+        const vf nearness = between(1 / z[0], 1 / z[1], 1 / z[HALO_SIDE], 1 / z[HALO_SIDE + 1], across, down);
+        const vm flat = vf_lt(vf_abs(vf_fma(nearness, depth, vf_set(-1))), vf_set(SAME_DEPTH));
+        vf_store(plane->depth + at, vf_select(flat, depth, vf_set(-1)));
+        UNROLL
+        for (int c = 0; c < 3; c++) {
+            const float *light = corners->light[c] + first;
+            vf_store(plane->light[c] + at,
+                     between(light[0], light[1], light[HALO_SIDE], light[HALO_SIDE + 1], across, down));
+        }
+    }
+}
+
+static int list_missing(const air_pixels *pixels, const halo_plane *plane, int32_t *missing) {
+    int count = 0;
+    FOR_EACH_VECTOR_OF(at, &pixels->blocks) {
+        const vf depth = depth_of(pixels, at);
+        const vm wanted = vm_and(vf_le(vf_set(0), vf_load(pixels->cell + at)),
+                                 vf_lt(depth * SAME_DEPTH, vf_abs(depth - vf_load(plane->depth + at))));
+        vi_store(missing + count, vi_compress(wanted, vi_lane_index() + at));
+        count += __builtin_popcount(vm_bits(wanted));
+    }
+    return count;
+}
+
+static void scatter(const medium *air, const air_pixels *pixels, const halo_plane *plane,
+                    float out[3][TILE_PLANE]) {
+    FOR_EACH_VECTOR_OF(at, &pixels->blocks) {
+        const vm sky = vf_eq(vf_load(pixels->depth + at), vf_set(INFINITY));
+        const vf opacity = vf_select(sky, vf_set(air->sky_opacity), vf_set(air->opacity));
+        const vf3 color = vf3_load((float *)out + at, TILE_PLANE);
+        vf3_store((float *)out + at, TILE_PLANE,
+                  vf3_select(vf_le(vf_set(0), vf_load(pixels->cell + at)),
+                             vf3_fma(vf3_load((const float *)plane->light + at, TILE_PLANE), opacity, color),
+                             color));
+    }
+}
+
+const halo_plane_kernels FOR_ISA(halo_plane_kernels) = {interpolate, list_missing, scatter};

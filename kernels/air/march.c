@@ -1,0 +1,157 @@
+#include "kernels/air/bits.h"
+#include "kernels/air/density.h"
+#include "kernels/air/froxels.h"
+#include "kernels/kernels.h"
+
+enum {
+    CELL_BITS = (2 << SLICE_CELLS) - 1
+};
+
+/* Past this optical depth, or with less than that to come, a ray gathers nothing that could be seen. */
+static const float OPAQUE = 16, NEGLIGIBLE = 1e-5F;
+
+/* What a vector of rays finds in the steps of one slice. */
+typedef struct slice_steps {
+    int count;
+    vf opacity[3][SLICE_CELLS]; /* gained in each step, times the fog's colour */
+    vf centroid[SLICE_CELLS], density[SLICE_CELLS];
+} slice_steps;
+
+/* What it carries from slice to slice. */
+typedef struct ray_state {
+    vf tau, smooth, kept[3], opacity[3], colored[3];
+    vf noise;
+    float noise_depth; /* where that was taken */
+} ray_state;
+
+/* The nearest slices are far thinner than the finest octave, and share a sample. */
+INLINE void update_noise(const froxels *table, const air_ray *ray, int slice, float z, ray_state *state) {
+    const noise_field *field = &table->air->noise;
+    if (z - state->noise_depth < field->octaves[NOISE_OCTAVES - 1].width / 8)
+        return;
+    state->noise = noise_at(field, point_on(ray, vf_set(z)), table->slices->noise_step[slice]);
+    state->noise_depth = z;
+}
+
+INLINE void march_slice(const froxels *table, const air_ray *ray, int slice, slice_plan plan, int channels,
+                        ray_state *state, slice_steps *steps) {
+    const medium *air = table->air;
+    const float front = table->slices->depth[slice],
+                span = (table->slices->depth[slice + 1] - front) / (float)plan.steps;
+    steps->count = plan.steps;
+    for (int i = 0; i < plan.steps; i++) {
+        const vf from = vf_max(vf_set(front + span * (float)i), ray->first);
+        const vf to = vf_max(vf_set(front + span * (float)(i + 1)), ray->first);
+        const air_step step = measure_step(air, plan.bodies, ray, from, to, table->slices->noise_step[slice]);
+        if (air->noise.amount > 0)
+            update_noise(table, ray, slice, front + span * ((float)i + 0.5F), state);
+        state->tau = vf_min(vf_fma(step.total * state->noise, ray->length, state->tau), vf_set(AIR_ENDLESS));
+        state->smooth = vf_min(vf_fma(step.smooth, ray->length, state->smooth), vf_set(AIR_ENDLESS));
+        steps->centroid[i] = step.centroid;
+        steps->density[i] = step.total * (1 / span);
+        const vf color[3] = {step.color.x, step.color.y, step.color.z};
+        for (int c = 0; c < channels; c++) {
+            const vf kept = vf_min(survival(state->tau * air->extinction[c]), state->kept[c]);
+            const vf gained = state->kept[c] - kept;
+            state->kept[c] = kept;
+            state->opacity[c] += gained;
+            steps->opacity[c][i] = channels > 1 ? gained * color[c] : gained;
+            state->colored[c] += steps->opacity[c][i];
+        }
+    }
+}
+
+/* The slice's lit cells, above the last one of the slice before. */
+INLINE vi lit_cells(const froxel_light *light, int slice, int at) {
+    const int place = slice % CHUNK_SLICES;
+    const vi own = vi_load(light->lit[place / 4] + at) >> place % 4 * SLICE_CELLS & 0xff;
+    return own << 1 | (slice == 0 ? own & 1 : vi_load(light->cells[0][slice - 1] + at) >> SLICE_CELLS & 1);
+}
+
+INLINE void light_slice(const medium *air, const froxel_light *light, const air_ray *ray, int slice, int at,
+                        int channels, const slice_steps *steps) {
+    const vi bits = lit_cells(light, slice, at);
+    const int cells = SLICE_CELLS / steps->count;
+    vf count = vf_set(0), lit[3] = {0}, all[3] = {0};
+    for (int i = 0; i < steps->count; i++) {
+        const vf in_step = vf_from_int(count_bits_in_bytes(bits >> (i * cells + 1) & ((1 << cells) - 1)));
+        count += in_step;
+        vf toward = vf_set(0);
+        if (light->dimmed) {
+            const vf3 p = point_on(ray, vf_min(steps->centroid[i], vf_set(1e9F)));
+            toward = depth_toward(air, &p, light->direction, steps->density[i]) * air->shadowing;
+        }
+        for (int c = 0; c < channels; c++) {
+            const vf weight = light->dimmed ? steps->opacity[c][i] * survival(toward * air->extinction[c])
+                                            : steps->opacity[c][i];
+            all[c] += weight;
+            lit[c] = vf_fma(weight, in_step * (1 / (float)cells), lit[c]);
+        }
+    }
+    for (int c = 0; c < channels; c++) {
+        vf each = all[c] * (1.0F / SLICE_CELLS);
+        if (steps->count > 1)
+            each = vf_select(vf_lt(vf_set(0), count), lit[c] / count, each);
+        /* Never denormal, which is slow. */
+        vi_store(light->cells[c][slice] + at, ((vi)vf_at_least(each, 1e-30F) & ~CELL_BITS) | bits);
+        vf_store(light->sums[c][slice + 1] + at, vf_load(light->sums[c][slice] + at) + lit[c]);
+    }
+}
+
+/* Returns whether any of the rays has more to gather. */
+INLINE bool march_rays(const froxels *table, const slice_plan *plans, int at, int channels, bool simple) {
+    const medium *air = table->air;
+    const air_ray ray = air_ray_at(air, vf_load(table->x + at), vf_load(table->y + at));
+    const int first = table->marched, end = first + CHUNK_SLICES;
+    ray_state state = {
+        .tau = vf_load(table->depth[0][first] + at), .noise = vf_set(1), .noise_depth = -AIR_ENDLESS};
+    if (!simple)
+        state.smooth = vf_load(table->smooth_depth[0][first] + at);
+    for (int c = 0; c < channels; c++) {
+        state.kept[c] = survival(state.tau * air->extinction[c]);
+        state.opacity[c] = vf_load(table->opacity[c][first] + at);
+        state.colored[c] = air->colored ? vf_load(table->colored[c][first] + at) : vf_set(0);
+    }
+    for (int slice = first; slice < end; slice++) {
+        slice_steps steps;
+        march_slice(table, &ray, slice, simple ? (slice_plan){0, 1} : plans[slice - first], channels, &state,
+                    &steps);
+        if (!simple || slice + 1 == end)
+            vf_store(table->depth[0][slice + 1] + at, state.tau);
+        if (!simple)
+            vf_store(table->smooth_depth[0][slice + 1] + at, state.smooth);
+        for (int c = 0; c < channels; c++) {
+            vf_store(table->opacity[c][slice + 1] + at, state.opacity[c]);
+            if (air->colored)
+                vf_store(table->colored[c][slice + 1] + at, state.colored[c]);
+        }
+        for (int i = 0; i < table->light_count; i++)
+            light_slice(air, &table->lights[i], &ray, slice, at, channels, &steps);
+    }
+
+    vf to_come =
+        layers_integral(air, &ray, vf_max(vf_set(table->slices->depth[end]), ray.first), vf_set(AIR_ENDLESS));
+    FOR_EACH_BODY(number, table->bodies) {
+        const air_ray local = ray_in_body(&air->bodies[number], &ray);
+        const chord c = clip_to_body(&air->bodies[number], &local,
+                                     (chord){vf_set(table->slices->depth[end]), vf_set(AIR_ENDLESS)}, 0);
+        to_come = vf_select(vf_lt(c.from, c.to), vf_set(1), to_come);
+    }
+    vm open = vm_from_bits(0);
+    for (int c = 0; c < channels; c++)
+        open = vm_or(open, vm_and(vf_lt(state.tau * air->extinction[c], vf_set(OPAQUE)),
+                                  vf_lt(vf_set(NEGLIGIBLE), to_come * air->extinction[c])));
+    return vm_any(open);
+}
+
+static bool march_chunk(froxels *table, const slice_plan plans[CHUNK_SLICES]) {
+    const bool simple = !medium_is_shaped(table->air) && table->air->channels == 1;
+    bool open = false;
+    for (int at = 0; at < table->ray_count; at += LANES)
+        open |= simple ? march_rays(table, plans, at, 1, true)
+                       : march_rays(table, plans, at, table->air->channels, false);
+    table->marched += CHUNK_SLICES;
+    return open;
+}
+
+const march_kernels FOR_ISA(march_kernels) = {march_chunk};

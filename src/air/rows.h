@@ -1,0 +1,30 @@
+/* A light's shadow map, resampled into the rows of kernels/air/epipolar.h. Like the map's pages, a patch of
+ * them is filled by the first thread that needs it. */
+#pragma once
+
+#include "kernels/air/epipolar.h"
+#include "shadow/shadows.h"
+
+/* All zeros is ready for use. Each call that returns false has run out of memory. */
+typedef struct shadow_rows {
+    epipolar_rows rows;
+    size_t light; /* its number in the shadow map */
+    bool directional, orthographic;
+    float distance; /* of a lamp */
+    float texel;    /* of the shadow map: an angle, from the eye or from the lamp */
+    float margin;   /* a few such texels, as a difference of keys */
+
+    LIST(float) keys;
+    LIST(float) cells; /* planes of each cell's distance along the axis and from it, and of its texel */
+    LIST(struct row_patch) patches;
+} shadow_rows;
+
+void shadow_rows_release(shadow_rows *s);
+
+/* For a perspective camera. */
+bool shadow_rows_start_sun(shadow_rows *s, size_t light, dvec3 to_light, const shadow_map *map,
+                           const camera_frame *camera, const air_slices *slices);
+bool shadow_rows_start_lamp(shadow_rows *s, size_t light, dvec3 position, const camera_frame *camera);
+
+/* Makes the range ready to read, and replaces its keys by bounds on those of its cells. */
+bool shadow_rows_need(shadow_rows *s, shadow_reader *reader, epipolar_range *range);

@@ -1,0 +1,176 @@
+#include "air/slicing.h"
+
+#include "core/numeric.h"
+
+/* Nearer than where fog can reach this optical depth, the air has the eye's own shadow. */
+#define FIRST_DEPTH (1.0 / 1024)
+#define OPAQUE 16
+
+enum {
+    MOST_NOISE_STEPS = 4,
+    SLICES_BEFORE_SCENE = 16 /* under an orthographic camera, which may stand far from it */
+};
+
+view_bounds view_bounds_of(const camera_frame *camera, dvec3 center, const dvec3 halves[3]) {
+    view_bounds b = {INFINITY, INFINITY, -INFINITY, -INFINITY, INFINITY, -INFINITY};
+    for (int corner = 0; corner < 8; corner++) {
+        dvec3 p = center;
+        for (int k = 0; k < 3; k++)
+            p = dvec3_add(p, dvec3_scale(halves[k], corner >> k & 1 ? 1 : -1));
+        const double z = dvec3_dot(p, camera->forward), scale = camera->orthographic ? 1 : 1 / MAX(z, 1e-30);
+        const double x = dvec3_dot(p, camera->right) * scale * camera->focal_x + camera->center_x;
+        const double y = dvec3_dot(p, camera->down) * scale * camera->focal_y + camera->center_y;
+        b = (view_bounds){MIN(x, b.left),   MIN(y, b.top),   MAX(x, b.right),
+                          MAX(y, b.bottom), MIN(z, b.front), MAX(z, b.back)};
+    }
+    if (b.front <= 0 && !camera->orthographic)
+        return (view_bounds){-INFINITY, -INFINITY, INFINITY, INFINITY, 0, b.back};
+    return b;
+}
+
+view_bounds view_bounds_of_body(const camera_frame *camera, const air_body *body) {
+    dvec3 halves[3];
+    for (int k = 0; k < 3; k++)
+        halves[k] = dvec3_scale(dvec3_from_floats(body->axes[k]), body->half_size[k]);
+    return view_bounds_of(camera, dvec3_from_floats(body->center), halves);
+}
+
+static bool has_body(body_set set, int number) {
+    return set >> number & 1;
+}
+
+/* No density within `radius` of the eye is greater, before the noise. */
+static double densest_within(const medium *air, double radius) {
+    double sum = air->even_density;
+    for (const air_layer *layer = air->layers; layer < air->layers + air->layer_count; layer++)
+        sum += power(2, CLAMP(layer->log_density + dvec3_length(dvec3_from_floats(layer->gradient)) * radius,
+                              -100, 100));
+    for (int i = 0; i < BRUME_MAX_BODIES; i++) {
+        const air_body *body = &air->bodies[i];
+        if (has_body(air->all_bodies, i) &&
+            dvec3_length(dvec3_from_floats(body->center)) - dvec3_length(dvec3_from_floats(body->half_size)) <
+                radius)
+            sum += MAX(body->density, 0);
+    }
+    return sum;
+}
+
+/* The depths between which the view passes through a box. */
+static void widen_to_box(const medium *air, const camera_frame *camera, box b, double *front, double *back) {
+    const double low[3] = {b.low.x, b.low.y, b.low.z}, high[3] = {b.high.x, b.high.y, b.high.z};
+    const pixel_rays *rays = &air->rays;
+    double from = 0, to = INFINITY;
+    for (int k = 0; k < 3; k++) {
+        const double across =
+            fabsf(rays->per_x[k]) * (double)camera->width + fabsf(rays->per_y[k]) * (double)camera->height;
+        const double rate = fabsf(rays->forward[k]) > 1e-12F ? rays->forward[k] : 1e-12;
+        const double one = (low[k] - across / 2) / rate, other = (high[k] + across / 2) / rate;
+        from = MAX(from, MIN(one, other));
+        to = MIN(to, MAX(one, other));
+    }
+    if (box_is_empty(b) || from > to)
+        return;
+    *front = MIN(*front, from);
+    *back = MAX(*back, to);
+}
+
+/* The depths between which there is anything to resolve. */
+static void find_extent(const medium *air, const camera_frame *camera, box casters, double *front,
+                        double *back) {
+    *front = INFINITY;
+    *back = 0;
+    if (camera->orthographic)
+        widen_to_box(air, camera, casters, front, back);
+    else if (!box_is_empty(casters))
+        *back = dvec3_length(box_center(casters)) + dvec3_length(box_extent(casters));
+    for (int i = 0; i < BRUME_MAX_BODIES; i++) {
+        if (!has_body(air->all_bodies, i))
+            continue;
+        const view_bounds b = view_bounds_of_body(camera, &air->bodies[i]);
+        *front = MIN(*front, MAX(b.front, 0));
+        *back = MAX(*back, b.back);
+    }
+    if (air->even_density > 0 && air->all_bodies == air->plain_bodies) {
+        const double least = MIN(MIN(air->extinction[0], air->extinction[1]), air->extinction[2]);
+        *back = MIN(*back, air->start + OPAQUE / (air->even_density * least));
+    }
+    *front = *front < *back ? *front : 0;
+}
+
+/* Each chunk is an octave of depth, at the same depths in every frame. */
+static void slice_perspective(air_slices *slices, const medium *air, double back) {
+    const double most = MAX(MAX(air->extinction[0], air->extinction[1]), air->extinction[2]);
+    double knee = 0x1p-20;
+    while (knee < 0x1p20 && (2 * knee * densest_within(air, 2 * knee) * most < FIRST_DEPTH ||
+                             ldexp(knee, MOST_CHUNKS - 1) < MIN(back, 1e9)))
+        knee *= 2;
+    *slices = (air_slices){(float)knee, SLICE_CELLS, (float)(1 / knee), CHUNK_CELLS, .count = MOST_SLICES};
+}
+
+/* Cells are a few pixels deep where the scene begins, and grow slowly. */
+static void slice_orthographic(air_slices *slices, const camera_frame *camera, double front, double back) {
+    const int chunks_per_octave = 4, octaves = 5;
+    const double diagonal =
+        dvec3_length((dvec3){camera->width / camera->focal_x, camera->height / camera->focal_y, 0});
+    const double scale = MAX(diagonal, MIN(back - front, 1e9) / (ldexp(1, octaves) - 1));
+    const double before = CLAMP(ceil(front / diagonal * SLICES_BEFORE_SCENE), 1, SLICES_BEFORE_SCENE);
+    *slices = (air_slices){(float)MAX(front, diagonal / 256), (float)before * SLICE_CELLS, (float)(1 / scale),
+                           (float)(chunks_per_octave * CHUNK_CELLS), .count = MOST_SLICES};
+}
+
+double slices_depth(const air_slices *slices, double cell) {
+    if (cell <= slices->knee_cell)
+        return slices->knee * cell / slices->knee_cell;
+    return slices->knee +
+           (power(2, (cell - slices->knee_cell) / slices->cells_per_octave) - 1) / slices->inverse_scale;
+}
+
+static int steps_for(double wanted, int most) {
+    int steps = 1;
+    while (steps < most && steps < wanted)
+        steps *= 2;
+    return steps;
+}
+
+static double finest_width(const noise_field *noise) {
+    return noise->amount > 0 ? noise->octaves[NOISE_OCTAVES - 1].width : INFINITY;
+}
+
+void slices_make(air_slices *slices, const medium *air, const camera_frame *camera, box casters) {
+    double front = 0, back = 0;
+    find_extent(air, camera, casters, &front, &back);
+    if (camera->orthographic)
+        slice_orthographic(slices, camera, front, back);
+    else
+        slice_perspective(slices, air, back);
+    for (int i = 0; i < slices->count; i++)
+        slices->depth[i] = (float)slices_depth(slices, i * SLICE_CELLS);
+    slices->depth[slices->count] = 1e18F;
+    for (int i = 0; i < slices->count; i++)
+        slices->noise_step[i] = (slices->depth[i + 1] - slices->depth[i]) / MOST_NOISE_STEPS;
+}
+
+/* Enough steps to see the finest octave that has not faded. */
+static int noise_steps(const noise_field *noise, double span) {
+    const bool faded = noise->amount == 0 || span / MOST_NOISE_STEPS >= 2 * noise->octaves[0].width;
+    return faded ? 1 : steps_for(span / finest_width(noise), MOST_NOISE_STEPS);
+}
+
+slice_plan slices_plan(const air_slices *slices, int slice, const medium *air, body_set bodies,
+                       const view_bounds *bounds) {
+    const double front = slices->depth[slice], back = slices->depth[slice + 1], span = back - front;
+    slice_plan plan = {0, noise_steps(&air->noise, span)};
+    for (; bodies; bodies &= bodies - 1) {
+        const int i = __builtin_ctzll(bodies);
+        const air_body *body = &air->bodies[i];
+        if (bounds[i].front >= back || bounds[i].back <= front)
+            continue;
+        /* A step sees one point of an edge, and one of the light that the body lets through to itself. */
+        const double by_edge = body->edge > 0 ? MIN(2 * span / body->edge, 4) : 0;
+        const int steps = MAX(steps_for(MAX(by_edge, 2 * span * body->density), SLICE_CELLS),
+                              noise_steps(&body->noise, span));
+        plan.bodies |= (body_set)1 << i;
+        plan.steps = MAX(plan.steps, steps);
+    }
+    return plan;
+}

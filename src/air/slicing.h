@@ -1,0 +1,30 @@
+/* Where a frame's rays are cut into slices, and how finely each slice is marched. */
+#pragma once
+
+#include "kernels/air/froxels.h"
+#include "scene/box.h"
+#include "scene/camera.h"
+
+/* The pixels and depths within which something lies. */
+typedef struct view_bounds {
+    double left, top, right, bottom, front, back;
+} view_bounds;
+
+/* Of the box with that centre and those three half sides, from the camera. */
+view_bounds view_bounds_of(const camera_frame *camera, dvec3 center, const dvec3 halves[3]);
+view_bounds view_bounds_of_body(const camera_frame *camera, const air_body *body);
+
+static inline bool view_bounds_touch_tile(const view_bounds *b, int32_t x, int32_t y) {
+    return b->back > 0 && b->right >= x && b->left <= x + TILE_SIZE + 1 && b->bottom >= y &&
+           b->top <= y + TILE_SIZE + 1;
+}
+
+/* `casters` is a box around the scene, from the camera, and may be empty. */
+void slices_make(air_slices *slices, const medium *air, const camera_frame *camera, box casters);
+
+/* The depth at a cell, which may have a fraction. */
+double slices_depth(const air_slices *slices, double cell);
+
+/* `bounds` are those of each body. */
+slice_plan slices_plan(const air_slices *slices, int slice, const medium *air, body_set bodies,
+                       const view_bounds *bounds);

@@ -1,0 +1,181 @@
+#include "air/settings.h"
+#include "air/state.h"
+#include "core/numeric.h"
+
+#include <stdlib.h>
+
+typedef enum rule_use {
+    RULE_POINT,
+    RULE_SPOT,
+    RULE_ROUGH /* shadows or bodies cut the integrand */
+} rule_use;
+
+bool air_is_wanted(const brume_fog *fog, const air_lights *lights, const double *mirror) {
+    return fog->atmosphere.enabled && fog->atmosphere.opacity > 0 &&
+           (fog->scattering.enabled || fog->noise.enabled || fog->body_count > 0 || lights->to_sky || mirror);
+}
+
+air_stage *air_stage_create(void) {
+    return allocate_zeroed(1, sizeof(air_stage));
+}
+
+void air_stage_destroy(air_stage *stage) {
+    if (!stage)
+        return;
+    for (size_t i = 0; i < COUNT_OF(stage->suns); i++)
+        shadow_rows_release(&stage->suns[i].rows);
+    for (size_t i = 0; i < COUNT_OF(stage->lamp_rows); i++)
+        shadow_rows_release(&stage->lamp_rows[i]);
+    free(stage->lamps.items);
+    free(stage);
+}
+
+/* The roots of Legendre's polynomial, by Newton's method. */
+static void make_rule(quadrature *rule, int count) {
+    count = MIN(count, MOST_NODES);
+    if (rule->count == count)
+        return;
+    *rule = (quadrature){.count = count};
+    double sum = 0;
+    for (int i = 0; i < count; i++) {
+        double x = -cos_degrees(180 * (i + 0.75) / (count + 0.5)), slope = 1;
+        for (int turn = 0; turn < 6; turn++) {
+            double value = x, before = 1;
+            for (int degree = 2; degree <= count; degree++) {
+                const double next = ((2 * degree - 1) * x * value - (degree - 1) * before) / degree;
+                before = value;
+                value = next;
+            }
+            slope = count * (x * value - before) / (x * x - 1);
+            x -= value / slope;
+        }
+        sum += 1 / ((1 - x * x) * slope * slope);
+        rule->nodes[i] = (float)((x + 1) / 2);
+        rule->bounds[i + 1] = (float)sum;
+    }
+}
+
+/* The phase function's peak is about 1 - |g| radians wide. */
+static void make_rules(air_stage *stage) {
+    const medium *air = &stage->air;
+    const int by_phase = (int)ceil(4 / sqrt(1 - fabsf(air->anisotropy)) + 0.5);
+    const int by_medium = air->all_bodies ? 32 : air->noise.amount > 0 ? 16 : air->layer_count > 0 ? 8 : 0;
+    make_rule(&stage->rules[RULE_POINT], MAX(by_phase, by_medium));
+    make_rule(&stage->rules[RULE_SPOT], MAX(MAX(by_phase, 10), by_medium));
+    make_rule(&stage->rules[RULE_ROUGH], MAX(MAX(2 * by_phase, 20), by_medium));
+}
+
+static bool add_sun(air_stage *stage, dvec3 direction, dvec3 color, bool shadows, size_t shadow_light) {
+    const bool of_sky = shadow_light == SHADOW_SKY;
+    if (!of_sky && dvec3_length(color) == 0)
+        return true;
+    air_sun *sun = &stage->suns[stage->sun_count++];
+    dvec3_store_floats(sun->direction, direction);
+    dvec3_store_floats(sun->color, color);
+    sun->dims_haze = of_sky;
+    sun->shadows = shadows && stage->shadows;
+    sun->shadow_light = shadow_light;
+    sun->column = sun->shadows || stage->air.shadowing > 0 || stage->air.colored ? stage->column_count++ : -1;
+    return !sun->shadows || stage->camera.orthographic ||
+           shadow_rows_start_sun(&sun->rows, shadow_light, direction, stage->shadows, &stage->camera,
+                                 &stage->slices);
+}
+
+/* A beam is narrower than a few pixels for some way from its lamp. */
+static void place_lamp(air_lamp *made, const camera_frame *camera) {
+    const lamp *light = &made->source.light;
+    const dvec3 position = dvec3_from_floats(light->position);
+    const double range = light->inverse_range_squared > 0 ? 1 / sqrt(light->inverse_range_squared) : 1e18;
+    const dvec3 halves[3] = {dvec3_scale(camera->right, range), dvec3_scale(camera->down, range),
+                             dvec3_scale(camera->forward, range)};
+    made->bounds = view_bounds_of(camera, position, halves);
+    const view_bounds spot = view_bounds_of(camera, position, (dvec3[3]){0});
+    const double cosine =
+        light->cone_scale > 0 ? CLAMP(-light->cone_offset / light->cone_scale, 0, 1 - 1e-9) : 0;
+    made->x = spot.left;
+    made->y = spot.top;
+    made->fine_radius = BLOCK_SIZE * (2 + cosine / sqrt(1 - cosine * cosine));
+}
+
+static bool add_lamp(air_stage *stage, const lamp *light, size_t number, float strength, size_t *shadowed) {
+    air_lamp made = {.source = {*light, &stage->rules[light->cone_scale > 0 ? RULE_SPOT : RULE_POINT], NULL}};
+    for (int c = 0; c < 3; c++)
+        made.source.light.color[c] *= strength;
+    place_lamp(&made, &stage->camera);
+    if (made.bounds.back <= 0 || dvec3_length(dvec3_from_floats(made.source.light.color)) == 0)
+        return true;
+    if (light->shadows && stage->shadows) {
+        made.rows = &stage->lamp_rows[(*shadowed)++];
+        made.source.shadows = &made.rows->rows;
+        made.source.rule = &stage->rules[RULE_ROUGH];
+        if (!shadow_rows_start_lamp(made.rows, SHADOW_FIRST_LAMP + number, dvec3_from_floats(light->position),
+                                    &stage->camera))
+            return false;
+    }
+    return LIST_PUSH(&stage->lamps, made);
+}
+
+static bool add_lights(air_stage *stage, const brume_sun *sun, const brume_scattering *scattering,
+                       const air_lights *lights) {
+    bool added = add_sun(stage, dvec3_from_floats(stage->to_sun),
+                         dvec3_scale(dvec3_from_floats(sun->color), (double)sun->intensity * scattering->sun),
+                         sun->shadows, SHADOW_SUN);
+    size_t shadowed = 0;
+    for (size_t i = 0; i < lights->lamp_count && added && scattering->lamps > 0; i++) {
+        const lamp *light = &lights->lamps[i];
+        added = light->directional ? add_sun(stage, dvec3_from_floats(light->position),
+                                             dvec3_scale(dvec3_from_floats(light->color), scattering->lamps),
+                                             light->shadows, SHADOW_FIRST_LAMP + i)
+                                   : add_lamp(stage, light, i, scattering->lamps, &shadowed);
+    }
+    return added;
+}
+
+/* Rays are about 1/270 of the picture's height apart. Noise and a fog's own shadow cost much more for each
+ * ray, and blur what a finer lattice would show. */
+static int lattice_shift(const air_stage *stage) {
+    const medium *air = &stage->air;
+    bool costly = air->noise.amount > 0 || air->shadowing > 0 || stage->camera.orthographic;
+    for (body_set left = air->all_bodies; left; left &= left - 1)
+        costly |= air->bodies[__builtin_ctzll(left)].noise.amount > 0;
+    const int32_t rays_down = costly ? 128 : 256, size = MIN(stage->camera.width, stage->camera.height);
+    int shift = FINEST_LATTICE;
+    while (shift < FINEST_LATTICE + 2 && size >> (shift + 1) >= rays_down)
+        shift++;
+    return shift;
+}
+
+bool air_stage_set(air_stage *stage, const kernel_set *kernels, const brume_view *view, const brume_fog *fog,
+                   const camera_frame *camera, const air_lights *lights, const double *mirror) {
+    stage->kernels = kernels;
+    stage->camera = *camera;
+    stage->shadows = lights->shadows;
+    stage->air = medium_make(fog, view, camera, mirror, stage->bodies);
+    stage->scatters = fog->scattering.enabled;
+    stage->darkest = (float)(0.002 * power(2, -view->exposure));
+    stage->lattice_shift = lattice_shift(stage);
+    stage->sun_count = stage->column_count = 0;
+    stage->lamps.count = 0;
+    dvec3_store_floats(stage->to_sun, dvec3_normalize(dvec3_from_floats(view->sun.direction)));
+    for (size_t i = 0; i < fog->body_count; i++)
+        stage->body_bounds[i] = view_bounds_of_body(camera, &stage->bodies[i]);
+    slices_make(&stage->slices, &stage->air, camera,
+                lights->shadows ? shadow_caster_bounds(lights->shadows, &AFFINE_IDENTITY) : BOX_EMPTY);
+    make_rules(stage);
+    if (lights->to_sky && lights->shadows &&
+        !add_sun(stage, dvec3_from_floats(lights->to_sky), (dvec3){0}, true, SHADOW_SKY))
+        return false;
+    return !stage->scatters || add_lights(stage, &view->sun, &fog->scattering, lights);
+}
+
+air_dimming air_stage_dimming(const air_stage *stage) {
+    if (!stage || !stage->scatters)
+        return (air_dimming){0};
+    const float *extinction = stage->air.extinction;
+    return (air_dimming){true, stage->air.shadowing > 0, {extinction[0], extinction[1], extinction[2]}};
+}
+
+void air_on_surfaces(const air_stage *stage, const float *x, const float *y, const float *depth, int count,
+                     float *density, float *sun_depth) {
+    stage->kernels->medium->sample(&stage->air, stage->to_sun, x, y, depth, count, density, sun_depth);
+}
