@@ -42,12 +42,16 @@ INLINE vi vi_lookup16(const void *table, vi index) {
     return (vi)vqtbl4q_u8(vld1q_u8_x4(table), (uint8x16_t)((index & 15) * 0x04040404 + 0x03020100));
 }
 #else
-INLINE vf vf_fma(vf a, vf b, vf c) {
+/* Each of these is four calls into libm. Inlined, they would make the kernels three times as slow to compile.
+ */
+#define CALLED static __attribute__((noinline, const, unused))
+
+CALLED vf vf_fma(vf a, vf b, vf c) {
     return (vf){__builtin_fmaf(a[0], b[0], c[0]), __builtin_fmaf(a[1], b[1], c[1]),
                 __builtin_fmaf(a[2], b[2], c[2]), __builtin_fmaf(a[3], b[3], c[3])};
 }
 
-INLINE vi vi_round(vf v) {
+CALLED vi vi_round(vf v) {
     return (vi){(int32_t)__builtin_lrintf(v[0]), (int32_t)__builtin_lrintf(v[1]),
                 (int32_t)__builtin_lrintf(v[2]), (int32_t)__builtin_lrintf(v[3])};
 }

@@ -37,7 +37,8 @@ static void number_frame(const char *pattern, int32_t frame, char name[PATH_MAX]
         snprintf(name, PATH_MAX, "%s", pattern);
 }
 
-/* The name comes from a file, so it must not be able to lead out of the folder. Without one, the number serves. */
+/* The name comes from a file, so it must not be able to lead out of the folder. Without one, the number
+ * serves. */
 static void find_stem(const char *image, int32_t frame, char stem[MAX_IMAGE_NAME + 1]) {
     for (const char *slash; (slash = strpbrk(image, "/\\"));)
         image = slash + 1;

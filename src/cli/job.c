@@ -57,8 +57,12 @@ static bool parse_input_kind(const cli_option *option, const char *text) {
 }
 
 cli_option input_kind_option(input_options *reading) {
-    return (cli_option){"as", "KIND", "model or scene: what the input is, whatever its name", parse_input_kind,
-                        &reading->kind, .expects = "model or scene"};
+    return (cli_option){"as",
+                        "KIND",
+                        "model or scene: what the input is, whatever its name",
+                        parse_input_kind,
+                        &reading->kind,
+                        .expects = "model or scene"};
 }
 
 cli_option outside_paths_option(input_options *reading) {

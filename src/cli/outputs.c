@@ -67,7 +67,8 @@ static int add_claim(claim_list *claims, const char *path, int32_t frame, bool i
     const bool has_folder = find_file_key(made.path, &made.key);
     claims->items[claims->count++] = made;
     brume_error error;
-    return (is_tried || !has_folder) && brume_file_check(path, &error) != BRUME_OK ? report_error(&error) : KEEP_GOING;
+    return (is_tried || !has_folder) && brume_file_check(path, &error) != BRUME_OK ? report_error(&error)
+                                                                                   : KEEP_GOING;
 }
 
 static int refuse_twins(claim_list *claims) {
@@ -79,8 +80,8 @@ static int refuse_twins(claim_list *claims) {
             continue;
         if (a->frame == b->frame)
             return report_failure("%s: two outputs would go to this one file", b->path);
-        return report_failure("%s: two outputs would go to this one file, in frames %d and %d", b->path, a->frame,
-                              b->frame);
+        return report_failure("%s: two outputs would go to this one file, in frames %d and %d", b->path,
+                              a->frame, b->frame);
     }
     return KEEP_GOING;
 }
@@ -124,24 +125,27 @@ static size_t quantize_depth(brume_image *depth, double scale) {
     return too_far;
 }
 
-brume_status outputs_write(const outputs *files, brume_context *context, const brume_image images[OUTPUT_COUNT],
-                           int32_t frame, size_t *too_far, brume_error *error) {
+brume_status outputs_write(const outputs *files, brume_context *context,
+                           const brume_image images[OUTPUT_COUNT], int32_t frame, size_t *too_far,
+                           brume_error *error) {
     for (output_kind kind = 0; kind < OUTPUT_COUNT; kind++) {
         char name[PATH_MAX];
         brume_image image = images[kind];
         if (kind == OUTPUT_DEPTH && outputs_quantize_depth(files))
             *too_far += quantize_depth(&image, files->depth_scale);
         if (files->paths[kind])
-            TRY(brume_image_write_as(context, output_path(files, kind, frame, name), &image, content_of(files, kind), error));
+            TRY(brume_image_write_as(context, output_path(files, kind, frame, name), &image,
+                                     content_of(files, kind), error));
     }
     return BRUME_OK;
 }
 
-brume_status outputs_encode(const outputs *files, brume_context *context, const brume_image *color, void **bytes,
-                            size_t *size, brume_error *error) {
+brume_status outputs_encode(const outputs *files, brume_context *context, const brume_image *color,
+                            void **bytes, size_t *size, brume_error *error) {
     *bytes = NULL;
     *size = (size_t)color->stride * (size_t)color->height;
     if (!*files->stream_as)
         return BRUME_OK;
-    return brume_image_encode(context, files->stream_as, color, content_of(files, OUTPUT_COLOR), bytes, size, error);
+    return brume_image_encode(context, files->stream_as, color, content_of(files, OUTPUT_COLOR), bytes, size,
+                              error);
 }

@@ -41,5 +41,6 @@ int compare_file_keys(const file_key *a, const file_key *b) {
 
 bool same_file(const char *path, const char *other) {
     file_key key, other_key;
-    return find_file_key(path, &key) && find_file_key(other, &other_key) && compare_file_keys(&key, &other_key) == 0;
+    return find_file_key(path, &key) && find_file_key(other, &other_key) &&
+           compare_file_keys(&key, &other_key) == 0;
 }

@@ -69,13 +69,14 @@ static int read_poses(attempt *now) {
     now->work.files.poses = &now->poses;
     const int32_t count = (int32_t)now->poses.count;
     if (now->last_frame >= count)
-        return report_failure("%s: its poses are frames 0 to %d, so there is no frame %d", request->poses_path, count - 1,
-                              now->last_frame);
+        return report_failure("%s: its poses are frames 0 to %d, so there is no frame %d",
+                              request->poses_path, count - 1, now->last_frame);
     if (now->last_frame == ALL_FRAMES)
         now->last_frame = count - 1;
     for (int32_t i = request->frames[0]; i <= now->last_frame; i++) {
         if (now->poses.items[i].distorts) {
-            report_note("warning: %s: the lens's distortion is left out, as in undistorted pictures", request->poses_path);
+            report_note("warning: %s: the lens's distortion is left out, as in undistorted pictures",
+                        request->poses_path);
             break;
         }
     }
@@ -92,7 +93,8 @@ static int refuse_input(const attempt *now, const char *path) {
     bool is_input = brume_document_uses_file(now->work.document, path);
     for (size_t i = 0; i < 2 && path && now->poses.files[i]; i++)
         is_input |= same_file(path, now->poses.files[i]);
-    return is_input ? report_failure("%s: the scene reads this file, so it cannot be an output", path) : KEEP_GOING;
+    return is_input ? report_failure("%s: the scene reads this file, so it cannot be an output", path)
+                    : KEEP_GOING;
 }
 
 /* A bad pose is reported, and the others go on. */
@@ -105,8 +107,8 @@ static bool has_good_pose(attempt *now, int32_t frame) {
     if (fault)
         report_failure("%s", fault);
     else if (size[0] > BRUME_MAX_IMAGE_SIZE || size[1] > BRUME_MAX_IMAGE_SIZE)
-        report_failure("%s: pose %d: its size of %dx%d passes the limit of %d; give --size", now->poses.files[0], frame,
-                       size[0], size[1], BRUME_MAX_IMAGE_SIZE);
+        report_failure("%s: pose %d: its size of %dx%d passes the limit of %d; give --size",
+                       now->poses.files[0], frame, size[0], size[1], BRUME_MAX_IMAGE_SIZE);
     else
         return true;
     now->bad_poses++;
@@ -155,7 +157,8 @@ static int plan(attempt *now, run_stats *stats) {
     stats->width = size[0];
     stats->height = size[1];
     stats->frame_count = work->frame_count * (size_t)work->repeat;
-    if (now->request->job.stats_path && !(stats->frames = calloc(stats->frame_count + 1, sizeof *stats->frames)))
+    if (now->request->job.stats_path &&
+        !(stats->frames = calloc(stats->frame_count + 1, sizeof *stats->frames)))
         return report_failure("out of memory");
     return KEEP_GOING;
 }
@@ -187,8 +190,9 @@ static int render(attempt *now) {
 
 /* Replaces *document, which may be NULL, by the one that it opens, if any. */
 static int try_request(const render_request *request, watch_list *watched, brume_document **document) {
-    attempt now = {request, watched, *document, .last_frame = request->frames[1],
-                   .work = {.keeps_document = watched, .repeat = request->job.repeat, .files = request->files}};
+    attempt now = {
+        request, watched, *document, .last_frame = request->frames[1],
+        .work = {.keeps_document = watched, .repeat = request->job.repeat, .files = request->files}};
     int status = request->poses_path ? read_poses(&now) : KEEP_GOING;
     if (status == KEEP_GOING)
         status = check_outputs(&now, now.last_frame == ALL_FRAMES ? 0 : now.last_frame);
@@ -215,8 +219,8 @@ int render_command(int argc, char **argv) {
         status = try_request(&request, request.watches ? &watched : NULL, &document);
         if (watched.count == 0) /* no change to an input could mend it */
             break;
-        report_note("%s in %.2f s; watching for changes, until Ctrl-C", status == EXIT_OK ? "rendered" : "failed",
-                    (now_ms() - start) / 1000);
+        report_note("%s in %.2f s; watching for changes, until Ctrl-C",
+                    status == EXIT_OK ? "rendered" : "failed", (now_ms() - start) / 1000);
         watch_wait(&watched);
     }
     brume_document_destroy(document);

@@ -21,8 +21,8 @@ enum {
 typedef struct lane {
     brume_context *context;
     brume_image images[OUTPUT_COUNT];
- size_t too_far; /* pixels that a depth PNG could not hold */
- double encode_ms;
+    size_t too_far; /* pixels that a depth PNG could not hold */
+    double encode_ms;
 } lane;
 
 typedef struct production {
@@ -30,7 +30,7 @@ typedef struct production {
     run_stats *stats;
     lane lanes[MAX_LANES];
     progress progress;
- bool counts_passes; /* in place of frames */
+    bool counts_passes; /* in place of frames */
     atomic_bool failed;
 
     /* Raw frames must go out in order. */
@@ -70,14 +70,16 @@ static brume_status fit_images(const outputs *files, const int32_t size[2], lane
         brume_format format;
         TRY(output_format(files, kind, &format, error));
         free(image->pixels);
-        *image = brume_image_packed(malloc((size_t)size[0] * (size_t)size[1] * brume_format_size(format)), size[0], size[1], format);
+        *image = brume_image_packed(malloc((size_t)size[0] * (size_t)size[1] * brume_format_size(format)),
+                                    size[0], size[1], format);
         if (!image->pixels)
             return FAIL(error, BRUME_ERROR_MEMORY, "out of memory for an image of %dx%d", size[0], size[1]);
     }
     return BRUME_OK;
 }
 
-static brume_status draw(production *run, const lane *own, const brume_frame *frame, size_t index, brume_error *error) {
+static brume_status draw(production *run, const lane *own, const brume_frame *frame, size_t index,
+                         brume_error *error) {
     brume_output extras[2];
     brume_target target = brume_target_defaults();
     target.color = own->images[OUTPUT_COLOR];
@@ -86,7 +88,8 @@ static brume_status draw(production *run, const lane *own, const brume_frame *fr
     if (own->images[OUTPUT_IDS].pixels)
         extras[target.output_count++] = (brume_output){BRUME_OUTPUT_IDS, .image = own->images[OUTPUT_IDS]};
     if (own->images[OUTPUT_NORMALS].pixels)
-        extras[target.output_count++] = (brume_output){BRUME_OUTPUT_NORMALS, .image = own->images[OUTPUT_NORMALS]};
+        extras[target.output_count++] =
+            (brume_output){BRUME_OUTPUT_NORMALS, .image = own->images[OUTPUT_NORMALS]};
     target.progress = run->counts_passes ? count_pass : NULL;
     target.progress_user = run;
     const size_t repeat = (size_t)run->work->repeat;
@@ -107,7 +110,8 @@ static brume_status render_frame(production *run, lane *own, size_t index, brume
     TRY(brume_document_frame(own->context, work->document, number, size[0], size[1], &frame, error));
     brume_status status = BRUME_OK;
     if (work->files.poses)
-        status = brume_camera_set_pose(&frame.view.camera, &work->files.poses->items[number], size[0], size[1], error);
+        status = brume_camera_set_pose(&frame.view.camera, &work->files.poses->items[number], size[0],
+                                       size[1], error);
     if (status == BRUME_OK)
         status = draw(run, own, &frame, index, error);
     brume_frame_release(&frame);
@@ -121,11 +125,13 @@ static void stream_frame(production *run, const lane *own, size_t index) {
     size_t size = 0;
     brume_error error;
     if (!run->failed)
-        succeeded(run, outputs_encode(&run->work->files, own->context, color, &encoded, &size, &error), &error);
+        succeeded(run, outputs_encode(&run->work->files, own->context, color, &encoded, &size, &error),
+                  &error);
     pthread_mutex_lock(&run->lock);
     while (run->turn != index)
         pthread_cond_wait(&run->turn_passed, &run->lock);
-    if (!run->failed && (fwrite(encoded ? encoded : color->pixels, 1, size, stdout) != size || fflush(stdout) != 0)) {
+    if (!run->failed &&
+        (fwrite(encoded ? encoded : color->pixels, 1, size, stdout) != size || fflush(stdout) != 0)) {
         run->failed = true;
         report_failure("standard output: %s", strerror(errno));
     }
@@ -141,13 +147,16 @@ static void produce_frame(void *user, size_t index, int32_t worker) {
     lane *own = &run->lanes[worker];
     brume_error error;
     const bool rendered = !run->failed && succeeded(run, render_frame(run, own, index, &error), &error);
-    if (work->frame_count == 1 && !work->keeps_document) { /* so that the encoder's memory does not add to the peak */
+    if (work->frame_count == 1 &&
+        !work->keeps_document) { /* so that the encoder's memory does not add to the peak */
         brume_document_destroy(work->document);
         work->document = NULL;
     }
     const double start = now_ms();
-    const bool written =
-        rendered && succeeded(run, outputs_write(&work->files, own->context, own->images, work->frames[index], &own->too_far, &error), &error);
+    const bool written = rendered && succeeded(run,
+                                               outputs_write(&work->files, own->context, own->images,
+                                                             work->frames[index], &own->too_far, &error),
+                                               &error);
     if (work->files.streams)
         stream_frame(run, own, index);
     own->encode_ms += now_ms() - start;
@@ -167,8 +176,9 @@ static void start_progress(production *run) {
     const sequence *work = run->work;
     const int32_t passes = brume_document_view(work->document, 0, 1, 1).passes;
     run->counts_passes = passes > 1 && outputs_include(&work->files, OUTPUT_COLOR);
-    run->progress = run->counts_passes ? progress_start("passes", work->frame_count * (size_t)work->repeat * (size_t)passes)
-                                       : progress_start("frames", work->frame_count);
+    run->progress = run->counts_passes
+                        ? progress_start("passes", work->frame_count * (size_t)work->repeat * (size_t)passes)
+                        : progress_start("frames", work->frame_count);
 }
 
 static void close_lanes(production *run, int32_t count) {
@@ -182,8 +192,9 @@ static void close_lanes(production *run, int32_t count) {
             free(own->images[kind].pixels);
     }
     if (too_far > 0)
-        report_note("warning: %s: %zu pixels are past the %.7g m that 16 bits hold, and are stored as 0; raise --depth-scale",
-                       files->paths[OUTPUT_DEPTH], too_far, UINT16_MAX * files->depth_scale);
+        report_note("warning: %s: %zu pixels are past the %.7g m that 16 bits hold, and are stored as 0; "
+                    "raise --depth-scale",
+                    files->paths[OUTPUT_DEPTH], too_far, UINT16_MAX * files->depth_scale);
 }
 
 /* Timing wants every thread on one frame. */
@@ -207,7 +218,8 @@ int sequence_run(sequence *work, brume_context *context, run_stats *stats) {
     brume_context *drivers = NULL; /* a thread for each lane, which counts as one of that lane's */
     bool ready = create_context(&run, lane_count, &drivers);
     for (int32_t i = 0; i < lane_count && ready; i++)
-        ready = run.lanes[i].context || create_context(&run, (threads + i) / lane_count, &run.lanes[i].context);
+        ready =
+            run.lanes[i].context || create_context(&run, (threads + i) / lane_count, &run.lanes[i].context);
     if (ready) {
         start_progress(&run);
         brume_parallel_for(drivers, work->frame_count, produce_frame, &run);

@@ -15,5 +15,6 @@ typedef LIST(watched_file) watch_list;
 /* Call it before reading the file, so that no change is missed. Fits brume_document_options.note_file. */
 void watch_file(void *list, const char *path);
 
-/* Returns once a file has changed, appeared or gone, and all have been still for a moment. Empties the list. */
+/* Returns once a file has changed, appeared or gone, and all have been still for a moment. Empties the list.
+ */
 void watch_wait(watch_list *list);

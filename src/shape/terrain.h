@@ -29,8 +29,8 @@ typedef struct terrain_options {
     float border;       /* metres over which the ground sinks to 0 at its edges; default 0, a sheer cut */
     terrain_palette palette;
 
-    /* Optional, BRUME_FORMAT_FLOAT, in place of the noise: 1 is `height`, and row 0 is at -Z. It comes last, so
-     * that all before it is plain numbers, which compare as bytes. */
+    /* Optional, BRUME_FORMAT_FLOAT, in place of the noise: 1 is `height`, and row 0 is at -Z. It comes last,
+     * so that all before it is plain numbers, which compare as bytes. */
     brume_image height_map;
 } terrain_options;
 

@@ -120,8 +120,9 @@ static brume_status read_mapping(const record_reader *in, const char *prefix, co
         const node *word = mapping->items[i], *value = mapping->items[i + 1];
         char name[MAX_NAME], inner_title[MAX_TITLE];
         const size_t length = (size_t)snprintf(name, sizeof name, "%s%s", prefix, word->text);
-        const scene_key *key =
-            length + 1 < sizeof name && !strchr(word->text, '.') ? find_key(in->type, name, value->kind == NODE_MAPPING) : NULL;
+        const scene_key *key = length + 1 < sizeof name && !strchr(word->text, '.')
+                                   ? find_key(in->type, name, value->kind == NODE_MAPPING)
+                                   : NULL;
         if (!key)
             return refuse_key(in, prefix, word);
         if (node_is_null(value))

@@ -34,14 +34,17 @@ brume_status find_lens_model(const char *name, const lens_model **found, brume_e
             return BRUME_OK;
         }
     }
-    return FAIL(error, BRUME_ERROR_UNSUPPORTED,
-                "the camera model '%.40s' is none of SIMPLE_PINHOLE, PINHOLE, SIMPLE_RADIAL, RADIAL, OPENCV and "
-                "FULL_OPENCV, which are rendered as pinholes", name);
+    return FAIL(
+        error, BRUME_ERROR_UNSUPPORTED,
+        "the camera model '%.40s' is none of SIMPLE_PINHOLE, PINHOLE, SIMPLE_RADIAL, RADIAL, OPENCV and "
+        "FULL_OPENCV, which are rendered as pinholes",
+        name);
 }
 
 static brume_status start_lines(pose_text text, line_reader *lines, brume_error *error) {
     if (strlen(text.data) != text.size)
-        return FAIL_INVALID(error, "%s: it holds zero bytes, so it is binary or UTF-16, and not text in UTF-8", text.path);
+        return FAIL_INVALID(
+            error, "%s: it holds zero bytes, so it is binary or UTF-16, and not text in UTF-8", text.path);
     const bool is_marked = bytes_start_with((const uint8_t *)text.data, text.size, UTF8_MARK);
     *lines = (line_reader){.next = text.data + (is_marked ? strlen(UTF8_MARK) : 0)};
     return BRUME_OK;
@@ -69,7 +72,8 @@ static char *take_word(char **line) {
     return word;
 }
 
-static brume_status take_numbers(char **line, const char *what, double *numbers, int count, brume_error *error) {
+static brume_status take_numbers(char **line, const char *what, double *numbers, int count,
+                                 brume_error *error) {
     for (int i = 0; i < count; i++) {
         char *word = take_word(line), *end;
         numbers[i] = platform_strtod(word, &end);
@@ -122,7 +126,8 @@ static brume_status read_lenses(pose_text text, arena *memory, lens_list *lenses
         if (take_numbers(&line, "CAMERA_ID", &made.id, 1, &fault) != BRUME_OK)
             return FAIL_INVALID(error, "%s:%zu: %s", text.path, lines.number, fault.message);
         if (lenses->count == BRUME_MAX_CAMERA_POSES)
-            return FAIL(error, BRUME_ERROR_LIMIT, "%s: the cameras pass the limit of %d", text.path, BRUME_MAX_CAMERA_POSES);
+            return FAIL(error, BRUME_ERROR_LIMIT, "%s: the cameras pass the limit of %d", text.path,
+                        BRUME_MAX_CAMERA_POSES);
         if (read_lens(line, &made.pose, &fault) != BRUME_OK) {
             error_prefix(&fault, "%s:%zu", text.path, lines.number);
             if (!(made.pose.fault = arena_adopt(memory, strdup(fault.message))))
@@ -160,7 +165,8 @@ static brume_status invert_pose(const double q[4], dvec3 t, double matrix[16], b
 }
 
 /* IMAGE_ID QW QX QY QZ TX TY TZ CAMERA_ID NAME */
-static brume_status read_image(char *line, const lens_list *lenses, brume_camera_pose *pose, brume_error *error) {
+static brume_status read_image(char *line, const lens_list *lenses, brume_camera_pose *pose,
+                               brume_error *error) {
     double numbers[9];
     TRY(take_numbers(&line, "IMAGE_ID QW QX QY QZ TX TY TZ CAMERA_ID", numbers, 9, error));
     const lens wanted = {.id = numbers[8]};
@@ -184,7 +190,8 @@ static bool lists_points(const char *line) {
     return words % 3 == 0 && !line[strspn(line, BLANKS "0123456789+-.eE")];
 }
 
-static brume_status read_images(pose_text text, const lens_list *lenses, pose_list *list, brume_error *error) {
+static brume_status read_images(pose_text text, const lens_list *lenses, pose_list *list,
+                                brume_error *error) {
     line_reader lines;
     TRY(start_lines(text, &lines, error));
     bool expects_points = false;

@@ -1,5 +1,6 @@
-/* transforms.json, as NeRF, Instant NGP and Nerfstudio write it. It goes through the scene files' parser, which
- * knows the line of each value, and does not give up on the whole file for the NaN that Python may write. */
+/* transforms.json, as NeRF, Instant NGP and Nerfstudio write it. It goes through the scene files' parser,
+ * which knows the line of each value, and does not give up on the whole file for the NaN that Python may
+ * write. */
 #include "io/document/poses/reader.h"
 
 #include "core/error.h"
@@ -16,7 +17,7 @@ typedef struct nerf_frame {
 } nerf_frame;
 
 #define ROW(key, field, kind, low, high, ...)                                                                \
-    {key, offsetof(nerf_frame, field), kind, 1, .min = (low), .max = (high), __VA_ARGS__}
+    { key, offsetof(nerf_frame, field), kind, 1, .min = (low), .max = (high), __VA_ARGS__ }
 
 /* A frame has each of these, or takes it from the top of the file. */
 static const scene_key KEYS[] = {
@@ -43,11 +44,12 @@ static const node *inherited(const node *root, const node *frame, const char *ke
 }
 
 static brume_status check_model(const node *root, const node *frame, brume_error *error) {
-    const node *model = inherited(root, frame, "camera_model"), *fisheye = inherited(root, frame, "is_fisheye");
+    const node *model = inherited(root, frame, "camera_model"),
+               *fisheye = inherited(root, frame, "is_fisheye");
     if (fisheye && strcmp(fisheye->text, "true") == 0)
         return FAIL_INVALID(error, "is_fisheye is true, and only pinhole cameras can be rendered");
     const lens_model *found;
- return model ? find_lens_model(model->text, &found, error) : BRUME_OK;
+    return model ? find_lens_model(model->text, &found, error) : BRUME_OK;
 }
 
 static brume_status read_frame(const node *root, const node *source, nerf_frame *frame, brume_error *error) {

@@ -13,7 +13,8 @@ brume_camera_pose pose_blank(brume_axes axes) {
     return (brume_camera_pose){.name = "", .axes = axes, .center = {NAN, NAN}};
 }
 
-brume_status pose_list_add(pose_list *list, brume_camera_pose pose, const brume_error *fault, brume_error *error) {
+brume_status pose_list_add(pose_list *list, brume_camera_pose pose, const brume_error *fault,
+                           brume_error *error) {
     if (list->poses.count == BRUME_MAX_CAMERA_POSES)
         return FAIL(error, BRUME_ERROR_LIMIT, "the poses pass the limit of %d", BRUME_MAX_CAMERA_POSES);
     if (!(pose.name = arena_adopt(&list->memory, strdup(pose.name))) ||
@@ -40,9 +41,10 @@ static brume_status read_text(const char *path, pose_text *text, brume_error *er
 }
 
 static brume_status refuse_binary(const char *path, brume_error *error) {
-    return FAIL(error, BRUME_ERROR_UNSUPPORTED,
-                "%s: this COLMAP model is binary; write it as text with 'colmap model_converter --output_type TXT'",
-                path);
+    return FAIL(
+        error, BRUME_ERROR_UNSUPPORTED,
+        "%s: this COLMAP model is binary; write it as text with 'colmap model_converter --output_type TXT'",
+        path);
 }
 
 /* The file that lists the poses, when `path` is its folder or another file of its model. */
@@ -78,8 +80,8 @@ static brume_status read_files(const char *path, pose_list *list, pose_text text
     if (!cameras)
         return FAIL_MEMORY(error);
     if (!exists(cameras))
-        return FAIL_INVALID(error, "%s: this is not JSON, and as a COLMAP images.txt it needs a cameras.txt beside it",
-                            path);
+        return FAIL_INVALID(
+            error, "%s: this is not JSON, and as a COLMAP images.txt it needs a cameras.txt beside it", path);
     TRY(read_text(cameras, &texts[1], error));
     return colmap_read(texts[1], texts[0], list, error);
 }
@@ -97,7 +99,8 @@ brume_status brume_camera_poses_read(const char *path, brume_camera_poses *poses
     free(texts[1].data);
     if (status == BRUME_OK && list->poses.count == 0)
         status = FAIL_INVALID(error, "%s: it lists no poses", texts[0].path);
-    *poses = (brume_camera_poses){list->poses.items, list->poses.count, {texts[0].path, texts[1].path}, .internal = list};
+    *poses = (brume_camera_poses){
+        list->poses.items, list->poses.count, {texts[0].path, texts[1].path}, .internal = list};
     if (status != BRUME_OK)
         brume_camera_poses_release(poses);
     return status;

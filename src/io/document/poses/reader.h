@@ -22,10 +22,12 @@ typedef struct pose_text {
 brume_camera_pose pose_blank(brume_axes axes);
 
 /* Appends a pose, with a copy of its name. `fault` is NULL for a good one. */
-brume_status pose_list_add(pose_list *list, brume_camera_pose pose, const brume_error *fault, brume_error *error);
+brume_status pose_list_add(pose_list *list, brume_camera_pose pose, const brume_error *fault,
+                           brume_error *error);
 void pose_list_release(pose_list *list);
 
-/* One of COLMAP's camera models, whose names Nerfstudio uses too. The principal point follows the focal lengths. */
+/* One of COLMAP's camera models, whose names Nerfstudio uses too. The principal point follows the focal
+ * lengths. */
 typedef struct lens_model {
     const char *name;
     int focal_count, distortion_count;
