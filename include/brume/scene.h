@@ -9,6 +9,9 @@
 #define BRUME_MAX_SCENE_TRIANGLES 100000000000 /* in one scene, with each instance counted */
 #define BRUME_MAX_LIGHTS 1024
 #define BRUME_MAX_SHADOWED_LIGHTS 64 /* of those, with `shadows` */
+#define BRUME_MAX_MIRRORS 8          /* distinct planes with `reflect`, in one scene */
+#define BRUME_MAX_FACTOR 1e9F        /* the size of any factor of a material */
+#define BRUME_MAX_COORDINATE 1e15    /* the size of any number of a vertex or a transform */
 
 typedef enum brume_wrap {
     BRUME_WRAP_REPEAT = 0,

@@ -1,184 +1,262 @@
 #include "kernels/shade/light.h"
 
 #include "kernels/kernels.h"
-#include "kernels/shade/lamp_falloff.h"
+#include "kernels/shade/brdf.h"
 #include "kernels/sky/sky_light_lookup.h"
 
-INLINE vf3 to_sky_frame(const lighting *light, vf3 v) {
-    const vf cosine = vf_set(light->sky_cosine);
-    return (vf3){vf_fma(v.x, cosine, v.z * -light->sky_sine), v.y,
-                 vf_fma(v.z, cosine, v.x * light->sky_sine)};
+static void orient(const lighting *light, surface_batch *batch, incident_light *in) {
+    const pixel_rays rays = light->rays;
+    const vf3 forward = vf3_set(rays.forward), to_sun = vf3_set(light->sun_direction);
+    for (int at = 0, count = batch->count; at < count; at += LANES) {
+        const vf3 normal = vf3_normalize(vf3_load(batch->normal[0] + at, BATCH_PLANE));
+        vf3_store(batch->normal[0] + at, BATCH_PLANE, normal);
+        vf_store(in->sun_facing + at, facing_of(batch, at, vf3_dot(normal, to_sun)));
+        if (light->model != SHADING_PBR)
+            continue;
+        const vf3 ray = rays.orthographic
+                            ? forward
+                            : ray_side(&rays, vf_load(batch->x + at), vf_load(batch->y + at), forward);
+        vf3_store(in->to_eye[0] + at, BATCH_PLANE, vf3_scale(ray, -vf_inverse_sqrt(vf3_dot(ray, ray))));
+    }
 }
 
-INLINE vf3 diffuse_ambient(const lighting *light, vf3 normal) {
+INLINE vf3 to_sky_frame(const lighting *light, vf3 v) {
+    if (!light->sky_is_turned)
+        return v;
+    return (vf3){vf3_dot(v, vf3_set(light->sky_axes[0])), vf3_dot(v, vf3_set(light->sky_axes[1])),
+                 vf3_dot(v, vf3_set(light->sky_axes[2]))};
+}
+
+/* The share of the sky's light that maps and the scene leave. */
+INLINE vf3 occlude(const surface_batch *batch, const incident_light *in, int at, vf3 light) {
+    if (batch->features & FEATURE_OCCLUSION)
+        light = vf3_scale(light, vf_load(batch->occlusion + at));
+    return in->has_sky_visibility ? vf3_scale(light, vf_load(in->sky_visibility + at)) : light;
+}
+
+INLINE vf3 irradiance(const lighting *light, vf3 normal) {
     const vf3 level = vf3_set(light->ambient);
     return light->sky ? vf3_mul(level, sky_irradiance(light->sky, to_sky_frame(light, normal))) : level;
 }
 
-INLINE vf sun_share(const lighting *light, const surface_batch *batch, int at, vf3 normal) {
-    const vf facing = vf_max(vf3_dot(normal, vf3_set(light->sun_direction)), vf_set(0));
-    return light->shadows ? facing * vf_load(batch->sunlit + at) : facing;
+/* What of the sky's light on the back shows on the front. */
+INLINE vf3 irradiance_through(const lighting *light, const surface_batch *batch, int at, vf3 normal) {
+    return vf3_scale(irradiance(light, vf3_scale(normal, vf_set(-1))), vf_load(batch->translucency + at));
 }
 
-INLINE vf3 lambert(const lighting *light, const surface_batch *batch, int at, vf3 albedo, vf3 normal) {
-    return vf3_mul(albedo, vf3_fma(vf3_set(light->sun_color), sun_share(light, batch, at, normal),
-                                   diffuse_ambient(light, normal)));
+/* In the sky's frame. A rough surface's lobe leans toward its normal. */
+INLINE vf3 lobe_direction(const lighting *light, vf3 normal, vf3 to_eye, vf roughness) {
+    const vf alpha = alpha_of(roughness);
+    return to_sky_frame(light, vf3_mix(mirror_direction(normal, to_eye), normal, alpha * alpha));
 }
 
-typedef struct surface {
-    vf3 normal, to_eye, diffuse, specular; /* specular is the reflectance head on */
-    vf roughness, alpha, facing_eye;
-} surface;
-
-/* pi times the BRDF of glTF 2.0's appendix B: GGX and Schlick's Fresnel term over Lambert, with Hammon's
- * (2017) form of the height-correlated visibility. */
-INLINE vf3 reflectance(const surface *s, vf3 to_light) {
-    const vf3 half = vf3_normalize(vf3_add(to_light, s->to_eye)), across = vf3_cross(s->normal, half);
-    const vf peak = vf3_dot(s->normal, half) * s->alpha;
-    const vf spread = vf_max(vf_fma(peak, peak, vf3_dot(across, across)),
-                             vf_set(1e-7F)); /* |n x h|^2 keeps the digits that 1 - (n.h)^2 loses */
-    const vf facing = vf_max(vf3_dot(s->normal, to_light), vf_set(0));
-    const vf masking = vf_mix(facing * s->facing_eye * 2, facing + s->facing_eye, s->alpha);
-    const vf lobe = s->alpha * s->alpha * 0.5F / (spread * spread * masking);
-
-    const vf grazing = 1 - vf_saturate(vf3_dot(s->to_eye, half)), squared = grazing * grazing,
-             fresnel = squared * squared * grazing;
-    const vf3 white = {vf_set(1), vf_set(1), vf_set(1)};
-    return vf3_fma(vf3_mix(s->specular, white, fresnel), lobe,
-                   vf3_scale(s->diffuse, vf_fma(fresnel, vf_set(-0.96F), vf_set(0.96F))));
+/* The rough reflection of a non-metal is so faint that the sky's harmonics have all of it that shows. */
+INLINE vf3 sky_around(const sky_light *sky, vf3 direction, vf roughness, vm matte) {
+    if (vm_all(matte))
+        return sky_matte_reflection(sky, direction, roughness);
+    const vf3 detailed = sky_reflection(sky, direction, roughness);
+    return vm_any(matte) ? vf3_select(matte, sky_matte_reflection(sky, direction, roughness), detailed)
+                         : detailed;
 }
 
-/* The split sum, with Karis's (2014) fit of its second half; (1 - n.v)^6 stands for his exponential. */
-INLINE vf3 ambient_light(const lighting *light, const surface *s, vf3 reflected) {
-    const vf smooth = 1 - s->roughness, away = 1 - s->facing_eye, cubed = away * away * away;
-    const vf rise = vf_fma(vf_min(smooth * smooth, cubed * cubed), smooth,
-                           vf_fma(s->roughness, vf_set(-0.0275F), vf_set(0.0425F))) *
-                    1.04F;
-    const vf scale = vf_fma(s->roughness, vf_set(-0.572F), vf_set(1.04F)) - rise;
-    const vf bias = vf_max(vf_fma(s->roughness, vf_set(0.022F), rise - 0.04F), vf_set(0));
-    const vf3 mirrored = vf3_fma(s->specular, scale, (vf3){bias, bias, bias});
-
-    const vf entering = 1 - vf_fma(scale, vf_set(0.04F), bias);
-    return vf3_fma(vf3_mul(s->diffuse, diffuse_ambient(light, s->normal)), entering,
-                   vf3_mul(mirrored, vf3_mul(vf3_set(light->ambient), reflected)));
-}
-
-static void add_lamps(const lighting *light, const surface *s, const vf3 *position, vf3 *sum) {
-    for (size_t i = 0; i < light->lamp_count; i++) {
-        const lamp *l = &light->lamps[i];
-        vf3 to_light = vf3_set(l->position);
-        vf share = vf_set(1);
-        if (!l->directional) {
-            to_light = vf3_sub(to_light, *position);
-            const vf squared = vf_max(vf3_dot(to_light, to_light), vf_set(1e-8F));
-            const vf inverse = vf_inverse_sqrt(squared);
-            to_light = vf3_scale(to_light, inverse);
-            share = lamp_range_fade(l, squared) * lamp_cone(l, to_light) * inverse * inverse;
+static void reflect_sky(const lighting *light, const surface_batch *batch, incident_light *in) {
+    const int count = batch->count;
+    for (int at = 0; light->sky && at < count; at += LANES)
+        vf3_store(in->reflected[0] + at, BATCH_PLANE,
+                  lobe_direction(light, vf3_load(batch->normal[0] + at, BATCH_PLANE),
+                                 vf3_load(in->to_eye[0] + at, BATCH_PLANE), vf_load(batch->roughness + at)));
+    for (int at = 0; at < count; at += LANES) {
+        vf3 color = vf3_set(light->ambient);
+        if (light->sky) {
+            const vf roughness = vf_load(batch->roughness + at);
+            vm matte = vm_and(vf_le(vf_set(MATTE_ROUGHNESS), roughness),
+                              vf_eq(vf_load(batch->metallic + at), vf_set(0)));
+            if (batch->features & FEATURE_SPECULAR)
+                matte =
+                    vm_and(matte, vf_le(vf3_greatest(vf3_load(batch->specular_color[0] + at, BATCH_PLANE)),
+                                        vf_set(0.05F)));
+            color = vf3_mul(color, sky_around(light->sky, vf3_load(in->reflected[0] + at, BATCH_PLANE),
+                                              roughness, matte));
         }
-        share *= vf3_dot(s->normal, to_light);
-        const vm reached = vf_lt(vf_set(0), share);
-        if (vm_any(reached))
-            *sum = vf3_select(
-                reached, vf3_fma(vf3_mul(reflectance(s, to_light), vf3_set(l->color)), share, *sum), *sum);
+        vf3_store(in->reflected[0] + at, BATCH_PLANE, occlude(batch, in, at, color));
     }
 }
 
-INLINE void store_color(const surface_batch *batch, int at, vf3 lit) {
-    const vf3 color = vf3_select(vf_lt(vf_set(0), vf_load(batch->lit + at)), lit,
-                                 vf3_load(batch->albedo[0] + at, BATCH_PLANE));
+static bool find_mirror(const lighting *light, const float plane[4], const surface_batch *batch,
+                        const incident_light *in, mirror_fragments *found) {
+    bool any = false;
+    const vf3 facing = vf3_set(plane);
+    for (int at = 0; at < batch->count; at += LANES) {
+        const vf3 point = ray_point(&light->rays, vf_load(batch->x + at), vf_load(batch->y + at),
+                                    vf_load(batch->depth + at));
+        const vf slack =
+            vf_fma(vf_sqrt(vf3_dot(point, point)), vf_set(1e-4F), vf_set(__builtin_fabsf(plane[3]) * 2e-3F));
+        const vm on = vm_and(vf_lt(vf_set(0), vf_load(batch->mirror + at)),
+                             vf_le(vf_abs(vf3_dot(point, facing) + plane[3]), slack));
+        vf_store(found->on_mirror + at, vf_select(on, vf_set(1), vf_set(0)));
+        vf3_store(found->direction[0] + at, BATCH_PLANE,
+                  mirror_direction(vf3_load(batch->normal[0] + at, BATCH_PLANE),
+                                   vf3_load(in->to_eye[0] + at, BATCH_PLANE)));
+        any |= vm_any(on);
+    }
+    return any;
+}
+
+static void reflect_mirror(const mirror_fragments *found, int count, incident_light *in) {
+    for (int at = 0; at < count; at += LANES)
+        vf3_store(in->reflected[0] + at, BATCH_PLANE,
+                  vf3_select(vf_lt(vf_set(0), vf_load(found->on_mirror + at)),
+                             vf3_load(found->color[0] + at, BATCH_PLANE),
+                             vf3_load(in->reflected[0] + at, BATCH_PLANE)));
+}
+
+/* A surface reflects head_on * scale + grazing * bias of an even sky. */
+typedef struct split_sum {
+    vf scale, bias;
+} split_sum;
+
+/* Karis's (2014) fit; (1 - n.v)^6 stands for his exponential. Where the scene itself is seen in a smooth
+ * surface or through it, that gives way to Schlick's term, which it misses by a fifth. */
+INLINE split_sum split_sum_of(const surface_batch *batch, int at, const microfacets *m, uint32_t layers) {
+    const vf smooth = 1 - m->roughness, away = 1 - m->facing_eye, cubed = away * away * away;
+    const vf rise = vf_fma(vf_min(smooth * smooth, cubed * cubed), smooth,
+                           vf_fma(m->roughness, vf_set(-0.0275F), vf_set(0.0425F))) *
+                    1.04F;
+    const split_sum fit = {vf_fma(m->roughness, vf_set(-0.572F), vf_set(1.04F)) - rise,
+                           vf_max(vf_fma(m->roughness, vf_set(0.022F), rise - 0.04F), vf_set(0))};
+    if (!(layers & (FEATURE_MIRROR | FEATURE_TRANSMISSION)))
+        return fit;
+    vf exact = layers & FEATURE_MIRROR ? vf_load(batch->mirror + at) : vf_set(0);
+    if (layers & FEATURE_TRANSMISSION)
+        exact = vf_max(exact, vf_load(batch->transmission + at));
+    exact *= vf_saturate(1 - m->alpha * 16);
+    const vf schlick = fifth_power(away);
+    return (split_sum){vf_mix(fit.scale, 1 - schlick, exact), vf_mix(fit.bias, schlick, exact)};
+}
+
+/* The share of an even light that passes the non-metal's interface. */
+INLINE vf entering(const surface *s, split_sum split) {
+    return 1 - vf_fma(s->dielectric[0], split.scale, s->dielectric[1] * split.bias);
+}
+
+INLINE vf3 coat_reflection(const lighting *light, const incident_light *in, int at, const microfacets *coat) {
+    const vf3 level = vf3_set(light->ambient), to_eye = vf3_load(in->to_eye[0] + at, BATCH_PLANE);
+    if (!light->sky)
+        return level;
+    return vf3_mul(level,
+                   sky_reflection(light->sky, lobe_direction(light, coat->normal, to_eye, coat->roughness),
+                                  coat->roughness));
+}
+
+/* All but the sun and the lamps. */
+INLINE vf3 ambient_light(const lighting *light, const surface_batch *batch, const incident_light *in, int at,
+                         uint32_t layers) {
+    const surface s = surface_at(batch, in, at, layers);
+    const split_sum split = split_sum_of(batch, at, &s.base, layers);
+    const vf3 front = irradiance(light, s.base.normal);
+    vf3 diffused = vf3_scale(front, entering(&s, split));
+    if (batch->features & FEATURE_TRANSLUCENCY)
+        diffused = vf3_add(diffused, irradiance_through(light, batch, at, s.base.normal));
+    vf3 sum = vf3_multiply_add(vf3_fma(s.head_on, split.scale, vf3_splat(s.grazing * split.bias)),
+                               vf3_load(in->reflected[0] + at, BATCH_PLANE),
+                               vf3_mul(s.diffuse, occlude(batch, in, at, diffused)));
+    if (layers & FEATURE_SHEEN)
+        sum = vf3_fma(vf3_mul(s.sheen, occlude(batch, in, at, front)), s.sheen_albedo,
+                      vf3_scale(sum, under_sheen(&s)));
+    if (batch->features & FEATURE_EMISSIVE)
+        sum = vf3_add(sum, vf3_load(batch->emissive[0] + at, BATCH_PLANE));
+    if (layers & FEATURE_CLEARCOAT)
+        sum = vf3_mix(sum, occlude(batch, in, at, coat_reflection(light, in, at, &s.coat)), s.coat_share);
+    return sum;
+}
+
+INLINE vf3 sunlight(const lighting *light, const incident_light *in, int at, vf unshadowed) {
+    const vf3 color = vf3_scale(vf3_set(light->sun_color), unshadowed);
+    return in->has_sun_optical_depth
+               ? vf3_mul(color, air_transmittance(in, vf_load(in->sun_optical_depth + at)))
+               : color;
+}
+
+INLINE vf sun_visibility(const incident_light *in, int at) {
+    return in->has_sun_visibility ? vf_load(in->sun_visibility + at) : vf_set(1);
+}
+
+INLINE void store_color(const surface_batch *batch, int at, vf3 color) {
+    if (batch->features & FEATURE_UNLIT)
+        color = vf3_select(vf_lt(vf_set(0), vf_load(batch->lit + at)), color,
+                           vf3_load(batch->albedo[0] + at, BATCH_PLANE));
     const float brightest = 1e18F; /* no input, however wild, makes a NaN or an infinity downstream */
     vf3_store(batch->color + at, TILE_PLANE,
               (vf3){vf_clamp(color.x, 0, brightest), vf_clamp(color.y, 0, brightest),
                     vf_clamp(color.z, 0, brightest)});
 }
 
-INLINE vf alpha_of(vf roughness) {
-    return vf_max(roughness * roughness, vf_set(0.005F)); /* a point's reflection in a mirror would vanish */
+/* Blending multiplies a colour by its alpha, so glass's own light is divided by that first. */
+INLINE vf3 let_through(const surface_batch *batch, const incident_light *in, int at, vf3 color,
+                       uint32_t layers) {
+    const surface s = surface_at(batch, in, at, layers);
+    vf passing = entering(&s, split_sum_of(batch, at, &s.base, layers));
+    if (layers & FEATURE_SHEEN)
+        passing *= under_sheen(&s);
+    if (layers & FEATURE_CLEARCOAT)
+        passing *= 1 - s.coat_share;
+    const vf3 passed = vf3_scale(s.transmitted, passing);
+    const vf stopped = vf_clamp(1 - (passed.x + passed.y + passed.z) * (1.0F / 3), 0x1p-10F, 1);
+    vf_store(batch->alpha + at, vf_load(batch->alpha + at) * stopped);
+    return vf3_scale(color, 1 / stopped);
 }
 
-/* What a vector of surfaces keeps from one of pbr's loops to the next. */
-typedef struct progress {
-    vf3 normal, to_eye;
-    vf3 carried; /* the direction that it mirrors, then the sky there, then the sum of its light */
-} progress;
-
-INLINE surface surface_at(const surface_batch *batch, int at, const progress *p) {
-    const vf3 albedo = vf3_load(batch->albedo[0] + at, BATCH_PLANE);
-    const vf metallic = vf_load(batch->metallic + at), roughness = vf_load(batch->roughness + at);
-    return (surface){.normal = p->normal,
-                     .to_eye = p->to_eye,
-                     .diffuse = vf3_scale(albedo, 1 - metallic),
-                     .specular =
-                         vf3_mix((vf3){vf_set(0.04F), vf_set(0.04F), vf_set(0.04F)}, albedo, metallic),
-                     .roughness = roughness,
-                     .alpha = alpha_of(roughness),
-                     .facing_eye = vf_clamp(vf_abs(vf3_dot(p->normal, p->to_eye)), 1e-4F, 1)};
-}
-
-static void shade_pbr(const lighting *light, const surface_batch *batch) {
-    progress vectors[BATCH / LANES], *p = vectors;
+INLINE void shade_pbr(const lighting *light, const surface_batch *batch, const incident_light *in,
+                      uint32_t layers) {
+    vf3 sums[BATCH / LANES];
     const int count = batch->count;
-    for (int at = 0; at < count; at += LANES, p++) {
-        const vf3 forward = vf3_set(light->rays.forward),
-                  normal = vf3_normalize(vf3_load(batch->normal[0] + at, BATCH_PLANE));
-        const vf3 to_eye =
-            vf3_scale(light->rays.orthographic ? forward
-                                               : vf3_normalize(ray_side(&light->rays, vf_load(batch->x + at),
-                                                                        vf_load(batch->y + at), forward)),
-                      vf_set(-1));
-        const vf3 mirror = vf3_sub(vf3_scale(normal, vf3_dot(normal, to_eye) * 2), to_eye);
-        const vf alpha = alpha_of(vf_load(batch->roughness + at));
-        p->normal = normal;
-        p->to_eye = to_eye;
-        p->carried = to_sky_frame(light, vf3_mix(mirror, normal, alpha * alpha));
-    }
-    p = vectors;
-    for (int at = 0; at < count; at += LANES, p++)
-        p->carried = light->sky ? sky_reflection(light->sky, p->carried, vf_load(batch->roughness + at))
-                                : (vf3){vf_set(1), vf_set(1), vf_set(1)};
-    p = vectors;
-    for (int at = 0; at < count; at += LANES, p++) {
-        const surface s = surface_at(batch, at, p);
-        p->carried = vf3_fma(ambient_light(light, &s, p->carried), vf_load(batch->occlusion + at),
-                             vf3_load(batch->emissive[0] + at, BATCH_PLANE));
-    }
-    p = vectors;
-    for (int at = 0; at < count && light->lamp_count > 0; at += LANES, p++) {
-        const surface s = surface_at(batch, at, p);
-        const vf3 position = ray_point(&light->rays, vf_load(batch->x + at), vf_load(batch->y + at),
-                                       vf_load(batch->depth + at));
-        add_lamps(light, &s, &position, &p->carried);
-    }
-    p = vectors;
-    for (int at = 0; at < count; at += LANES, p++) {
-        const vf share = sun_share(light, batch, at, p->normal);
-        const vm sunny = vf_lt(vf_set(0), share);
-        vf3 sum = p->carried;
+    const bool translucent = batch->features & FEATURE_TRANSLUCENCY;
+    for (int at = 0; at < count; at += LANES)
+        sums[at / LANES] = ambient_light(light, batch, in, at, layers);
+    for (int at = 0; at < count; at += LANES) {
+        vf3 sum = sums[at / LANES];
+        if (in->has_lamp_light)
+            sum = vf3_add(sum, vf3_load(in->lamp_light[0] + at, BATCH_PLANE));
+        const vf facing = vf_load(in->sun_facing + at), unshadowed = sun_visibility(in, at);
+        const vm sunny = vf_lt(vf_set(0), vf_abs(facing) * unshadowed);
         if (vm_any(sunny)) {
-            const surface s = surface_at(batch, at, p);
-            sum = vf3_select(
-                sunny,
-                vf3_fma(vf3_mul(reflectance(&s, vf3_set(light->sun_direction)), vf3_set(light->sun_color)),
-                        share, sum),
-                sum);
+            const surface s = surface_at(batch, in, at, layers);
+            const vf3 share = scattered(&s, vf3_set(light->sun_direction), facing, vf_set(light->sun_radius),
+                                        layers, translucent);
+            sum = vf3_select(sunny, vf3_multiply_add(share, sunlight(light, in, at, unshadowed), sum), sum);
         }
-        store_color(batch, at, sum);
+        store_color(batch, at, layers & FEATURE_TRANSMISSION ? let_through(batch, in, at, sum, layers) : sum);
     }
 }
 
-static void shade(const lighting *light, const surface_batch *batch) {
-    if (light->model == SHADING_PBR) {
-        shade_pbr(light, batch);
-        return;
-    }
-    for (int at = 0; at < batch->count; at += LANES) {
-        const vf3 albedo = vf3_load(batch->albedo[0] + at, BATCH_PLANE);
-        store_color(batch, at,
-                    light->model == SHADING_UNLIT
-                        ? albedo
-                        : lambert(light, batch, at, albedo,
-                                  vf3_normalize(vf3_load(batch->normal[0] + at, BATCH_PLANE))));
+static __attribute__((noinline)) void shade_layered(const lighting *light, const surface_batch *batch,
+                                                    const incident_light *in) {
+    shade_pbr(light, batch, in, batch->features & LAYERED_FEATURES);
+}
+
+INLINE vf3 lambert_light(const lighting *light, const surface_batch *batch, const incident_light *in,
+                         int at) {
+    const vf3 normal = vf3_load(batch->normal[0] + at, BATCH_PLANE);
+    vf3 ambient = irradiance(light, normal);
+    if (batch->features & FEATURE_TRANSLUCENCY)
+        ambient = vf3_add(ambient, irradiance_through(light, batch, at, normal));
+    return vf3_fma(sunlight(light, in, at, sun_visibility(in, at)), vf_abs(vf_load(in->sun_facing + at)),
+                   occlude(batch, in, at, ambient));
+}
+
+static void shade(const lighting *light, const surface_batch *batch, const incident_light *in) {
+    if (batch->features & LAYERED_FEATURES) {
+        shade_layered(light, batch, in);
+    } else if (light->model == SHADING_PBR) {
+        shade_pbr(light, batch, in, 0);
+    } else {
+        for (int at = 0; at < batch->count; at += LANES) {
+            const vf3 albedo = vf3_load(batch->albedo[0] + at, BATCH_PLANE);
+            store_color(batch, at,
+                        light->model == SHADING_UNLIT ? albedo
+                                                      : vf3_mul(albedo, lambert_light(light, batch, in, at)));
+        }
     }
 }
 
-const light_kernels FOR_ISA(light_kernels) = {shade};
+const light_kernels FOR_ISA(light_kernels) = {orient, reflect_sky, find_mirror, reflect_mirror, shade};

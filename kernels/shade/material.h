@@ -54,12 +54,56 @@ enum {
     MAP_NORMAL,
     MAP_OCCLUSION,
     MAP_EMISSIVE,
-    MAP_COUNT
+    MAP_SPECULAR,
+    MAP_SPECULAR_COLOR,
+    MAP_TRANSMISSION,
+    MAP_CLEARCOAT,
+    MAP_CLEARCOAT_ROUGHNESS,
+    MAP_CLEARCOAT_NORMAL,
+    MAP_SHEEN_COLOR,
+    MAP_SHEEN_ROUGHNESS,
+    MAP_KINDS
 };
 
+/* What a material has beyond colour, metalness and roughness. Pixels pay only for what is in their batch. */
+enum {
+    FEATURE_UNLIT = 1 << 0,
+    FEATURE_TRANSLUCENCY = 1 << 1,
+    FEATURE_EMISSIVE = 1 << 2,
+    FEATURE_OCCLUSION = 1 << 3,
+    FEATURE_MIRROR = 1 << 4,
+    FEATURE_POLISH = 1 << 5,   /* so smooth that it shows a light's disc */
+    FEATURE_SPECULAR = 1 << 6, /* or another index of refraction */
+    FEATURE_TRANSMISSION = 1 << 7,
+    FEATURE_CLEARCOAT = 1 << 8,
+    FEATURE_SHEEN = 1 << 9,
+
+    LAMBERT_FEATURES = FEATURE_UNLIT | FEATURE_TRANSLUCENCY,
+    /* Those that change the BRDF, and take its slower form. */
+    LAYERED_FEATURES = FEATURE_MIRROR | FEATURE_POLISH | FEATURE_SPECULAR | FEATURE_TRANSMISSION |
+                       FEATURE_CLEARCOAT | FEATURE_SHEEN,
+};
+
+/* GGX's alpha is never less, or a light's reflection in a curved mirror would fall between the pixels. */
+#define LEAST_ALPHA 0.005F
+
+typedef struct wave_data {
+    float height, length, wind[3];
+} wave_data;
+
 typedef struct material_data {
-    map_data maps[MAP_COUNT];
-    float emissive[3];
+    uint32_t features;
+    bool uses_second_uv;
     float metallic, roughness, normal_scale, occlusion_strength, lightmap_intensity, alpha_cutoff;
-    bool unlit, uses_second_uv;
+    float emissive[3], translucency;
+    wave_data waves;
+
+    float specular, specular_color[3]; /* the colour is times the reflectance that the ior gives */
+    float transmission;
+    /* Glass is always drawn as blended, with its alpha multiplied by this: see material_opacity(). */
+    float glass_opacity;
+    alpha_mode glass_alpha_mode;
+    float clearcoat, clearcoat_roughness, clearcoat_normal_scale;
+    float sheen_color[3], sheen_roughness;
+    map_data maps[MAP_KINDS];
 } material_data;

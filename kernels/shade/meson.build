@@ -1,6 +1,9 @@
 kernel_sources += files(
+  'lamps.c',
   'light.c',
+  'material_run.c',
   'record.c',
   'surface.c',
   'texture.c',
+  'waves.c',
 )

@@ -50,6 +50,34 @@ INLINE void find_triangle(const visibility *tile, uint32_t id, triangle *t) {
     t->edges[1] = p[2] - p[0];
 }
 
+/* The same planes in double, from the instance's own transform. */
+static void store_precise_planes(const visibility *tile, const triangle *t, triangle_record *out) {
+    const raster_view *view = tile->view;
+    const double(*transform)[4] = t->draw->instance->transform;
+    double h[3][3] = {{0}};
+    for (int k = 0; k < 3; k++) {
+        const quad own = k ? t->edges[k - 1] : t->corner;
+        for (int i = 0; i < 3; i++) {
+            const double world = transform[i][0] * own[0] + transform[i][1] * own[1] +
+                                 transform[i][2] * own[2] + (k ? 0 : transform[i][3] - view->position[i]);
+            for (int axis = 0; axis < 3; axis++)
+                h[k][axis] += view->axes[axis][i] * world;
+        }
+        h[k][0] += ((double)view->center_x - tile->x) * h[k][2];
+        h[k][1] += ((double)view->center_y - tile->y) * h[k][2];
+    }
+    double determinant = 0;
+    for (int k = 0; k < 3; k++) {
+        const double *a = h[(k + 1) % 3], *b = h[(k + 2) % 3];
+        for (int i = 0; i < 3; i++) {
+            const double term = a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
+            out->planes[k][i] = (float)term;
+            determinant += k ? 0 : term * h[0][i];
+        }
+    }
+    out->planes[0][3] = (float)determinant;
+}
+
 /* From edges and not from vertices, which keeps the precision of small, distant triangles. */
 INLINE void store_planes(const visibility *tile, const triangle *t, triangle_record *out) {
     const raster_view *view = tile->view;
@@ -62,11 +90,23 @@ INLINE void store_planes(const visibility *tile, const triangle *t, triangle_rec
         z[k] = __builtin_shufflevector(projected[k], projected[k], 2, 2, 2, 2);
         h[k] = view->orthographic ? projected[k] * (quad){1, 1, 0, 0} : projected[k] + shift * z[k];
     }
-    if (view->orthographic)
+    const quad area = cross(h[1], h[2]);
+    if (view->orthographic) {
         h[0] += shift + (quad){0, 0, 1, 0};
-    quad_store(out->planes[0], with_last(cross(h[1], h[2]), z[0]));
+    } else {
+        const float lesser = z[1][0] < z[2][0] ? z[1][0] : z[2][0],
+                    greater = z[1][0] > z[2][0] ? z[1][0] : z[2][0];
+        const quad terms = area * h[0];
+        z[1][3] = z[0][0] + (lesser < 0 ? lesser : 0);
+        z[2][3] = z[0][0] + (greater > 0 ? greater : 0);
+        z[0][3] = terms[0] + terms[1] + terms[2];
+    }
+    quad_store(out->planes[0], with_last(area, z[0]));
     quad_store(out->planes[1], with_last(cross(h[2], h[0]), z[1]));
     quad_store(out->planes[2], with_last(cross(h[0], h[1]), z[2]));
+    /* A triangle that runs from near the eye into the distance has lost the digits of its near end. */
+    if (!view->orthographic && z[2][3] > 16 * z[1][3])
+        store_precise_planes(tile, t, out);
 }
 
 INLINE quad vertex_quad(const triangle *t, int vertex, ptrdiff_t group) {
@@ -121,7 +161,7 @@ static void store_tangents(const triangle *t, const map_data *map, triangle_reco
     store_attribute(out, QUAD_TANGENT, tangents);
 }
 
-INLINE void build_record(const visibility *tile, const triangle *t, shading_model model, bool shadows,
+INLINE void build_record(const visibility *tile, const triangle *t, shading_model model, bool face_normals,
                          triangle_record *out) {
     const instance_data *instance = t->draw->instance;
     const material_data *material = &tile->materials[instance->material];
@@ -129,7 +169,7 @@ INLINE void build_record(const visibility *tile, const triangle *t, shading_mode
     store_planes(tile, t, out);
 
     quad face = {0};
-    if (lit && (shadows || flat))
+    if (lit && (face_normals || flat))
         face = normalize(apply(instance->normal_matrix, cross(t->edges[0], t->edges[1]))) * t->side;
     quad_store((char *)out + offsetof(triangle_record, face_normal), face);
     out->material = instance->material;
@@ -152,14 +192,18 @@ INLINE void build_record(const visibility *tile, const triangle *t, shading_mode
                         (quad[]){second_uv_quad(t, 0) * scale, second_uv_quad(t, 1) * scale,
                                  second_uv_quad(t, 2) * scale});
     }
-    if (model == SHADING_PBR && material->maps[MAP_NORMAL].texture)
+    if (model != SHADING_PBR)
+        return;
+    if (material->maps[MAP_NORMAL].texture)
         store_tangents(t, &material->maps[MAP_NORMAL], out);
+    else if (material->features & FEATURE_CLEARCOAT && material->maps[MAP_CLEARCOAT_NORMAL].texture)
+        store_tangents(t, &material->maps[MAP_CLEARCOAT_NORMAL], out);
 }
 
 /* Finding a triangle is a chain of loads. In a loop of its own, many of those chains are under way at once.
  */
-static void build(const visibility *tile, const uint32_t *ids, int count, shading_model model, bool shadows,
-                  triangle_record *records) {
+static void build(const visibility *tile, const uint32_t *ids, int count, shading_model model,
+                  bool face_normals, triangle_record *records) {
     enum {
         AT_ONCE = 32
     };
@@ -169,7 +213,7 @@ static void build(const visibility *tile, const uint32_t *ids, int count, shadin
         for (int i = 0; i < now; i++)
             find_triangle(tile, ids[first + i], &found[i]);
         for (int i = 0; i < now; i++)
-            build_record(tile, &found[i], model, shadows, &records[first + i]);
+            build_record(tile, &found[i], model, face_normals, &records[first + i]);
     }
 }
 

@@ -1,6 +1,7 @@
 /* From triangles to what their materials are like at each pixel. */
 #pragma once
 
+#include "kernels/rays.h"
 #include "kernels/shade/record.h"
 
 enum {
@@ -19,12 +20,23 @@ typedef struct surface_batch {
     alignas(64) float x[BATCH_PLANE]; /* in the image */
     float y[BATCH_PLANE];
     float albedo[3][BATCH_PLANE];
-    float normal[3][BATCH_PLANE];      /* of any length */
-    float lit[BATCH_PLANE];            /* 0 for an unlit material */
-    float face_normal[3][BATCH_PLANE]; /* for shadows alone, like the next */
-    float sunlit[BATCH_PLANE];
-    float roughness[BATCH_PLANE], metallic[BATCH_PLANE], occlusion[BATCH_PLANE]; /* these for pbr alone */
+    float normal[3][BATCH_PLANE];                        /* of any length, until lighting starts */
+    float face_normal[3][BATCH_PLANE];                   /* when the job asks */
+    float roughness[BATCH_PLANE], metallic[BATCH_PLANE]; /* for pbr alone */
+
+    /* Each of these is filled only if `features` has its bit. */
+    float lit[BATCH_PLANE]; /* 0 for an unlit material */
+    float translucency[BATCH_PLANE];
     float emissive[3][BATCH_PLANE];
+    float occlusion[BATCH_PLANE];
+    float mirror[BATCH_PLANE]; /* 1 where it mirrors the scene */
+    float polish[BATCH_PLANE]; /* the share of a highlight that is the light's disc */
+    float specular[BATCH_PLANE], specular_color[3][BATCH_PLANE]; /* reflectance at a graze, and head on */
+    float transmission[BATCH_PLANE];
+    float clearcoat[BATCH_PLANE], clearcoat_roughness[BATCH_PLANE], clearcoat_normal[3][BATCH_PLANE];
+    float sheen_color[3][BATCH_PLANE], sheen_roughness[BATCH_PLANE];
+    float sunlit[BATCH_PLANE]; /* for shadow_map_read() alone */
+    uint32_t features;
 
     /* These point into longer planes, where the results stay. */
     float *color, *alpha, *depth; /* the three planes of color are TILE_PLANE apart */
@@ -33,14 +45,22 @@ typedef struct surface_batch {
     int count; /* the inputs are padded to a whole vector */
 } surface_batch;
 
+/* What places waves in the world. */
+typedef struct wave_frame {
+    pixel_rays rays;
+    double time;
+    int up; /* the axis: 1 or 2 */
+} wave_frame;
+
 typedef struct surface_job {
     const visibility *tile;
     const triangle_record *records;
+    const wave_frame *waves;
     shading_model model;
-    bool shadows, blended;
+    bool face_normals, blended;
 } surface_job;
 
 typedef struct surface_kernels {
-    /* Fills in all but `color` and `sunlit`; and `alpha` only when blended. */
+    /* Fills in all but `color`; and `alpha` only when blended. */
     void (*evaluate)(const surface_job *job, surface_batch *batch);
 } surface_kernels;

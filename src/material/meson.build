@@ -1,4 +1,5 @@
 library_sources += files(
   'material.c',
+  'mipmap.c',
   'texture.c',
 )

@@ -49,6 +49,11 @@ lamp lamp_make(const brume_light *light, dvec3 eye) {
     return made;
 }
 
+/* With no angle given, a polished surface still shows a disc, as large as the procedural sky's. */
+static float disc_chord(float diameter) {
+    return (float)(2 * sin_degrees((diameter > 0 ? diameter : 1.5) / 4));
+}
+
 lighting lighting_make(const brume_view *view, const brume_sky *sky, const camera_frame *camera,
                        const brume_scene *scene, lamp *lamps) {
     static const shading_model models[] = {[BRUME_SHADING_PBR] = SHADING_PBR,
@@ -56,20 +61,26 @@ lighting lighting_make(const brume_view *view, const brume_sky *sky, const camer
                                            [BRUME_SHADING_UNLIT] = SHADING_UNLIT};
     lighting light = {
         .rays = camera_rays(camera),
+        .waves = {camera_rays(camera), view->time, view->up == BRUME_UP_Z ? 2 : 1},
+        .sun_radius = disc_chord(view->sun.angle),
         .sky = view->ambient_from_sky ? sky_get_light(sky) : NULL,
-        .sky_cosine = (float)cos_degrees(view->sky_rotation),
-        .sky_sine = (float)sin_degrees(view->sky_rotation),
+        .sky_is_turned = view->sky_rotation != 0 || view->up != BRUME_UP_Y,
         .lamps = lamps,
         .lamp_count = scene->light_count,
         .model = models[view->shading],
-        .shadows = view->sun.shadows && view->sun.intensity > 0 && view->shading != BRUME_SHADING_UNLIT,
+        .sun_shadows = view->sun.shadows && view->sun.intensity > 0 && view->shading != BRUME_SHADING_UNLIT,
     };
     dvec3_store_floats(light.sun_direction, dvec3_normalize(dvec3_from_floats(view->sun.direction)));
+    const affine turn = sky_frame_of(view);
     for (int c = 0; c < 3; c++) {
+        dvec3_store_floats(light.sky_axes[c], dvec3_from(turn.rows[c]));
         light.sun_color[c] = view->sun.color[c] * view->sun.intensity;
         light.ambient[c] = view->ambient_from_sky ? view->sky_intensity : view->ambient[c];
     }
-    for (size_t i = 0; i < scene->light_count; i++)
+    light.shadows = light.sun_shadows;
+    for (size_t i = 0; i < scene->light_count; i++) {
         lamps[i] = lamp_make(&scene->lights[i], camera->position);
+        light.shadows |= lamps[i].shadows && light.model == SHADING_PBR;
+    }
     return light;
 }

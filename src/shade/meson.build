@@ -1,4 +1,5 @@
 library_sources += files(
+  'illumination.c',
   'lighting.c',
   'shader.c',
 )

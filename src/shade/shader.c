@@ -8,14 +8,14 @@ enum {
     MOST_RECORDS = TILE_PLANE
 };
 
-bool shader_start(shader *s, const kernel_set *kernels, const lighting *light, shadow_map *shadows) {
-    s->kernels = kernels;
-    s->light = light;
-    s->shadows = shadows;
+bool shader_begin_frame(shader *s, const shading *frame) {
+    s->frame = *frame;
     s->triangles = 0;
+    illuminator_start(&s->illuminator, &s->frame, &s->shadow_reader);
     if (!s->records)
         s->records = allocate(MOST_RECORDS, sizeof *s->records);
-    return s->records && (!light->shadows || shadow_reader_start(&s->shadow_reader, shadows));
+    return s->records &&
+           (!shading_reads_shadows(frame) || shadow_reader_start(&s->shadow_reader, frame->shadows));
 }
 
 void shader_release(shader *s) {
@@ -30,7 +30,7 @@ void shader_begin_tile(shader *s) {
 }
 
 /* Gives each listed triangle a record, unless an earlier layer has, and points the fragments at them. */
-static bool make_records(shader *s, const rasterizer *r) {
+static bool make_records(shader *s, const rasterizer *r, const surface_job *job) {
     fragment_list *f = &s->fragments;
     if (s->record_count + f->distinct_count > MOST_RECORDS)
         shader_begin_tile(s);
@@ -50,17 +50,31 @@ static bool make_records(shader *s, const rasterizer *r) {
         f->distinct[fresh] = id;
         fresh += known == (uint32_t)NO_RECORD;
     }
-    s->kernels->record->build(&r->tile, f->distinct, fresh, s->light->model, s->light->shadows,
-                              s->records + s->record_count);
-    s->kernels->layer->translate(f, offsets);
+    s->frame.kernels->record->build(&r->tile, f->distinct, fresh, job->model, job->face_normals,
+                                    s->records + s->record_count);
+    s->frame.kernels->layer->translate(f, offsets);
     s->record_count += fresh;
     s->triangles += (uint64_t)fresh;
     return true;
 }
 
-/* Leaves the fragments' colours packed at the front of the layer. */
-static bool shade_fragments(shader *s, const visibility *tile, bool blended, tile_layer *layer) {
-    const surface_job job = {tile, s->records, s->light->model, s->light->shadows, blended};
+static bool store_normals(illuminator *il, surface_batch *batch) {
+    il->frame->kernels->light->orient(il->frame->light, batch, &il->incident);
+    for (ptrdiff_t axis = 0; axis < 3; axis++)
+        memcpy(batch->color + axis * TILE_PLANE, batch->normal[axis], (size_t)batch->count * sizeof(float));
+    return true;
+}
+
+typedef bool batch_colorer(illuminator *il, surface_batch *batch);
+
+/* Colours the fragments while they are packed at the front of the layer, and then moves them to their pixels.
+ */
+static bool paint(shader *s, const rasterizer *r, const surface_plane *plane, const surface_job *job,
+                  batch_colorer *color, tile_layer *layer) {
+    const kernel_set *kernels = s->frame.kernels;
+    kernels->layer->list(plane, &s->fragments);
+    if (s->fragments.count > 0 && !make_records(s, r, job))
+        return false;
     surface_batch *batch = &s->batch;
     for (int first = 0; first < s->fragments.count; first += BATCH) {
         batch->color = layer->color[0] + first;
@@ -69,19 +83,26 @@ static bool shade_fragments(shader *s, const visibility *tile, bool blended, til
         batch->records = s->fragments.ids + first;
         batch->places = s->fragments.places + first;
         batch->count = MIN(s->fragments.count - first, BATCH);
-        s->kernels->surface->evaluate(&job, batch);
-        if (s->light->shadows && !shadow_map_read(s->shadows, &s->shadow_reader, batch))
+        kernels->surface->evaluate(job, batch);
+        if (!color(&s->illuminator, batch))
             return false;
-        s->kernels->light->shade(s->light, batch);
     }
+    kernels->layer->spread(plane, s->fragments.count, job->blended, layer);
     return true;
 }
 
 bool shader_paint(shader *s, const rasterizer *r, const surface_plane *plane, bool blended,
                   tile_layer *layer) {
-    s->kernels->layer->list(plane, &s->fragments);
-    if (s->fragments.count > 0 && !(make_records(s, r) && shade_fragments(s, &r->tile, blended, layer)))
-        return false;
-    s->kernels->layer->spread(plane, s->fragments.count, blended, layer);
-    return true;
+    const lighting *light = s->frame.light;
+    const surface_job job = {
+        &r->tile, s->records, &light->waves, light->model, shading_reads_shadows(&s->frame), blended};
+    return paint(s, r, plane, &job, illuminate, layer);
+}
+
+bool shader_normals(shader *s, const rasterizer *r, const surface_plane *plane, tile_layer *layer) {
+    const surface_job job = {&r->tile, s->records, &s->frame.light->waves, .model = SHADING_PBR};
+    shader_begin_tile(s);
+    const bool painted = paint(s, r, plane, &job, store_normals, layer);
+    shader_begin_tile(s);
+    return painted;
 }

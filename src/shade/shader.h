@@ -2,26 +2,30 @@
 #pragma once
 
 #include "kernels/composite/layer.h"
-#include "kernels/shade/light.h"
-#include "shadow/shadows.h"
+#include "raster/rasterizer.h"
+#include "shade/illumination.h"
 
 typedef struct shader {
     shadow_reader shadow_reader;
+    illuminator illuminator;
     fragment_list fragments;
     surface_batch batch;
 
-    const kernel_set *kernels;
-    const lighting *light;
-    shadow_map *shadows; /* when light->shadows */
+    shading frame;
     triangle_record *records;
     LIST(uint32_t) record_offsets; /* by triangle id */
     int record_count;
     uint64_t triangles; /* given a record since the start */
 } shader;
 
-/* All zeros is ready to start. Each call that returns false has run out of memory. */
-bool shader_start(shader *s, const kernel_set *kernels, const lighting *light, shadow_map *shadows);
+/* All zeros is ready to begin. `frame` is copied. Each call that returns false has run out of memory. */
+bool shader_begin_frame(shader *s, const shading *frame);
 void shader_release(shader *s);
+
+static inline bool shader_start(shader *s, const kernel_set *kernels, const lighting *light,
+                                shadow_map *shadows) {
+    return shader_begin_frame(s, &(shading){.kernels = kernels, .light = light, .shadows = shadows});
+}
 
 /* Forgets the triangles of the last tile. */
 void shader_begin_tile(shader *s);
@@ -29,3 +33,7 @@ void shader_begin_tile(shader *s);
 /* Fills the plane's blocks of `layer` with colour and depth, and with alpha when `blended`. */
 bool shader_paint(shader *s, const rasterizer *r, const surface_plane *plane, bool blended,
                   tile_layer *layer);
+
+/* The same, with the unit shading normal for a colour, or zeros where there is no surface. It shares no
+ * triangles with shader_paint(), and needs no shader_begin_tile(). */
+bool shader_normals(shader *s, const rasterizer *r, const surface_plane *plane, tile_layer *layer);

@@ -87,5 +87,5 @@ void brume_cubemap_destroy(brume_cubemap *cubemap) {
 }
 
 int32_t brume_cubemap_size(const brume_cubemap *cubemap) {
-    return cubemap->texels.size;
+    return cubemap ? cubemap->texels.size : 0;
 }

@@ -1,6 +1,6 @@
 /* From a cubemap to a caller's image. */
+#include "core/arguments.h"
 #include "core/context.h"
-#include "core/error.h"
 #include "core/image.h"
 #include "core/numeric.h"
 #include "sky/batch.h"
@@ -73,6 +73,9 @@ static void export_row(void *user, size_t index, int32_t worker) {
 
 brume_status brume_cubemap_write(brume_context *context, const brume_cubemap *cubemap,
                                  const brume_image *image, brume_error *error) {
+    REQUIRE(context, error);
+    REQUIRE(cubemap, error);
+    REQUIRE(image, error);
     export_job job = {context->kernels->sphere, &cubemap->texels, image, NULL};
     TRY(layout_find(image, "the cubemap's image", &job.layout, error));
     brume_parallel_for(context, (size_t)image->height, export_row, &job);

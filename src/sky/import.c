@@ -1,5 +1,5 @@
 /* From a caller's images to texels. */
-#include "core/error.h"
+#include "core/arguments.h"
 #include "core/image.h"
 #include "core/numeric.h"
 #include "sky/average.h"
@@ -156,7 +156,9 @@ int32_t source_detail(const sky_source *source) {
 
 brume_status brume_cubemap_create(brume_context *context, const brume_image *images, size_t image_count,
                                   brume_cubemap **cubemap, brume_error *error) {
+    REQUIRE(cubemap, error);
     *cubemap = NULL;
+    REQUIRE(context, error);
     sky_source source;
     TRY(source_from_images(context, images, image_count, "cubemap", &source, error));
     if (source.form == SKY_CUBE)

@@ -1,0 +1,138 @@
+#include "kernels/shade/lamps.h"
+
+#include "kernels/kernels.h"
+#include "kernels/shade/brdf.h"
+#include "kernels/shade/lamp_falloff.h"
+
+/* The least radius of a lamp's disc on a polished surface, on the unit sphere: a few pixels. */
+#define LEAST_DISC 0.004F
+
+typedef struct point_box {
+    float low[3], high[3];
+} point_box;
+
+/* A batch's last vector repeats a fragment, so the box is the same at any width. */
+INLINE point_box box_of(const incident_light *in, int count) {
+    point_box box;
+    for (int axis = 0; axis < 3; axis++) {
+        vf low = vf_load(in->position[axis]), high = low;
+        for (int at = LANES; at < count; at += LANES) {
+            low = vf_min(vf_load(in->position[axis] + at), low);
+            high = vf_max(vf_load(in->position[axis] + at), high);
+        }
+        box.low[axis] = low[0];
+        box.high[axis] = high[0];
+        for (int lane = 1; lane < LANES; lane++) {
+            box.low[axis] = low[lane] < box.low[axis] ? low[lane] : box.low[axis];
+            box.high[axis] = high[lane] > box.high[axis] ? high[lane] : box.high[axis];
+        }
+    }
+    return box;
+}
+
+static void find(const lighting *light, const lamp_bounds *bounds, const surface_batch *batch,
+                 incident_light *in, lamp_list *found) {
+    const pixel_rays rays = light->rays;
+    for (int at = 0; at < batch->count; at += LANES) {
+        vf3_store(
+            in->position[0] + at, BATCH_PLANE,
+            ray_point(&rays, vf_load(batch->x + at), vf_load(batch->y + at), vf_load(batch->depth + at)));
+        vf3_store(in->lamp_light[0] + at, BATCH_PLANE, vf3_splat(vf_set(0)));
+    }
+    const point_box box = box_of(in, batch->count);
+    int count = 0;
+    for (int first = 0, end = bounds->count; first < end; first += LANES) {
+        vf squared = vf_set(0);
+        UNROLL
+        for (int axis = 0; axis < 3; axis++) {
+            const vf center = vf_load(bounds->center[axis] + first);
+            const vf gap = center - vf_clamp(center, box.low[axis], box.high[axis]);
+            squared = vf_fma(gap, gap, squared);
+        }
+        const vm near = vf_le(squared, vf_load(bounds->squared_radius + first));
+        if (vm_any(near)) {
+            vi_store(found->numbers + count, vi_compress(near, vi_lane_index() + first));
+            count += __builtin_popcount(vm_bits(near));
+        }
+    }
+    found->count = count;
+}
+
+/* A lamp, from a vector of points. */
+typedef struct lamp_ray {
+    vf3 to_light;
+    vf share; /* of its colour that arrives, but for shadows and the air */
+    vf distance, radius;
+} lamp_ray;
+
+/* False, and sooner, when all the points are out of its range. */
+INLINE bool aim_at_lamp(const lamp *l, vf3 position, lamp_ray *ray) {
+    if (l->directional) {
+        *ray = (lamp_ray){vf3_set(l->position), vf_set(1), vf_set(0), vf_set(LEAST_DISC)};
+        return true;
+    }
+    const vf3 offset = vf3_sub(vf3_set(l->position), position);
+    const vf squared = vf_max(vf3_dot(offset, offset), vf_set(1e-8F));
+    if (!vm_any(vf_lt(squared * l->inverse_range_squared, vf_set(1))))
+        return false;
+    const vf inverse = vf_inverse_sqrt(squared);
+    *ray = (lamp_ray){vf3_scale(offset, inverse), lamp_range_fade(l, squared) * (inverse * inverse),
+                      squared * inverse, vf_clamp(inverse * l->radius, LEAST_DISC, 1)};
+    if (l->cone_scale != 0)
+        ray->share *= lamp_cone(l, ray->to_light);
+    return true;
+}
+
+static bool face(const lamp *l, const surface_batch *batch, const incident_light *in, float *facing) {
+    bool any = false;
+    for (int at = 0; at < batch->count; at += LANES) {
+        lamp_ray ray;
+        vf found = vf_set(0);
+        if (aim_at_lamp(l, vf3_load(in->position[0] + at, BATCH_PLANE), &ray))
+            found = vf_select(
+                vf_lt(found, ray.share),
+                facing_of(batch, at, vf3_dot(vf3_load(batch->normal[0] + at, BATCH_PLANE), ray.to_light)),
+                found);
+        vf_store(facing + at, found);
+        any |= vm_any(vf_lt(vf_set(0), vf_abs(found)));
+    }
+    return any;
+}
+
+INLINE void add_lamps(const lighting *light, const int32_t *numbers, int count, const float *unshadowed,
+                      const surface_batch *batch, incident_light *in, uint32_t layers) {
+    const bool translucent = batch->features & FEATURE_TRANSLUCENCY;
+    for (int at = 0; at < batch->count; at += LANES) {
+        const surface s = surface_at(batch, in, at, layers);
+        const vf3 position = vf3_load(in->position[0] + at, BATCH_PLANE);
+        vf3 sum = vf3_load(in->lamp_light[0] + at, BATCH_PLANE);
+        for (int i = 0; i < count; i++) {
+            const lamp *l = &light->lamps[numbers[i]];
+            lamp_ray ray;
+            if (!aim_at_lamp(l, position, &ray))
+                continue;
+            if (unshadowed)
+                ray.share *= vf_load(unshadowed + at);
+            const vf facing = facing_of(batch, at, vf3_dot(s.base.normal, ray.to_light));
+            const vm reached = vf_lt(vf_set(0), vf_abs(facing) * ray.share);
+            if (!vm_any(reached))
+                continue;
+            vf3 color = vf3_scale(vf3_set(l->color), ray.share);
+            if (in->has_density)
+                color = vf3_mul(color, air_transmittance(in, vf_load(in->density + at) * ray.distance));
+            const vf3 share = scattered(&s, ray.to_light, facing, ray.radius, layers, translucent);
+            sum = vf3_select(reached, vf3_multiply_add(share, color, sum), sum);
+        }
+        vf3_store(in->lamp_light[0] + at, BATCH_PLANE, sum);
+    }
+}
+
+static void add(const lighting *light, const int32_t *numbers, int count, const float *unshadowed,
+                const surface_batch *batch, incident_light *in) {
+    if (batch->features & LAYERED_FEATURES)
+        add_lamps(light, numbers, count, unshadowed, batch, in, batch->features & LAYERED_FEATURES);
+    else
+        add_lamps(light, numbers, count, unshadowed, batch, in, 0);
+}
+
+const lamps_kernels FOR_ISA(lamps_kernels) = {find, face, add};
