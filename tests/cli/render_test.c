@@ -1,29 +1,10 @@
-#include "support/box_model.h"
-#include "support/command.h"
-#include "support/scratch.h"
+#include "cli/fixture.h"
 
 #include <brume/io.h>
-#include <criterion/criterion.h>
 #include <jansson.h>
 #include <math.h>
-#include <string.h>
-#include <unistd.h>
-
-#define SMALL "--size", "32x24"
-
-static void enter_scratch(void) {
-    write_box_model("box.gltf", PLAIN_BOX, "");
-    write_box_model("slide.gltf", PLAIN_BOX, SLIDING_ANIMATION(0));
-    cr_assert_eq(chdir(scratch_folder()), 0);
-}
 
 TestSuite(render_command, .init = enter_scratch);
-
-static void expect_exit(command_result result, int status, const char *message) {
-    cr_expect_eq(result.status, status, "exit %d: %s", result.status, result.err);
-    cr_expect(*message ? strstr(result.err, message) != NULL : !*result.err, "'%s' is not '%s'", result.err,
-              message);
-}
 
 /* The pixels stay valid until the next call. */
 static const uint8_t *read_png(const char *name, brume_format format) {

@@ -59,7 +59,7 @@ static brume_status build(brume_document *document, brume_error *error) {
     }
     const layout *first = &document->staged->first;
     TRY(rig_create(context, settings, first, earlier, &document->rig, error));
-    studio_lay_floor(settings, first->scene, &document->rig.shown, &document->view);
+    studio_fit(settings, first->scene, &document->rig.shown, &document->view);
     document->slips = warn_of_slips(settings, &document->view, document->base ? document->base->slips : 0,
                                     document->store.options);
     return BRUME_OK;

@@ -174,21 +174,30 @@ void subject_frame(const subject *shown, const framing *how, brume_camera *camer
     dvec3_store(camera->up, to_world(shown->up, view.across[1]));
 }
 
-/* How much of a thumbnail the scene covers from one side. Faces that point away cover nothing. */
-static brume_status measure_cover(const subject *shown, brume_context *context, const brume_scene *scene,
-                                  const framing *how, int *cover, brume_error *error) {
-    uint8_t pixels[PROBE_SIZE * PROBE_SIZE][4];
+typedef struct glimpse {
+    double cover;  /* in pixels; faces that point away cover nothing */
+    double albedo; /* the root mean square of each pixel's largest channel, so that light parts count most */
+} glimpse;
+
+/* Looks at an unlit thumbnail of the scene from one side. */
+static brume_status take_glimpse(const subject *shown, brume_context *context, const brume_scene *scene,
+                                 const framing *how, glimpse *seen, brume_error *error) {
+    float pixels[PROBE_SIZE * PROBE_SIZE][4];
     brume_view view = brume_view_defaults();
     view.shading = BRUME_SHADING_UNLIT;
     view.transparent = true;
     view.camera.projection = BRUME_PROJECTION_ORTHOGRAPHIC;
     subject_frame(shown, how, &view.camera);
     brume_target target = brume_target_defaults();
-    target.color = brume_image_packed(pixels, PROBE_SIZE, PROBE_SIZE, BRUME_FORMAT_RGBA8);
+    target.color = brume_image_packed(pixels, PROBE_SIZE, PROBE_SIZE, BRUME_FORMAT_RGBA_FLOAT);
     TRY(brume_render(context, scene, &view, &target, error));
-    *cover = 0;
-    for (size_t i = 0; i < COUNT_OF(pixels); i++)
-        *cover += pixels[i][3];
+    double cover = 0, squares = 0;
+    for (size_t i = 0; i < COUNT_OF(pixels); i++) {
+        const double level = MIN(MAX(pixels[i][0], MAX(pixels[i][1], pixels[i][2])), 1);
+        cover += pixels[i][3];
+        squares += pixels[i][3] * level * level;
+    }
+    *seen = (glimpse){cover, cover > 0 ? sqrt(squares / cover) : 1};
     return BRUME_OK;
 }
 
@@ -216,13 +225,22 @@ brume_status subject_choose_angle(subject *shown, brume_context *context, const 
         return BRUME_OK;
     const framing near_side = {shown->azimuth, shown->elevation, .aspect = 1, .fill = 1},
                   far_side = {shown->azimuth + 180, -shown->elevation, .aspect = 1, .fill = 1};
-    int near_cover, far_cover;
-    TRY(measure_cover(shown, context, scene, &near_side, &near_cover, error));
-    TRY(measure_cover(shown, context, scene, &far_side, &far_cover, error));
-    if (far_cover > 4 * near_cover) {
+    glimpse near_view, far_view;
+    TRY(take_glimpse(shown, context, scene, &near_side, &near_view, error));
+    TRY(take_glimpse(shown, context, scene, &far_side, &far_view, error));
+    if (far_view.cover > 4 * near_view.cover) {
         shown->front += 180;
         shown->azimuth = far_side.azimuth;
         shown->elevation = far_side.elevation;
     }
+    return BRUME_OK;
+}
+
+brume_status subject_measure_albedo(subject *shown, brume_context *context, const brume_scene *scene,
+                                    brume_error *error) {
+    glimpse seen;
+    TRY(take_glimpse(shown, context, scene,
+                     &(framing){shown->azimuth, shown->elevation, .aspect = 1, .fill = 1}, &seen, error));
+    shown->albedo = seen.albedo;
     return BRUME_OK;
 }

@@ -13,6 +13,7 @@ typedef struct subject {
     dvec3 low, high;
     double front;              /* the azimuth of the side that it shows */
     double azimuth, elevation; /* from which it looks best */
+    double albedo;             /* of what it shows from there, once measured */
 } subject;
 
 /* Grows the subject to hold the scene too, as for one moment of an animation. */
@@ -25,6 +26,9 @@ void bound_points(const dvec3 *points, size_t count, dvec3 *low, dvec3 *high);
 
 brume_status subject_choose_angle(subject *shown, brume_context *context, const brume_scene *scene,
                                   brume_error *error);
+
+brume_status subject_measure_albedo(subject *shown, brume_context *context, const brume_scene *scene,
+                                    brume_error *error);
 
 /* The unit vector toward a viewer. Azimuth 0 is +Z and 90 is +X; elevation 90 is straight above. */
 dvec3 orbit_direction(double azimuth, double elevation);

@@ -37,7 +37,6 @@ static brume_status look_down(survey *map, brume_up up, brume_context *context, 
     dvec3_store(view.camera.look_at, to_world(up, dvec3_sub(map->centre, (dvec3){0, map->side, 0})));
     dvec3_store(view.camera.up, to_world(up, (dvec3){0, 0, -1}));
     brume_target target = brume_target_defaults();
-    target.color = brume_image_packed(map->sorted, SIDE, SIDE, BRUME_FORMAT_RGBA8);
     target.depth = brume_image_packed(map->depths, SIDE, SIDE, BRUME_FORMAT_FLOAT);
     return brume_render(context, scene, &view, &target, error);
 }

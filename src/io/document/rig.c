@@ -12,8 +12,9 @@ enum {
     FRAMED_MOMENTS = 12 /* of an animation, all of which must fit one steady camera */
 };
 
-static const double FRAMED_FOV = 30; /* a portrait lens, which distorts little */
-static const double FRAMED_FILL = 0.88;
+static const double FRAMED_FOV = 30;                            /* a portrait lens, which distorts little */
+static const double FRAMED_FILL = 0.88, FILL_WITH_FLOOR = 0.82; /* which leaves room for the shadow */
+static const double STUDIO_FRONT = 8; /* the azimuth that the studio's lights are set for */
 
 static bool orbits(const scene_settings *settings) {
     return scene_has(settings, "camera.azimuth") || scene_has(settings, "camera.elevation") ||
@@ -55,6 +56,15 @@ static brume_status include_motion(brume_context *context, const scene_settings 
     return BRUME_OK;
 }
 
+static brume_status find_subject(brume_context *context, const scene_settings *settings, const layout *first,
+                                 camera_rig *rig, brume_error *error) {
+    TRY(subject_include(&rig->shown, context, first->scene, error));
+    TRY(include_motion(context, settings, first->duration, &rig->shown, error));
+    if (rig->leaves_ground)
+        TRY(subject_leave_ground(&rig->shown, context, first->scene, error));
+    return subject_choose_angle(&rig->shown, context, first->scene, error);
+}
+
 brume_status rig_create(brume_context *context, const scene_settings *settings, const layout *first,
                         const camera_rig *earlier, camera_rig *rig, brume_error *error) {
     *rig = (camera_rig){choose_kind(settings, first), .shown.up = settings->view.up};
@@ -62,20 +72,20 @@ brume_status rig_create(brume_context *context, const scene_settings *settings, 
     if (choice && !settings->camera.has_matrix && (size_t)settings->camera.from_model >= first->cameras.count)
         return FAIL_AT(choice, error, "camera.from_model counts from 0, and the models have %zu cameras",
                        first->cameras.count);
-    if (rig->kind != RIG_FRAMED)
+    if ((rig->kind != RIG_FRAMED && !settings->studio.has_sky) ||
+        brume_scene_summarize(first->scene).triangles == 0)
         return BRUME_OK;
     rig->leaves_ground =
         settings->studio.enabled && !scene_has(settings, "camera.zoom") && first->duration == 0;
-    if (earlier && earlier->kind == RIG_FRAMED && earlier->leaves_ground == rig->leaves_ground) {
+    rig->is_borrowed =
+        earlier && earlier->shown.outline.count > 0 && earlier->leaves_ground == rig->leaves_ground;
+    if (rig->is_borrowed)
         rig->shown = earlier->shown;
-        rig->is_borrowed = true;
+    else
+        TRY(find_subject(context, settings, first, rig, error));
+    if (!settings->studio.has_sky || rig->shown.albedo > 0)
         return BRUME_OK;
-    }
-    TRY(subject_include(&rig->shown, context, first->scene, error));
-    TRY(include_motion(context, settings, first->duration, &rig->shown, error));
-    if (rig->leaves_ground)
-        TRY(subject_leave_ground(&rig->shown, context, first->scene, error));
-    return subject_choose_angle(&rig->shown, context, first->scene, error);
+    return subject_measure_albedo(&rig->shown, context, first->scene, error);
 }
 
 void rig_release(camera_rig *rig) {
@@ -148,8 +158,8 @@ static void frame_subject(const subject *shown, const scene_settings *settings, 
     const brume_camera written = *camera;
     framing how = steer(settings, time, shown->azimuth, shown->elevation);
     how.aspect = aspect;
-    how.fill =
-        FRAMED_FILL * fmin(settings->camera.zoom, 1); /* steps back, where a wider lens would distort */
+    how.fill = settings->studio.floor ? FILL_WITH_FLOOR : FRAMED_FILL;
+    how.fill *= fmin(settings->camera.zoom, 1); /* steps back, where a wider lens would distort */
     how.zoom = settings->camera.zoom;
     how.all_around = settings->camera.turntable != 0;
     how.keep_target = scene_has(settings, "camera.look_at");
@@ -161,7 +171,10 @@ static void frame_subject(const subject *shown, const scene_settings *settings, 
     if (scene_has(settings, "camera.up"))
         memcpy(camera->up, written.up, sizeof camera->up);
     magnify(camera, fmax(settings->camera.zoom, 1));
-    turn_default_light(settings, how.azimuth - shown->azimuth + shown->front, view);
+    turn_default_light(settings,
+                       settings->studio.has_sky ? how.azimuth - STUDIO_FRONT
+                                                : how.azimuth - shown->azimuth + shown->front,
+                       view);
 }
 
 void rig_aim(const camera_rig *rig, const scene_settings *settings, const layout *now, double time,

@@ -13,7 +13,7 @@ typedef enum rig_kind {
 
 typedef struct camera_rig {
     rig_kind kind;
-    subject shown;      /* for RIG_FRAMED */
+    subject shown;      /* for RIG_FRAMED and the studio; otherwise empty */
     bool is_borrowed;   /* its outline is the earlier rig's */
     bool leaves_ground; /* it is what stands on a wide ground, if there is one */
 } camera_rig;

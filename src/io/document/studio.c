@@ -104,13 +104,28 @@ void studio_apply(scene_settings *settings) {
         view->backdrop = (brume_backdrop){BRUME_BACKDROP_BLURRED, .blur = SKY_BLUR};
 }
 
-void studio_lay_floor(const scene_settings *settings, const brume_scene *scene, const subject *shown,
-                      brume_view *view) {
-    if (!settings->studio.floor || !settings->studio.enabled)
-        return;
+static void lay_floor(const brume_scene *scene, const subject *shown, brume_view *view) {
     double down[3], lowest[3];
     dvec3_store(down, to_world(view->up, (dvec3){0, -1, 0}));
     brume_scene_outermost(scene, down, lowest);
     const double height = to_upright(view->up, dvec3_from(lowest)).y;
     view->floor = (brume_floor){shown->outline.count > 0 ? MIN(height, shown->low.y) : height, FLOOR_SHADOW};
+}
+
+/* A photographer turns the lights up for a dark subject, though not so far that black looks grey. Exposure
+ * would brighten the backdrop too. */
+static void meter(const scene_settings *settings, double albedo, brume_view *view) {
+    const float gain = (float)CLAMP(sqrt(0.7 / albedo), 0.9, 2.4);
+    if (!scene_has(settings, "sky.intensity"))
+        view->sky_intensity = gain;
+    if (!scene_has(settings, "lights.sun.intensity"))
+        view->sun.intensity *= gain;
+}
+
+void studio_fit(const scene_settings *settings, const brume_scene *scene, const subject *shown,
+                brume_view *view) {
+    if (settings->studio.enabled && settings->studio.floor)
+        lay_floor(scene, shown, view);
+    if (settings->studio.has_sky && shown->outline.count > 0)
+        meter(settings, MAX(shown->albedo, 1e-3), view);
 }

@@ -10,6 +10,6 @@ void studio_apply(scene_settings *settings);
 /* A neutral room with a few large soft lights, for a camera near +Z. */
 brume_status studio_create_sky(brume_context *context, brume_sky **sky, brume_error *error);
 
-/* Puts the floor, if there is to be one, under the scene. `shown` is empty unless the scene is framed. */
-void studio_lay_floor(const scene_settings *settings, const brume_scene *scene, const subject *shown,
-                      brume_view *view);
+/* Sets what depends on the scene: the floor's height, and the strength of the lights. */
+void studio_fit(const scene_settings *settings, const brume_scene *scene, const subject *shown,
+                brume_view *view);
