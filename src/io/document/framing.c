@@ -221,12 +221,14 @@ static bool suit_proportions(subject *shown) {
 
 brume_status subject_choose_angle(subject *shown, brume_context *context, const brume_scene *scene,
                                   brume_error *error) {
-    if (!suit_proportions(shown))
+    if (!suit_proportions(shown) || !is_quick_to_glimpse(scene))
         return BRUME_OK;
     const framing near_side = {shown->azimuth, shown->elevation, .aspect = 1, .fill = 1},
                   far_side = {shown->azimuth + 180, -shown->elevation, .aspect = 1, .fill = 1};
     glimpse near_view, far_view;
     TRY(take_glimpse(shown, context, scene, &near_side, &near_view, error));
+    if (4 * near_view.cover >= PROBE_SIZE * PROBE_SIZE)
+        return BRUME_OK;
     TRY(take_glimpse(shown, context, scene, &far_side, &far_view, error));
     if (far_view.cover > 4 * near_view.cover) {
         shown->front += 180;
@@ -238,9 +240,10 @@ brume_status subject_choose_angle(subject *shown, brume_context *context, const 
 
 brume_status subject_measure_albedo(subject *shown, brume_context *context, const brume_scene *scene,
                                     brume_error *error) {
-    glimpse seen;
-    TRY(take_glimpse(shown, context, scene,
-                     &(framing){shown->azimuth, shown->elevation, .aspect = 1, .fill = 1}, &seen, error));
+    glimpse seen = {.albedo = 0.5};
+    if (is_quick_to_glimpse(scene))
+        TRY(take_glimpse(shown, context, scene,
+                         &(framing){shown->azimuth, shown->elevation, .aspect = 1, .fill = 1}, &seen, error));
     shown->albedo = seen.albedo;
     return BRUME_OK;
 }

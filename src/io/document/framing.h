@@ -16,6 +16,11 @@ typedef struct subject {
     double albedo;             /* of what it shows from there, once measured */
 } subject;
 
+/* Some choices are made by rendering thumbnails. For a vast scene each would cost as much as the picture. */
+static inline bool is_quick_to_glimpse(const brume_scene *scene) {
+    return brume_scene_summarize(scene).triangles <= 10000000;
+}
+
 /* Grows the subject to hold the scene too, as for one moment of an animation. */
 brume_status subject_include(subject *shown, brume_context *context, const brume_scene *scene,
                              brume_error *error);

@@ -60,7 +60,7 @@ static brume_status find_subject(brume_context *context, const scene_settings *s
                                  camera_rig *rig, brume_error *error) {
     TRY(subject_include(&rig->shown, context, first->scene, error));
     TRY(include_motion(context, settings, first->duration, &rig->shown, error));
-    if (rig->leaves_ground)
+    if (rig->leaves_ground && is_quick_to_glimpse(first->scene))
         TRY(subject_leave_ground(&rig->shown, context, first->scene, error));
     return subject_choose_angle(&rig->shown, context, first->scene, error);
 }
