@@ -112,6 +112,10 @@ static brume_status read_key(const record_reader *in, const scene_key *key, cons
 /* `prefix` leads to the mapping within the record, and is empty or ends in a dot. */
 static brume_status read_mapping(const record_reader *in, const char *prefix, const node *mapping,
                                  const char *title) {
+    bool is_on;
+    if (*prefix && read_plain_value(&(scene_key){.type = KEY_BOOL}, mapping, &is_on, NULL) == BRUME_OK)
+        return FAIL_AT(mapping, in->error,
+                       "%s must be a mapping: {} gives its defaults, and null leaves it out", title);
     if (mapping->kind != NODE_MAPPING && !node_is_empty(mapping))
         return FAIL_AT(mapping, in->error,
                        "%s must be a mapping of 'key: value', with a space after the colon",
