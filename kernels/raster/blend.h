@@ -4,32 +4,39 @@
 #include "kernels/raster/visibility.h"
 
 enum {
-    BLEND_LAYERS = 16
+    BLEND_LAYERS = 255 /* those that a tile does not reach are never touched */
 };
 
 /* A surface that would leave less of a sample than this takes the rest too: a fifth of a code in the darkest
  * place. So a forest of blended leaves has an end. */
 #define LEAST_PASSING 0x1p-14F
 
-/* Each pixel's nearest blended surfaces, in order. When there are more, the tile is rasterized again for
- * those behind the `done` ones, so that the order is exact at any depth. Depths are keys. */
+/* A k-buffer: each pixel's nearest blended surfaces, in order. When there are more, the tile's draws are
+ * rasterized again for those behind the `done` ones, so that the order is exact at any depth. Depths are
+ * keys.
+ */
 typedef struct blend_stack {
-    alignas(64) float depth[BLEND_LAYERS][TILE_PLANE];
-    uint32_t surface[BLEND_LAYERS][TILE_PLANE];
+    /* Nothing shows from behind the opaque depth. The surfaces that have come since it last moved have this
+     * transmittance, and once that is too little, it moves up to the farthest of them. */
+    alignas(64) float opaque_depth[TILE_PLANE];
+    float farthest[TILE_PLANE], transmittance[MOST_SAMPLES][TILE_PLANE];
+
     float done_depth[TILE_PLANE];
     uint32_t done_surface[TILE_PLANE];
 
-    /* Nothing shows from behind the wall. The surfaces that have come since it last moved let `passing`
-     * through, and once that is too little, it moves up to the farthest of them. */
-    float wall[TILE_PLANE], farthest[TILE_PLANE], passing[MOST_SAMPLES][TILE_PLANE];
-
     uint8_t layers[TILE_BLOCKS]; /* in use in each block */
-    bool overflowed;
+    bool overflowed, is_deeper;
+
+    alignas(64) float depth[BLEND_LAYERS][TILE_PLANE];
+    uint32_t surface[BLEND_LAYERS][TILE_PLANE];
 } blend_stack;
 
 typedef struct blend_kernels {
-    /* Empties the stack, and puts the wall behind the solid surfaces of the tile. */
+    /* Empties the stack, in front of the solid surfaces of the tile. */
     void (*start)(blend_stack *stack, const visibility *tile);
+
+    /* After the draws: takes out what those that came later have hidden. */
+    void (*finish)(blend_stack *stack, const visibility *tile);
 
     /* Empties the stack for the surfaces behind those that filled it. False when none of them can show. */
     bool (*go_deeper)(blend_stack *stack);

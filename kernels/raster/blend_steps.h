@@ -1,8 +1,28 @@
-/* Putting a vector of surfaces on the blend stack. */
+/* Putting a vector of blended surfaces on the stack, or in a shadow's translucent layer. */
 #pragma once
 
 #include "kernels/raster/blend.h"
 #include "kernels/simd/vector.h"
+
+INLINE void fill_plane(float *plane, float value) {
+    for (int pixel = 0; pixel < TILE_PIXELS; pixel += LANES)
+        vf_store(plane + pixel, vf_set(value));
+}
+
+INLINE int32_t sample_bit(int sample) {
+    return (int32_t)((uint32_t)FIRST_SAMPLE << sample);
+}
+
+INLINE vm has_sample(vi surface, int sample) {
+    return vi_eq(surface & sample_bit(sample), vi_set(sample_bit(sample)));
+}
+
+INLINE vf farthest_sample(const visibility *tile, int pixel, int samples) {
+    vf depth = vf_load(tile->depth + sample_index(pixel, 0, samples));
+    for (int sample = 1; sample < samples; sample++)
+        depth = vf_min(vf_load(tile->depth + sample_index(pixel, sample, samples)), depth);
+    return depth;
+}
 
 /* Nearer, or as near and drawn earlier. */
 INLINE vm is_before(vf depth, vi surface, vf other_depth, vi other_surface) {
@@ -10,67 +30,109 @@ INLINE vm is_before(vf depth, vi surface, vf other_depth, vi other_surface) {
                  vm_and(vf_eq(depth, other_depth), vi_lt(surface & ID_MASK, other_surface & ID_MASK)));
 }
 
-/* Whether a surface is neither done nor behind the wall. */
+/* Whether a surface is neither done nor behind the opaque depth. */
 INLINE vm blend_wants(const blend_stack *stack, int pixel, vf depth, vi surface) {
-    return vm_and(
-        vf_le(vf_load(stack->wall + pixel), depth),
-        is_before(vf_load(stack->done_depth + pixel), vi_load(stack->done_surface + pixel), depth, surface));
+    const vm shows = vf_le(vf_load(stack->opaque_depth + pixel), depth);
+    if (!stack->is_deeper)
+        return shows;
+    return vm_and(shows, is_before(vf_load(stack->done_depth + pixel), vi_load(stack->done_surface + pixel),
+                                   depth, surface));
 }
 
-/* The wall only saves work. The composite multiplies in another order, and half its limit leaves room for
- * that. */
-INLINE void build_wall(blend_stack *stack, int pixel, vm live, vf depth, vi surface, vf alpha, int samples) {
-    vf passing[MOST_SAMPLES], most = vf_set(0);
+/* The opaque depth only saves work. The composite multiplies in another order, and half its limit leaves room
+ * for that. */
+INLINE void attenuate(blend_stack *stack, int pixel, vm live, vf depth, vi surface, vf alpha, int samples) {
+    /* Held above zero, or it would turn denormal and slow while another sample stays open. */
+    vf left[MOST_SAMPLES], most = vf_set(0);
+    surface = vi_select(live, surface, vi_set(0));
     UNROLL
     for (int sample = 0; sample < samples; sample++) {
-        const vm covered = vm_and(live, vi_negative((vi)((vu)surface << (MOST_SAMPLES - 1 - sample))));
-        const vf before = vf_load(stack->passing[sample] + pixel);
-        /* Held above zero, or it would turn denormal and slow while another sample stays open. */
-        passing[sample] = vf_select(covered, vf_max(before - before * alpha, vf_set(1e-9F)), before);
-        most = vf_max(passing[sample], most);
+        const vf before = vf_load(stack->transmittance[sample] + pixel);
+        left[sample] =
+            vf_select(has_sample(surface, sample), vf_at_least(before * (1 - alpha), 1e-9F), before);
+        vf_store(stack->transmittance[sample] + pixel, left[sample]);
+        most = vf_max(left[sample], most);
     }
-    const vm closed = vf_lt(most, vf_set(LEAST_PASSING / 2));
     const vf before = vf_load(stack->farthest + pixel),
              farthest = vf_select(live, vf_min(depth, before), before);
-    const vf wall = vf_load(stack->wall + pixel);
-    vf_store(stack->wall + pixel, vf_select(closed, vf_max(farthest, wall), wall));
+    vf_store(stack->farthest + pixel, farthest);
+    const vm closed = vf_lt(most, vf_set(LEAST_PASSING / 2));
+    if (!vm_any(closed))
+        return;
+    const vf opaque = vf_load(stack->opaque_depth + pixel);
+    vf_store(stack->opaque_depth + pixel, vf_select(closed, vf_max(farthest, opaque), opaque));
     vf_store(stack->farthest + pixel, vf_select(closed, vf_set(__builtin_inff()), farthest));
     UNROLL
     for (int sample = 0; sample < samples; sample++)
-        vf_store(stack->passing[sample] + pixel, vf_select(closed, vf_set(1), passing[sample]));
+        vf_store(stack->transmittance[sample] + pixel, vf_select(closed, vf_set(1), left[sample]));
 }
 
-INLINE void insert_in_order(blend_stack *stack, int pixel, vm live, vf depth, vi surface) {
-    const vf nowhere = vf_set(-__builtin_inff()), wall = vf_load(stack->wall + pixel);
+/* Gives the block another layer, for what falls off the end of this vector's. */
+INLINE void add_layer(blend_stack *stack, int pixel, vf depth, vi surface) {
     uint8_t *layers = &stack->layers[pixel / BLOCK_PIXELS];
-    depth = vf_select(live, depth, nowhere);
+    const int layer = *layers;
+    if (layer == BLEND_LAYERS) {
+        stack->overflowed = true;
+        return;
+    }
+    for (int at = pixel & -BLOCK_PIXELS, end = at + BLOCK_PIXELS; LANES < BLOCK_PIXELS && at < end;
+         at += LANES) {
+        vf_store(stack->depth[layer] + at, vf_set(-__builtin_inff()));
+        vi_store(stack->surface[layer] + at, vi_set(0));
+    }
+    vf_store(stack->depth[layer] + pixel, depth);
+    vi_store(stack->surface[layer] + pixel, surface);
+    ++*layers;
+}
+
+/* An insertion sort from the back, where a surface mostly belongs, since draws come front to back. Each layer
+ * keeps the nearer of itself and what moves down: the layer above or the new surface, whichever is farther.
+ */
+INLINE void insert_in_order(blend_stack *stack, int pixel, vm live, vf depth, vi surface) {
+    depth = vf_select(live, depth, vf_set(-__builtin_inff()));
     surface = vi_select(live, surface, vi_set(0));
-    for (int layer = 0; vm_any(vf_le(wall, depth)); layer++) {
-        if (layer == BLEND_LAYERS) {
-            stack->overflowed = true;
-            return;
+    const int last = stack->layers[pixel / BLOCK_PIXELS];
+    vf own_depth = vf_set(-__builtin_inff());
+    vi own_surface = vi_set(0);
+    for (int layer = last; vm_any(live); layer--) {
+        const vf above_depth = layer ? vf_load(stack->depth[layer - 1] + pixel) : vf_set(__builtin_inff());
+        const vi above_surface = layer ? vi_load(stack->surface[layer - 1] + pixel) : vi_set(0);
+        const vm passes = vm_and(live, is_before(depth, surface, above_depth, above_surface));
+        own_depth = vf_select(live, vf_select(passes, above_depth, depth), own_depth);
+        own_surface = vi_select(live, vi_select(passes, above_surface, surface), own_surface);
+        if (layer < last) {
+            vf_store(stack->depth[layer] + pixel, own_depth);
+            vi_store(stack->surface[layer] + pixel, own_surface);
+        } else if (vm_any(vf_le(vf_load(stack->opaque_depth + pixel), own_depth))) {
+            add_layer(stack, pixel, own_depth, own_surface);
         }
-        if (layer == *layers) {
-            for (int at = pixel & -BLOCK_PIXELS, end = at + BLOCK_PIXELS; at < end; at += LANES) {
-                vf_store(stack->depth[layer] + at, nowhere);
-                vi_store(stack->surface[layer] + at, vi_set(0));
-            }
-            ++*layers;
-        }
-        const vf old_depth = vf_load(stack->depth[layer] + pixel);
-        const vi old_surface = vi_load(stack->surface[layer] + pixel);
-        const vm swap = is_before(depth, surface, old_depth, old_surface);
-        vf_store(stack->depth[layer] + pixel, vf_select(swap, depth, old_depth));
-        vi_store(stack->surface[layer] + pixel, vi_select(swap, surface, old_surface));
-        depth = vf_select(swap, old_depth, depth);
-        surface = vi_select(swap, old_surface, surface);
+        own_depth = above_depth;
+        own_surface = above_surface;
+        live = passes;
     }
 }
 
-/* The wall may have moved since blend_wants. Asking again keeps its course the same however work is batched.
- */
+/* The opaque depth may have moved since blend_wants. Asking again keeps its course the same however work is
+ * batched. */
 INLINE void blend_add(blend_stack *stack, int pixel, vm live, vf depth, vi surface, vf alpha, int samples) {
-    live = vm_and(live, vf_le(vf_load(stack->wall + pixel), depth));
-    build_wall(stack, pixel, live, depth, surface, alpha, samples);
+    live = vm_and(live, vf_le(vf_load(stack->opaque_depth + pixel), depth));
+    attenuate(stack, pixel, live, depth, surface, alpha, samples);
     insert_in_order(stack, pixel, live, depth, surface);
+}
+
+INLINE void translucent_add(translucent_layer *layer, int pixel, vm live, vf depth, vf alpha) {
+    if (!layer->any) {
+        layer->any = true;
+        fill_plane(layer->nearest, -__builtin_inff());
+        fill_plane(layer->second, -__builtin_inff());
+        fill_plane(layer->nearest_transmittance, 1);
+        fill_plane(layer->transmittance, 1);
+    }
+    depth = vf_select(live, depth, vf_set(-__builtin_inff()));
+    const vf left = vf_select(live, 1 - alpha, vf_set(1)), nearest = vf_load(layer->nearest + pixel);
+    vf_store(layer->nearest + pixel, vf_max(depth, nearest));
+    vf_store(layer->second + pixel, vf_max(vf_min(depth, nearest), vf_load(layer->second + pixel)));
+    vf_store(layer->nearest_transmittance + pixel,
+             vf_select(vf_lt(nearest, depth), left, vf_load(layer->nearest_transmittance + pixel)));
+    vf_store(layer->transmittance + pixel, vf_at_least(vf_load(layer->transmittance + pixel) * left, 1e-9F));
 }

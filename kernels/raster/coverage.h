@@ -1,13 +1,32 @@
-/* The second half of the rasterizer, for kernels/raster/raster.c alone: from edge equations to samples. */
+/* The second half of the rasterizer, for its own kernels alone: from edge equations to samples. */
 #pragma once
 
 #include "kernels/kernels.h"
-#include "kernels/raster/visibility.h"
+#include "kernels/raster/raster.h"
 #include "kernels/simd/vector.h"
 
 enum {
     SETUP_PLANE = MESHLET_TRIANGLES + WIDEST_VECTOR
 };
+
+/* How far a sample lies from its pixel's centre along each axis, at most, in subpixels. */
+INLINE int32_t sample_reach(int samples) {
+    return samples == 1 ? 0 : 3 * SUBPIXELS / 8;
+}
+
+enum {
+    ALPHA_U,
+    ALPHA_V,
+    ALPHA_FACTOR, /* the vertices' alpha times the material's */
+    ALPHA_ATTRIBUTES
+};
+
+/* At a point (x, y) of the tile, an attribute is base + rise / weight, where each of those two is
+ * [0] * x + [1] * y + [2]. */
+typedef struct alpha_planes {
+    float weight[3][SETUP_PLANE], rise[ALPHA_ATTRIBUTES][3][SETUP_PLANE], base[ALPHA_ATTRIBUTES][SETUP_PLANE];
+    uint32_t seed[SETUP_PLANE];
+} alpha_planes;
 
 /* Triangles of one draw, with consecutive ids. At the pixel (x, y) of the tile, sample s is inside where
  * a * x + b * y + c[s] >= 0 for all three edges, and has the depth per_x * x + per_y * y + depth[s]. */
@@ -15,6 +34,8 @@ typedef struct triangle_setups {
     alignas(64) int32_t ab[3][SETUP_PLANE]; /* a and b in 16 bits each */
     int32_t c[MOST_SAMPLES][3][SETUP_PLANE];
     float depth_per_x[SETUP_PLANE], depth_per_y[SETUP_PLANE], depth[MOST_SAMPLES][SETUP_PLANE];
+    float nearest[SETUP_PLANE];
+    alpha_planes alpha;          /* unless the draw is opaque */
     int32_t bounds[SETUP_PLANE]; /* in pixels, inclusive, as bytes: left, top, right, bottom */
     int32_t long_a[3],
         long_b[3]; /* in place of ab, when `long_edges` says that there is one large triangle */
@@ -25,3 +46,10 @@ typedef struct triangle_setups {
 } triangle_setups;
 
 void FOR_ISA(cover_triangles)(visibility *tile, const triangle_setups *setups);
+
+/* Each triangle is listed as four bytes: its vertices and its source. */
+void FOR_ISA(set_up_alpha)(const visibility *tile, const meshlet_vertices *vertices, const int32_t *listed,
+                           triangle_setups *setups);
+
+void FOR_ISA(draw_polygon)(visibility *tile, uint32_t number, const meshlet_vertices *vertices, int triangle,
+                           const raster_vertex *v, int count);

@@ -4,12 +4,12 @@
 #include "kernels/simd/vector3.h"
 
 /* The camera is subtracted in double, so that large world coordinates cost no precision. */
-INLINE void project_instance(const raster_view *view, const instance_data *instance, float matrix[4][4]) {
+static void project(const raster_view *view, const double transform[3][4], float matrix[4][4]) {
     typedef double row __attribute__((vector_size(32)));
     row rows[3];
     UNROLL
     for (int i = 0; i < 3; i++) {
-        memcpy(&rows[i], instance->transform[i], sizeof(row));
+        memcpy(&rows[i], transform[i], sizeof(row));
         rows[i] -= (row){0, 0, 0, view->position[i]};
     }
     quad out[3];
@@ -28,7 +28,7 @@ typedef struct eye {
     float position[3], weight;
 } eye;
 
-static eye locate_eye(const raster_view *view, float m[4][4]) {
+static eye locate_eye(const raster_view *view, const float (*m)[4]) {
     double cofactors[3][3], determinant = 0;
     for (int axis = 0; axis < 3; axis++) {
         const float *a = m[(axis + 1) % 3], *b = m[(axis + 2) % 3];
@@ -54,12 +54,12 @@ typedef struct boxes {
 } boxes;
 
 /* The cone test of meshoptimizer's meshopt_computeMeshletBounds, on the sphere around each box. */
-INLINE vm faces_away(const eye *from, const meshlet_group *group, int first, boxes b) {
+INLINE vm faces_away(const eye *from, const normal_cones *cones, int first, boxes b) {
     const vf3 ray = vf3_sub(vf3_scale(b.center, vf_set(from->weight)), vf3_set(from->position));
-    const vf sine = vf_load(group->cone_sine + first),
+    const vf sine = vf_load(cones->sine + first),
              radius = vf_sqrt(vf3_dot(b.extent, b.extent)) * from->weight;
     const vf needed = vf_fma(sine, vf_sqrt(vf3_dot(ray, ray)) + radius, radius);
-    return vf_lt(needed, vf3_dot(ray, vf3_load(group->cone_axis[0] + first, GROUP_MESHLETS)));
+    return vf_lt(needed, vf3_dot(ray, vf3_load(cones->axis[0] + first, BVH_WIDTH)));
 }
 
 /* One of X, Y and Z over each box: its value at the centre, and its gradient. */
@@ -68,7 +68,7 @@ typedef struct coordinate {
     vf3 gradient;
 } coordinate;
 
-INLINE coordinate coordinate_of(float m[4][4], int axis, boxes b) {
+INLINE coordinate coordinate_of(const float (*m)[4], int axis, boxes b) {
     const vf3 gradient = {vf_set(m[0][axis]), vf_set(m[1][axis]), vf_set(m[2][axis])};
     return (coordinate){vf3_dot(gradient, b.center) + m[3][axis], gradient};
 }
@@ -89,85 +89,87 @@ INLINE interval past_slope(coordinate c, coordinate z, vf slope, boxes b) {
 }
 
 /* For boxes that are large beside their distance, or that reach behind the camera: moves both ends of the
- * screen inward for as long as the box stays clear of the plane through them. */
-static interval search_range(const coordinate *c, const coordinate *z, const boxes *b, float center,
-                             int size) {
-    interval range = {vf_set(-center), vf_set((float)size - center)};
-    for (int step = 1 << (31 - __builtin_clz((unsigned)size)); step >= 8; step /= 2) {
+ * tile inward for as long as the box stays clear of the plane through them. */
+INLINE interval search_range(coordinate c, coordinate z, boxes b, float center) {
+    interval range = {vf_set(-center), vf_set(TILE_SIZE - center)};
+    UNROLL
+    for (int step = TILE_SIZE; step >= TILE_SIZE / 4; step /= 2) {
         const vf low = range.low + (float)step, high = range.high - (float)step;
-        range.low = vf_select(vf_lt(vf_set(0), past_slope(*c, *z, low, *b).low), low, range.low);
-        range.high = vf_select(vf_lt(past_slope(*c, *z, high, *b).high, vf_set(0)), high, range.high);
+        range.low = vf_select(vf_lt(vf_set(0), past_slope(c, z, low, b).low), low, range.low);
+        range.high = vf_select(vf_lt(past_slope(c, z, high, b).high, vf_set(0)), high, range.high);
     }
     return range;
 }
 
 /* Bounds c / z about the ray through the box's centre, which is tight unless the box is `close`. */
-INLINE interval perspective_range(coordinate c, coordinate z, boxes b, vf nearest, vm close, float center,
-                                  int size) {
-    const vf slope = c.center / z.center,
-             spread = reach(vf3_fma(z.gradient, -slope, c.gradient), b) / nearest;
+INLINE interval perspective_range(coordinate c, coordinate z, boxes b, vf per_center, vf per_nearest,
+                                  vm close, float center) {
+    const vf slope = c.center * per_center,
+             spread = reach(vf3_fma(z.gradient, -slope, c.gradient), b) * per_nearest;
     if (!vm_any(close))
         return (interval){slope - spread, slope + spread};
-    const interval found = search_range(&c, &z, &b, center, size);
+    const interval found = search_range(c, z, b, center);
     return (interval){vf_select(close, found.low, slope - spread),
                       vf_select(close, found.high, slope + spread)};
 }
 
-/* The pixels that have a sample in the range. */
+/* The pixels that have a sample in the range. Along either axis, samples are evenly spaced. */
 INLINE vm to_pixels(interval range, float center, int size, int samples, vi *first, vi *last) {
-    const float margin = samples == 1 ? 0.02F : 0.395F; /* a sample's offset, and the snapping of vertices */
-    const vf low = vf_max(range.low + (center - 0.5F - margin), vf_set(0));
-    const vf high = vf_min(range.high + (center - 0.5F + margin), vf_set((float)size - 1));
-    *first = -vi_truncate(vf_floor(-vf_min(low, vf_set((float)size))));
-    *last = vi_truncate(vf_floor(vf_max(high, vf_set(-1))));
-    return vm_not(vi_lt(*last, *first));
+    const float margin = 0.02F; /* for the snapping of vertices */
+    const vf density = vf_set((float)samples), end = density * (float)size;
+    const vf low = vf_max(vf_fma(range.low + (center - margin), density, vf_set(-0.5F)), vf_set(0));
+    const vf high = vf_min(vf_fma(range.high + (center + margin), density, vf_set(-0.5F)), end - 1);
+    const vi first_sample = -vi_truncate(vf_floor(-vf_min(low, end))),
+             last_sample = vi_truncate(vf_floor(vf_max(high, vf_set(-1))));
+    *first = first_sample >> samples / 2;
+    *last = last_sample >> samples / 2;
+    return vm_not(vi_lt(last_sample, first_sample));
 }
 
-static int cull_group(const raster_view *view, const instance_data *instance, const meshlet_group *group,
-                      draw draws[GROUP_MESHLETS]) {
-    float m[4][4];
-    project_instance(view, instance, m);
-    const bool test_cones = group->has_cones && !instance->double_sided && !view->for_shadows;
-    const eye from = test_cones ? locate_eye(view, m) : (eye){0};
+INLINE vm passes_clip_plane(const float plane[4], coordinate x, coordinate y, coordinate z, boxes b) {
+    const vf3 gradient =
+        vf3_fma(x.gradient, vf_set(plane[0]),
+                vf3_fma(y.gradient, vf_set(plane[1]), vf3_scale(z.gradient, vf_set(plane[2]))));
+    const vf center = vf3_dot((vf3){x.center, y.center, z.center}, vf3_set(plane)) + plane[3];
+    return vf_le(vf_set(0), center + reach(gradient, b));
+}
 
-    int count = 0;
-    for (int first = 0; first < group->count; first += LANES) {
-        const boxes b = {vf3_load(group->center[0] + first, GROUP_MESHLETS),
-                         vf3_load(group->extent[0] + first, GROUP_MESHLETS)};
+static unsigned cull_children(const visibility *tile, const float (*m)[4], const bvh_node *node,
+                              const normal_cones *cones, screen_bounds *restrict bounds) {
+    const raster_view *view = tile->view;
+    const eye from = cones ? locate_eye(view, m) : (eye){0};
+    const float center_x = view->center_x - (float)tile->x, center_y = view->center_y - (float)tile->y;
+    unsigned kept = 0;
+    for (int first = 0; first < node->count; first += LANES) {
+        const boxes b = {vf3_load(node->center[0] + first, BVH_WIDTH),
+                         vf3_load(node->extent[0] + first, BVH_WIDTH)};
         const coordinate x = coordinate_of(m, 0, b), y = coordinate_of(m, 1, b), z = coordinate_of(m, 2, b);
-        const vf depth = reach(z.gradient, b), back = z.center + depth;
-        const vf front = vf_max(z.center - depth, vf_set(view->near_plane));
-        vm keep = vm_and(vi_lt(vi_lane_index(), vi_set(group->count - first)),
-                         vf_le(front, vf_min(back, vf_set(view->far_plane))));
-        if (test_cones)
-            keep = vm_and(keep, vm_not(faces_away(&from, group, first, b)));
+        const vf depth = reach(z.gradient, b), front = vf_max(z.center - depth, vf_set(view->near_plane));
+        vm keep = vm_and(vi_lt(vi_lane_index(), vi_set(node->count - first)),
+                         vf_le(front, vf_min(z.center + depth, vf_set(view->far_plane))));
+        if (cones)
+            keep = vm_and(keep, vm_not(faces_away(&from, cones, first, b)));
+        if (view->clipped)
+            keep = vm_and(keep, passes_clip_plane(tile->clip_plane, x, y, z, b));
 
         interval across, down;
+        const vf nearest = view->orthographic ? -front : 1 / front;
         if (view->orthographic) {
             across = past_slope(x, z, vf_set(0), b);
             down = past_slope(y, z, vf_set(0), b);
         } else {
-            const vm close = vm_and(keep, vf_lt(z.center, depth * 6));
-            across = perspective_range(x, z, b, front, close, view->center_x, view->width);
-            down = perspective_range(y, z, b, front, close, view->center_y, view->height);
+            const vm close = vm_and(keep, vf_lt(z.center, vf_max(depth * 6, front)));
+            across = perspective_range(x, z, b, 1 / z.center, nearest, close, center_x);
+            down = perspective_range(y, z, b, 1 / z.center, nearest, close, center_y);
         }
         vi left, right, top, bottom;
-        keep = vm_and(keep, to_pixels(across, view->center_x, view->width, view->samples, &left, &right));
-        keep = vm_and(keep, to_pixels(down, view->center_y, view->height, view->samples, &top, &bottom));
-
-        for (unsigned bits = vm_bits(keep); bits; bits &= bits - 1) {
-            const int lane = __builtin_ctz(bits);
-            draw *out = &draws[count++];
-            memcpy(out->matrix, m, sizeof m);
-            out->meshlet = &group->meshlets[first + lane];
-            out->instance = instance;
-            out->rect = (pixel_rect){(int16_t)left[lane], (int16_t)top[lane], (int16_t)right[lane],
-                                     (int16_t)bottom[lane]};
-            out->nearest = front[lane];
-            out->farthest = back[lane];
-        }
+        keep = vm_and(keep, to_pixels(across, center_x, tile->width, view->samples, &left, &right));
+        keep = vm_and(keep, to_pixels(down, center_y, tile->height, view->samples, &top, &bottom));
+        vf_store(bounds->nearest + first, nearest);
+        vi_store(bounds->rect + first, (vi)((vu)left | (vu)top << 8 | (vu)right << 16 | (vu)bottom << 24));
+        kept |= vm_bits(keep) << first;
     }
-    return count;
+    return kept;
 }
 
-const cull_kernels FOR_ISA(cull_kernels) = {cull_group};
+const cull_kernels FOR_ISA(cull_kernels) = {project, cull_children};

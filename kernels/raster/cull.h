@@ -1,10 +1,18 @@
-/* Finding the meshlets that may be seen, and where. */
+/* Finding the children of a node that may be seen in a tile, and where. */
 #pragma once
 
-#include "kernels/raster/draw.h"
+#include "kernels/raster/visibility.h"
+
+typedef struct screen_bounds {
+    alignas(64) float nearest[BVH_WIDTH]; /* as a depth key */
+    tile_rect rect[BVH_WIDTH];
+} screen_bounds;
 
 typedef struct cull_kernels {
-    /* Writes a draw for each meshlet that may cover a sample and face the camera, and returns how many. */
-    int (*group)(const raster_view *view, const instance_data *instance, const meshlet_group *group,
-                 draw draws[GROUP_MESHLETS]);
+    /* Makes a draw's matrix. */
+    void (*project)(const raster_view *view, const double transform[3][4], float matrix[4][4]);
+
+    /* Returns a bit for each child that may cover a sample and, when there are cones, face the camera. */
+    unsigned (*children)(const visibility *tile, const float (*matrix)[4], const bvh_node *node,
+                         const normal_cones *cones, screen_bounds *bounds);
 } cull_kernels;

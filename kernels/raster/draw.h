@@ -31,19 +31,10 @@ static inline float depth_key(const raster_view *view, float z) {
     return view->orthographic ? -z : 1 / z;
 }
 
-/* Inclusive. */
-typedef struct pixel_rect {
-    int16_t left, top, right, bottom;
-} pixel_rect;
-
 typedef struct draw {
     float matrix[4][4]; /* by column, from the mesh's positions to (X, Y, Z, 0) */
     const meshlet *meshlet;
     const instance_data *instance;
-    pixel_rect rect;
-    float nearest, farthest; /* bounds on its Z */
+    uint32_t first_id; /* of its triangles in the tile */
+    uint32_t seed;     /* the same in every tile, and unlike other draws' */
 } draw;
-
-static inline bool is_blended(const draw *d, const raster_view *view) {
-    return d->instance->alpha == ALPHA_BLEND && !view->for_shadows;
-}

@@ -8,7 +8,7 @@
 enum {
     MESHLET_VERTICES = 64,
     MESHLET_TRIANGLES = 128,
-    GROUP_MESHLETS = 16,
+    BVH_WIDTH = 16,
     WIDEST_VECTOR = 16, /* planes are padded to it, so that no kernel has a tail */
 };
 
@@ -32,7 +32,7 @@ enum {
     VERTEX_QUADS
 };
 
-/* A few triangles that lie close together: the unit of culling and binning. */
+/* A few triangles that lie close together: the unit of culling and drawing. */
 typedef struct meshlet {
     const float *positions;  /* planes of x, y and z, padded with the first vertex */
     const uint8_t *corners;  /* three planes of vertex numbers, padded with zeros */
@@ -45,25 +45,56 @@ static inline int meshlet_corner(const meshlet *m, int triangle, int corner) {
     return m->corners[corner * padded_count(m->triangle_count) + triangle];
 }
 
-/* The bounds of neighbouring meshlets, one in each lane. */
-typedef struct meshlet_group {
-    alignas(64) float center[3][GROUP_MESHLETS];
-    float extent[3][GROUP_MESHLETS]; /* half of the box's size */
-    /* Every face normal is within an angle of the axis. The sine is 1 or more when that is no use. */
-    float cone_axis[3][GROUP_MESHLETS], cone_sine[GROUP_MESHLETS];
-    const meshlet *meshlets;
-    int count;
+/* A node of a bounding-volume hierarchy, with a child's box in each lane. */
+typedef struct bvh_node {
+    alignas(64) float center[3][BVH_WIDTH];
+    float extent[3][BVH_WIDTH]; /* half of the box's size */
+    double origin[3];           /* of the boxes, in the world; zero in a mesh */
+    uint32_t first;             /* the first child: a node or, in a leaf, an instance or a meshlet */
+    int32_t count;
+    uint16_t all_blended[2]; /* in a scene, a bit for each child with nothing solid; [1] is for shadows */
+    bool is_leaf;
     bool has_cones;
-} meshlet_group;
+} bvh_node;
+
+/* Every face normal of a meshlet is within an angle of the axis. The sine is 1 or more when that is no use.
+ */
+typedef struct normal_cones {
+    float axis[3][BVH_WIDTH], sine[BVH_WIDTH];
+} normal_cones;
+
+typedef struct mesh_node {
+    bvh_node node;
+    normal_cones cones;
+} mesh_node;
+
+/* A mask's or a blended surface's alpha, apart from its colours: a quarter of the bytes, and one load for
+ * each bilinear lookup. It has its texture's layout, and in each place a texel and the one below it.
+ *
+ * For a mask, levels past the first hold the share of texels that pass the cutoff. A level's `spread` is the
+ * range of shares around 1/2 that are dithered: 0 while the shapes are large enough to keep their area with
+ * sharp edges, and 1 once they are not. */
+typedef struct alpha_map {
+    float spread[TEXTURE_LEVELS];
+    const uint8_t (*pairs)[2];
+    bool holds_coverage;
+} alpha_map;
 
 typedef struct instance_data {
     double transform[3][4];
     float normal_matrix[3][4]; /* by column, scaled to about unit size */
     float color[4]; /* its material's, kept here so that materials that differ in colour alone are one */
-    const meshlet_group *groups;
-    uint32_t group_count;
+    const struct brume_mesh *mesh;
+    const alpha_map *alpha_map; /* NULL when it is opaque, or has no colour map */
+    uint32_t number;            /* its place in the caller's list */
     uint32_t material;
     uint32_t id;      /* the caller's, for ground truth */
     alpha_mode alpha; /* opaque too when nothing in the material or mesh is clear enough to matter */
     bool double_sided, mirrored;
+    bool is_cutout; /* blended, but mostly clear or solid, as leaves are: its shadow is drawn as a mask's */
 } instance_data;
+
+/* Whether it waits until all that is solid has been drawn. */
+static inline bool is_blended(const instance_data *instance, bool for_shadows) {
+    return instance->alpha == ALPHA_BLEND && !(for_shadows && instance->is_cutout);
+}

@@ -12,7 +12,9 @@ typedef struct job {
 enum {
     JOB_RIGHT = BLOCK_SIZE | 1 << 8,
     JOB_DOWN = BLOCK_SIZE << 16 | TILE_BLOCKS_ACROSS << 8,
-    JOB_TRIANGLE = 1 << 24
+    JOB_TRIANGLE = 1 << 24,
+    JOB_INSIDE = 1 << 7, /* the triangle covers all of the block */
+    JOB_XY = 0x003f003f,
 };
 
 INLINE job job_at(const int32_t *jobs, int index) {
@@ -29,8 +31,8 @@ typedef struct pixel_terms {
 
 INLINE pixel_terms evaluate(const triangle_setups *s, const int32_t *job_word, int first, bool long_edges) {
     const ptrdiff_t triangle = job_at(job_word, 0).triangle;
-    const vi xy = (vi_set(*job_word) & 0x00ff00ff) | (vi_tile_x(first) | vi_tile_y(first) << 16),
-             x = xy & 0xffff, y = xy >> 16;
+    const vi xy = (vi_set(*job_word) & JOB_XY) | (vi_tile_x(first) | vi_tile_y(first) << 16), x = xy & 0xffff,
+             y = xy >> 16;
     pixel_terms terms;
     UNROLL
     for (int e = 0; e < 3; e++)
@@ -41,23 +43,21 @@ INLINE pixel_terms evaluate(const triangle_setups *s, const int32_t *job_word, i
     return terms;
 }
 
-/* The triangle's depth at a sample, or -infinity outside it. */
-INLINE vf sample_depth(const triangle_setups *s, ptrdiff_t triangle, const pixel_terms *terms, int sample) {
-    const vi outside = (terms->edge[0] + s->c[sample][0][triangle]) |
-                       (terms->edge[1] + s->c[sample][1][triangle]) |
-                       (terms->edge[2] + s->c[sample][2][triangle]);
-    return vf_select(vi_lt(vi_set(-1), outside), terms->depth + s->depth[sample][triangle],
-                     vf_set(-__builtin_inff()));
+INLINE vm covers(const triangle_setups *s, ptrdiff_t triangle, const pixel_terms *terms, int sample) {
+    return vi_lt(vi_set(-1), (terms->edge[0] + s->c[sample][0][triangle]) |
+                                 (terms->edge[1] + s->c[sample][1][triangle]) |
+                                 (terms->edge[2] + s->c[sample][2][triangle]));
 }
 
 /* The next job often has the same block, and waits for this store: hence the quick `max`. */
-INLINE void write_sample(visibility *tile, ptrdiff_t at, vf depth, vi surface, bool depth_only) {
+INLINE void write_sample(visibility *tile, ptrdiff_t at, vm covered, vf depth, vi surface, bool depth_only) {
     const vf old = vf_load(tile->depth + at);
-    vf_store(tile->depth + at, vf_max(depth, old));
+    vf_store(tile->depth + at, vf_select(covered, vf_max(depth, old), old));
     if (!depth_only)
-        vi_store(tile->surface + at, vi_select(vf_lt(old, depth), surface, vi_load(tile->surface + at)));
+        vi_store(tile->surface + at,
+                 vi_select(vm_and(covered, vf_lt(old, depth)), surface, vi_load(tile->surface + at)));
 }
 
-/* Runs the jobs of a masked or blended draw. Those of one triangle should be neighbours. */
+/* Runs the jobs of a masked or blended draw. */
 void FOR_ISA(run_see_through_jobs)(visibility *tile, const triangle_setups *s, const int32_t *jobs,
                                    int count);

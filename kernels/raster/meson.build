@@ -1,7 +1,10 @@
 kernel_sources += files(
+  'alpha_setup.c',
   'blend.c',
   'coverage.c',
   'cull.c',
+  'hiz.c',
   'opacity.c',
+  'polygon.c',
   'raster.c',
 )

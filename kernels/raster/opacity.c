@@ -6,85 +6,102 @@
 #include "kernels/shade/interpolate.h"
 
 enum {
-    CANDIDATES = 2 * BATCH / LANES
+    CANDIDATES = BATCH / LANES
 };
+
+/* Alpha that is 1 but for rounding. */
+#define SOLID_ALPHA (1 - LEAST_PASSING / 8)
+
+typedef enum outcome {
+    AS_MASK,   /* its share of the samples turns solid */
+    ON_STACK,  /* but for texels of alpha 1, which turn solid */
+    OFF_STACK, /* the same, and the rest go to the translucent layer, if there is one */
+} outcome;
 
 /* A vector of a job's pixels, of which some have passed the depth test. */
 typedef struct candidate {
     vi surface;
-    vf depth, alpha; /* that of its nearest sample; and before the texture */
+    vf plane_depth, nearest; /* as in pixel_terms, and at its nearest sample */
+    vf alpha;
     vm live;
-    const int32_t *job;
-    int pixel, record;
+    int pixel, triangle;
 } candidate;
 
 typedef struct candidates {
     candidate items[CANDIDATES];
-    uint32_t ids[CANDIDATES]; /* by record */
-    int count, record_count, pixel_count;
+    int count, pixel_count;
 } candidates;
 
 /* Returns a bit for each live pixel. A mask is tested amid all the samples that its triangle covers, whatever
  * has been drawn there so far. A blended surface will be shaded amid those that show. */
 INLINE unsigned depth_test(const visibility *tile, const triangle_setups *s, const int32_t *job_word,
-                           int first, int samples, bool blended, candidate *c) {
+                           int first, int samples, outcome how, candidate *c) {
     const job j = job_at(job_word, 0);
     const int pixel = j.block * BLOCK_PIXELS + first;
-    const uint32_t id = s->first_id + j.triangle;
     const pixel_terms terms = evaluate(s, job_word, first, s->long_edges);
-    const vf nowhere = vf_set(-__builtin_inff());
-    vf nearest = nowhere;
-    vu surface = (vu)vi_set((int32_t)id);
+    vf nearest = vf_set(-__builtin_inff());
+    vi surface = vi_set((int32_t)s->first_id + j.triangle);
+    vm live = vm_from_bits(0);
     UNROLL
     for (int sample = 0; sample < samples; sample++) {
-        const vf depth = sample_depth(s, j.triangle, &terms, sample);
-        const vm passed = vf_lt(vf_load(tile->depth + sample_index(pixel, sample, samples)), depth);
-        surface = (vu)vi_select(blended ? passed : vf_lt(nowhere, depth),
-                                (vi)(surface | (uint32_t)FIRST_SAMPLE << sample), (vi)surface);
-        nearest = vf_select(passed, vf_max(depth, nearest), nearest);
+        const vf depth = terms.depth + s->depth[sample][j.triangle];
+        const vm covered = covers(s, j.triangle, &terms, sample);
+        const vm passed =
+            vm_and(covered, vf_lt(vf_load(tile->depth + sample_index(pixel, sample, samples)), depth));
+        surface = vi_select(how == AS_MASK ? covered : passed, surface | sample_bit(sample), surface);
+        nearest = vf_select(covered, vf_max(depth, nearest), nearest);
+        live = vm_or(live, passed);
     }
-
-    c->surface = (vi)surface;
-    c->depth = nearest;
-    c->job = job_word;
-    c->pixel = pixel;
-    const vm live = blended ? blend_wants(tile->stack, pixel, nearest, (vi)surface) : vf_lt(nowhere, nearest);
+    if (how == ON_STACK)
+        live = vm_and(live, blend_wants(tile->stack, pixel, nearest, surface));
+    c->surface = surface;
+    c->plane_depth = terms.depth;
+    c->nearest = nearest;
     c->live = live;
+    c->pixel = pixel;
+    c->triangle = j.triangle;
     return vm_bits(live);
 }
 
-static void number_records(const triangle_setups *s, candidates *found) {
-    int last = -1;
-    uint32_t last_id = 0;
-    for (candidate *c = found->items; c < found->items + found->count; c++) {
-        const uint32_t id = s->first_id + job_at(c->job, 0).triangle;
-        last += id != last_id;
-        found->ids[last] = last_id = id;
-        c->record = last;
-    }
-    found->record_count = last + 1;
+INLINE vf plane_at(const float plane[3][SETUP_PLANE], int triangle, const vf point[2]) {
+    return vf_fma(point[0], vf_set(plane[0][triangle]),
+                  vf_fma(point[1], vf_set(plane[1][triangle]), vf_set(plane[2][triangle])));
 }
 
-/* Fills in each candidate's alpha and, when there is a texture, packs the places of its live pixels. */
-static void interpolate_candidates(const visibility *tile, const map_data *map, candidates *found,
-                                   texture_places *places) {
-    triangle_record records[CANDIDATES];
-    FOR_ISA(record_kernels).build(tile, found->ids, found->record_count, SHADING_UNLIT, false, records);
+/* An attribute, and its change from pixel to pixel. `scale` is 1 / weight. */
+INLINE void follow_attribute(const alpha_planes *p, int attribute, int triangle, const vf point[2], vf scale,
+                             vf *value, vf *per_x, vf *per_y) {
+    const vf rise = plane_at(p->rise[attribute], triangle, point) * scale;
+    *value = rise + p->base[attribute][triangle];
+    *per_x = vf_fma(-rise, vf_set(p->weight[0][triangle]), vf_set(p->rise[attribute][0][triangle])) * scale;
+    *per_y = vf_fma(-rise, vf_set(p->weight[1][triangle]), vf_set(p->rise[attribute][1][triangle])) * scale;
+}
+
+/* Fills in each candidate's alpha and, when there is a map, packs the places of its live pixels. */
+static void interpolate_candidates(const visibility *restrict tile, const triangle_setups *restrict s,
+                                   const map_data *restrict map, candidates *restrict found,
+                                   texture_places *restrict places) {
+    const alpha_planes *p = &s->alpha;
+    const bool vertex_alpha = s->draw->meshlet->vertex_quads > QUAD_ALPHA_SECOND_UV;
+    const vf factor = vf_saturate(vf_set(s->draw->instance->color[3]));
     int packed = 0;
     for (candidate *c = found->items; c < found->items + found->count; c++) {
-        const lane_records r = {(const char *)&records[c->record], NULL, true};
-        vf point[2], depth;
+        c->alpha = factor;
+        if (!map && !vertex_alpha)
+            continue;
+        vf point[2];
         shading_point(tile, vi_tile_x(c->pixel), vi_tile_y(c->pixel), (vi)((vu)c->surface >> COVERAGE_SHIFT),
                       point);
-        const weights w = weigh(r, point, &depth);
-        const interpolated third = interpolate(r, QUAD_ALPHA_SECOND_UV, &w);
-        c->alpha = vf_saturate(third.value[0]);
-        if (!map->texture)
+        const vf scale = 1 / plane_at(p->weight, c->triangle, point);
+        if (vertex_alpha)
+            c->alpha = vf_saturate(vf_fma(plane_at(p->rise[ALPHA_FACTOR], c->triangle, point), scale,
+                                          vf_set(p->base[ALPHA_FACTOR][c->triangle])));
+        if (!map)
             continue;
-        const interpolated first = interpolate(r, QUAD_NORMAL_U, &w),
-                           second = interpolate(r, QUAD_V_COLOR, &w);
-        const texture_place place = place_in_map(map, map->second_uv ? point_of(&third, 1, &third, 2, &w)
-                                                                     : point_of(&first, 3, &second, 0, &w));
+        texture_point at;
+        follow_attribute(p, ALPHA_U, c->triangle, point, scale, &at.u, &at.u_per_x, &at.u_per_y);
+        follow_attribute(p, ALPHA_V, c->triangle, point, scale, &at.v, &at.v_per_x, &at.v_per_y);
+        const texture_place place = place_in_map(map, at);
         vi_store(places->u + packed, vi_compress(c->live, (vi)place.u));
         vi_store(places->v + packed, vi_compress(c->live, (vi)place.v));
         vi_store(places->detail + packed, vi_compress(c->live, place.detail));
@@ -92,93 +109,170 @@ static void interpolate_candidates(const visibility *tile, const map_data *map, 
     }
 }
 
-static void apply_texture(const texture_data *texture, texture_places *places, candidates *found) {
+/* In the low half of each lane, with TEXEL_ONE for 1. */
+INLINE vi filter_level(const alpha_map *map, const level_footprint *at) {
+    vf words[4];
+    vf_load_scaled_quads(map->pairs, (const void *)&at->upper, sizeof *map->pairs, words);
+    const vu square = (vu)words[0];
+    const vi sides = vi_mix16((vi)((square & 0x00ff00ff) << 7), (vi)((square & 0xff00ff00) >> 1), at->down);
+    return vi_mix16(sides, sides >> 16, at->across);
+}
+
+/* The share of a pixel that a mask covers. The first level is cut at `cutoff`, and the others around 1/2. */
+INLINE vf cut_out(const alpha_map *map, vf value, vi detail, float cutoff) {
+    const vf level = vf_from_int(detail) * 0x1p-15F;
+    const vf threshold = vf_mix(vf_set(cutoff), vf_set(0.5F), vf_at_most(level, 1));
+    const vf spread = vf_mix((vf)vi_lookup16(map->spread, detail >> 15),
+                             (vf)vi_lookup16(map->spread, (detail + 0x7fff) >> 15), level - vf_floor(level));
+    return (value - threshold + 1e-6F) / vf_at_least(spread, 1e-6F) + 0.5F;
+}
+
+/* Multiplies each candidate's alpha by the map's, or replaces it by the share that a mask covers. */
+static void apply_map(const instance_data *instance, const material_data *material, texture_places *places,
+                      candidates *found) {
+    const alpha_map *map = instance->alpha_map;
+    const texture_data *texture = material->maps[MAP_COLOR].texture;
     const int vectors = (found->pixel_count + LANES - 1) / LANES;
     vf_store(places->u + found->pixel_count, vf_set(0));
     vf_store(places->v + found->pixel_count, vf_set(0));
     vi_store(places->detail + found->pixel_count, vi_set(0));
     footprint footprints[BATCH / LANES];
-    texel texels[BATCH / LANES];
-    float alphas[BATCH_PLANE];
+    float values[BATCH_PLANE];
     FOR_ISA(texture_locate)(texture, places, vectors, footprints);
-    FOR_ISA(texture_filter)(texture, footprints, vectors, texels);
-    for (ptrdiff_t i = 0; i < vectors; i++)
-        vf_store(alphas + i * LANES, texel_alpha(texels[i]));
-    vf_store(alphas + (ptrdiff_t)vectors * LANES, vf_set(0));
-    const float *packed = alphas;
+    for (ptrdiff_t i = 0; i < vectors; i++) {
+        const footprint *at = &footprints[i];
+        vi value = filter_level(map, &at->fine);
+        if (!vm_all(vi_eq(at->coarseness, vi_set(0)))) /* a weight of 0 changes no bit */
+            value = vi_mix16(value, filter_level(map, &at->coarse), at->coarseness);
+        vf_store(values + i * LANES, texel_channel(value & 0xffff));
+    }
+    for (ptrdiff_t i = 0; map->holds_coverage && i < vectors; i++)
+        vf_store(values + i * LANES, cut_out(map, vf_load(values + i * LANES),
+                                             vi_min(vi_load(places->detail + i * LANES),
+                                                    vi_set(texture->layout.last_level << 15)),
+                                             material->alpha_cutoff / instance->color[3]));
+    vf_store(values + (ptrdiff_t)vectors * LANES, vf_set(0));
+    const float *packed = values;
     for (candidate *c = found->items; c < found->items + found->count; c++) {
-        c->alpha *= (vf)vi_expand(c->live, vi_load(packed));
+        const vf value = (vf)vi_expand(c->live, vi_load(packed));
+        c->alpha = map->holds_coverage ? value : c->alpha * value;
         packed += __builtin_popcount(vm_bits(c->live));
     }
 }
 
-/* The least alpha that a pixel needs to be drawn at all. */
-static float alpha_threshold(const visibility *tile, const instance_data *instance) {
-    if (instance->alpha == ALPHA_MASK)
-        return tile->materials[instance->material].alpha_cutoff;
-    return tile->view->for_shadows ? 0.5F : 1e-5F;
+/* Evenly spread over any patch of the view, and unlike from one triangle to the next, so that layers of
+ * leaves add up: the R2 sequence of Roberts (2018), from a start that the triangle's seed chooses. */
+INLINE vu dither_pattern(const visibility *tile, const triangle_setups *s, const candidate *c) {
+    const uint32_t per_x = 0xc13fa9a9, per_y = 0x91e10da5;
+    const uint32_t x = (uint32_t)(tile->x + vi_tile_x(c->pixel)[0]),
+                   y = (uint32_t)(tile->y + vi_tile_y(c->pixel)[0]);
+    return (vu)vi_tile_x(0) * per_x + (vu)vi_tile_y(0) * per_y +
+           (x * per_x + y * per_y + s->alpha.seed[c->triangle]);
 }
 
-INLINE void draw_candidates(visibility *tile, const triangle_setups *s, const candidates *found, int samples,
-                            bool blended) {
-    const vf threshold = vf_set(alpha_threshold(tile, s->draw->instance));
-    for (const candidate *c = found->items; c < found->items + found->count; c++) {
-        const vm live = vm_and(c->live, vf_le(threshold, c->alpha));
-        if (blended) {
-            blend_add(tile->stack, c->pixel, live, c->depth, c->surface, c->alpha, samples);
-            continue;
-        }
-        const job j = job_at(c->job, 0);
-        const int first = c->pixel % BLOCK_PIXELS;
-        const pixel_terms terms = evaluate(s, c->job, first, s->long_edges);
-        UNROLL
-        for (int sample = 0; sample < samples; sample++) {
-            const vf depth = samples == 1 ? c->depth : sample_depth(s, j.triangle, &terms, sample);
-            write_sample(tile, sample_index(c->pixel, sample, samples),
-                         vf_select(live, depth, vf_set(-__builtin_inff())),
-                         (c->surface & ID_MASK) | FIRST_SAMPLE, false);
+/* Makes solid those of its samples whose place in the pattern is below `share`. */
+INLINE void draw_solid(visibility *tile, const triangle_setups *s, const candidate *c, vf share, vu pattern,
+                       int samples) {
+    const vi limit = vi_truncate(vf_select(c->live, vf_saturate(share), vf_set(0)) * 0x1p24F);
+    const bool depth_only = samples == 1 && tile->view->for_shadows;
+    UNROLL
+    for (int sample = 0; sample < samples; sample++) {
+        const vm kept = vi_lt((vi)((pattern + ((uint32_t)sample << 30)) >> 8), limit);
+        write_sample(tile, sample_index(c->pixel, sample, samples),
+                     samples == 1 ? kept : vm_and(kept, has_sample(c->surface, sample)),
+                     c->plane_depth + s->depth[sample][c->triangle], (c->surface & ID_MASK) | FIRST_SAMPLE,
+                     depth_only);
+    }
+}
+
+INLINE void draw_masked(visibility *tile, const triangle_setups *s, const candidates *found, int samples) {
+    const instance_data *instance = s->draw->instance;
+    const bool is_share = instance->is_cutout || (instance->alpha_map && instance->alpha_map->holds_coverage);
+    const vf cutoff = vf_set(tile->materials[instance->material].alpha_cutoff);
+    for (const candidate *c = found->items; c < found->items + found->count; c++)
+        draw_solid(tile, s, c, is_share ? c->alpha : vf_select(vf_le(cutoff, c->alpha), vf_set(1), vf_set(0)),
+                   dither_pattern(tile, s, c), samples);
+}
+
+INLINE void draw_blended(visibility *tile, const triangle_setups *s, const candidate *c, int samples,
+                         outcome how) {
+    const vm solid = vm_and(c->live, vf_le(vf_set(SOLID_ALPHA), c->alpha));
+    const vm partial = vm_and(vm_and(c->live, vm_not(solid)), vf_le(vf_set(1e-5F), c->alpha));
+    if (vm_any(solid)) {
+        draw_solid(tile, s, c, vf_select(solid, vf_set(1), vf_set(0)), (vu){0}, samples);
+        if (how == ON_STACK) {
+            float *opaque = tile->stack->opaque_depth + c->pixel;
+            vf_store(opaque, vf_max(farthest_sample(tile, c->pixel, samples), vf_load(opaque)));
         }
     }
+    if (how == ON_STACK)
+        blend_add(tile->stack, c->pixel, partial, c->nearest, c->surface, c->alpha, samples);
+    else if (tile->translucent && vm_any(partial))
+        translucent_add(tile->translucent, c->pixel, partial, c->nearest, c->alpha);
+}
+
+/* Returns the number of jobs that it took. */
+INLINE int find_candidates(const visibility *restrict tile, const triangle_setups *restrict s,
+                           const int32_t *jobs, int count, int samples, outcome how,
+                           candidates *restrict found) {
+    int taken = 0, kept = 0, pixels = 0;
+    for (; taken < count && taken < BATCH / BLOCK_PIXELS; taken++) {
+        UNROLL
+        for (int first = 0; first < BLOCK_PIXELS; first += LANES) {
+            const unsigned live = depth_test(tile, s, jobs + taken, first, samples, how, &found->items[kept]);
+            kept += live != 0;
+            pixels += __builtin_popcount(live);
+        }
+    }
+    found->count = kept;
+    found->pixel_count = pixels;
+    return taken;
 }
 
 INLINE void run(visibility *tile, const triangle_setups *s, const int32_t *jobs, int count, int samples,
-                bool blended) {
-    const map_data *map = &tile->materials[s->draw->instance->material].maps[MAP_COLOR];
+                outcome how) {
+    const instance_data *instance = s->draw->instance;
+    const material_data *material = &tile->materials[instance->material];
     candidates found;
     texture_places places;
-    for (int i = 0; i < count;) {
-        int kept = 0, pixels = 0;
-        for (; i < count && kept <= CANDIDATES - BLOCK_PIXELS / LANES && pixels <= BATCH - BLOCK_PIXELS;
-             i++) {
-            UNROLL
-            for (int first = 0; first < BLOCK_PIXELS; first += LANES) {
-                const unsigned live =
-                    depth_test(tile, s, jobs + i, first, samples, blended, &found.items[kept]);
-                kept += live != 0;
-                pixels += __builtin_popcount(live);
-            }
+    for (int done = 0; done < count;) {
+        done += find_candidates(tile, s, jobs + done, count - done, samples, how, &found);
+        if (found.count == 0)
+            continue;
+        tile->touched = true;
+        interpolate_candidates(tile, s, instance->alpha_map ? &material->maps[MAP_COLOR] : NULL, &found,
+                               &places);
+        if (instance->alpha_map)
+            apply_map(instance, material, &places, &found);
+        if (how == AS_MASK) {
+            draw_masked(tile, s, &found, samples);
+            continue;
         }
-        if (kept == 0)
-            return;
-        found.count = kept;
-        found.pixel_count = pixels;
-        number_records(s, &found);
-        interpolate_candidates(tile, map, &found, &places);
-        if (map->texture)
-            apply_texture(map->texture, &places, &found);
-        draw_candidates(tile, s, &found, samples, blended);
+        uint8_t showing[CANDIDATES];
+        int shown = 0;
+        for (int i = 0; i < found.count; i++) {
+            showing[shown] = (uint8_t)i;
+            shown += vm_any(vm_and(found.items[i].live, vf_le(vf_set(1e-5F), found.items[i].alpha)));
+        }
+        for (int i = 0; i < shown; i++)
+            draw_blended(tile, s, &found.items[showing[i]], samples, how);
     }
+}
+
+INLINE void run_sampled(visibility *tile, const triangle_setups *s, const int32_t *jobs, int count,
+                        int samples) {
+    if (!is_blended(s->draw->instance, tile->view->for_shadows))
+        run(tile, s, jobs, count, samples, AS_MASK);
+    else if (tile->stack)
+        run(tile, s, jobs, count, samples, ON_STACK);
+    else
+        run(tile, s, jobs, count, samples, OFF_STACK);
 }
 
 void FOR_ISA(run_see_through_jobs)(visibility *tile, const triangle_setups *s, const int32_t *jobs,
                                    int count) {
-    const bool blended = is_blended(s->draw, tile->view);
-    if (tile->view->samples == 1 && blended)
-        run(tile, s, jobs, count, 1, true);
-    else if (tile->view->samples == 1)
-        run(tile, s, jobs, count, 1, false);
-    else if (blended)
-        run(tile, s, jobs, count, MOST_SAMPLES, true);
+    if (tile->view->samples == 1)
+        run_sampled(tile, s, jobs, count, 1);
     else
-        run(tile, s, jobs, count, MOST_SAMPLES, false);
+        run_sampled(tile, s, jobs, count, MOST_SAMPLES);
 }

@@ -3,70 +3,25 @@
  * triangles that share an edge neither overlap nor leave a gap. */
 #include "kernels/raster/raster.h"
 
-#include "kernels/raster/blend.h"
 #include "kernels/raster/coverage.h"
+#include "kernels/raster/vertex_lookup.h"
 
 /* Below this size in subpixels an edge fits in 16 bits, and a vector of triangles is set up at once. */
 enum {
     SHORT_EDGE = 120 * SUBPIXELS
 };
 
-/* How far a sample lies from its pixel's centre along each axis, at most, in subpixels. */
-INLINE int32_t sample_reach(int samples) {
-    return samples == 1 ? 0 : 3 * SUBPIXELS / 8;
-}
-
-INLINE int32_t lesser(int32_t a, int32_t b) {
-    return a < b ? a : b;
-}
-INLINE int32_t greater(int32_t a, int32_t b) {
-    return a > b ? a : b;
-}
-
-static void clear(visibility *tile) {
-    const int samples = tile->view->samples;
-    const vf farthest = vf_set(depth_key(tile->view, tile->view->far_plane));
-    const bool whole = tile->width == TILE_SIZE && tile->height == TILE_SIZE;
-    for (int pixel = 0; pixel < TILE_PIXELS; pixel += LANES) {
-        vf depth = farthest;
-        if (!whole) { /* nothing gets in front of infinity, so nothing is drawn outside the image */
-            const vm inside = vm_and(vi_lt(vi_tile_x(pixel), vi_set(tile->width)),
-                                     vi_lt(vi_tile_y(pixel), vi_set(tile->height)));
-            depth = vf_select(inside, farthest, vf_set(__builtin_inff()));
-        }
-        for (int sample = 0; sample < samples; sample++) {
-            const ptrdiff_t at = sample_index(pixel, sample, samples);
-            vf_store(tile->depth + at, depth);
-            vi_store(tile->surface + at, vi_set(FIRST_SAMPLE));
-        }
-    }
-}
-
-static bool hidden(const visibility *tile, const draw *d) {
-    const float *depth = tile->stack ? tile->stack->wall : tile->depth;
-    const int block_floats = tile->stack ? BLOCK_PIXELS : tile->view->samples * BLOCK_PIXELS;
-    const int left = greater(d->rect.left - tile->x, 0) / BLOCK_SIZE,
-              top = greater(d->rect.top - tile->y, 0) / BLOCK_SIZE;
-    const int right = lesser(d->rect.right - tile->x, TILE_SIZE - 1) / BLOCK_SIZE,
-              bottom = lesser(d->rect.bottom - tile->y, TILE_SIZE - 1) / BLOCK_SIZE;
-    const vf nearest = vf_set(depth_key(tile->view, d->nearest));
-    for (int row = top; row <= bottom; row++) {
-        vf farthest = vf_set(__builtin_inff());
-        const int end = (row * TILE_BLOCKS_ACROSS + right + 1) * block_floats;
-        for (int at = (row * TILE_BLOCKS_ACROSS + left) * block_floats; at < end; at += LANES)
-            farthest = vf_min(farthest, vf_load(depth + at));
-        if (vm_any(vf_le(farthest, nearest)))
-            return false;
-    }
-    return true;
-}
-
 INLINE vi bit_where(vm m, int32_t bit) {
     return vi_select(m, vi_set(bit), vi_set(0));
 }
 
-/* Adds a bit for the near plane and for each side of the tile. A triangle is outside when all of its vertices
- * share one. */
+INLINE vm passes_clip_plane(const visibility *tile, vf x, vf y, vf z) {
+    const float *plane = tile->clip_plane;
+    return vf_le(vf_set(-plane[3]), vf_fma(x, vf_set(plane[0]), vf_fma(y, vf_set(plane[1]), z * plane[2])));
+}
+
+/* Adds a bit for the near plane, the clip plane and for each side of the tile. A triangle is outside when all
+ * of its vertices share one. */
 static void complete_outcodes(const visibility *tile, int count, meshlet_vertices *v) {
     const raster_view *view = tile->view;
     const float left = (float)tile->x - 1 - view->center_x, top = (float)tile->y - 1 - view->center_y;
@@ -74,8 +29,10 @@ static void complete_outcodes(const visibility *tile, int count, meshlet_vertice
         const vf x = vf_load(v->projected[0] + i), y = vf_load(v->projected[1] + i),
                  z = vf_load(v->projected[2] + i);
         const vf w = view->orthographic ? vf_set(1) : z;
+        const vi clipped =
+            view->clipped ? bit_where(vm_not(passes_clip_plane(tile, x, y, z)), 64) : vi_set(0);
         vi_store(v->outcode + i,
-                 vi_load(v->outcode + i) | bit_where(vf_lt(z, vf_set(view->near_plane)), 2) |
+                 vi_load(v->outcode + i) | clipped | bit_where(vf_lt(z, vf_set(view->near_plane)), 2) |
                      bit_where(vf_lt(x, w * left), 4) | bit_where(vf_lt(w * (left + TILE_SIZE + 2), x), 8) |
                      bit_where(vf_lt(y, w * top), 16) | bit_where(vf_lt(w * (top + TILE_SIZE + 2), y), 32));
     }
@@ -105,13 +62,17 @@ INLINE bool transform_vertices(const visibility *tile, const draw *d, meshlet_ve
         const vf depth = view->orthographic ? -p[2] : 1 / p[2],
                  scale = view->orthographic ? vf_set(SUBPIXELS) : depth * SUBPIXELS;
         const vf x = vf_fma(p[0], scale, origin_x), y = vf_fma(p[1], scale, origin_y);
-        const vm inside =
-            vm_and(vf_le(vf_set(view->near_plane), p[2]),
-                   vm_and(vf_le(vf_abs(x - middle_x), guard), vf_le(vf_abs(y - middle_y), guard)));
+        vm inside = vm_and(vf_le(vf_set(view->near_plane), p[2]),
+                           vm_and(vf_le(vf_abs(x - middle_x), guard), vf_le(vf_abs(y - middle_y), guard)));
+        if (view->clipped)
+            inside = vm_and(inside, passes_clip_plane(tile, p[0], p[1], p[2]));
         all_inside = vm_and(all_inside, inside);
-        vi_store(v->x + i, vi_round(vf_select(inside, x, vf_set(0))) - tile->x * SUBPIXELS);
-        vi_store(v->y + i, vi_round(vf_select(inside, y, vf_set(0))) - tile->y * SUBPIXELS);
+        const vi snapped_x = vi_round(vf_select(inside, x, vf_set(0))) - tile->x * SUBPIXELS,
+                 snapped_y = vi_round(vf_select(inside, y, vf_set(0))) - tile->y * SUBPIXELS;
+        vi_store(v->x + i, snapped_x);
+        vi_store(v->y + i, snapped_y);
         vf_store(v->depth + i, depth);
+        store_vertex_quads(v->quads + i, (vf)snapped_x, (vf)snapped_y, depth);
         vi_store(v->outcode + i, vi_select(inside, vi_set(0), vi_set(OUTSIDE_GUARD)));
     }
     return !vm_all(all_inside);
@@ -122,17 +83,29 @@ typedef struct corners {
     vi at[3], first, last, size;
 } corners;
 
-INLINE corners fetch_corners(const int32_t *coordinates, const vi vertex[3], int samples) {
+INLINE corners bound_corners(vf first, vf second, vf third, int samples) {
     corners c;
-    UNROLL
-    for (int k = 0; k < 3; k++)
-        c.at[k] = vi_lookup64(coordinates, vertex[k]);
+    c.at[0] = (vi)first;
+    c.at[1] = (vi)second;
+    c.at[2] = (vi)third;
     const vi low = vi_min(c.at[0], vi_min(c.at[1], c.at[2])),
              high = vi_max(c.at[0], vi_max(c.at[1], c.at[2]));
     c.first = vi_max((low + (SUBPIXELS - 1 - sample_reach(samples))) >> SUBPIXEL_BITS, vi_set(0));
     c.last = vi_min((high + (sample_reach(samples) - 1)) >> SUBPIXEL_BITS, vi_set(TILE_SIZE - 1));
     c.size = high - low;
     return c;
+}
+
+INLINE void fetch_corners(const meshlet_vertices *v, const vi vertex[3], int samples, corners *x, corners *y,
+                          vf depth[3]) {
+    vf3 p[3];
+    UNROLL
+    for (int k = 0; k < 3; k++) {
+        p[k] = look_up_vertices(v->x, v->y, v->depth, v->quads, vertex[k]);
+        depth[k] = p[k].z;
+    }
+    *x = bound_corners(p[0].x, p[1].x, p[2].x, samples);
+    *y = bound_corners(p[0].y, p[1].y, p[2].y, samples);
 }
 
 INLINE vi pack16(vi low, vi high) {
@@ -167,7 +140,9 @@ INLINE void sort_out_triangles(const visibility *tile, const draw *d, bool clips
         const vi triangle = vi_lane_index() + first;
         const vi vertex[3] = {vi_load_bytes(m->corners + first), vi_load_bytes(m->corners + plane + first),
                               vi_load_bytes(m->corners + 2 * plane + first)};
-        const corners x = fetch_corners(v->x, vertex, samples), y = fetch_corners(v->y, vertex, samples);
+        corners x, y;
+        vf unused[3];
+        fetch_corners(v, vertex, samples, &x, &y, unused);
         vm keep = vi_lt(vi_set(-1), (x.last - x.first) | (y.last - y.first));
         if (clips) {
             const vi a = vi_lookup64(v->outcode, vertex[0]), b = vi_lookup64(v->outcode, vertex[1]),
@@ -230,6 +205,7 @@ INLINE void set_up_depth(const corners *x, const corners *y, const vf z[3], int 
         vf_fma(rise2, vf_from_int(x->at[1] - x->at[0]), rise1 * vf_from_int(x->at[0] - x->at[2]));
     const vf origin = vf_fma(vf_fma(per_x, vf_from_int(x->at[0]), per_y * vf_from_int(y->at[0])),
                              vf_set(-1.0F / SUBPIXELS), z[0]);
+    vf_store(s->nearest + at, vf_max(z[0], vf_max(z[1], z[2])));
     vf_store(s->depth_per_x + at, per_x);
     vf_store(s->depth_per_y + at, per_y);
     UNROLL
@@ -246,93 +222,26 @@ INLINE void draw_short_triangles(visibility *tile, uint32_t number, const meshle
     s.long_edges = false;
     s.count = lists->short_count;
     s.first_id = tile->next_id;
-    s.draw = tile->draws[number];
+    s.draw = &tile->draws[number];
     for (int at = 0; at < s.count; at += LANES) {
         const vi listed = vi_load(lists->short_ones + at),
                  vertex[3] = {listed & 255, listed >> 8 & 255, listed >> 16 & 255};
-        const corners x = fetch_corners(v->x, vertex, samples), y = fetch_corners(v->y, vertex, samples);
-        const vf z[3] = {(vf)vi_lookup64(v->depth, vertex[0]), (vf)vi_lookup64(v->depth, vertex[1]),
-                         (vf)vi_lookup64(v->depth, vertex[2])};
+        corners x, y;
+        vf z[3];
+        fetch_corners(v, vertex, samples, &x, &y, z);
         set_up_edges(&x, &y, samples, &s, at);
         set_up_depth(&x, &y, z, samples, &s, at);
         vi_store(s.bounds + at, x.first | y.first << 8 | x.last << 16 | y.last << 24);
         vi_store(tile->sources + s.first_id + at, (vi)((vu)listed >> 24 | number << SOURCE_DRAW_SHIFT));
     }
     tile->next_id += (uint32_t)s.count;
+    if (s.draw->instance->alpha != ALPHA_OPAQUE)
+        FOR_ISA(set_up_alpha)(tile, v, lists->short_ones, &s);
     FOR_ISA(cover_triangles)(tile, &s);
 }
 
-static int64_t long_double_area(raster_vertex a, raster_vertex b, raster_vertex c) {
-    return (int64_t)(b.x - a.x) * (c.y - a.y) - (int64_t)(b.y - a.y) * (c.x - a.x);
-}
-
-/* The tile's pixels that have a sample between the three coordinates. False when there is none. */
-static bool pixel_range(int32_t a, int32_t b, int32_t c, int samples, int *first, int *last) {
-    *first = greater((lesser(a, lesser(b, c)) + SUBPIXELS - 1 - sample_reach(samples)) >> SUBPIXEL_BITS, 0);
-    *last = lesser((greater(a, greater(b, c)) + sample_reach(samples) - 1) >> SUBPIXEL_BITS, TILE_SIZE - 1);
-    return *first <= *last;
-}
-
-/* The same equations in 64 bits, for one triangle that is clockwise on the screen. */
-static bool set_up_long(const raster_vertex v[3], int samples, triangle_setups *s) {
-    int left, right, top, bottom;
-    if (!pixel_range(v[0].x, v[1].x, v[2].x, samples, &left, &right) ||
-        !pixel_range(v[0].y, v[1].y, v[2].y, samples, &top, &bottom))
-        return false;
-    s->bounds[0] = left | top << 8 | right << 16 | bottom << 24;
-    const int64_t spread = samples == 1 ? 0 : SUBPIXELS / 8, far = 1 << 30; /* more than any step in a tile */
-    for (int e = 0; e < 3; e++) {
-        const int32_t a = v[e].y - v[(e + 1) % 3].y, b = v[(e + 1) % 3].x - v[e].x;
-        const int64_t c = -(int64_t)a * v[e].x - (int64_t)b * v[e].y - (a < 0 || (a == 0 && b <= 0));
-        if (c + (int64_t)(greater(a, 0) + greater(b, 0)) * TILE_SIZE * SUBPIXELS -
-                (int64_t)(lesser(a, 0) + lesser(b, 0)) * SUBPIXELS <
-            0)
-            return false;
-        s->long_a[e] = a;
-        s->long_b[e] = b;
-        for (int sample = 0; sample < samples; sample++) {
-            const int64_t exact =
-                (c + (a * sample_x(sample) + b * sample_y(sample)) * spread) >> SUBPIXEL_BITS;
-            s->c[sample][e][0] = (int32_t)(exact < -far ? -far : exact > far ? far : exact);
-        }
-    }
-    const double scale = 1 / (double)long_double_area(v[0], v[1], v[2]), base = v[0].depth;
-    const double rise1 = ((double)v[1].depth - base) * scale, rise2 = ((double)v[2].depth - base) * scale;
-    const double per_x = rise1 * (v[2].y - v[0].y) - rise2 * (v[1].y - v[0].y),
-                 per_y = rise2 * (v[1].x - v[0].x) - rise1 * (v[2].x - v[0].x);
-    s->depth_per_x[0] = (float)(per_x * SUBPIXELS);
-    s->depth_per_y[0] = (float)(per_y * SUBPIXELS);
-    for (int sample = 0; sample < samples; sample++)
-        s->depth[sample][0] = (float)(base + per_x * (double)(sample_x(sample) * spread - v[0].x) +
-                                      per_y * (double)(sample_y(sample) * spread - v[0].y));
-    return true;
-}
-
-static void draw_polygon(visibility *tile, uint32_t number, int triangle, const raster_vertex *v, int count) {
-    triangle_setups s;
-    s.long_edges = true;
-    s.count = 1;
-    s.first_id = tile->next_id;
-    s.draw = tile->draws[number];
-    int64_t area = 0;
-    for (int i = 2; i < count; i++)
-        area += long_double_area(v[0], v[i - 1], v[i]);
-    const bool front = (area < 0) != s.draw->instance->mirrored;
-    if (area == 0 || !(front || s.draw->instance->double_sided || tile->view->for_shadows))
-        return;
-    tile->sources[s.first_id] = number << SOURCE_DRAW_SHIFT | (front ? 0U : SOURCE_BACK) | (uint32_t)triangle;
-    for (int i = 2; i < count; i++) {
-        const raster_vertex clockwise[3] = {v[0], v[area < 0 ? i : i - 1], v[area < 0 ? i - 1 : i]};
-        if (long_double_area(clockwise[0], clockwise[1], clockwise[2]) > 0 &&
-            set_up_long(clockwise, tile->view->samples, &s)) {
-            tile->next_id = s.first_id + 1;
-            FOR_ISA(cover_triangles)(tile, &s);
-        }
-    }
-}
-
 INLINE void draw_meshlet_sampled(visibility *tile, uint32_t number, meshlet_vertices *v, int samples) {
-    const draw *d = tile->draws[number];
+    const draw *d = &tile->draws[number];
     const bool clips = transform_vertices(tile, d, v);
     if (clips)
         complete_outcodes(tile, d->meshlet->vertex_count, v);
@@ -347,7 +256,7 @@ INLINE void draw_meshlet_sampled(visibility *tile, uint32_t number, meshlet_vert
             const int vertex = meshlet_corner(d->meshlet, lists.long_ones[i], corner);
             three[corner] = (raster_vertex){v->x[vertex], v->y[vertex], v->depth[vertex]};
         }
-        draw_polygon(tile, number, lists.long_ones[i], three, 3);
+        FOR_ISA(draw_polygon)(tile, number, v, lists.long_ones[i], three, 3);
     }
 }
 
@@ -358,4 +267,4 @@ static void draw_meshlet(visibility *tile, uint32_t number, meshlet_vertices *ve
         draw_meshlet_sampled(tile, number, vertices, MOST_SAMPLES);
 }
 
-const raster_kernels FOR_ISA(raster_kernels) = {clear, hidden, draw_meshlet, draw_polygon};
+const raster_kernels FOR_ISA(raster_kernels) = {draw_meshlet, FOR_ISA(draw_polygon)};

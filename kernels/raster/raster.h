@@ -20,6 +20,7 @@ typedef struct meshlet_vertices {
     float depth[MESHLET_VERTICES];
     float projected[3][MESHLET_VERTICES]; /* X, Y and Z */
     int32_t outcode[MESHLET_VERTICES];
+    float quads[MESHLET_VERTICES][4]; /* x, y and depth again, for vectors too narrow to hold a plane */
     int32_t to_clip[MESHLET_TRIANGLES + WIDEST_VECTOR];
     int to_clip_count;
 } meshlet_vertices;
@@ -30,15 +31,10 @@ enum {
 };
 
 typedef struct raster_kernels {
-    void (*clear)(visibility *tile);
-
-    /* Whether every sample in the draw's rectangle already has something nearer than all of it. */
-    bool (*hidden)(const visibility *tile, const draw *d);
-
     /* Draws tile->draws[number], but for the triangles that it lists in `vertices`. */
     void (*meshlet)(visibility *tile, uint32_t number, meshlet_vertices *vertices);
 
     /* Draws a convex polygon inside the guard band, as one triangle of a draw. */
-    void (*polygon)(visibility *tile, uint32_t number, int triangle, const raster_vertex *vertices,
-                    int count);
+    void (*polygon)(visibility *tile, uint32_t number, const meshlet_vertices *vertices, int triangle,
+                    const raster_vertex *corners, int count);
 } raster_kernels;

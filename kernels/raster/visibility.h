@@ -43,23 +43,35 @@ static inline ptrdiff_t sample_index(ptrdiff_t pixel, int sample, int samples) {
            (pixel & (BLOCK_PIXELS - 1));
 }
 
+/* Some of a tile's pixels, inclusive. */
+typedef struct tile_rect {
+    uint8_t left, top, right, bottom;
+} tile_rect;
+
 typedef struct visibility {
     /* The depths are keys: see depth_key. */
     alignas(64) float depth[MOST_SAMPLES * TILE_PLANE];
     uint32_t surface[MOST_SAMPLES * TILE_PLANE];
 
+    /* Hierarchical depth: nothing behind a block's key can show in it. A bit of `stale` stands for four
+     * blocks in a row, which have been drawn on since. */
+    float block_depth[TILE_BLOCKS];
+    uint64_t stale;
+
     const raster_view *view;
+    float clip_plane[4]; /* the view's, for (X, Y, Z, 1) */
     const material_data *materials;
     int32_t x, y, width, height; /* the part of the tile that is in the image */
-    const draw *const *draws;
+    const draw *draws;
     uint32_t *sources; /* by id */
     uint32_t next_id;
     struct blend_stack *stack;             /* where blended draws go, or NULL */
     struct translucent_layer *translucent; /* the same for shadows */
+    bool touched;                          /* set whenever a see-through draw leaves something */
 } visibility;
 
 static inline const draw *draw_of_source(const visibility *tile, uint32_t source) {
-    return tile->draws[source >> SOURCE_DRAW_SHIFT];
+    return &tile->draws[source >> SOURCE_DRAW_SHIFT];
 }
 
 /* The blended surfaces in front of a shadow view's depth, in tile order. Depths are keys, and -infinity where
@@ -69,4 +81,5 @@ typedef struct translucent_layer {
     float second[TILE_PLANE];
     float nearest_transmittance[TILE_PLANE]; /* 1 - alpha of the nearest */
     float transmittance[TILE_PLANE];         /* of them all */
+    bool any;                                /* the planes are undefined without */
 } translucent_layer;

@@ -3,10 +3,12 @@
 #include "raster/clip.h"
 
 #include "core/numeric.h"
-#include "core/space.h"
+#include "scene/meshlet.h"
+
+#include <string.h>
 
 enum {
-    CLIP_PLANES = 5,
+    USER_PLANE = 5,
     CLIP_BAND = GUARD_BAND + 8, /* whatever the kernel found to be inside the guard band is inside this */
     MADE_HERE = -1,
 };
@@ -16,8 +18,11 @@ typedef struct clip_vertex {
     int number; /* in the meshlet, or MADE_HERE */
 } clip_vertex;
 
-/* Positive inside. Plane 0 is the near plane, and the others are the sides of the band. */
-static double distance_to(const raster_view *view, int plane, dvec3 p) {
+/* Positive inside. Plane 0 is the near plane, and the next four are the sides of the band. */
+static double distance_to(const visibility *tile, int plane, dvec3 p) {
+    const raster_view *view = tile->view;
+    if (plane == USER_PLANE)
+        return dvec3_dot(dvec3_from_floats(tile->clip_plane), p) + (double)tile->clip_plane[3];
     if (plane == 0)
         return p.z - view->near_plane;
     const double w = view->orthographic ? 1 : p.z;
@@ -26,23 +31,23 @@ static double distance_to(const raster_view *view, int plane, dvec3 p) {
     return CLIP_BAND * w + (plane % 2 ? from_middle : -from_middle);
 }
 
-static clip_vertex cut(const raster_view *view, int plane, dvec3 inside, dvec3 outside) {
-    const double in = distance_to(view, plane, inside), out = distance_to(view, plane, outside);
+static clip_vertex cut(const visibility *tile, int plane, dvec3 inside, dvec3 outside) {
+    const double in = distance_to(tile, plane, inside), out = distance_to(tile, plane, outside);
     dvec3 at = dvec3_add(inside, dvec3_scale(dvec3_sub(outside, inside), in / (in - out)));
-    at.z = MAX(at.z, view->near_plane);
+    at.z = MAX(at.z, tile->view->near_plane);
     return (clip_vertex){at, MADE_HERE};
 }
 
-static int clip_by(const raster_view *view, int plane, const clip_vertex *from, int count, clip_vertex *to) {
+static int clip_by(const visibility *tile, int plane, const clip_vertex *from, int count, clip_vertex *to) {
     int kept = 0;
     for (int i = 0; i < count; i++) {
         const clip_vertex here = from[i], next = from[i + 1 < count ? i + 1 : 0];
-        const bool here_inside = distance_to(view, plane, here.at) >= 0;
+        const bool here_inside = distance_to(tile, plane, here.at) >= 0;
         if (here_inside)
             to[kept++] = here;
-        if (here_inside != (distance_to(view, plane, next.at) >= 0))
+        if (here_inside != (distance_to(tile, plane, next.at) >= 0))
             to[kept++] =
-                here_inside ? cut(view, plane, here.at, next.at) : cut(view, plane, next.at, here.at);
+                here_inside ? cut(tile, plane, here.at, next.at) : cut(tile, plane, next.at, here.at);
     }
     return kept;
 }
@@ -60,21 +65,49 @@ static raster_vertex project(const visibility *tile, dvec3 p) {
                            depth_key(view, (float)p.z)};
 }
 
-int clip_triangle(const visibility *tile, const meshlet *m, const meshlet_vertices *vertices, int triangle,
+void clip_plane_in_view(const raster_view *view, float plane[4]) {
+    affine axes = {0};
+    for (int axis = 0; axis < 3; axis++)
+        dvec3_store(axes.rows[axis], dvec3_from(view->axes[axis]));
+    const dvec3 normal = dvec3_from(view->clip_plane);
+    for (int axis = 0; axis < 3;
+         axis++) { /* a column of the inverse is the cross product of the other rows */
+        const dvec3 column =
+            dvec3_cross(dvec3_from(view->axes[(axis + 1) % 3]), dvec3_from(view->axes[(axis + 2) % 3]));
+        plane[axis] = (float)(dvec3_dot(normal, column) / affine_determinant(&axes));
+    }
+    plane[3] = (float)(dvec3_dot(normal, dvec3_from(view->position)) + view->clip_plane[3]);
+}
+
+/* A vertex that is clipped away may be kilometres from the part that is left, where floats would blur it. */
+static dvec3 project_exactly(const raster_view *view, const draw *d, int vertex) {
+    affine placement;
+    memcpy(placement.rows, d->instance->transform, sizeof placement.rows);
+    const dvec3 p =
+        dvec3_sub(affine_point(&placement, meshlet_position(d->meshlet, vertex)), dvec3_from(view->position));
+    return (dvec3){dvec3_dot(dvec3_from(view->axes[0]), p), dvec3_dot(dvec3_from(view->axes[1]), p),
+                   dvec3_dot(dvec3_from(view->axes[2]), p)};
+}
+
+int clip_triangle(const visibility *tile, const draw *d, const meshlet_vertices *vertices, int triangle,
                   raster_vertex polygon[CLIPPED_VERTICES]) {
     clip_vertex sides[2][CLIPPED_VERTICES];
     int count = 3;
     for (int corner = 0; corner < count; corner++) {
-        const int v = meshlet_corner(m, triangle, corner);
-        const dvec3 at = {vertices->projected[0][v], vertices->projected[1][v], vertices->projected[2][v]};
-        if (!isfinite(at.x + at.y + at.z))
+        const int v = meshlet_corner(d->meshlet, triangle, corner);
+        sides[0][corner] =
+            vertices->outcode[v] & OUTSIDE_GUARD
+                ? (clip_vertex){project_exactly(tile->view, d, v), MADE_HERE}
+                : (clip_vertex){
+                      {vertices->projected[0][v], vertices->projected[1][v], vertices->projected[2][v]}, v};
+        if (!isfinite(sides[0][corner].at.x + sides[0][corner].at.y + sides[0][corner].at.z))
             return 0;
-        sides[0][corner] = (clip_vertex){at, vertices->outcode[v] & OUTSIDE_GUARD ? MADE_HERE : v};
     }
-    for (int plane = 0; plane < CLIP_PLANES; plane++)
-        count = clip_by(tile->view, plane, sides[plane % 2], count, sides[(plane + 1) % 2]);
+    const int planes = USER_PLANE + tile->view->clipped;
+    for (int plane = 0; plane < planes; plane++)
+        count = clip_by(tile, plane, sides[plane % 2], count, sides[(plane + 1) % 2]);
     for (int i = 0; i < count; i++) {
-        const clip_vertex *c = &sides[CLIP_PLANES % 2][i];
+        const clip_vertex *c = &sides[planes % 2][i];
         polygon[i] = c->number == MADE_HERE ? project(tile, c->at)
                                             : (raster_vertex){vertices->x[c->number], vertices->y[c->number],
                                                               vertices->depth[c->number]};

@@ -1,5 +1,5 @@
 library_sources += files(
-  'bins.c',
   'clip.c',
+  'draws.c',
   'rasterizer.c',
 )

@@ -1,167 +1,176 @@
 #include "raster/rasterizer.h"
 
+#include "kernels/raster/blend.h"
 #include "kernels/raster/cull.h"
+#include "kernels/raster/hiz.h"
 #include "raster/clip.h"
+#include "raster/draws.h"
+#include "scene/mesh.h"
 
 #include <stdlib.h>
 
-enum {
-    LOOK_AHEAD = 4
-};
-
 void rasterizer_release(rasterizer *r) {
-    free(r->items.items);
+    free(r->queue.items);
     free(r->draws.items);
-    free(r->found.items);
     free(r->sources.items);
 }
 
-static bool sort_draws(rasterizer *r) {
-    r->draws.count = r->solid_count = 0;
-    const size_t count = r->items.count;
-    if (count >> (32 - SOURCE_DRAW_SHIFT) || !LIST_RESERVE(&r->items, count) ||
-        !LIST_RESERVE(&r->draws, count))
-        return false;
-    const sort_item *sorted = sort_by_key(r->items.items, count);
-    for (size_t i = 0; i < count; i++) {
-        r->draws.items[i] = sorted[i].pointer;
-        __builtin_prefetch(r->draws.items[i]);
-        __builtin_prefetch(&r->draws.items[i]->farthest);
-        r->solid_count += sorted[i].key < BIN_KEY_BLENDED;
-    }
-    r->draws.count = count;
-    r->tile.draws = r->draws.items;
-    return true;
-}
-
-bool rasterizer_begin(rasterizer *r, const kernel_set *kernels, const brume_scene *scene, const bin_set *bins,
-                      const bin_grid *grid, int32_t bin) {
-    visibility *tile = &r->tile;
-    r->kernels = kernels->raster;
-    tile->view = &grid->view;
-    tile->materials = scene->materials;
-    tile->x = (bin - grid->first_bin) % grid->across * grid->step;
-    tile->y = (bin - grid->first_bin) / grid->across * grid->step;
-    tile->width = MIN(grid->view.width - tile->x, TILE_SIZE);
-    tile->height = MIN(grid->view.height - tile->y, TILE_SIZE);
-
-    return bins_collect(bins, bin, &r->items) && sort_draws(r);
-}
-
-static bool find_draws(rasterizer *r, const kernel_set *kernels, const brume_scene *scene, const cluster *c) {
-    const visibility *tile = &r->tile;
-    raster_view part = *tile->view;
-    part.center_x -= (float)tile->x;
-    part.center_y -= (float)tile->y;
-    part.width = tile->width;
-    part.height = tile->height;
-    if (cluster_is_out_of_view(&part, c))
-        return true;
-    const instance_data *instance = &scene->instances.items[c->first_instance];
-    for (uint32_t i = 0, group = c->first_group; i < c->group_count; i++, group++) {
-        if (group == instance->group_count) {
-            instance++;
-            group = 0;
-        }
-        draw draws[GROUP_MESHLETS];
-        const int count = kernels->cull->group(&part, instance, &instance->groups[group], draws);
-        for (draw *d = draws; d < draws + count; d++) {
-            d->rect = (pixel_rect){(int16_t)(d->rect.left + tile->x), (int16_t)(d->rect.top + tile->y),
-                                   (int16_t)(d->rect.right + tile->x), (int16_t)(d->rect.bottom + tile->y)};
-            if (!LIST_PUSH(&r->found, *d))
-                return false;
-        }
-    }
-    return true;
-}
-
-static bool draw_meshlet(rasterizer *r, uint32_t number) {
-    visibility *tile = &r->tile;
-    size_t first_id = tile->next_id;
-    if (tile->stack) /* the same in each pass, whichever draws are hidden by then */
-        first_id = r->first_blended_id + (number - r->solid_count) * MESHLET_TRIANGLES;
-    if (first_id > ID_MASK - MESHLET_IDS || !LIST_RESERVE(&r->sources, first_id + MESHLET_IDS))
-        return false;
-    tile->next_id = (uint32_t)first_id;
-    tile->sources = r->sources.items;
-    r->kernels->meshlet(tile, number, &r->vertices);
-    for (int i = 0; i < r->vertices.to_clip_count; i++) {
-        raster_vertex polygon[CLIPPED_VERTICES];
-        const int triangle = r->vertices.to_clip[i];
-        const int count = clip_triangle(tile, tile->draws[number]->meshlet, &r->vertices, triangle, polygon);
-        r->kernels->polygon(tile, number, triangle, polygon, count);
-    }
-    r->triangles += tile->next_id - first_id;
-    r->id_count = MAX(r->id_count, tile->next_id);
-    return true;
-}
-
-static void prefetch_geometry(const draw *d) {
-    const meshlet *m = d->meshlet;
-    for (const char *line = (const char *)m->positions; line < (const char *)m->attributes;
-         line += CACHE_LINE)
+static void prefetch(const void *from, const void *end) {
+    for (const char *line = from; line < (const char *)end; line += CACHE_LINE)
         __builtin_prefetch(line);
-    __builtin_prefetch(&d->instance->alpha);
 }
 
-/* The first draw from `number` on that is not hidden yet, or `end`. */
-static size_t next_in_sight(const rasterizer *r, size_t number, size_t end) {
-    const draw *const *draws = r->draws.items;
-    for (; number < end; number++) {
-        if (number + LOOK_AHEAD < end)
-            __builtin_prefetch(draws[number + LOOK_AHEAD]->meshlet);
-        if (!r->kernels->hidden(&r->tile, draws[number])) {
-            prefetch_geometry(draws[number]);
-            break;
-        }
+static void clear_once(rasterizer *r) {
+    if (!r->is_cleared)
+        r->kernels->hiz->clear(&r->tile);
+    r->is_cleared = true;
+}
+
+static bool is_hidden(rasterizer *r, visit v) {
+    return r->is_cleared && r->kernels->hiz->hidden(&r->tile, v.rect, visit_nearest(v));
+}
+
+static void open_scene_node(rasterizer *r, const bvh_node *node) {
+    const double *origin = node->origin,
+                 shift[3][4] = {{1, 0, 0, origin[0]}, {0, 1, 0, origin[1]}, {0, 0, 1, origin[2]}};
+    float matrix[4][4];
+    screen_bounds bounds;
+    r->kernels->cull->project(r->tile.view, shift, matrix);
+    const unsigned blended = node->all_blended[r->tile.view->for_shadows];
+    for (unsigned left = r->kernels->cull->children(&r->tile, (const void *)matrix, node, NULL, &bounds);
+         left; left &= left - 1) {
+        const uint32_t lane = (uint32_t)__builtin_ctz(left), child = node->first + lane;
+        if (node->is_leaf)
+            prefetch(&r->scene->instances.items[child], &r->scene->instances.items[child + 1]);
+        else
+            prefetch(&r->scene->nodes[child], &r->scene->nodes[child + 1]);
+        queue_push(&r->queue, visit_make(blended >> lane & 1, bounds.nearest[lane],
+                                         node->is_leaf ? child + 1 : SCENE_NODE, node->is_leaf ? 0 : child,
+                                         bounds.rect[lane]));
     }
-    return number;
 }
 
-/* Each meshlet is chosen one turn early, so that it is in the cache by its own. What is hidden stays so. */
-static bool draw_range(rasterizer *r, size_t first, size_t end) {
-    for (size_t next = next_in_sight(r, first, end); next < end;) {
-        const size_t number = next;
-        const bool hidden = r->kernels->hidden(&r->tile, r->draws.items[number]);
-        next = next_in_sight(r, number + 1, end);
-        if (!hidden && !draw_meshlet(r, (uint32_t)number))
+/* A leaf's meshlets are neighbours, so they are drawn at once, in an order of their own. */
+static bool draw_leaf(rasterizer *r, draw *d, const meshlet *meshlets, unsigned lanes,
+                      const screen_bounds *bounds) {
+    uint32_t order[BVH_WIDTH];
+    int count = 0;
+    for (; lanes; lanes &= lanes - 1) {
+        const uint32_t lane = (uint32_t)__builtin_ctz(lanes),
+                       key = (depth_order(bounds->nearest[lane]) & ~(BVH_WIDTH - 1U)) | lane;
+        __builtin_prefetch(&meshlets[lane]);
+        int at = count++;
+        for (; at > 0 && order[at - 1] > key; at--)
+            order[at] = order[at - 1];
+        order[at] = key;
+    }
+    const uint32_t seed = d->seed;
+    for (int i = 0; i < count; i++) {
+        const uint32_t lane = order[i] % BVH_WIDTH;
+        clear_once(r);
+        if (r->kernels->hiz->hidden_or_refresh(&r->tile, bounds->rect[lane], bounds->nearest[lane]))
+            continue;
+        if (i + 1 < count) {
+            const meshlet *next = &meshlets[order[i + 1] % BVH_WIDTH];
+            prefetch(next->positions, next->attributes);
+        }
+        d->meshlet = &meshlets[lane];
+        d->seed = seed + lane * MESHLET_TRIANGLES;
+        if (!draws_add(r, d))
             return false;
     }
     return true;
 }
 
-bool rasterizer_draw_solid(rasterizer *r) {
-    r->kernels->clear(&r->tile);
-    r->tile.stack = NULL;
-    r->tile.next_id = r->id_count = 1;
-    const bool drawn = draw_range(r, 0, r->solid_count);
-    r->first_blended_id = r->tile.next_id;
-    return drawn;
+static bool open_mesh_node(rasterizer *r, visit v) {
+    const raster_view *view = r->tile.view;
+    const instance_data *instance = &r->scene->instances.items[visit_owner(v) - 1];
+    const brume_mesh *mesh = instance->mesh;
+    const mesh_node *at = &mesh->nodes[v.node];
+    const bool one_sided = at->node.has_cones && !instance->double_sided && !view->for_shadows;
+    draw d;
+    d.instance = instance;
+    d.seed = (instance->number + view->seed * 0x85ebca6b) * 0x9e3779b1 + at->node.first * MESHLET_TRIANGLES;
+    screen_bounds bounds;
+    r->kernels->cull->project(view, instance->transform, d.matrix);
+    unsigned left = r->kernels->cull->children(&r->tile, (const void *)d.matrix, &at->node,
+                                               one_sided ? &at->cones : NULL, &bounds);
+    if (at->node.is_leaf)
+        return draw_leaf(r, &d, mesh->meshlets + at->node.first, left, &bounds);
+    for (; left; left &= left - 1) {
+        const uint32_t lane = (uint32_t)__builtin_ctz(left), child = at->node.first + lane;
+        prefetch(&mesh->nodes[child], &mesh->nodes[child + 1]);
+        queue_push(&r->queue, visit_make(visit_is_blended(v), bounds.nearest[lane], visit_owner(v), child,
+                                         bounds.rect[lane]));
+    }
+    return true;
 }
 
-bool rasterizer_draw(rasterizer *r, const kernel_set *kernels, const brume_scene *scene,
-                     const raster_view *view, int32_t x, int32_t y) {
-    visibility *tile = &r->tile;
-    r->kernels = kernels->raster;
+/* Visits all that is solid, or all that is left. */
+static bool walk(rasterizer *r, bool blended) {
+    while (r->queue.count > 0 && (blended || !visit_is_blended(r->queue.items[0]))) {
+        const visit v = queue_pop(&r->queue);
+        if (is_hidden(r, v))
+            continue;
+        if (!LIST_RESERVE(&r->queue, BVH_WIDTH))
+            return false;
+        if (visit_owner(v) == SCENE_NODE)
+            open_scene_node(r, &r->scene->nodes[v.node]);
+        else if (!open_mesh_node(r, v))
+            return false;
+    }
+    return true;
+}
+
+static void begin_tile(visibility *tile, const brume_scene *scene, const raster_view *view, int32_t x,
+                       int32_t y) {
     tile->view = view;
     tile->materials = scene->materials;
     tile->x = x;
     tile->y = y;
     tile->width = MIN(view->width - x, TILE_SIZE);
     tile->height = MIN(view->height - y, TILE_SIZE);
-    r->found.count = r->items.count = 0;
-    for (const cluster *c = scene->clusters.items; c < scene->clusters.items + scene->clusters.count; c++)
-        if (!find_draws(r, kernels, scene, c))
-            return false;
-    for (const draw *d = r->found.items; d < r->found.items + r->found.count; d++) {
-        r->triangles_in_view += d->meshlet->triangle_count;
-        if (!LIST_PUSH(&r->items, (sort_item){draw_key(d, view, 0), .pointer = d}))
-            return false;
-    }
-    return sort_draws(r) && (rasterizer_is_empty(r) || rasterizer_draw_solid(r));
+    tile->stack = NULL;
+    tile->translucent = NULL;
+    if (view->clipped)
+        clip_plane_in_view(view, tile->clip_plane);
 }
 
-bool rasterizer_draw_blended(rasterizer *r, struct blend_stack *stack) {
+bool rasterizer_draw(rasterizer *r, const kernel_set *kernels, const brume_scene *scene,
+                     const raster_view *view, int32_t x, int32_t y) {
+    begin_tile(&r->tile, scene, view, x, y);
+    r->kernels = kernels;
+    r->scene = scene;
+    r->queue.count = r->draws.count = 0;
+    r->id_count = 1;
+    r->is_cleared = r->has_blended = false;
+    if (!LIST_RESERVE(&r->queue, BVH_WIDTH))
+        return false;
+    open_scene_node(r, scene->nodes);
+    if (!walk(r, false))
+        return false;
+    r->solid_count = r->draws.count;
+    while (r->queue.count > 0 && is_hidden(r, r->queue.items[0]))
+        queue_pop(&r->queue);
+    r->has_blended = r->queue.count > 0;
+    if (r->has_blended)
+        clear_once(r);
+    return true;
+}
+
+bool rasterizer_draw_blended(rasterizer *r, blend_stack *stack) {
     r->tile.stack = stack;
-    return draw_range(r, r->solid_count, r->draws.count);
+    if (stack && stack->is_deeper)
+        draws_repeat_blended(r);
+    else if (!walk(r, true))
+        return false;
+    if (stack)
+        r->kernels->blend->finish(stack, &r->tile);
+    return true;
+}
+
+bool rasterizer_draw_translucent(rasterizer *r, translucent_layer *layer) {
+    layer->any = false;
+    r->tile.translucent = layer;
+    return walk(r, true);
 }

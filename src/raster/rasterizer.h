@@ -1,22 +1,26 @@
-/* One thread's means of turning a bin's draws into what each sample of the tile sees. */
+/* One thread's means of finding what each sample of a tile sees. It walks the scene's hierarchy from front to
+ * back, and drops the nodes that the depth so far hides. So no tile depends on another, nothing is listed
+ * beforehand, and hidden geometry is never read. */
 #pragma once
 
+#include "kernels/kernels.h"
 #include "kernels/raster/raster.h"
-#include "raster/bins.h"
+#include "raster/queue.h"
+#include "scene/scene.h"
 
 /* All zeros is ready for use. Each call that returns false has run out of memory. */
 typedef struct rasterizer {
     visibility tile;
     meshlet_vertices vertices;
-    const raster_kernels *kernels;
-    sort_list items;
-    LIST(const draw *) draws; /* front to back: the opaque and masked ones, then the blended */
-    LIST(uint32_t) sources;   /* room alone: id_count counts them */
-    LIST(draw) found;
+    const kernel_set *kernels;
+    const brume_scene *scene;
+    visit_queue queue;
+    LIST(draw) draws;       /* the solid ones, then the blended */
+    LIST(uint32_t) sources; /* room alone: id_count counts them */
     size_t solid_count;
-    uint32_t first_blended_id, id_count;
-    uint64_t triangles;         /* a running total of those set up */
-    uint64_t triangles_in_view; /* and of those in meshlets that were not culled */
+    uint32_t id_count;
+    bool is_cleared, has_blended;
+    uint64_t triangles, triangles_in_view; /* running totals: set up, and in the meshlets that were drawn */
 } rasterizer;
 
 void rasterizer_release(rasterizer *r);
@@ -27,19 +31,17 @@ bool rasterizer_draw(rasterizer *r, const kernel_set *kernels, const brume_scene
 
 /* Whether the tile has nothing in it, blended or not. Its planes are then undefined. */
 static inline bool rasterizer_is_empty(const rasterizer *r) {
-    return r->draws.count == 0;
+    return r->draws.count == 0 && !r->has_blended;
 }
 
 static inline bool rasterizer_has_blended(const rasterizer *r) {
-    return r->draws.count > r->solid_count;
+    return r->has_blended;
 }
 
-/* Moves on to a bin of the grid, and sorts its draws. */
-bool rasterizer_begin(rasterizer *r, const kernel_set *kernels, const brume_scene *scene, const bin_set *bins,
-                      const bin_grid *grid, int32_t bin);
-
-/* Clears the tile, and draws all that is not blended. */
-bool rasterizer_draw_solid(rasterizer *r);
-
-/* Then puts the blended draws on the stack. A triangle gets the same id each time. */
+/* Then draws what is blended. Texels of alpha 1 join the tile's solid samples, and the others go on the
+ * stack, or nowhere if that is NULL. After go_deeper, it draws the same triangles again, with the same ids.
+ */
 bool rasterizer_draw_blended(rasterizer *r, struct blend_stack *stack);
+
+/* The same for a shadow's view. */
+bool rasterizer_draw_translucent(rasterizer *r, translucent_layer *layer);

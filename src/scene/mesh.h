@@ -6,12 +6,14 @@
 #include <brume/scene.h>
 
 struct brume_mesh {
+    mesh_node *nodes; /* the root is first */
     meshlet *meshlets;
-    meshlet_group *groups;
-    box *group_bounds;
-    size_t meshlet_count, group_count, triangle_count;
+    size_t meshlet_count, vertex_count, triangle_count;
     void *storage; /* what the meshlets point into */
     dvec3 origin;  /* subtracted from positions and bounds, when the mesh lies far from its own origin */
     box bounds;
+    box parts[BVH_WIDTH]; /* together they hold it all, and more tightly than `bounds` once it is turned */
+    uint32_t part_count;
     float least_alpha;
+    uint64_t index_hash; /* tells whether it may serve as another's topology */
 };

@@ -1,6 +1,10 @@
 library_sources += files(
+  'alpha_map.c',
+  'bvh.c',
   'camera.c',
   'mesh.c',
+  'mesh_check.c',
+  'meshlet.c',
   'outermost.c',
   'partition.c',
   'scene.c',

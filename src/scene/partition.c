@@ -1,20 +1,77 @@
 /* Triangles are sorted along a Z-order curve and cut into runs. Every tile that a meshlet touches transforms
- * all of it, so small bounds matter more here than sharing the most vertices. */
+ * all of it, so small bounds matter more here than sharing the most vertices. One counting pass deals the
+ * triangles into long runs by the top of their keys, and each of those is sorted and cut on its own. */
 #include "scene/partition.h"
 
-#include <stdlib.h>
+#include "core/sort.h"
 
-static sort_item *sort_triangles(const brume_mesh_options *mesh, box bounds, sort_item *items) {
-    const double size = box_longest_side(bounds);
-    for (size_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    KEY_BITS = 48,
+    BUCKET_BITS = 15,
+    SLOT_BITS = 9, /* of a hash table of one meshlet's vertices */
+};
+
+typedef struct triangle_run {
+    size_t first, count; /* in `dealt` */
+    LIST(meshlet_layout) layouts;
+    bool done;
+} triangle_run;
+
+typedef struct partition_job {
+    const brume_mesh_options *mesh;
+    box bounds;
+    uint64_t *keys;
+    uint32_t *dealt; /* triangle numbers, run by run */
+    triangle_run *runs;
+} partition_job;
+
+void mesh_for_each(const brume_mesh_options *mesh, size_t count, brume_task *task, void *user) {
+    if (mesh->context && count > 1)
+        brume_parallel_for(mesh->context, count, task, user);
+    else
+        for (size_t i = 0; i < count; i++)
+            task(user, i, 0);
+}
+
+static void key_task(void *user, size_t piece, int32_t worker) {
+    (void)worker;
+    const partition_job *job = user;
+    const brume_mesh_options *mesh = job->mesh;
+    const double size = box_longest_side(job->bounds);
+    const size_t end = MIN((piece + 1) * MESH_PIECE, mesh->triangle_count);
+    for (size_t triangle = piece * MESH_PIECE; triangle < end; triangle++) {
         box around = BOX_EMPTY;
         for (size_t corner = 0; corner < 3; corner++)
             around = box_include(around, dvec3_from_floats(attribute_at(mesh->positions, 3,
                                                                         mesh_index(mesh, triangle, corner))));
-        items[triangle] =
-            (sort_item){.key = morton_key(box_center(around), bounds.low, size), .index = triangle};
+        job->keys[triangle] = morton_key(box_center(around), job->bounds.low, size);
     }
-    return sort_by_key(items, mesh->triangle_count);
+}
+
+static bool deal_into_runs(const partition_job *job, size_t *run_count) {
+    const size_t count = job->mesh->triangle_count;
+    const int bits = count > MESH_PIECE ? BUCKET_BITS : 0, shift = KEY_BITS - bits;
+    uint32_t *starts = allocate_zeroed((size_t)1 << bits, sizeof *starts);
+    if (!starts)
+        return false;
+    for (size_t triangle = 0; triangle < count; triangle++)
+        starts[job->keys[triangle] >> shift]++;
+    for (size_t bucket = 0, total = 0, first = 0; first < count; bucket++) {
+        const size_t here = starts[bucket];
+        starts[bucket] = (uint32_t)total;
+        total += here;
+        if (total - first >= MESH_PIECE || total == count) {
+            job->runs[(*run_count)++] = (triangle_run){.first = first, .count = total - first};
+            first = total;
+        }
+    }
+    for (size_t triangle = 0; triangle < count; triangle++)
+        job->dealt[starts[job->keys[triangle] >> shift]++] = (uint32_t)triangle;
+    free(starts);
+    return true;
 }
 
 /* The curve jumps furthest where its keys differ in the highest bit, so a run of `fitting` triangles ends
@@ -27,56 +84,93 @@ static size_t choose_cut(const sort_item *run, size_t fitting) {
     return best;
 }
 
-/* Appends one meshlet from the front of `run`, and returns how many triangles it took. `local` holds
- * 1 + each vertex's number in the meshlet, and is all zeros between calls. */
-static size_t take_meshlet(const brume_mesh_options *mesh, const sort_item *run, size_t left, uint8_t *local,
-                           partition *result) {
-    uint32_t *vertices = result->vertices.items + result->vertices.count;
-    uint8_t *corners = result->corners.items + result->corners.count;
-    uint8_t vertices_used[MESHLET_TRIANGLES + 1] = {0}, count = 0;
+/* The vertices of a meshlet so far, and of one triangle too many. */
+typedef struct vertex_set {
+    uint32_t vertices[MESHLET_VERTICES + 3];
+    uint8_t slots[1 << SLOT_BITS]; /* 1 + a place in `vertices`, or 0 */
+    uint8_t count;
+} vertex_set;
+
+static uint8_t find_or_add(vertex_set *set, uint32_t vertex) {
+    uint32_t slot = vertex * 0x9e3779b1U >> (32 - SLOT_BITS);
+    while (set->slots[slot] && set->vertices[set->slots[slot] - 1] != vertex)
+        slot = (slot + 1) % COUNT_OF(set->slots);
+    if (!set->slots[slot]) {
+        set->vertices[set->count++] = vertex;
+        set->slots[slot] = set->count;
+    }
+    return (uint8_t)(set->slots[slot] - 1);
+}
+
+/* Makes one meshlet from the front of `run`. */
+static void take_meshlet(const brume_mesh_options *mesh, const sort_item *run, size_t left,
+                         meshlet_layout *layout) {
+    vertex_set set = {0};
+    uint8_t vertices_used[MESHLET_TRIANGLES + 1] = {0};
     size_t taken = 0;
     for (; taken < MIN(left, MESHLET_TRIANGLES); taken++) {
-        for (size_t corner = 0; corner < 3; corner++) {
-            const uint32_t vertex = mesh_index(mesh, run[taken].index, corner);
-            if (!local[vertex]) {
-                vertices[count++] = vertex;
-                local[vertex] = count;
-            }
-            corners[taken * 3 + corner] = (uint8_t)(local[vertex] - 1);
-        }
-        if (count > MESHLET_VERTICES)
+        for (size_t corner = 0; corner < 3; corner++)
+            layout->corners[corner][taken] = find_or_add(&set, mesh_index(mesh, run[taken].index, corner));
+        if (set.count > MESHLET_VERTICES)
             break;
-        vertices_used[taken + 1] = count;
+        vertices_used[taken + 1] = set.count;
     }
-    for (size_t i = 0; i < count; i++)
-        local[vertices[i]] = 0;
+    layout->triangle_count = (uint8_t)(taken < left ? choose_cut(run, taken) : taken);
+    layout->vertex_count = vertices_used[layout->triangle_count];
+    memcpy(layout->vertices, set.vertices, sizeof layout->vertices);
+}
 
-    if (taken < left)
-        taken = choose_cut(run, taken);
-    result->sizes.items[result->sizes.count++] = (meshlet_size){vertices_used[taken], (uint8_t)taken};
-    result->vertices.count += vertices_used[taken];
-    result->corners.count += taken * 3;
-    return taken;
+static void cut_task(void *user, size_t index, int32_t worker) {
+    (void)worker;
+    const partition_job *job = user;
+    triangle_run *run = &job->runs[index];
+    sort_item *items = allocate(run->count * 2, sizeof *items);
+    if (!items)
+        return;
+    for (size_t i = 0; i < run->count; i++) {
+        const uint32_t triangle = job->dealt[run->first + i];
+        items[i] = (sort_item){.key = job->keys[triangle], .index = triangle};
+    }
+    const sort_item *sorted = sort_by_key(items, run->count);
+    size_t taken = 0;
+    while (taken < run->count && LIST_RESERVE(&run->layouts, 1)) {
+        meshlet_layout *layout = &run->layouts.items[run->layouts.count++];
+        take_meshlet(job->mesh, sorted + taken, run->count - taken, layout);
+        taken += layout->triangle_count;
+    }
+    run->done = taken == run->count;
+    free(items);
+}
+
+static bool list_meshlets(partition *result) {
+    for (const triangle_run *run = result->runs; run < result->runs + result->run_count; run++) {
+        if (!run->done || !LIST_RESERVE(&result->meshlets, run->layouts.count))
+            return false;
+        for (size_t i = 0; i < run->layouts.count; i++)
+            result->meshlets.items[result->meshlets.count++] = &run->layouts.items[i];
+    }
+    return true;
 }
 
 bool partition_mesh(const brume_mesh_options *mesh, box bounds, partition *result) {
-    *result = (partition){0};
-    sort_item *items = allocate(mesh->triangle_count * 2, sizeof *items);
-    uint8_t *local = allocate_zeroed(mesh->vertex_count, 1);
-    bool fits = items && local && LIST_RESERVE(&result->corners, mesh->triangle_count * 3);
-    const sort_item *sorted = fits ? sort_triangles(mesh, bounds, items) : NULL;
-    for (size_t done = 0; fits && done < mesh->triangle_count;) {
-        fits = LIST_RESERVE(&result->sizes, 1) && LIST_RESERVE(&result->vertices, MESHLET_VERTICES + 3);
-        if (fits)
-            done += take_meshlet(mesh, sorted + done, mesh->triangle_count - done, local, result);
+    const size_t count = mesh->triangle_count, pieces = piece_count(count, MESH_PIECE);
+    *result = (partition){.runs = allocate(pieces, sizeof *result->runs)};
+    partition_job job = {mesh, bounds, allocate(count, sizeof *job.keys), allocate(count, sizeof *job.dealt),
+                         result->runs};
+    bool fits = job.keys && job.dealt && job.runs;
+    if (fits) {
+        mesh_for_each(mesh, pieces, key_task, &job);
+        fits = deal_into_runs(&job, &result->run_count);
+        mesh_for_each(mesh, result->run_count, cut_task, &job);
     }
-    free(local);
-    free(items);
-    return fits;
+    free(job.keys);
+    free(job.dealt);
+    return fits && list_meshlets(result);
 }
 
 void partition_release(partition *result) {
-    free(result->sizes.items);
-    free(result->vertices.items);
-    free(result->corners.items);
+    for (size_t i = 0; i < result->run_count; i++)
+        free(result->runs[i].layouts.items);
+    free(result->runs);
+    free(result->meshlets.items);
 }

@@ -1,23 +1,26 @@
 #include "scene/scene.h"
 
-#include "core/error.h"
-#include "core/sort.h"
+#include "core/arguments.h"
 #include "material/material.h"
+#include "scene/alpha_map.h"
+#include "scene/bvh.h"
 #include "scene/mesh.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* Meshlets are numbered in 32 bits, and a full group has 16. */
-static const uint64_t MOST_GROUPS = 1U << 28;
 
 brume_instance brume_instance_defaults(void) {
     return (brume_instance){.transform = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
 }
 
 brume_light brume_light_defaults(void) {
-    return (brume_light){
-        .direction = {0, 0, -1}, .color = {1, 1, 1}, .intensity = 1, .range = INFINITY, .outer_angle = 45};
+    return (brume_light){.direction = {0, 0, -1},
+                         .color = {1, 1, 1},
+                         .intensity = 1,
+                         .range = INFINITY,
+                         .outer_angle = 45,
+                         .radius = 0.05F};
 }
 
 brume_scene_options brume_scene_defaults(void) {
@@ -36,6 +39,7 @@ static affine placement(const brume_instance *instance) {
 }
 
 static brume_status check_light(const brume_light *light, brume_error *error) {
+    TRY(CHECK_RESERVED(light, "light", error));
     if ((unsigned)light->type > BRUME_LIGHT_DIRECTIONAL)
         return FAIL_INVALID(error, "type %d is not a type of light", (int)light->type);
     if (!doubles_are_finite(light->position, 3) || !floats_are_finite(light->direction, 3))
@@ -47,6 +51,8 @@ static brume_status check_light(const brume_light *light, brume_error *error) {
             return FAIL_INVALID(error, "its colour times its intensity must be from 0 to 1e15");
     if (!(light->range > 0))
         return FAIL_INVALID(error, "its range must be above 0");
+    if (!(light->radius >= 0 && light->radius <= 1e15F))
+        return FAIL_INVALID(error, "its radius must be from 0 to 1e15");
     if (!(light->inner_angle >= 0 && light->inner_angle <= light->outer_angle && light->outer_angle <= 180))
         return FAIL_INVALID(error, "its angles must be in order: 0, inner, outer, 180");
     return BRUME_OK;
@@ -54,6 +60,7 @@ static brume_status check_light(const brume_light *light, brume_error *error) {
 
 static brume_status check_instance(const brume_instance *instance, size_t material_count,
                                    brume_error *error) {
+    TRY(CHECK_RESERVED(instance, "instance", error));
     if (!instance->mesh)
         return FAIL_INVALID(error, "it has no mesh");
     if (instance->material >= material_count)
@@ -65,12 +72,40 @@ static brume_status check_instance(const brume_instance *instance, size_t materi
     return BRUME_OK;
 }
 
-static brume_status blame(const char *what, size_t index, brume_error *error) {
-    error_prefix(error, "%s %zu", what, index);
-    return BRUME_ERROR_INVALID;
+static brume_status blame(brume_status status, const char *what, size_t index, brume_error *error) {
+    if (status != BRUME_OK)
+        error_prefix(error, "%s %zu", what, index);
+    return status;
+}
+
+static brume_status check_lights(const brume_scene_options *options, brume_error *error) {
+    size_t shadowed = 0;
+    for (size_t i = 0; i < options->light_count; i++) {
+        TRY(blame(check_light(&options->lights[i], error), "light", i, error));
+        shadowed += options->lights[i].shadows;
+    }
+    if (shadowed > BRUME_MAX_SHADOWED_LIGHTS)
+        return FAIL(error, BRUME_ERROR_LIMIT, "%zu lights with shadows are past the limit of %d", shadowed,
+                    BRUME_MAX_SHADOWED_LIGHTS);
+    return BRUME_OK;
+}
+
+static brume_status check_instances(const brume_scene_options *options, brume_error *error) {
+    uint64_t triangles = 0;
+    for (size_t i = 0; i < options->instance_count; i++) {
+        TRY(blame(check_instance(&options->instances[i], options->material_count, error), "instance", i,
+                  error));
+        triangles += options->instances[i].mesh->triangle_count;
+    }
+    if (triangles > BRUME_MAX_SCENE_TRIANGLES)
+        return FAIL(error, BRUME_ERROR_LIMIT,
+                    "the instances add up to %" PRIu64 " triangles, which is past the limit of %d billion",
+                    triangles, (int)(BRUME_MAX_SCENE_TRIANGLES / 1000000000));
+    return BRUME_OK;
 }
 
 static brume_status check_options(const brume_scene_options *options, brume_error *error) {
+    TRY(CHECK_RESERVED(options, "scene", error));
     if (options->instance_count > BRUME_MAX_INSTANCES || options->material_count > BRUME_MAX_INSTANCES)
         return FAIL(error, BRUME_ERROR_LIMIT, "%zu instances and %zu materials are past the limit of %d each",
                     options->instance_count, options->material_count, BRUME_MAX_INSTANCES);
@@ -81,21 +116,9 @@ static brume_status check_options(const brume_scene_options *options, brume_erro
         (options->material_count && !options->materials) || (options->light_count && !options->lights))
         return FAIL_INVALID(error, "scene: an array is NULL, but its count is not 0");
     for (size_t i = 0; i < options->material_count; i++)
-        if (material_check(&options->materials[i], error) != BRUME_OK)
-            return blame("material", i, error);
-    for (size_t i = 0; i < options->light_count; i++)
-        if (check_light(&options->lights[i], error) != BRUME_OK)
-            return blame("light", i, error);
-    uint64_t groups = 0;
-    for (size_t i = 0; i < options->instance_count; i++) {
-        if (check_instance(&options->instances[i], options->material_count, error) != BRUME_OK)
-            return blame("instance", i, error);
-        groups += options->instances[i].mesh->group_count;
-    }
-    if (groups > MOST_GROUPS)
-        return FAIL(error, BRUME_ERROR_LIMIT,
-                    "the instances add up to more than the limit of about 100 billion triangles");
-    return BRUME_OK;
+        TRY(blame(material_check(&options->materials[i], error), "material", i, error));
+    TRY(check_lights(options, error));
+    return check_instances(options, error);
 }
 
 /* The cofactors: the inverse transpose but for its scale, and still there when the transform flattens. */
@@ -115,8 +138,7 @@ static instance_data convert_instance(const brume_instance *instance, const brum
                                       uint32_t number) {
     const affine m = placement(instance);
     instance_data out = {
-        .groups = instance->mesh->groups,
-        .group_count = (uint32_t)instance->mesh->group_count,
+        .mesh = instance->mesh,
         .material = number,
         .id = instance->id,
         .alpha = material_alpha_mode(material, instance->mesh->least_alpha),
@@ -129,63 +151,82 @@ static instance_data convert_instance(const brume_instance *instance, const brum
     return out;
 }
 
-static box instance_bounds(const brume_instance *instance) {
+/* Also takes it into the scene's bounds. */
+static box measure_instance(brume_scene *scene, const brume_instance *instance) {
     const affine m = placement(instance);
-    return box_transform(instance->mesh->bounds, &m);
+    box bounds = BOX_EMPTY;
+    for (const box *part = instance->mesh->parts; part < instance->mesh->parts + instance->mesh->part_count;
+         part++) {
+        scene->bounds = box_union(scene->bounds, box_transform(*part, &m));
+        bounds = box_union(bounds, box_transform(box_with_slack(*part), &m));
+    }
+    return bounds;
 }
 
-/* Leaves out instances with no triangles, and sets `count` to the rest. */
-static const sort_item *sort_instances(const brume_scene_options *options, sort_item *items, size_t *count) {
-    box centers = BOX_EMPTY;
-    *count = 0;
-    for (size_t i = 0; i < options->instance_count; i++) {
-        if (options->instances[i].mesh->triangle_count > 0) {
-            centers = box_include(centers, box_center(instance_bounds(&options->instances[i])));
-            items[(*count)++].index = i;
-        }
+/* At the smallest child, whose box would lose the most to rounding. */
+static dvec3 choose_origin(const bvh *tree, const bvh_branch *branch) {
+    box smallest = {0};
+    for (uint32_t child = 0; child < branch->count; child++) {
+        const box bounds = bvh_child_bounds(tree, branch, child);
+        if (child == 0 || box_longest_side(bounds) < box_longest_side(smallest))
+            smallest = bounds;
     }
-    for (size_t i = 0; i < *count; i++)
-        items[i].key = morton_key(box_center(instance_bounds(&options->instances[items[i].index])),
-                                  centers.low, box_longest_side(centers));
-    return sort_by_key(items, *count);
+    return box_center(smallest);
 }
 
-/* Adds the groups of the scene's next instance. `open` bounds the last cluster. */
-static bool add_to_clusters(brume_scene *scene, const brume_instance *instance, box *open) {
-    const affine m = placement(instance);
-    for (uint32_t group = 0; group < instance->mesh->group_count; group++) {
-        if (scene->clusters.count == 0 ||
-            scene->clusters.items[scene->clusters.count - 1].group_count == CLUSTER_GROUPS) {
-            if (!LIST_PUSH(&scene->clusters, (cluster){.first_instance = (uint32_t)scene->instances.count,
-                                                       .first_group = group}))
-                return false;
-            *open = BOX_EMPTY;
-        }
-        *open = box_union(*open, box_transform(instance->mesh->group_bounds[group], &m));
-        scene->bounds = box_union(scene->bounds, *open);
-        cluster *last = &scene->clusters.items[scene->clusters.count - 1];
-        last->center = box_center(*open);
-        last->extent = box_extent(*open);
-        last->group_count++;
+static bool is_all_blended(const brume_scene *scene, const bvh_node *parent, uint32_t child,
+                           int for_shadows) {
+    if (parent->is_leaf)
+        return is_blended(&scene->instances.items[child], for_shadows);
+    return scene->nodes[child].all_blended[for_shadows] == (1 << scene->nodes[child].count) - 1;
+}
+
+static bool pack_nodes(brume_scene *scene, const bvh *tree) {
+    scene->nodes = allocate(tree->branches.count, sizeof *scene->nodes);
+    for (size_t i = tree->branches.count; scene->nodes && i-- > 0;) {
+        const bvh_branch *branch = &tree->branches.items[i];
+        bvh_node *node = &scene->nodes[i];
+        *node = bvh_pack(tree, branch, choose_origin(tree, branch));
+        for (int for_shadows = 0; for_shadows < 2 && scene->has_blended; for_shadows++)
+            for (uint32_t child = 0; child < branch->count; child++)
+                node->all_blended[for_shadows] |=
+                    (uint16_t)(is_all_blended(scene, node, branch->first + child, for_shadows) << child);
     }
-    return true;
+    return scene->nodes;
+}
+
+static bool add_instance(brume_scene *scene, const brume_scene_options *options, uint32_t number,
+                         const uint32_t *material_numbers) {
+    const brume_instance *instance = &options->instances[number];
+    const brume_material *material = &options->materials[instance->material];
+    instance_data *added = &scene->instances.items[scene->instances.count++];
+    *added = convert_instance(instance, material, material_numbers[instance->material]);
+    added->number = number;
+    scene->triangle_count += instance->mesh->triangle_count;
+    scene->has_blended |= added->alpha == ALPHA_BLEND;
+    return alpha_map_assign(added, material);
 }
 
 static bool add_instances(brume_scene *scene, const brume_scene_options *options,
                           const uint32_t *material_numbers) {
-    sort_item *items = allocate(options->instance_count * 2, sizeof *items);
-    bool fits = items && LIST_RESERVE(&scene->instances, options->instance_count);
+    box *bounds = allocate(options->instance_count, sizeof *bounds);
+    uint32_t *numbers = allocate(options->instance_count, sizeof *numbers);
     size_t count = 0;
-    const sort_item *sorted = fits ? sort_instances(options, items, &count) : NULL;
-    box open = BOX_EMPTY;
-    for (size_t i = 0; fits && i < count; i++) {
-        const brume_instance *instance = &options->instances[sorted[i].index];
-        fits = add_to_clusters(scene, instance, &open);
-        scene->instances.items[scene->instances.count++] = convert_instance(
-            instance, &options->materials[instance->material], material_numbers[instance->material]);
-        scene->triangle_count += instance->mesh->triangle_count;
+    for (uint32_t i = 0; bounds && numbers && i < options->instance_count; i++) {
+        if (options->instances[i].mesh->triangle_count > 0) {
+            bounds[count] = measure_instance(scene, &options->instances[i]);
+            numbers[count++] = i;
+        }
     }
-    free(items);
+    bvh tree = {0};
+    scene->instances.items = allocate(count, sizeof *scene->instances.items);
+    bool fits = bounds && numbers && scene->instances.items && bvh_build(bounds, count, &tree);
+    for (size_t i = 0; fits && i < count; i++)
+        fits = add_instance(scene, options, numbers[tree.order[i]], material_numbers);
+    fits = fits && pack_nodes(scene, &tree);
+    bvh_release(&tree);
+    free(bounds);
+    free(numbers);
     return fits;
 }
 
@@ -205,7 +246,9 @@ static bool build(brume_scene *scene, const brume_scene_options *options) {
 }
 
 brume_status brume_scene_create(const brume_scene_options *options, brume_scene **scene, brume_error *error) {
+    REQUIRE(scene, error);
     *scene = NULL;
+    REQUIRE(options, error);
     TRY(check_options(options, error));
     brume_scene *made = allocate_zeroed(1, sizeof *made);
     if (!made || !build(made, options)) {
@@ -220,13 +263,15 @@ void brume_scene_destroy(brume_scene *scene) {
     if (!scene)
         return;
     free(scene->instances.items);
-    free(scene->clusters.items);
+    free(scene->nodes);
     free(scene->materials);
     free(scene->lights);
     free(scene);
 }
 
 brume_scene_summary brume_scene_summarize(const brume_scene *scene) {
+    if (!scene)
+        return (brume_scene_summary){0};
     brume_scene_summary summary = {.triangles = scene->triangle_count, .instances = scene->instances.count};
     if (!box_is_empty(scene->bounds)) {
         dvec3_store(summary.min, scene->bounds.low);

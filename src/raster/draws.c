@@ -1,0 +1,80 @@
+#include "raster/draws.h"
+
+#include "raster/clip.h"
+
+#include <stdlib.h>
+
+enum {
+    /* Twice as many as can be seen in a tile. Then those that are not seen are forgotten. */
+    MOST_SOLID_DRAWS = 2 * MOST_SAMPLES * TILE_PIXELS,
+    MOST_DRAWS = 1 << (32 - SOURCE_DRAW_SHIFT)
+};
+
+static void rasterize(rasterizer *r, uint32_t number) {
+    visibility *tile = &r->tile;
+    const draw *d = &r->draws.items[number];
+    tile->next_id = d->first_id;
+    r->kernels->raster->meshlet(tile, number, &r->vertices);
+    for (int i = 0; i < r->vertices.to_clip_count; i++) {
+        raster_vertex polygon[CLIPPED_VERTICES];
+        const int triangle = r->vertices.to_clip[i];
+        const int count = clip_triangle(tile, d, &r->vertices, triangle, polygon);
+        r->kernels->raster->polygon(tile, number, &r->vertices, triangle, polygon, count);
+    }
+    r->triangles += tile->next_id - d->first_id;
+    r->triangles_in_view += d->meshlet->triangle_count;
+}
+
+/* Numbers the triangles that are seen afresh, so that a tile's memory follows its samples and not the scene.
+ */
+static bool forget_unseen(rasterizer *r) {
+    uint32_t *new_ids = allocate_zeroed(r->id_count, sizeof *new_ids), *surface = r->tile.surface;
+    if (!new_ids)
+        return false;
+    const int samples = r->tile.view->samples * TILE_PIXELS;
+    for (int i = 0; i < samples; i++)
+        new_ids[surface[i] & ID_MASK] = 1;
+    uint32_t ids = 1, draws = 0, last_number = UINT32_MAX;
+    new_ids[0] = 0;
+    for (uint32_t id = 1; id < r->id_count; id++) {
+        const uint32_t source = r->sources.items[id], number = source >> SOURCE_DRAW_SHIFT;
+        if (!new_ids[id])
+            continue;
+        if (number != last_number)
+            r->draws.items[draws++] = r->draws.items[last_number = number];
+        new_ids[id] = ids;
+        r->sources.items[ids++] = source - ((number - (draws - 1)) << SOURCE_DRAW_SHIFT);
+    }
+    for (int i = 0; i < samples; i++)
+        surface[i] = new_ids[surface[i] & ID_MASK] | FIRST_SAMPLE;
+    r->id_count = ids;
+    r->draws.count = draws;
+    free(new_ids);
+    return true;
+}
+
+bool draws_add(rasterizer *r, const draw *d) {
+    visibility *tile = &r->tile;
+    if (r->draws.count == MOST_SOLID_DRAWS && !r->has_blended && !forget_unseen(r))
+        return false;
+    if (r->draws.count == MOST_DRAWS || r->id_count > ID_MASK - MESHLET_IDS || !LIST_RESERVE(&r->draws, 1) ||
+        !LIST_RESERVE(&r->sources, r->id_count + MESHLET_IDS))
+        return false;
+    tile->draws = r->draws.items;
+    tile->sources = r->sources.items;
+    tile->touched = d->instance->alpha == ALPHA_OPAQUE;
+    r->draws.items[r->draws.count] = *d;
+    r->draws.items[r->draws.count].first_id = r->id_count;
+    rasterize(r, (uint32_t)r->draws.count);
+    /* A shadow has no ids, and lists one draw only to tell that it is not empty. */
+    if (tile->touched && tile->next_id > r->id_count && !(tile->view->for_shadows && r->draws.count > 0)) {
+        r->draws.count++;
+        r->id_count = tile->next_id;
+    }
+    return true;
+}
+
+void draws_repeat_blended(rasterizer *r) {
+    for (size_t number = r->solid_count; number < r->draws.count; number++)
+        rasterize(r, (uint32_t)number);
+}
