@@ -78,6 +78,16 @@ static void apply_materials(material_run *run, vi *materials, int vectors) {
     }
 }
 
+static void place(const surface_job *job, surface_batch *batch) {
+    material_run run;
+    run.job = job;
+    run.batch = batch;
+    vector_list all = {.count = (batch->count + LANES - 1) / LANES};
+    for (int vector = 0; vector < all.count; vector++)
+        all.which[vector] = (uint8_t)vector;
+    weigh_vectors(&run, &all, false);
+}
+
 static void evaluate(const surface_job *job, surface_batch *batch) {
     material_run run;
     run.job = job;
@@ -100,4 +110,4 @@ static void evaluate(const surface_job *job, surface_batch *batch) {
     apply_materials(&run, materials, vectors);
 }
 
-const surface_kernels FOR_ISA(surface_kernels) = {evaluate};
+const surface_kernels FOR_ISA(surface_kernels) = {place, evaluate};

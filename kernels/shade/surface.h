@@ -61,6 +61,9 @@ typedef struct surface_job {
 } surface_job;
 
 typedef struct surface_kernels {
+    /* Fills in `x`, `y` and `depth` alone. */
+    void (*place)(const surface_job *job, surface_batch *batch);
+
     /* Fills in all but `color`; and `alpha` only when blended. */
     void (*evaluate)(const surface_job *job, surface_batch *batch);
 } surface_kernels;

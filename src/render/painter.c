@@ -43,7 +43,7 @@ bool painter_start(painter *p, const request *r, frame *f) {
         return true;
     p->composite.samples = f->raster.samples;
     p->composite.transparent = f->view.transparent;
-    return shader_start(&p->shader, f->kernels, &f->light, &f->shadows);
+    return shader_begin_frame(&p->shader, &(shading){f->kernels, &f->light, &f->shadows, .air = f->fog.air});
 }
 
 void painter_take_stats(painter *p, double share, brume_stats *stats) {

@@ -1,10 +1,12 @@
 #include "shade/illumination.h"
 
+#include <string.h>
+
 _Static_assert(MOST_LAMPS == BRUME_MAX_LIGHTS && (int)BATCH <= (int)SHADOW_BATCH,
                "the kernels' arrays are too short");
 
 bool shading_reads_shadows(const shading *frame) {
-    return frame->light->shadows;
+    return frame->light->shadows || (frame->occlusion && frame->occlusion->from_shadows);
 }
 
 static void bound_lamps(const lighting *light, lamp_bounds *bounds) {
@@ -21,8 +23,16 @@ static void bound_lamps(const lighting *light, lamp_bounds *bounds) {
 void illuminator_start(illuminator *il, const shading *frame, shadow_reader *shadows) {
     il->frame = frame;
     il->shadows = shadows;
-    il->incident.has_sun_visibility = frame->light->shadows && frame->light->sun_shadows;
-    bound_lamps(frame->light, &il->bounds);
+    const lighting *light = frame->light;
+    bound_lamps(light, &il->bounds);
+    const air_dimming dimming = air_stage_dimming(frame->air);
+    const bool lit = light->model != SHADING_UNLIT;
+    incident_light *in = &il->incident;
+    in->has_sun_visibility = light->shadows && light->sun_shadows;
+    in->has_sky_visibility = lit && frame->occlusion;
+    in->has_density = dimming.lamps && il->bounds.count > 0;
+    in->has_sun_optical_depth = lit && dimming.sun;
+    memcpy(in->extinction, dimming.extinction, sizeof in->extinction);
 }
 
 static shadow_receivers receivers_of(const surface_batch *batch, const float *facing) {
@@ -36,6 +46,8 @@ static bool add_lamps(illuminator *il, const surface_batch *batch) {
     const lamps_kernels *kernels = il->frame->kernels->lamps;
     incident_light *in = &il->incident;
     kernels->find(light, &il->bounds, batch, in, &il->lamps);
+    if (in->has_density && il->lamps.count > 0)
+        air_on_surfaces(il->frame->air, batch->x, batch->y, batch->depth, batch->count, in->density, NULL);
     int32_t *numbers = il->lamps.numbers;
     int plain = 0;
     for (int i = 0; i < il->lamps.count; i++) {
@@ -56,6 +68,18 @@ static bool add_lamps(illuminator *il, const surface_batch *batch) {
     return true;
 }
 
+static void add_mirror(illuminator *il, const mirror *m, const surface_batch *batch) {
+    const kernel_set *kernels = il->frame->kernels;
+    const float plane[4] = {(float)m->plane[0], (float)m->plane[1], (float)m->plane[2], m->picture.distance};
+    mirror_fragments *found = &il->mirrored;
+    if (!kernels->light->find_mirror(il->frame->light, plane, batch, &il->incident, found))
+        return;
+    const mirror_rays rays = {batch->x,         batch->y,    found->direction[0],
+                              batch->roughness, BATCH_PLANE, batch->count};
+    kernels->mirror->sample(&m->picture, &rays, found->color[0]);
+    kernels->light->reflect_mirror(found, batch->count, &il->incident);
+}
+
 bool illuminate(illuminator *il, surface_batch *batch) {
     const lighting *light = il->frame->light;
     const light_kernels *kernels = il->frame->kernels->light;
@@ -67,10 +91,18 @@ bool illuminate(illuminator *il, surface_batch *batch) {
     if (in->has_sun_visibility &&
         !shadow_on_surfaces(il->shadows, SHADOW_SUN, &receivers, in->sun_visibility))
         return false;
+    if (in->has_sky_visibility &&
+        !occlusion_on_surfaces(il->frame->occlusion, il->shadows, &receivers, in->sky_visibility))
+        return false;
+    if (in->has_sun_optical_depth)
+        air_on_surfaces(il->frame->air, batch->x, batch->y, batch->depth, batch->count, NULL,
+                        in->sun_optical_depth);
     if (il->bounds.count > 0 && !add_lamps(il, batch))
         return false;
     if (light->model == SHADING_PBR)
         kernels->reflect_sky(light, batch, in);
+    for (size_t i = 0; batch->features & FEATURE_MIRROR && i < il->frame->mirror_count; i++)
+        add_mirror(il, &il->frame->mirrors[i], batch);
     kernels->shade(light, batch, in);
     return true;
 }

@@ -1,6 +1,9 @@
 /* Gathering the light on a batch of surfaces, from all that has a say in it. */
 #pragma once
 
+#include "air/air.h"
+#include "indirect/mirror.h"
+#include "indirect/occlusion.h"
 #include "kernels/shade/lamps.h"
 #include "shadow/shadows.h"
 
@@ -8,12 +11,17 @@
 typedef struct shading {
     const kernel_set *kernels;
     const lighting *light;
-    shadow_map *shadows; /* read when light->shadows, or when the occlusion comes from it */
+    shadow_map *shadows;        /* read when light->shadows, or when the occlusion comes from it */
+    const air_stage *air;       /* may be NULL */
+    const occlusion *occlusion; /* may be NULL */
+    const mirror *mirrors;
+    size_t mirror_count;
 } shading;
 
 /* One thread's room for that. */
 typedef struct illuminator {
     incident_light incident;
+    mirror_fragments mirrored;
     lamp_bounds bounds;
     lamp_list lamps;
     alignas(64) float facing[BATCH_PLANE];

@@ -68,7 +68,7 @@ static bool store_normals(illuminator *il, surface_batch *batch) {
 typedef bool batch_colorer(illuminator *il, surface_batch *batch);
 
 /* Colours the fragments while they are packed at the front of the layer, and then moves them to their pixels.
- */
+ * With no `color`, they get only their depths. */
 static bool paint(shader *s, const rasterizer *r, const surface_plane *plane, const surface_job *job,
                   batch_colorer *color, tile_layer *layer) {
     const kernel_set *kernels = s->frame.kernels;
@@ -83,8 +83,8 @@ static bool paint(shader *s, const rasterizer *r, const surface_plane *plane, co
         batch->records = s->fragments.ids + first;
         batch->places = s->fragments.places + first;
         batch->count = MIN(s->fragments.count - first, BATCH);
-        kernels->surface->evaluate(job, batch);
-        if (!color(&s->illuminator, batch))
+        (color ? kernels->surface->evaluate : kernels->surface->place)(job, batch);
+        if (color && !color(&s->illuminator, batch))
             return false;
     }
     kernels->layer->spread(plane, s->fragments.count, job->blended, layer);
@@ -99,10 +99,20 @@ bool shader_paint(shader *s, const rasterizer *r, const surface_plane *plane, bo
     return paint(s, r, plane, &job, illuminate, layer);
 }
 
-bool shader_normals(shader *s, const rasterizer *r, const surface_plane *plane, tile_layer *layer) {
-    const surface_job job = {&r->tile, s->records, &s->frame.light->waves, .model = SHADING_PBR};
+/* With records of its own, as they depend on the shading model. */
+static bool paint_apart(shader *s, const rasterizer *r, const surface_plane *plane, shading_model model,
+                        batch_colorer *color, tile_layer *layer) {
+    const surface_job job = {&r->tile, s->records, &s->frame.light->waves, .model = model};
     shader_begin_tile(s);
-    const bool painted = paint(s, r, plane, &job, store_normals, layer);
+    const bool painted = paint(s, r, plane, &job, color, layer);
     shader_begin_tile(s);
     return painted;
+}
+
+bool shader_normals(shader *s, const rasterizer *r, const surface_plane *plane, tile_layer *layer) {
+    return paint_apart(s, r, plane, SHADING_PBR, store_normals, layer);
+}
+
+bool shader_depth(shader *s, const rasterizer *r, const surface_plane *plane, tile_layer *layer) {
+    return paint_apart(s, r, plane, SHADING_UNLIT, NULL, layer);
 }

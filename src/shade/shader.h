@@ -22,11 +22,6 @@ typedef struct shader {
 bool shader_begin_frame(shader *s, const shading *frame);
 void shader_release(shader *s);
 
-static inline bool shader_start(shader *s, const kernel_set *kernels, const lighting *light,
-                                shadow_map *shadows) {
-    return shader_begin_frame(s, &(shading){.kernels = kernels, .light = light, .shadows = shadows});
-}
-
 /* Forgets the triangles of the last tile. */
 void shader_begin_tile(shader *s);
 
@@ -37,3 +32,6 @@ bool shader_paint(shader *s, const rasterizer *r, const surface_plane *plane, bo
 /* The same, with the unit shading normal for a colour, or zeros where there is no surface. It shares no
  * triangles with shader_paint(), and needs no shader_begin_tile(). */
 bool shader_normals(shader *s, const rasterizer *r, const surface_plane *plane, tile_layer *layer);
+
+/* The same for depth alone, which has the bits that shader_paint() gives it. The colours mean nothing. */
+bool shader_depth(shader *s, const rasterizer *r, const surface_plane *plane, tile_layer *layer);
