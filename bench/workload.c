@@ -234,12 +234,12 @@ static void aim_close_up(workload *work) {
 workload *workload_close_up(const char *model_path) {
     brume_context *context = new_context(BRUME_ISA_BEST, brume_context_defaults().threads);
     workload *work = start_workload(context);
-    MUST(model_load(context, model_path, &(model_options){0}, &work->model, &error));
-    MUST(model_pose_create(context, work->model, &(model_moment){.animation = MODEL_ANIMATION_NONE},
-                           &work->pose, &error));
+    MUST(brume_model_load(context, &(brume_model_options){.path = model_path}, &work->model, &error));
+    MUST(brume_model_pose(context, work->model, &(brume_pose_options){.animation = BRUME_ANIMATION_NONE},
+                          &work->pose, &error));
     brume_context_destroy(context);
 
-    const model_contents contents = model_describe(work->model);
+    const brume_model_summary contents = brume_model_summarize(work->model);
     for (size_t i = 0; i < contents.material_count; i++) {
         brume_material material = contents.materials[i];
         if (material.alpha_mode == BRUME_ALPHA_BLEND) /* the peer does not sort triangles */
@@ -256,8 +256,8 @@ workload *workload_close_up(const char *model_path) {
 
 void workload_destroy(workload *work) {
     brume_scene_destroy(work->scene);
-    model_pose_release(&work->pose);
-    model_destroy(work->model);
+    brume_pose_release(&work->pose);
+    brume_model_destroy(work->model);
     terrain_destroy(work->ground);
     brume_mesh_destroy(work->tree);
     brume_mesh_destroy(work->wall);

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "core/memory.h"
-#include "io/model/model.h"
 #include "shape/terrain.h"
+
+#include <brume/model.h>
 
 typedef struct workload {
     int32_t width, height;
@@ -19,8 +20,8 @@ typedef struct workload {
     terrain *ground;
     brume_mesh *tree, *wall;
     brume_texture *texture;
-    model *model;
-    model_pose pose;
+    brume_model *model;
+    brume_pose pose;
 } workload;
 
 /* Each field changes the usual valley, which is all zeros: 1.8 M triangles at 1920x1080. */

@@ -1,144 +1,116 @@
 #include "tests/model/fixture.h"
 #include "tests/support/scratch.h"
 
+#include <stdio.h>
 #include <string.h>
-
-#define SQUARE_OBJ                                                                                           \
-    "v 0 0 0\r\nv 1 0 0\r\nv 1 1 0\r\nv 0 1 0\r\nvt 0 0\r\nvt 1 0\r\nvt 1 1\r\nvt 0 1\r\nusemtl paint\r\nf " \
-    "1/1 2/2 3/3 4/4\r\n"
 
 #ifdef HAVE_ASSIMP
 
-#define PLY_VERTICES "element vertex 3\nproperty float x\nproperty float y\nproperty float z\n"
-#define PLY_COLORS "property uchar red\nproperty uchar green\nproperty uchar blue\n"
-#define PLY_FACE "element face 1\nproperty list uchar int vertex_indices\n"
-
-static const opened_model *open_text(const char *name, const char *text) {
-    return open_model(scratch_text(name, text), (brume_model_options){0});
+/* Geometry 1 is the triangle (0 0 0) (200 0 0) (0 300 0) in centimetres, with UVs over the whole image. */
+static const opened_model *open_fbx(const char *settings, const char *objects, const char *connections) {
+    char text[4096];
+    snprintf(
+        text, sizeof text,
+        "; FBX 7.4.0 project file\nFBXHeaderExtension: {\nFBXVersion: 7400\n}\n"
+        "GlobalSettings: {\nProperties70: {\nP: \"UnitScaleFactor\", \"double\", \"Number\", \"\",1\n%s}\n}\n"
+        "Objects: {\nGeometry: 1, \"Geometry::\", \"Mesh\" {\nVertices: *9 {\na: 0,0,0,200,0,0,0,300,0\n}\n"
+        "PolygonVertexIndex: *3 {\na: 0,1,-3\n}\n"
+        "LayerElementUV: 0 {\nMappingInformationType: \"ByPolygonVertex\"\n"
+        "ReferenceInformationType: \"Direct\"\nUV: *6 {\na: 0,0,1,0,0,1\n}\n}\n"
+        "LayerElementMaterial: 0 {\nMappingInformationType: \"AllSame\"\n"
+        "ReferenceInformationType: \"IndexToDirect\"\nMaterials: *1 {\na: 0\n}\n}\n"
+        "Layer: 0 {\nLayerElement: {\nType: \"LayerElementUV\"\nTypedIndex: 0\n}\n"
+        "LayerElement: {\nType: \"LayerElementMaterial\"\nTypedIndex: 0\n}\n}\n}\n"
+        "%s}\nConnections: {\n%s}\n",
+        settings, objects, connections);
+    return open_written("a.fbx", text);
 }
 
-Test(assimp, an_obj_finds_its_material_and_a_texture_that_moved_with_it) {
-    save_png("sub dir/rows.png", 1, 2, (const uint8_t[]){255, 0, 0, 255, 0, 0, 255, 255});
-    scratch_text("sub dir/paint.mtl", "newmtl paint\nKd 0.5 0.5 0.5\nmap_Kd C:\\art\\rows.png\n");
-    const opened_model *opened = open_text("sub dir/É.OBJ", "\xef\xbb\xbfmtllib paint.mtl\r\n" SQUARE_OBJ);
-    cr_expect_eq(opened->warning_count, 0, "%s", opened->warnings);
-    cr_expect_eq(opened->summary.triangles, 2);
-    EXPECT_COLOR(probe_model(opened, 0.5, 0.75), 1, 0, 0);
-    EXPECT_COLOR(probe_model(opened, 0.5, 0.25), 0, 0, 1);
-}
-
-Test(assimp, a_material_file_outside_the_folder_is_read_only_when_allowed) {
-    scratch_text("paint.mtl", "newmtl paint\nKd 0 1 0\n");
-    const opened_model *opened = open_text("model/a.obj", "mtllib ../paint.mtl\n" SQUARE_OBJ);
-    cr_expect(opened->warning_count == 1 && strstr(opened->warnings, "outside the model's folder"), "%s",
-              opened->warnings);
-    cr_expect_gt(opened->contents.materials[0].color[0], 0.5f);
-    EXPECT_COLOR(probe_model(open_model(scratch_path("model/a.obj"),
-                                        (brume_model_options){.allow_outside_paths = true}),
-                             0.3, 0.6),
-                 0, 1, 0);
-}
-
-Test(assimp, ply_colours_are_srgb_on_faces_and_on_points) {
-    const opened_model *opened =
-        open_text("face.ply", "ply\nformat ascii 1.0\n" PLY_VERTICES PLY_COLORS PLY_FACE
-                              "end_header\n0 0 0 255 188 0\n1 0 0 255 188 0\n0 1 0 255 188 0\n3 0 1 2\n");
-    EXPECT_COLOR(probe_model(opened, 0.2, 0.2), 1, 0.503f, 0);
-    opened = open_text("cloud.ply", "ply\nformat ascii 1.0\n" PLY_VERTICES PLY_COLORS
-                                    "end_header\n0 0 0 255 0 0\n9 0 0 0 188 0\n0 9 0 0 0 255\n");
-    EXPECT_COLOR(probe_model(opened, 9.01, 0.02), 0, 0.503f, 0);
-    cr_expect_eq(probe_model(opened, 2, 2).color[3], 0);
-}
-
-Test(assimp, a_binary_ply_loads_whole_and_is_refused_when_cut) {
-    static const char file[] = "ply\nformat binary_big_endian 1.0\n" PLY_VERTICES PLY_FACE "end_header\n"
-                               "\0\0\0\0\0\0\0\0\0\0\0\0"
-                               "\x40\0\0\0\0\0\0\0\0\0\0\0"
-                               "\0\0\0\0\x40\x40\0\0\0\0\0\0"
-                               "\3\0\0\0\0\0\0\0\1\0\0\0\2";
-    EXPECT_BOUNDS(open_model(scratch_write("a.ply", file, sizeof file - 1), (brume_model_options){0}), 0, 0,
-                  0, 2, 3, 0);
-    for (size_t size = 1; size < sizeof file - 1; size += 5)
-        expect_bad_model(scratch_write("a.ply", file, size), "truncated");
-}
-
-Test(assimp, bad_files_are_refused_with_the_cause) {
-    expect_bad_model(
-        scratch_text("a.ply",
-                     "ply\nformat ascii 1.0\nelement vertex 2000000000\nproperty float x\nend_header\n1\n"),
-        "truncated");
-    expect_bad_model(scratch_text("a.ply", "ply\nformat ascii 1.0\n" PLY_VERTICES PLY_FACE
-                                           "end_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 9\n"),
-                     "out of range");
-    expect_bad_model(scratch_text("a.ply", "ply\nformat ascii 1.0\n" PLY_VERTICES PLY_FACE
-                                           "end_header\n0 0 0\n1 0 0\n0 1 0\n5 0 1 2 900000000 1\n"),
-                     "out of range");
-    expect_bad_model(scratch_text("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n"), "out of range");
-    expect_bad_model(scratch_text("a.obj", "v 0 0 0\nv nan 0 0\nv 0 1 0\nf 1 2 3\n"), "NaN");
-    expect_bad_model(scratch_text("a.obj", "# nothing but a comment in here\n"), "no geometry");
-    expect_bad_model(scratch_text("a.stl",
-                                  "solid a\nfacet normal 0 0 0\nouter loop\nvertex 0 0 0\nvertex 0 0 3\n"
-                                  "vertex 2 0 0\nendloop\nendfacet\n"),
-                     "truncated: ");
-    expect_bad_model(scratch_write("a.stl", (uint8_t[84 + 99]){[80] = 2}, 84 + 99), "truncated: ");
-    expect_bad_model(scratch_text("a.fbx", "version https://git-lfs.github.com/spec/v1\n"), "Git LFS");
-    expect_bad_model(scratch_write("a.obj", "\xff\xfev\0 \0\x30\0 \0\x30\0 \0\x30\0\n\0", 18), "UTF-16");
-    expect_bad_model(scratch_text("a.stl", "<!DOCTYPE html>\n<html></html>"), "web page");
-    expect_bad_model(scratch_text("a.fbx", "not a model"), "damaged");
-}
-
-Test(assimp, an_stl_shows_from_both_sides_and_may_be_z_up) {
-    const char *path = scratch_text("a.stl", "solid a\nfacet normal 0 0 0\nouter loop\nvertex 0 0 0\nvertex "
-                                             "0 0 3\nvertex 2 0 0\nendloop\nendfacet\nendsolid a\n");
-    const opened_model *opened = open_model(path, (brume_model_options){.z_up = true});
-    EXPECT_BOUNDS(opened, 0, 0, 0, 2, 3, 0);
-    cr_expect_eq(probe_model(opened, 0.5, 0.5).color[3], 1);
-}
+#define NODE(id, name, kind, properties)                                                                     \
+    "Model: " #id ", \"Model::" name "\", \"" kind "\" {\nVersion: 232\nProperties70: {\n" properties "}\n}" \
+    "\n"
+#define LINK(child, parent) "C: \"OO\"," #child "," #parent "\n"
+#define MESH_UNDER(id, parent) LINK(id, parent) LINK(1, id)
 
 Test(assimp, an_fbx_is_turned_and_scaled_as_it_declares) {
-    const opened_model *opened =
-        open_text("a.fbx", "; FBX 7.4.0 project file\nFBXHeaderExtension: {\nFBXVersion: 7400\n}\n"
-                           "GlobalSettings: {\nProperties70: {\nP: \"UpAxis\", \"int\", \"Integer\", "
-                           "\"\",2\nP: \"UnitScaleFactor\", \"double\", \"Number\", \"\",1\n}\n}\n"
-                           "Objects: {\nGeometry: 1, \"Geometry::\", \"Mesh\" {\nVertices: *9 {\na: "
-                           "0,0,0,200,0,0,0,0,300\n}\nPolygonVertexIndex: *3 {\na: 0,1,-3\n}\n}\n"
-                           "Model: 2, \"Model::a\", \"Mesh\" {\nVersion: 232\n}\n}\nConnections: {\nC: "
-                           "\"OO\",2,0\nC: \"OO\",1,2\n}\n");
+    EXPECT_BOUNDS(open_fbx("", NODE(2, "a", "Mesh", ""), MESH_UNDER(2, 0)), 0, 0, 0, 2, 3, 0);
+    EXPECT_BOUNDS(
+        open_fbx("P: \"UpAxis\", \"int\", \"Integer\", \"\",2\n", NODE(2, "a", "Mesh", ""), MESH_UNDER(2, 0)),
+        0, 0, -3, 2, 0, 0);
+    static const char *const files[] = {MODEL_FILE("tall_zup.fbx"), MODEL_FILE("tall_xup.fbx")};
+    for (int i = 0; i < 2; i++) {
+        const opened_model *opened = open_model(files[i], (brume_model_options){0});
+        cr_expect_float_eq(opened->summary.max[1] - opened->summary.min[1], 6, 1e-3, "%s", files[i]);
+    }
+}
+
+Test(assimp, an_fbx_shows_no_hidden_node_and_only_the_finest_level_of_detail) {
+    const opened_model *opened = open_fbx(
+        "",
+        NODE(2, "ghost", "Mesh", "P: \"Visibility\", \"Visibility\", \"\", \"A\",0\n")
+            NODE(3, "child", "Mesh", "") NODE(4, "tree", "LodGroup", "") NODE(5, "near", "Mesh", "")
+                NODE(6, "far", "Mesh", "") NODE(7, "rock_LOD1", "Mesh", "") NODE(8, "rock_LOD0", "Mesh", ""),
+        MESH_UNDER(2, 0) MESH_UNDER(3, 2) LINK(4, 0) MESH_UNDER(5, 4) MESH_UNDER(6, 4) MESH_UNDER(7, 0)
+            MESH_UNDER(8, 0));
+    cr_assert_eq(opened->contents.instance_count, 2);
+    cr_expect_str_eq(opened->contents.instance_names[0], "rock_LOD0");
+    cr_expect_str_eq(opened->contents.instance_names[1], "near");
+}
+
+Test(assimp, an_fbx_texture_is_tiled_and_shifted) {
+    save_quarters("quarters.png");
+    const opened_model *opened = open_fbx(
+        "",
+        NODE(2, "a", "Mesh", "") "Material: 3, \"Material::paint\", \"\" {\nShadingModel: \"phong\"\n}\n"
+                                 "Texture: 4, \"Texture::t\", \"\" {\nRelativeFilename: "
+                                 "\"..\\art\\quarters.png\"\nProperties70: {\n"
+                                 "P: \"Scaling\", \"Vector\", \"\", \"A\",4,2,1\nP: \"Translation\", "
+                                 "\"Vector\", \"\", \"A\",0.5,0,0\n}\n}\n",
+        MESH_UNDER(2, 0) LINK(3, 2) "C: \"OP\",4,3, \"DiffuseColor\"\n");
+    expect_warning(opened, NULL);
+    EXPECT_COLOR(probe_model(opened, 0.375, 0.375), 0, 0, 1);
+    EXPECT_COLOR(probe_model(opened, 0.625, 1.125), 0, 1, 0);
+}
+
+Test(assimp, a_3mf_is_read) {
+    cr_expect_eq(OPEN_FILE("corner.3mf")->summary.triangles, 4);
+}
+
+Test(assimp, collada_is_turned_and_scaled_and_keeps_its_hidden_nodes_hidden) {
+    const opened_model *opened = open_written(
+        "a.dae",
+        "<?xml version=\"1.0\"?>\n<COLLADA version=\"1.4.1\"><asset><unit "
+        "meter=\"0.5\"/><up_axis>Z_UP</up_axis></asset>"
+        "<library_geometries><geometry id=\"g\"><mesh><source id=\"p\">"
+        "<float_array id=\"f\" count=\"9\">0 0 0 4 0 0 0 0 6</float_array><technique_common>"
+        "<accessor source=\"#f\" count=\"3\" stride=\"3\"><param name=\"X\"/><param name=\"Y\"/><param "
+        "name=\"Z\"/>"
+        "</accessor></technique_common></source><vertices id=\"v\"><input semantic=\"POSITION\" "
+        "source=\"#p\"/></vertices>"
+        "<triangles count=\"1\"><input semantic=\"VERTEX\" source=\"#v\" offset=\"0\"/><p>0 1 "
+        "2</p></triangles>"
+        "</mesh></geometry></library_geometries><library_visual_scenes><visual_scene id=\"s\">"
+        "<node id=\"a\"><instance_geometry url=\"#g\"/></node>"
+        "<node id=\"b\"><translate>9 9 9</translate><instance_geometry url=\"#g\"/>"
+        "<extra><technique profile=\"FCOLLADA\"><visibility>0</visibility></technique></extra></node>"
+        "</visual_scene></library_visual_scenes><scene><instance_visual_scene "
+        "url=\"#s\"/></scene></COLLADA>\n");
     EXPECT_BOUNDS(opened, 0, 0, 0, 2, 3, 0);
 }
 
-/* The square from (0 0 0) to (2 2 0) in green, whose colours are normalized bytes, from Draco's encoder. */
-Test(assimp, draco_primitives_are_decoded_with_their_attributes) {
-    gltf_start();
-    gltf_merge("{'extensionsRequired': ['KHR_draco_mesh_compression'], 'bufferViews': [{'buffer': 0, "
-               "'byteLength': 108}],"
-               " 'buffers': [{'byteLength': 108, 'uri': "
-               "'data:;base64,RFJBQ08CAgEBAAAABAIBAgAAAR//ARH/AREC/"
-               "wAAAAAAAQAJAwAAAgECAgMAAQEBAQEAAwMBMAEQAwAogpgAAAAAAP8AAAAAAAAAAAAAAAAAAAAAAABACAEBAQACAwFAAQ"
-               "ACAAAAAAAzAAAA'}],"
-               " 'accessors': [{'type': 'VEC3', 'componentType': 5126, 'count': 4}, {'type': 'VEC3', "
-               "'componentType': 5121, 'normalized': true, 'count': 4},"
-               " {'type': 'SCALAR', 'componentType': 5125, 'count': 6}]}");
-    gltf_merge_primitive(
-        "{'indices': 2, 'attributes': {'COLOR_0': 1}, 'extensions': {'KHR_draco_mesh_compression': "
-        "{'bufferView': 0, 'attributes': {'POSITION': 0, 'COLOR_0': 1}}}}");
-    const opened_model *opened = OPEN_GLTF();
-    EXPECT_BOUNDS(opened, 0, 0, 0, 2, 2, 0);
-    EXPECT_COLOR(probe_model(opened, 1.5, 0.7), 0, 0.2f, 0);
-    gltf_merge_primitive("{'extensions': {'KHR_draco_mesh_compression': {'attributes': {'COLOR_0': 9}}}}");
-    expect_bad_model(gltf_save(), "accessors[0]: ");
-    gltf_merge_item("bufferViews", 0, "{'byteLength': 30}");
-    expect_bad_model(gltf_save(), "truncated");
+Test(assimp, a_refusal_names_the_cause) {
+    cr_expect_eq(expect_bad_model(scratch_text("a.fbx", "FBXHeaderExtension: {\nFBXVersion: 6100\n}\n"),
+                                  "this is FBX 6.1"),
+                 BRUME_ERROR_UNSUPPORTED);
+    expect_bad_model(scratch_write("a.fbx", scratch_read(MODEL_FILE("tall_zup.fbx"), NULL), 9000),
+                     "truncated");
+    expect_bad_model(scratch_text("part.3mf", "objects: [{box: {size: 1}}]\n"), "not 3MF");
 }
 
 #else
 
 Test(assimp, a_build_without_it_says_what_is_missing) {
-    cr_expect_eq(expect_bad_model(scratch_text("a.obj", SQUARE_OBJ), "needs Assimp"),
-                 BRUME_ERROR_UNSUPPORTED);
-    gltf_start();
-    gltf_merge("{'extensionsRequired': ['KHR_draco_mesh_compression']}");
-    expect_bad_model(gltf_save(), "needs Assimp");
+    cr_expect_eq(expect_bad_model(MODEL_FILE("tall_zup.fbx"), "needs Assimp"), BRUME_ERROR_UNSUPPORTED);
 }
 
 #endif

@@ -111,6 +111,11 @@ void save_png(const char *name, int32_t width, int32_t height, const uint8_t *pi
     cr_assert_eq(brume_image_write(NULL, scratch_path(name), &image, NULL), BRUME_OK);
 }
 
+void save_quarters(const char *name) {
+    save_png(name, 2, 2,
+             (const uint8_t[]){255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 255, 255, 255, 255});
+}
+
 static void keep_warning(void *user, const char *message) {
     (void)user;
     const size_t used = strlen(current.warnings);
@@ -144,6 +149,15 @@ const opened_model *open_model(const char *path, brume_model_options options) {
                  error.message);
     current.contents = brume_model_summarize(current.loaded);
     return pose_model((brume_pose_options){.animation = BRUME_ANIMATION_NONE});
+}
+
+const opened_model *open_written(const char *name, const char *text) {
+    return open_model(scratch_text(name, text), (brume_model_options){0});
+}
+
+void expect_warning(const opened_model *opened, const char *words) {
+    cr_expect(words ? opened->warning_count == 1 && strstr(opened->warnings, words) : !opened->warning_count,
+              "wanted \"%s\", and got: %s", words ? words : "", opened->warnings);
 }
 
 brume_status expect_bad_model(const char *path, const char *cause) {
@@ -196,4 +210,40 @@ probe probe_scene(const brume_scene *scene, const double from[3], const double t
 
 probe probe_model(const opened_model *opened, double x, double y) {
     return probe_scene(opened->scene, (const double[]){x, y, 10}, (const double[]){x, y, 0});
+}
+
+probe probe_back(const opened_model *opened, double x, double y) {
+    return probe_scene(opened->scene, (const double[]){x, y, -10}, (const double[]){x, y, 0});
+}
+
+enum {
+    PICTURE_SIDE = 48,
+    PICTURE_SIZE = PICTURE_SIDE * PICTURE_SIDE * 3,
+};
+
+static void take_picture(const char *path, uint8_t pixels[PICTURE_SIZE]) {
+    const opened_model *opened = open_model(path, (brume_model_options){0});
+    brume_view view = brume_view_defaults();
+    view.shading = BRUME_SHADING_PBR;
+    for (int axis = 0; axis < 3; axis++) {
+        view.camera.look_at[axis] = (opened->summary.min[axis] + opened->summary.max[axis]) / 2;
+        view.camera.position[axis] =
+            view.camera.look_at[axis] + 0.5 * (axis + 1) * (opened->summary.max[0] - opened->summary.min[0]);
+    }
+    brume_target target = brume_target_defaults();
+    target.color = brume_image_packed(pixels, PICTURE_SIDE, PICTURE_SIDE, BRUME_FORMAT_RGB8);
+    cr_assert_eq(brume_render(context, opened->scene, &view, &target, NULL), BRUME_OK);
+}
+
+picture_difference compare_models(const char *path, const char *other_path) {
+    uint8_t pixels[2][PICTURE_SIZE];
+    take_picture(path, pixels[0]);
+    take_picture(other_path, pixels[1]);
+    picture_difference found = {0};
+    for (size_t i = 0; i < PICTURE_SIZE; i++) {
+        const int difference = abs(pixels[0][i] - pixels[1][i]);
+        found.largest = difference > found.largest ? difference : found.largest;
+        found.mean += (double)difference / PICTURE_SIZE;
+    }
+    return found;
 }

@@ -32,6 +32,9 @@ const char *gltf_save(void);
 /* Writes a PNG from rows of RGBA bytes. */
 void save_png(const char *name, int32_t width, int32_t height, const uint8_t *pixels);
 
+/* Two by two texels: red and green above blue and white. */
+void save_quarters(const char *name);
+
 /* The last model that was opened. The next one, or the test's end, releases it. */
 typedef struct opened_model {
     brume_model *loaded;
@@ -50,6 +53,15 @@ const opened_model *open_model(const char *path, brume_model_options options);
 const opened_model *pose_model(brume_pose_options moment);
 
 #define OPEN_GLTF() open_model(gltf_save(), (brume_model_options){0})
+
+/* Writes a scratch file and opens it. */
+const opened_model *open_written(const char *name, const char *text);
+
+#define MODEL_FILE(name) BRUME_SOURCE_ROOT "/tests/model/files/" name
+#define OPEN_FILE(name) open_model(MODEL_FILE(name), (brume_model_options){0})
+
+/* There was one warning, which holds `words`; or with NULL, none. */
+void expect_warning(const opened_model *opened, const char *words);
 
 /* Loading must fail with a message that starts with the path and holds `cause`. Gives the status. */
 brume_status expect_bad_model(const char *path, const char *cause);
@@ -72,6 +84,9 @@ probe probe_scene(const brume_scene *scene, const double from[3], const double t
 /* The same from z = 10, along -Z. */
 probe probe_model(const opened_model *opened, double x, double y);
 
+/* The same from z = -10, along +Z. */
+probe probe_back(const opened_model *opened, double x, double y);
+
 #define EXPECT_COLOR(seen, r, g, b)                                                                          \
     do {                                                                                                     \
         const probe found = (seen);                                                                          \
@@ -80,3 +95,11 @@ probe probe_model(const opened_model *opened, double x, double y);
             cr_expect_float_eq(found.color[channel], wanted[channel], 0.01, "channel %d is %g", channel,     \
                                found.color[channel]);                                                        \
     } while (0)
+
+/* The largest difference between two models' pictures, and its mean, in codes. Both are shaded in full. */
+typedef struct picture_difference {
+    int largest;
+    double mean;
+} picture_difference;
+
+picture_difference compare_models(const char *path, const char *other_path);

@@ -66,11 +66,14 @@ static void check_totals(draft *work) {
         result->instance_count = (size_t)instances;
 }
 
-static brume_status finish_geometry(geometry *shape, brume_error *error) {
-    if (shape->mesh || geometry_deforms(shape))
+static brume_status finish_geometry(brume_context *context, geometry *shape, brume_error *error) {
+    if (shape->mesh)
         return BRUME_OK;
-    TRY(geometry_create_mesh(shape, &shape->vertices, &shape->mesh, error));
-    geometry_release_arrays(shape);
+    brume_mesh *mesh = NULL;
+    TRY(geometry_create_mesh(context, shape, &shape->vertices, &mesh, error));
+    shape->mesh = mesh;
+    if (!geometry_deforms(shape))
+        geometry_release_arrays(shape);
     return BRUME_OK;
 }
 
@@ -79,8 +82,7 @@ static brume_status run_job(void *user, size_t position, brume_error *error) {
     draft *work = build->work;
     build_job *job = &build->jobs[position];
     if (job->index < work->images.count) {
-        const brume_status status =
-            textures_create(work, &work->images.items[job->index], &build->texels, error);
+        const brume_status status = textures_create(work, (int32_t)job->index, &build->texels, error);
         if (status != BRUME_ERROR_UNSUPPORTED)
             return status;
         return (job->warning = strdup(error->message)) ? BRUME_OK : FAIL_MEMORY(error);
@@ -89,11 +91,20 @@ static brume_status run_job(void *user, size_t position, brume_error *error) {
     geometry *shape = &work->result->geometries[index];
     TRY(geometry_unpack(&work->geometries.items[index], &work->allowance, shape, error));
     /* Points and lines wait until the size of the whole model is known. */
-    return shape->corners == 3 ? finish_geometry(shape, error) : BRUME_OK;
+    return shape->corners == 3 && !geometry_is_large(shape) ? finish_geometry(NULL, shape, error) : BRUME_OK;
 }
 
-static brume_status finish_solids(void *user, size_t index, brume_error *error) {
-    return finish_geometry(&((brume_model *)user)->geometries[index], error);
+static brume_status finish_small(void *user, size_t index, brume_error *error) {
+    return finish_geometry(NULL, &((brume_model *)user)->geometries[index], error);
+}
+
+static void finish_geometries(draft *work) {
+    brume_model *result = work->result;
+    for (size_t i = 0; i < result->geometry_count && draft_ok(work); i++)
+        if (geometry_is_large(&result->geometries[i]))
+            finish_geometry(work->context, &result->geometries[i], &work->failure);
+    if (draft_ok(work))
+        parallel_try(work->context, result->geometry_count, finish_small, result, &work->failure);
 }
 
 static int by_falling_cost(const void *left, const void *right) {
@@ -137,18 +148,6 @@ static void check_skins(draft *work) {
     }
 }
 
-static void finish_materials(const draft *work) {
-    brume_model *result = work->result;
-    for (size_t i = 0; i < result->material_count; i++) {
-        const draft_material *source = &work->materials.items[i];
-        brume_material *material = &result->materials[i];
-        *material = source->material;
-        for (map_slot slot = 0; slot < MAP_COUNT; slot++)
-            if (source->textures[slot] != NONE)
-                material_map(material, slot)->texture = result->textures[source->textures[slot]];
-    }
-}
-
 /* The arrays of brume_model_summary. The instances come in the order in which a pose places them. */
 static void list_contents(draft *work) {
     brume_model *result = work->result;
@@ -185,10 +184,9 @@ void draft_build(draft *work) {
     check_skins(work);
     if (result->instance_count == 0)
         draft_warn(work, "its scene has no mesh to draw");
-    finish_materials(work);
+    materials_finish(work);
     animations_choose_automatic(work);
     proportions_fit(work);
-    if (draft_ok(work))
-        parallel_try(work->context, result->geometry_count, finish_solids, result, &work->failure);
+    finish_geometries(work);
     list_contents(work);
 }

@@ -2,7 +2,6 @@
 
 #include "core/error.h"
 #include "io/model/data.h"
-#include "io/model/model.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,15 +23,4 @@ brume_status choice_find(const char *text, const char *const *names, size_t coun
         used += (size_t)snprintf(list + used, sizeof list - used, names[i][0] ? "%s%zu \"%s\"" : "%s%zu%s",
                                  i ? ", " : "", i, names[i]);
     return FAIL_INVALID(error, "there is no %s \"%s\"; the file has %s", noun, text, list);
-}
-
-model_contents model_describe(const brume_model *loaded) {
-    return (model_contents){.materials = loaded->materials,
-                            .material_count = loaded->material_count,
-                            .animations = loaded->clips,
-                            .animation_count = loaded->animation_count,
-                            .scene_count = loaded->scene_count,
-                            .node_count = loaded->node_count,
-                            .mesh_count = loaded->mesh_count,
-                            .texture_count = loaded->texture_count};
 }

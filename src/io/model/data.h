@@ -94,7 +94,7 @@ struct brume_model {
     LIST(model_light) lights;
     LIST(model_camera) cameras;
     model_animation *animations;
-    struct model_clip *clips;
+
     const char **animation_names;
     double *animation_durations;
     size_t animation_count;

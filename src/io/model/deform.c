@@ -99,13 +99,14 @@ static bool skin(const model_skin *rig, const geometry *shape, const node_states
     return true;
 }
 
-brume_status deform_mesh(const model_node *node, const geometry *shape, const node_states *states,
-                         const affine *transform, brume_mesh **mesh, brume_error *error) {
+brume_status deform_mesh(brume_context *context, const model_node *node, const geometry *shape,
+                         const node_states *states, const affine *transform, brume_mesh **mesh,
+                         brume_error *error) {
     vertex_arrays vertices = {0};
     const bool moved = morph(shape, states->weights + node->first_weight, &vertices) &&
                        (!is_skinned(node, shape) || skin(node->skin, shape, states, transform, &vertices));
     const brume_status status =
-        moved ? geometry_create_mesh(shape, &vertices, mesh, error) : FAIL_MEMORY(error);
+        moved ? geometry_create_mesh(context, shape, &vertices, mesh, error) : FAIL_MEMORY(error);
     vertex_arrays_release(&vertices);
     return status;
 }

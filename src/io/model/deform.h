@@ -7,6 +7,7 @@
 affine deform_transform(const model_node *node, const geometry *shape, const affine *world,
                         const node_states *states);
 
-/* `transform` is deform_transform's. */
-brume_status deform_mesh(const model_node *node, const geometry *shape, const node_states *states,
-                         const affine *transform, brume_mesh **mesh, brume_error *error);
+/* `transform` is deform_transform's. `context` is optional. */
+brume_status deform_mesh(brume_context *context, const model_node *node, const geometry *shape,
+                         const node_states *states, const affine *transform, brume_mesh **mesh,
+                         brume_error *error);

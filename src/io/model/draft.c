@@ -2,14 +2,15 @@
 
 #include "core/numeric.h"
 
+#include <iconv.h>
+#include <jansson.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    MAX_IMAGES = 16384,
-    MAX_TEXTURES_PER_IMAGE = 1024,
+    MAX_WARNINGS = 100,
     BLOCK_OVERHEAD = 32, /* roughly what malloc and our list add to each allocation */
 };
 
@@ -48,14 +49,81 @@ const char *draft_keep_text(draft *work, const char *words) {
     return copy ? memcpy(copy, words, size) : "";
 }
 
-void draft_warn(const draft *work, const char *format, ...) {
-    if (!work->options->warn || !draft_ok(work))
+/* Gives UTF-8 that ends in a zero byte, for the caller to free; or NULL if it is not in that encoding. */
+static char *recode(draft *work, const char *encoding, const void *bytes, size_t *size) {
+    size_t left = *size, room = 3 * left;
+    char *result = allocate_zeroed(room + 1, 1), *from = (char *)bytes, *to = result;
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    const bool opened = (intptr_t)converter != -1, done = draft_allocated(work, result) && opened &&
+                                                          iconv(converter, &from, &left, &to, &room) == 0;
+    if (opened)
+        iconv_close(converter);
+    if (!done) {
+        free(result);
+        return NULL;
+    }
+    *size = (size_t)(to - result);
+    return result;
+}
+
+const char *draft_keep_name(draft *work, const char *name, size_t length) {
+    char *copy = length ? draft_keep(work, length + 1, 1) : NULL;
+    if (!copy)
+        return "";
+    json_t *valid = json_string(memcpy(copy, name, length));
+    char *recoded = valid ? NULL : recode(work, "WINDOWS-1252", copy, &length);
+    const char *kept = valid ? copy : draft_keep_text(work, recoded ? recoded : "?");
+    json_decref(valid);
+    free(recoded);
+    return kept;
+}
+
+file_bytes draft_decode_text(draft *work, file_bytes file) {
+    const bool little = bytes_start_with(file.data, file.size, "\xff\xfe");
+    if (!little && !bytes_start_with(file.data, file.size, "\xfe\xff"))
+        return file;
+    size_t size = file.size;
+    char *recoded = recode(work, little ? "UTF-16LE" : "UTF-16BE", file.data, &size);
+    return recoded && draft_adopt(work, recoded) ? (file_bytes){(uint8_t *)recoded, size} : file;
+}
+
+const stream *draft_stream(draft *work, const void *values, stream_type type, size_t count,
+                           size_t components) {
+    stream *made = draft_scratch(work, 1, sizeof *made);
+    if (made)
+        *made =
+            (stream){"vertices",         values, components * stream_type_size(type), count, components, type,
+                     .normalized = false};
+    return made;
+}
+
+draft_link draft_recall(const draft *work, const char *key) {
+    const json_t *index = json_object_get(work->memory, key);
+    return (draft_link){(int32_t)json_integer_value(index), index != NULL};
+}
+
+int32_t draft_remember(draft *work, const char *key, int32_t index) {
+    if (!work->memory)
+        work->memory = json_object();
+    draft_allocated(work, json_object_set_new_nocheck(work->memory, key, json_integer(index)) == 0);
+    return index;
+}
+
+void draft_warn(draft *work, const char *format, ...) {
+    if (!work->options->warn || !draft_ok(work) || work->warning_count > MAX_WARNINGS)
         return;
     brume_error warning = {0};
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(warning.message, sizeof warning.message, format, arguments);
     va_end(arguments);
+    char key[sizeof warning.message + sizeof "warning"];
+    snprintf(key, sizeof key, "warning %s", warning.message);
+    if (draft_recall(work, key).known)
+        return;
+    draft_remember(work, key, NONE);
+    if (work->warning_count++ == MAX_WARNINGS)
+        error_set(&warning, BRUME_OK, "more is left out, past these %d warnings", MAX_WARNINGS);
     error_prefix(&warning, "%s", work->path);
     work->options->warn(work->options->user, warning.message);
 }
@@ -77,80 +145,10 @@ bool draft_make_nodes(draft *work, size_t count) {
     return true;
 }
 
-draft_material draft_plain_material(void) {
-    return (draft_material){"", brume_material_defaults(), {NONE, NONE, NONE, NONE, NONE}, {0, 1}};
-}
-
-brume_map *material_map(brume_material *material, map_slot slot) {
-    brume_map *const maps[MAP_COUNT] = {&material->color_map, &material->metal_rough_map,
-                                        &material->normal_map, &material->occlusion_map,
-                                        &material->emissive_map};
-    return maps[slot];
-}
-
-bool draft_wants_map(const draft *work, map_slot slot) {
-    return slot == MAP_COLOR || !work->options->albedo_only;
-}
-
-int32_t draft_add_image(draft *work, draft_image image) {
-    for (size_t i = 0; i < work->images.count; i++) {
-        const draft_image *known = &work->images.items[i];
-        if (known->size == image.size &&
-            (known->path && image.path ? strcmp(known->path, image.path) == 0 : known->bytes == image.bytes))
-            return (int32_t)i;
-    }
-    if (work->images.count == MAX_IMAGES)
-        DRAFT_FAIL(work, BRUME_ERROR_LIMIT, "the model has more images than the limit of %d", MAX_IMAGES);
-    image.first_texture = NONE;
-    return DRAFT_PUSH(work, &work->images, image);
-}
-
-static bool same_texture(const draft_texture *a, const draft_texture *b) {
-    const brume_texture_options *x = &a->options, *y = &b->options;
-    return x->wrap_u == y->wrap_u && x->wrap_v == y->wrap_v && x->mag_filter == y->mag_filter &&
-           x->min_filter == y->min_filter && x->mip_filter == y->mip_filter && x->is_data == y->is_data &&
-           a->from_gloss == b->from_gloss && a->gloss == b->gloss;
-}
-
-int32_t draft_add_texture(draft *work, draft_texture texture) {
-    if (texture.image == NONE)
-        return NONE;
-    draft_image *image = &work->images.items[texture.image];
-    int32_t uses = 0;
-    for (int32_t i = image->first_texture; i != NONE; i = work->textures.items[i].next, uses++)
-        if (same_texture(&work->textures.items[i], &texture))
-            return i;
-    if (uses == MAX_TEXTURES_PER_IMAGE)
-        DRAFT_FAIL(work, BRUME_ERROR_LIMIT, "%s is sampled in more ways than the limit of %d", image->name,
-                   uses);
-    texture.next = image->first_texture;
-    const int32_t index = DRAFT_PUSH(work, &work->textures, texture);
-    if (index != NONE)
-        image->first_texture = index;
-    return index;
-}
-
 int32_t draft_add_geometry(draft *work, const geometry_source *source) {
     if (!draft_ok(work) || !source->attributes.of[ATTRIBUTE_POSITION] || geometry_count_elements(source) == 0)
         return NONE;
     return DRAFT_PUSH(work, &work->geometries, *source);
-}
-
-int32_t draft_material_for(draft *work, int32_t geometry_index, int32_t material) {
-    if (geometry_index == NONE || material == NONE)
-        return NONE;
-    const geometry_source *source = &work->geometries.items[geometry_index];
-    draft_material unlit = work->materials.items[material];
-    const float *color = unlit.material.color;
-    /* A bare white cloud would be a blank patch, so there the little solids are lit after all. */
-    const bool colored = source->attributes.of[ATTRIBUTE_COLOR] || unlit.textures[MAP_COLOR] != NONE ||
-                         color[0] + color[1] + color[2] < 3;
-    if (source->mode >= MODE_TRIANGLES || source->attributes.of[ATTRIBUTE_NORMAL] || !colored)
-        return material;
-    unlit.material.unlit = true;
-    for (int channel = 0; channel < 3; channel++)
-        unlit.material.color[channel] = MIN(color[channel] + unlit.material.emissive[channel], 1.0f);
-    return draft_spend(work, 2, sizeof unlit) ? DRAFT_PUSH(work, &work->materials, unlit) : NONE;
 }
 
 void draft_release(draft *work) {
@@ -158,7 +156,9 @@ void draft_release(draft *work) {
         free(work->blocks.items[i]);
     free((void *)work->blocks.items);
     free(work->geometries.items);
+    free((void *)work->folder_entries.items);
     free(work->images.items);
     free(work->textures.items);
     free(work->materials.items);
+    json_decref(work->memory);
 }

@@ -7,6 +7,7 @@
 
 #include "io/file.h"
 #include "io/model/data.h"
+#include "io/model/material.h"
 
 #include <brume/image_file.h>
 
@@ -14,56 +15,33 @@
 #define MODEL_MAX_PLACED_TRIANGLES 4e9 /* counting every instance */
 #define MODEL_MAX_TEXELS (UINT64_C(1) << 31)
 
-typedef enum map_slot {
-    MAP_COLOR,
-    MAP_METAL_ROUGH,
-    MAP_NORMAL,
-    MAP_OCCLUSION,
-    MAP_EMISSIVE,
-    MAP_COUNT
-} map_slot;
+enum {
+    DRAFT_KEY_SIZE = 4200 /* a few words and a path */
+};
 
-/* Whether a map holds plain numbers, and not sRGB colour. */
-static inline bool map_is_data(map_slot slot) {
-    return slot != MAP_COLOR && slot != MAP_EMISSIVE;
-}
+/* An index into one of the draft's lists, which may be NONE. */
+typedef struct draft_link {
+    int32_t index;
+    bool known;
+} draft_link;
 
-typedef struct draft_image {
-    const char *name;     /* for messages */
-    const char *path;     /* read when it is needed; or else */
-    const uint8_t *bytes; /* the file's content */
-    size_t size;
-    int32_t first_texture; /* the start of the chain of those made from it */
-} draft_image;
-
-typedef struct draft_texture {
-    int32_t image, next;
-    brume_texture_options options; /* all but the image */
-    bool from_gloss;               /* turn the alpha, times `gloss`, into a roughness map */
-    float gloss;
-} draft_texture;
-
-typedef struct draft_material {
-    const char *name;        /* lives as long as the model */
-    brume_material material; /* all but the textures */
-    int32_t textures[MAP_COUNT];
-    int32_t uv_sets[2]; /* the file's sets that become a mesh's first and second */
-} draft_material;
-
-typedef struct draft {
+struct draft {
     brume_context *context;
     brume_model *result;
     const char *path;
     const brume_model_options *options;
     char *real_folder; /* of the model, found when first needed */
+    LIST(const char *) folder_entries;
     budget allowance;
     LIST(geometry_source) geometries;
     LIST(draft_image) images;
     LIST(draft_texture) textures;
     LIST(draft_material) materials;
-    LIST(void *) blocks; /* freed with the draft */
+    LIST(void *) blocks;   /* freed with the draft */
+    struct json_t *memory; /* of draft_remember */
+    size_t warning_count;
     brume_error failure;
-} draft;
+};
 
 static inline bool draft_ok(const draft *work) {
     return work->failure.status == BRUME_OK;
@@ -98,31 +76,31 @@ void *draft_keep(draft *work, size_t count, size_t size);
 /* A copy that lives as long as the model. Empty after any failure. */
 const char *draft_keep_text(draft *work, const char *words);
 
+/* The same for a name in a format that states no encoding: UTF-8, or else Windows' Western code page. */
+const char *draft_keep_name(draft *work, const char *name, size_t length);
+
+/* UTF-16 with a byte order mark becomes UTF-8, which lives as long as the draft. All else stays as it is. */
+file_bytes draft_decode_text(draft *work, file_bytes file);
+
+/* Describes a packed array. NULL after any failure. */
+const stream *draft_stream(draft *work, const void *values, stream_type type, size_t count,
+                           size_t components);
+
 /* Takes over memory from malloc, and returns it. NULL counts as running out. */
 void *draft_adopt(draft *work, void *memory);
 
-__attribute__((format(printf, 2, 3))) void draft_warn(const draft *work, const char *format, ...);
+/* A table of indices by text, so that each thing is read once. A key starts with a word for its kind. */
+draft_link draft_recall(const draft *work, const char *key);
+int32_t draft_remember(draft *work, const char *key, int32_t index); /* gives `index` back */
+
+/* A warning is given once, however often it arises. */
+__attribute__((format(printf, 2, 3))) void draft_warn(draft *work, const char *format, ...);
 
 /* Gives the model its nodes: empty roots at the origin, in their own order. False after any failure. */
 bool draft_make_nodes(draft *work, size_t count);
 
-/* A material with no textures. */
-draft_material draft_plain_material(void);
-
-brume_map *material_map(brume_material *material, map_slot slot);
-
-/* Whether the options call for this map. */
-bool draft_wants_map(const draft *work, map_slot slot);
-
-/* These give an index, which is that of an equal earlier one if there is one, or NONE. */
-int32_t draft_add_image(draft *work, draft_image image);
-int32_t draft_add_texture(draft *work, draft_texture texture);
-
 /* Gives a geometry's index, or NONE when it has nothing to draw. */
 int32_t draft_add_geometry(draft *work, const geometry_source *source);
-
-/* Points and lines have no surface to light unless they bring normals, so their colour is shown as it is. */
-int32_t draft_material_for(draft *work, int32_t geometry_index, int32_t material);
 
 /* Makes the meshes and textures, and finishes the model. */
 void draft_build(draft *work);

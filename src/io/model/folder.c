@@ -68,6 +68,21 @@ found_file folder_find(draft *work, const char *name) {
     return file;
 }
 
+DIR *folder_open(draft *work, const char *name) {
+    const char *folder = work->options->bytes && !work->options->folder ? NULL : find_real_folder(work);
+    const char *joined = folder ? draft_adopt(work, path_join(folder, name)) : NULL;
+    const char *real = joined ? real_path(work, joined, &(brume_error){0}) : NULL;
+    return real && (work->options->allow_outside_paths || strcmp(real, folder) == 0 ||
+                    is_inside(folder, real))
+               ? opendir(real)
+               : NULL;
+}
+
+const char *folder_relative(const draft *work, const char *path) {
+    return is_inside(work->real_folder, path) && work->real_folder[1] ? path + strlen(work->real_folder) + 1
+                                                                      : path;
+}
+
 file_bytes folder_read(draft *work, const char *path) {
     file_bytes bytes = {0};
     if (!draft_ok(work) || file_read(path, BRUME_MAX_FILE_SIZE, &bytes, &work->failure) != BRUME_OK ||

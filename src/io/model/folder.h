@@ -3,6 +3,8 @@
 
 #include "io/model/draft.h"
 
+#include <dirent.h>
+
 typedef enum lookup {
     LOOKUP_FOUND,
     LOOKUP_MISSING, /* or not a regular file, or not to be read */
@@ -19,6 +21,12 @@ typedef struct found_file {
 /* Looks for `name`, a path from the model's folder with either kind of slash. Running out of memory is the
  * only outcome that fails the draft. */
 found_file folder_find(draft *work, const char *name);
+
+/* Lists a folder under the same rules. NULL if it cannot be. */
+DIR *folder_open(draft *work, const char *name);
+
+/* A found file's path from the model's folder, or the whole path if it is outside. */
+const char *folder_relative(const draft *work, const char *path);
 
 /* Reads a file into memory that lives as long as the draft, and adds it to the budget. */
 file_bytes folder_read(draft *work, const char *path);

@@ -59,7 +59,7 @@ bool model_is_model_path(const char *path) {
 }
 
 static bool holds(text span, const char *part) {
-    return memmem(span.at, text_length(span), part, strlen(part));
+    return text_skip_past(&span, text_of(part));
 }
 
 static bool has_vertex_line(text rest) {
@@ -105,8 +105,8 @@ static model_format by_content(file_bytes file) {
 static brume_status refuse_strangers(file_bytes file, const char *path, brume_error *error) {
     static const char *const mistakes[][2] = {
         {GIT_LFS_MARK, "a Git LFS pointer; fetch the model with `git lfs pull`"},
-        {"\xff\xfe", "UTF-16 text; save it as UTF-8"},
-        {"\xfe\xff", "UTF-16 text; save it as UTF-8"},
+        {"\xff\xfe", "UTF-16 text that is cut short or damaged"},
+        {"\xfe\xff", "UTF-16 text that is cut short or damaged"},
         {"PK\3\4", "a zip archive; unpack it first"},
         {"\x1f\x8b", "a gzip archive; unpack it first"},
         {"<!DOCTYPE html", "a web page; download the raw file"},

@@ -3,6 +3,7 @@
 #include "core/memory.h"
 #include "core/numeric.h"
 #include "io/model/solids.h"
+#include "io/model/tangents.h"
 
 #include <stdlib.h>
 
@@ -144,6 +145,15 @@ static void measure(geometry *shape) {
         }
 }
 
+/* Flat faces need none, as the shading then follows each triangle's UVs. */
+static bool add_tangents(geometry *shape, int32_t set) {
+    float *const *of = shape->vertices.of;
+    const vertex_attribute uvs =
+        of[ATTRIBUTE_UV1] && (set == 1 || !of[ATTRIBUTE_UV0]) ? ATTRIBUTE_UV1 : ATTRIBUTE_UV0;
+    return shape->corners < 3 || of[ATTRIBUTE_TANGENT] || !of[ATTRIBUTE_NORMAL] || !of[uvs] ||
+           tangents_generate(shape, uvs);
+}
+
 brume_status geometry_unpack(const geometry_source *source, budget *allowance, geometry *shape,
                              brume_error *error) {
     shape->corners = source->mode == MODE_POINTS ? 1 : source->mode < MODE_TRIANGLES ? 2 : 3;
@@ -155,13 +165,18 @@ brume_status geometry_unpack(const geometry_source *source, budget *allowance, g
         TRY(unpack_influences(source, &job, shape));
     if (source->target_count)
         TRY(unpack_targets(source, &job, shape));
+    if (source->tangent_set >= 0 && !add_tangents(shape, source->tangent_set))
+        return FAIL_MEMORY(error);
+    shape->origin = source->origin;
     measure(shape);
     return BRUME_OK;
 }
 
-static brume_status create_triangles(const geometry *shape, const vertex_arrays *vertices, brume_mesh **mesh,
-                                     brume_error *error) {
+static brume_status create_triangles(brume_context *context, const geometry *shape,
+                                     const vertex_arrays *vertices, brume_mesh **mesh, brume_error *error) {
     brume_mesh_options options = brume_mesh_defaults();
+    options.context = context;
+    options.topology = shape->mesh;
     options.vertex_count = shape->vertex_count;
     options.positions.data = vertices->of[ATTRIBUTE_POSITION];
     options.normals.data = vertices->of[ATTRIBUTE_NORMAL];
@@ -174,13 +189,13 @@ static brume_status create_triangles(const geometry *shape, const vertex_arrays 
     return brume_mesh_create(&options, mesh, error);
 }
 
-brume_status geometry_create_mesh(const geometry *shape, const vertex_arrays *vertices, brume_mesh **mesh,
-                                  brume_error *error) {
+brume_status geometry_create_mesh(brume_context *context, const geometry *shape,
+                                  const vertex_arrays *vertices, brume_mesh **mesh, brume_error *error) {
     if (shape->corners == 3)
-        return create_triangles(shape, vertices, mesh, error);
-    geometry solids = {0};
+        return create_triangles(context, shape, vertices, mesh, error);
+    geometry solids = {.mesh = shape->mesh};
     const brume_status status = solids_create(shape, vertices, &solids)
-                                    ? create_triangles(&solids, &solids.vertices, mesh, error)
+                                    ? create_triangles(context, &solids, &solids.vertices, mesh, error)
                                     : FAIL_MEMORY(error);
     geometry_release_arrays(&solids);
     return status;

@@ -49,6 +49,8 @@ typedef struct geometry_source {
     size_t joint_sets;
     const attribute_streams *targets; /* morph targets: what to add to each attribute */
     size_t target_count;
+    int32_t tangent_set; /* the UV set to make tangents for if there are none, or -1 */
+    dvec3 origin;        /* is added to the positions, in double precision */
 } geometry_source;
 
 typedef struct vertex_arrays {
@@ -65,9 +67,10 @@ typedef struct geometry {
     size_t joints_needed; /* one more than the highest that has any weight */
     vertex_arrays *targets;
     size_t target_count;
+    dvec3 origin;
     float min[3], max[3];
     float radius;     /* of the solids that stand for points and lines */
-    brume_mesh *mesh; /* unless it deforms, in which case the arrays are kept in its place */
+    brume_mesh *mesh; /* if it deforms, this is its rest pose, and the arrays are kept too */
 } geometry;
 
 static inline bool geometry_deforms(const geometry *shape) {
@@ -81,9 +84,25 @@ size_t geometry_count_elements(const geometry_source *source);
 brume_status geometry_unpack(const geometry_source *source, budget *allowance, geometry *shape,
                              brume_error *error);
 
-/* Makes a mesh of `vertices`, which are the shape's own or a deformed copy. */
-brume_status geometry_create_mesh(const geometry *shape, const vertex_arrays *vertices, brume_mesh **mesh,
-                                  brume_error *error);
+/* From the shape's own space to where `transform` puts the file's. */
+static inline affine geometry_place(const geometry *shape, const affine *transform) {
+    affine placed = *transform;
+    const dvec3 origin = affine_point(transform, shape->origin);
+    placed.rows[0][3] = origin.x;
+    placed.rows[1][3] = origin.y;
+    placed.rows[2][3] = origin.z;
+    return placed;
+}
+
+/* Whether its mesh is better made on all threads than beside other work. */
+static inline bool geometry_is_large(const geometry *shape) {
+    return shape->element_count >= 50000;
+}
+
+/* Makes a mesh of `vertices`, which are the shape's own or a deformed copy. A copy is cut into meshlets as
+ * the shape's own mesh is. `context` is optional. */
+brume_status geometry_create_mesh(brume_context *context, const geometry *shape,
+                                  const vertex_arrays *vertices, brume_mesh **mesh, brume_error *error);
 
 /* Frees the arrays, and leaves the mesh, counts and bounds. */
 void geometry_release_arrays(geometry *shape);

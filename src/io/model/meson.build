@@ -11,28 +11,56 @@ io_sources += files(
   'gltf/animations.c',
   'gltf/attachments.c',
   'gltf/buffers.c',
+  'gltf/extensions.c',
   'gltf/fields.c',
   'gltf/gltf.c',
+  'gltf/maps.c',
   'gltf/materials.c',
   'gltf/meshes.c',
   'gltf/meshopt.c',
   'gltf/nodes.c',
+  'material.c',
   'model.c',
+  'obj/mtl.c',
+  'obj/mtl_material.c',
+  'obj/obj.c',
+  'obj/statement.c',
+  'phong.c',
+  'ply/header.c',
+  'ply/ply.c',
+  'ply/rows.c',
+  'polygons/convert.c',
+  'polygons/groups.c',
+  'polygons/polygons.c',
+  'polygons/smoothing.c',
+  'polygons/triangulate.c',
+  'polygons/twins.c',
   'pose.c',
   'proportions.c',
+  'recipe.c',
+  'search.c',
   'solids.c',
+  'stl/stl.c',
   'stream.c',
+  'tangents.c',
   'text.c',
   'textures.c',
 )
 
+if features['draco']
+  io_sources += files(
+    'gltf/draco.c',
+    'gltf/draco_library.cpp',
+  )
+endif
+
 if features['assimp']
   io_sources += files(
-    'assimp/draco.c',
+    'assimp/fbx.c',
+    'assimp/hidden.c',
     'assimp/import.c',
     'assimp/materials.c',
     'assimp/scene.c',
-    'assimp/truncation.c',
   )
 else
   io_sources += files('assimp/absent.c')

@@ -4,6 +4,9 @@
 #include "io/model/choice.h"
 #include "io/model/formats.h"
 #include "io/model/gltf/gltf.h"
+#include "io/model/obj/obj.h"
+#include "io/model/ply/ply.h"
+#include "io/model/stl/stl.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,6 +22,8 @@ static void read_model(draft *work, file_bytes file) {
     result->scene_count = 1;
     work->allowance.file_bytes = file.size;
     result->path = draft_keep_text(work, work->path);
+    if (stl_binary_size(file) != file.size)
+        file = draft_decode_text(work, file);
     if (!draft_ok(work) || model_format_find(file, work->path, &result->format, &work->failure) != BRUME_OK)
         return;
     if (result->format <= FORMAT_GLB) {
@@ -27,7 +32,13 @@ static void read_model(draft *work, file_bytes file) {
     }
     if (work->options->variant)
         choice_find(work->options->variant, NULL, 0, "variant", &(int32_t){0}, &work->failure);
-    assimp_read(work, file);
+
+    switch (result->format) {
+    case FORMAT_OBJ: obj_read(work, file); break;
+    case FORMAT_PLY: ply_read(work, file); break;
+    case FORMAT_STL: stl_read(work, file); break;
+    default: assimp_read(work, file);
+    }
 }
 
 static brume_status check_options(const brume_model_options *options, brume_error *error) {

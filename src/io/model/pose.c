@@ -39,7 +39,8 @@ static void place_instances(const posing *work) {
             if (geometry_deforms(shape))
                 *job++ = (deform_job){node, shape, transform, instance};
             for (size_t copy = 0; copy < node->copy_count; copy++, instance++) {
-                const affine placed = node_copy_transform(node, &transform, copy);
+                const affine copied = node_copy_transform(node, &transform, copy),
+                             placed = geometry_place(shape, &copied);
                 *instance = brume_instance_defaults();
                 instance->mesh = shape->mesh;
                 instance->material = (uint32_t)part->material;
@@ -49,14 +50,18 @@ static void place_instances(const posing *work) {
     }
 }
 
-static brume_status run_deform_job(void *user, size_t index, brume_error *error) {
-    const posing *work = user;
+static brume_status deform(brume_context *context, const posing *work, size_t index, brume_error *error) {
     const deform_job *job = &work->jobs[index];
     brume_mesh **mesh = &((deformed_meshes *)work->pose->internal)->items[index];
-    TRY(deform_mesh(job->node, job->shape, &work->states, &job->transform, mesh, error));
+    TRY(deform_mesh(context, job->node, job->shape, &work->states, &job->transform, mesh, error));
     for (size_t copy = 0; copy < job->node->copy_count; copy++)
         job->instances[copy].mesh = *mesh;
     return BRUME_OK;
+}
+
+static brume_status deform_small(void *user, size_t index, brume_error *error) {
+    const posing *work = user;
+    return geometry_is_large(work->jobs[index].shape) ? BRUME_OK : deform(NULL, work, index, error);
 }
 
 /* A node that is scaled to nothing has no direction, so it keeps the one it started with. */
@@ -94,7 +99,10 @@ static brume_status fill_pose(brume_context *context, posing *work, const brume_
     TRY(node_states_create(work->source, moment, &work->states, error));
     place_instances(work);
     place_lights_and_cameras(work);
-    return parallel_try(context, work->source->deformed_count, run_deform_job, work, error);
+    for (size_t i = 0; i < work->source->deformed_count; i++)
+        if (geometry_is_large(work->jobs[i].shape))
+            TRY(deform(context, work, i, error));
+    return parallel_try(context, work->source->deformed_count, deform_small, work, error);
 }
 
 brume_pose_options brume_pose_defaults(void) {

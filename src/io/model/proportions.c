@@ -26,7 +26,8 @@ static extent measure(const brume_model *source, const affine *worlds) {
             const affine transform = node_copy_transform(node, &worlds[index], copy);
             for (size_t i = 0; i < node->part_count; i++) {
                 const geometry *shape = &source->geometries[node->parts[i].geometry];
-                include_box(&bounds, &transform, shape);
+                const affine placed = geometry_place(shape, &transform);
+                include_box(&bounds, &placed, shape);
                 bounds.points += shape->corners == 1 ? (double)shape->element_count : 0;
             }
         }

@@ -36,6 +36,13 @@ text text_trim(text span) {
     return span;
 }
 
+bool text_skip_past(text *rest, text mark) {
+    const char *found = memmem(rest->at, text_length(*rest), mark.at, text_length(mark));
+    if (found)
+        rest->at = found + text_length(mark);
+    return found;
+}
+
 bool text_take_line(text *rest, text *line) {
     text_skip_space(rest);
     const char *at = rest->at;

@@ -12,6 +12,10 @@ typedef struct text {
 /* For "%.*s": at most so much of it as suits a message. */
 #define TEXT_SHOWN(span) (int)(text_length(span) < 60 ? text_length(span) : 60), (span).at
 
+static inline text text_of(const char *string) {
+    return (text){string, string + strlen(string)};
+}
+
 static inline size_t text_length(text span) {
     return (size_t)(span.end - span.at);
 }
@@ -51,11 +55,19 @@ text text_of_file(file_bytes file);
 
 text text_trim(text span);
 
+/* Moves to just after the next `mark`. False if there is none. */
+bool text_skip_past(text *rest, text mark);
+
 /* Takes the next line that is not blank, however lines end. False when there is none. */
 bool text_take_line(text *rest, text *line);
 
 /* The number, from 1, of the line that holds `place`. It counts from the start, so it is for messages. */
 size_t text_line_number(text whole, const char *place);
+
+/* NaN where a float cannot hold it. */
+static inline float narrow(double value) {
+    return value > -1e30 && value < 1e30 ? (float)value : __builtin_nanf("");
+}
 
 /* Takes the next word if it is a number, which may be NaN or infinite in the spelling of any C library, and
  * may have a decimal comma. It is exact up to 15 digits, and within two units of the last place after. */

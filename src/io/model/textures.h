@@ -3,7 +3,7 @@
 
 #include "io/model/draft.h"
 
-/* Decodes the image once, and frees its pixels before returning. Safe on many threads, with an image each.
- * `texels` counts them all, against MODEL_MAX_TEXELS. */
-brume_status textures_create(const draft *work, const draft_image *image, _Atomic uint64_t *texels,
-                             brume_error *error);
+/* Makes the textures in the image's chain, and notes each one's alpha. It decodes the image once, and frees
+ * the pixels before returning. Safe on many threads, with an image each. `texels` counts them all, against
+ * MODEL_MAX_TEXELS. */
+brume_status textures_create(draft *work, int32_t image, _Atomic uint64_t *texels, brume_error *error);

@@ -5,23 +5,30 @@
 
 #include <assimp/scene.h>
 
-/* Imports `file` as if it were called `name`, with its polygons cut into triangles. Any other file that it
- * asks for goes through folder_find. Release the result with aiReleaseImport. NULL after a failure. */
-const struct aiScene *import_scene(draft *work, const char *name, file_bytes file);
+/* import.c: Assimp sees this one file, and no other. Release the result with aiReleaseImport. NULL after a
+ * failure. */
+const struct aiScene *import_scene(draft *work, file_bytes file);
 
-/* A copy of `count` elements of `components` floats, `stride` bytes apart, that lives as long as the draft.
- * NULL without `values`, and after a failure. */
-stream *import_floats(draft *work, const char *name, const void *values, size_t count, size_t components,
-                      size_t stride);
+/* A number among a node's or a scene's metadata, which may be NULL. */
+double import_number(const struct aiMetadata *metadata, const char *key, double fallback);
 
-/* The indices of the mesh's faces that have `corners` corners. NULL if there are none, and after a failure.
- */
-const stream *import_faces(draft *work, const struct aiMesh *mesh, unsigned corners);
+/* materials.c. `from_blender` is for an FBX, where it gives several properties a meaning of its own. */
+draft_material import_material(draft *work, const struct aiScene *scene, const struct aiMaterial *source,
+                               bool from_blender);
 
-/* materials.c: gives an index among the draft's materials, or NONE. */
-int32_t import_material(draft *work, const struct aiScene *scene, const struct aiMaterial *source,
-                        bool vertex_colors);
+/* fbx.c: refuses an old version, and gives a copy in which Assimp will not skip the Visibility property. */
+file_bytes fbx_prepare(draft *work, file_bytes file);
+affine fbx_axes_and_unit(const struct aiScene *scene);
 
-/* truncation.c: Assimp draws what there is of a file that is cut short, so these look for that first. */
-void ply_check(draft *work, file_bytes file);
-void stl_check(draft *work, file_bytes file);
+/* hidden.c: notes what the file says of its nodes and Assimp does not pass on. */
+void hidden_survey(draft *work, file_bytes file);
+
+typedef struct imported_node {
+    const struct aiNode *source;
+    int32_t parent;
+    bool hidden;
+} imported_node;
+
+/* Marks hidden nodes, coarser levels of detail and collision shapes, with all that hangs from them. Parents
+ * come before their children, and siblings are together. */
+void hidden_mark(draft *work, imported_node *nodes, size_t count);

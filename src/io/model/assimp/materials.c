@@ -1,12 +1,21 @@
-/* Assimp's materials, which are mostly Phong's, as metal and roughness. */
+/* Assimp's materials. */
 #include "io/model/assimp/import.h"
 
 #include "core/numeric.h"
-#include "io/model/folder.h"
+#include "io/model/phong.h"
+#include "io/model/search.h"
 
 #include <assimp/material.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+typedef struct material_reader {
+    draft *work;
+    const struct aiScene *scene;
+    const struct aiMaterial *source;
+    phong_material result;
+} material_reader;
 
 static const char *base_name(const char *path) {
     for (const char *at = path; *at; at++)
@@ -16,43 +25,35 @@ static const char *base_name(const char *path) {
 
 /* "*2" is the third embedded image. FBX also embeds them under their files' names. */
 static const struct aiTexture *find_embedded(const struct aiScene *scene, const char *name) {
-    for (unsigned i = 0; i < scene->mNumTextures; i++)
-        if (name[0] == '*' ? strtoul(name + 1, NULL, 10) == i
-                           : strcmp(base_name(scene->mTextures[i]->mFilename.data), base_name(name)) == 0)
-            return scene->mTextures[i]->mHeight == 0 ? scene->mTextures[i] : NULL;
-    return NULL;
+    const struct aiTexture *found = NULL;
+    for (unsigned i = 0; i < scene->mNumTextures; i++) {
+        const char *own = scene->mTextures[i]->mFilename.data;
+        if (name[0] == '*'
+                ? strtoul(name + 1, NULL, 10) == i
+                : strcmp(own, name) == 0 || (!found && strcmp(base_name(own), base_name(name)) == 0))
+            found = scene->mTextures[i];
+    }
+    return found && found->mHeight == 0 && found->mWidth > 0 ? found : NULL;
 }
 
-/* These formats often hold a path on the author's machine, so the file is also looked for beside the model.
- */
-static found_file find_texture(draft *work, const char *name) {
-    const found_file as_written = folder_find(work, name);
-    static const char *const folders[] = {".", "textures", "Textures"};
-    for (size_t i = 0; as_written.outcome != LOOKUP_FOUND && i < COUNT_OF(folders); i++) {
-        const char *path = draft_adopt(work, path_join(folders[i], base_name(name)));
-        const found_file nearby = path ? folder_find(work, path) : as_written;
-        if (nearby.outcome == LOOKUP_FOUND)
-            return nearby;
-    }
-    return as_written;
-}
-
-static int32_t add_image(draft *work, const struct aiScene *scene, const char *name) {
-    const struct aiTexture *embedded = find_embedded(scene, name);
-    if (!embedded) {
-        const found_file found = find_texture(work, name);
-        return folder_add_image(work, name, &found);
-    }
-    for (size_t i = 0; i < work->images.count; i++)
-        if (strcmp(work->images.items[i].name, name) == 0)
-            return (int32_t)i;
+static int32_t add_image(const material_reader *reader, const char *name) {
+    draft *work = reader->work;
+    const struct aiTexture *embedded = find_embedded(reader->scene, name);
+    if (!embedded)
+        return search_image(work, "", name);
+    char key[48];
+    snprintf(key, sizeof key, "embedded %p", (const void *)embedded);
+    const draft_link earlier = draft_recall(work, key);
+    if (earlier.known)
+        return earlier.index;
     uint8_t *bytes = draft_scratch(work, embedded->mWidth, 1);
     if (!bytes)
         return NONE;
     memcpy(bytes, embedded->pcData, embedded->mWidth);
-    return draft_add_image(
-        work,
-        (draft_image){.name = draft_adopt(work, strdup(name)), .bytes = bytes, .size = embedded->mWidth});
+    return draft_remember(work, key,
+                          search_embedded_image(work,
+                                                embedded->mFilename.length ? embedded->mFilename.data : name,
+                                                bytes, embedded->mWidth));
 }
 
 static brume_wrap convert_wrap(enum aiTextureMapMode mode) {
@@ -61,87 +62,93 @@ static brume_wrap convert_wrap(enum aiTextureMapMode mode) {
                                              : BRUME_WRAP_CLAMP;
 }
 
-static void read_maps(draft *work, const struct aiScene *scene, const struct aiMaterial *source,
-                      draft_material *result) {
+static void read_transform(const material_reader *reader, enum aiTextureType type, brume_map *map) {
+    float values[5] = {0, 0, 1, 1, 0}; /* an aiUVTransform: translation, scaling and rotation */
+    aiGetMaterialFloatArray(reader->source, AI_MATKEY_UVTRANSFORM(type, 0), values, &(unsigned){5});
+    const double angle = isfinite(values[4]) ? values[4] : 0;
+    const float cosine = (float)cos_degrees(angle), sine = (float)sin_degrees(angle);
+    const float rows[2][3] = {{cosine * values[2], -sine * values[3], values[0]},
+                              {sine * values[2], cosine * values[3], values[1]}};
+    memcpy(map->transform, rows, sizeof rows);
+}
+
+static void read_map(material_reader *reader, enum aiTextureType type, phong_slot slot) {
+    phong_map *map = &reader->result.maps[slot];
+    struct aiString name;
+    unsigned uv_set = 0;
+    enum aiTextureMapMode modes[3] = {aiTextureMapMode_Wrap, aiTextureMapMode_Wrap};
+    if (map->named ||
+        aiGetMaterialTexture(reader->source, type, 0, &name, NULL, &uv_set, NULL, NULL, modes, NULL) !=
+            aiReturn_SUCCESS ||
+        !name.data[0])
+        return;
+    map->named = true;
+    map->layer.image = add_image(reader, name.data);
+    map->wrap[0] = convert_wrap(modes[0]);
+    map->wrap[1] = convert_wrap(modes[1]);
+    map->mapping.uv_set = uv_set == 1;
+    read_transform(reader, type, &map->mapping);
+    if (uv_set > 1 && uv_set < AI_MAX_NUMBER_OF_TEXTURECOORDS)
+        draft_warn(reader->work,
+                   "the texture \"%s\" takes the first UV set, as sets past the second are left out",
+                   name.data);
+    if (aiGetMaterialTextureCount(reader->source, type) > 1)
+        draft_warn(reader->work, "the layers over the texture \"%s\" are left out", name.data);
+}
+
+static void read_maps(material_reader *reader, bool from_blender) {
     static const struct {
         enum aiTextureType type;
-        map_slot slot;
-    } maps[] = {{aiTextureType_BASE_COLOR, MAP_COLOR},
-                {aiTextureType_DIFFUSE, MAP_COLOR},
-                {aiTextureType_NORMALS, MAP_NORMAL},
-                {aiTextureType_NORMAL_CAMERA, MAP_NORMAL},
-                {aiTextureType_AMBIENT_OCCLUSION, MAP_OCCLUSION},
-                {aiTextureType_EMISSION_COLOR, MAP_EMISSIVE},
-                {aiTextureType_EMISSIVE, MAP_EMISSIVE}};
-    for (size_t i = 0; i < COUNT_OF(maps); i++) {
-        const map_slot slot = maps[i].slot;
-        struct aiString name;
-        unsigned uv_set = 0;
-        enum aiTextureMapMode modes[3] = {aiTextureMapMode_Wrap, aiTextureMapMode_Wrap};
-        if (result->textures[slot] != NONE || !draft_wants_map(work, slot) ||
-            aiGetMaterialTexture(source, maps[i].type, 0, &name, NULL, &uv_set, NULL, NULL, modes, NULL) !=
-                aiReturn_SUCCESS)
-            continue;
-        draft_texture texture = {.image = add_image(work, scene, name.data),
-                                 .options = brume_texture_defaults()};
-        texture.options.wrap_u = convert_wrap(modes[0]);
-        texture.options.wrap_v = convert_wrap(modes[1]);
-        texture.options.is_data = map_is_data(slot);
-        result->textures[slot] = draft_add_texture(work, texture);
-        /* V runs upward in these formats. */
-        brume_map *map = material_map(&result->material, slot);
-        map->transform[1][1] = -1;
-        map->transform[1][2] = 1;
-        map->uv_set = uv_set == 1;
+        phong_slot slot;
+    } maps[] = {
+        {aiTextureType_BASE_COLOR, PHONG_DIFFUSE},  {aiTextureType_DIFFUSE, PHONG_DIFFUSE},
+        {aiTextureType_OPACITY, PHONG_OPACITY},     {aiTextureType_SPECULAR, PHONG_SPECULAR},
+        {aiTextureType_SHININESS, PHONG_SHININESS}, {aiTextureType_DIFFUSE_ROUGHNESS, PHONG_ROUGHNESS},
+        {aiTextureType_METALNESS, PHONG_METALLIC},  {aiTextureType_NORMAL_CAMERA, PHONG_NORMAL},
+        {aiTextureType_NORMALS, PHONG_BUMP}, /* COLLADA has one slot for both kinds */
+        {aiTextureType_HEIGHT, PHONG_BUMP},         {aiTextureType_AMBIENT_OCCLUSION, PHONG_OCCLUSION},
+        {aiTextureType_LIGHTMAP, PHONG_OCCLUSION},  {aiTextureType_EMISSION_COLOR, PHONG_EMISSIVE},
+        {aiTextureType_EMISSIVE, PHONG_EMISSIVE}};
+    for (size_t i = 0; i < COUNT_OF(maps); i++)
+        read_map(reader, maps[i].type,
+                 from_blender && maps[i].slot == PHONG_SHININESS ? PHONG_ROUGHNESS : maps[i].slot);
+    phong_map *occlusion = &reader->result.maps[PHONG_OCCLUSION];
+    if (occlusion->layer.image == reader->result.maps[PHONG_DIFFUSE].layer.image)
+        occlusion->layer.image = NONE; /* COLLADA's ambient slot, which often repeats the diffuse one */
+    if (aiGetMaterialTextureCount(reader->source, aiTextureType_DISPLACEMENT) > 0)
+        draft_warn(reader->work, "the displacement map of the material \"%s\" is left out",
+                   reader->result.name);
+    if (aiGetMaterialTextureCount(reader->source, aiTextureType_REFLECTION) > 0)
+        draft_warn(reader->work, "the reflection map of the material \"%s\" is left out",
+                   reader->result.name);
+}
+
+/* Leaves `values` alone if the property is absent. */
+static void read_floats(const struct aiMaterial *source, const char *key, unsigned type, unsigned index,
+                        float *values, unsigned count) {
+    aiGetMaterialFloatArray(source, key, type, index, values, &count);
+}
+
+draft_material import_material(draft *work, const struct aiScene *scene, const struct aiMaterial *source,
+                               bool from_blender) {
+    material_reader reader = {work, scene, source, phong_defaults()};
+    phong_material *result = &reader.result;
+    struct aiString name;
+    if (aiGetMaterialString(source, AI_MATKEY_NAME, &name) == aiReturn_SUCCESS)
+        result->name = draft_keep_name(work, name.data, strlen(name.data));
+    read_floats(source, AI_MATKEY_COLOR_DIFFUSE, result->diffuse, 3);
+    read_floats(source, AI_MATKEY_COLOR_EMISSIVE, result->emissive, 3);
+    read_floats(source, AI_MATKEY_SHININESS, &result->shininess, 1);
+    read_floats(source, AI_MATKEY_METALLIC_FACTOR, &result->metallic, 1);
+    read_floats(source, AI_MATKEY_OPACITY, &result->opacity, 1);
+    if (from_blender) {
+        result->roughness = 1 - sqrtf(CLAMP(result->shininess, 0.0f, 100.0f)) / 10;
+        read_floats(source, AI_MATKEY_REFLECTIVITY, &result->metallic, 1);
     }
-}
-
-static float read_factor(const struct aiMaterial *source, const char *key, unsigned type, unsigned index,
-                         float fallback, float highest) {
-    float value = fallback;
-    aiGetMaterialFloatArray(source, key, type, index, &value, NULL);
-    return CLAMP(value, 0.0f, highest);
-}
-
-static void read_color(const struct aiMaterial *source, const char *key, unsigned type, unsigned index,
-                       float color[3]) {
-    struct aiColor4D value;
-    if (aiGetMaterialColor(source, key, type, index, &value) != aiReturn_SUCCESS)
-        return;
-    color[0] = CLAMP(value.r, 0.0f, 1.0f);
-    color[1] = CLAMP(value.g, 0.0f, 1.0f);
-    color[2] = CLAMP(value.b, 0.0f, 1.0f);
-}
-
-int32_t import_material(draft *work, const struct aiScene *scene, const struct aiMaterial *source,
-                        bool vertex_colors) {
-    draft_material result = draft_plain_material();
-    brume_material *material = &result.material;
-    material->double_sided = true; /* the formats do not say, and their windings are often mixed */
-    read_maps(work, scene, source, &result);
-    /* Here a texture or vertex colours replace the diffuse colour, where in glTF they would multiply it. */
-    if (result.textures[MAP_COLOR] == NONE && !vertex_colors) {
-        material->color[0] = material->color[1] = material->color[2] = 0.6f;
-        if (!path_has_extension(work->path, ".stl .ply"))
-            read_color(source, AI_MATKEY_COLOR_DIFFUSE, material->color);
-    }
-    if (result.textures[MAP_EMISSIVE] != NONE)
-        material->emissive[0] = material->emissive[1] = material->emissive[2] = 1;
-    else if (aiGetMaterialTextureCount(source, aiTextureType_EMISSIVE) == 0 &&
-             aiGetMaterialTextureCount(source, aiTextureType_EMISSION_COLOR) == 0)
-        read_color(source, AI_MATKEY_COLOR_EMISSIVE, material->emissive);
-    /* Blinn-Phong's exponent n matches a microfacet alpha of sqrt(2 / (n + 2)), which is roughness squared.
-     */
-    const float shininess = read_factor(source, AI_MATKEY_SHININESS, 0, 1e4f);
-    material->roughness = shininess > 0 ? sqrtf(sqrtf(2 / (shininess + 2))) : 0.6f;
-    material->metallic = read_factor(source, AI_MATKEY_METALLIC_FACTOR, 0, 1);
-    /* Exporters disagree on which way opacity runs, and nobody means a model to be invisible. */
-    const float opacity = read_factor(source, AI_MATKEY_OPACITY, 1, 1);
-    material->color[3] = opacity > 0 ? opacity : 1;
-    if (material->color[3] < 1)
-        material->alpha_mode = BRUME_ALPHA_BLEND;
-    else if (aiGetMaterialTextureCount(source, aiTextureType_OPACITY) > 0)
-        material->alpha_mode =
-            BRUME_ALPHA_MASK; /* by the colour texture's alpha, which is what such a map names */
-    return draft_spend(work, 1, sizeof result) ? DRAFT_PUSH(work, &work->materials, result) : NONE;
+    read_maps(&reader, from_blender);
+    draft_material converted = phong_convert(work, result);
+    int shading = 0;
+    aiGetMaterialIntegerArray(source, AI_MATKEY_SHADING_MODEL, &shading, NULL);
+    converted.material.unlit = shading == aiShadingMode_NoShading && converted.textures[MAP_COLOR] != NONE;
+    return converted;
 }

@@ -1,172 +1,199 @@
-/* OBJ, PLY, STL and FBX: from Assimp's scene to a draft. */
+/* From Assimp's scene to a draft. */
 #include "io/model/assimp/import.h"
 
 #include "core/numeric.h"
+#include "io/model/polygons/polygons.h"
 
 #include <assimp/cimport.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    PARTS_PER_MESH = 3 /* its points, lines and triangles */
-};
+typedef struct conversion {
+    const struct aiScene *scene;
+    bool from_blender;
+    polygon_mesh mesh;
+    LIST(imported_node) nodes;
+    int32_t *objects, *materials; /* for each of Assimp's, one more than its index in the mesh, or 0 */
+} conversion;
 
-typedef struct converted_mesh {
-    model_part parts[PARTS_PER_MESH];
-    size_t part_count;
-} converted_mesh;
-
-typedef struct queued_node {
-    const struct aiNode *node;
-    int32_t parent;
-} queued_node;
-
-/* Scanners and painting tools write them sRGB-encoded. Their alpha is too often junk to use. */
-static const stream *import_colors(draft *work, const struct aiMesh *mesh) {
-    stream *colors =
-        import_floats(work, "colours", mesh->mColors[0], mesh->mNumVertices, 3, sizeof(struct aiColor4D));
-    if (!colors)
-        return NULL;
-    float table[256], *values = (void *)colors->data, brightest = 0;
-    for (int code = 0; code < 256; code++)
-        table[code] = brume_srgb_to_linear((float)code / 255);
-    for (size_t i = 0; i < 3 * colors->count; i++)
-        brightest = MAX(values[i], brightest);
-    const float scale = brightest > 2 ? 1 : 255; /* some write floats up to 255 */
-    for (size_t i = 0; i < 3 * colors->count; i++)
-        values[i] = table[(int)(CLAMP(values[i] * scale, 0.0f, 255.0f) + 0.5f)];
-    return colors;
-}
-
-/* Many files fill the normals with zeros, and an STL's only repeat its faces'. Either way faces are flat. */
-static bool has_useful_normals(const draft *work, const struct aiMesh *mesh) {
-    for (unsigned i = 0; mesh->mNormals && i < mesh->mNumVertices; i++)
-        if (mesh->mNormals[i].x != 0 || mesh->mNormals[i].y != 0 || mesh->mNormals[i].z != 0)
-            return !path_has_extension(work->path, ".stl");
-    return false;
-}
-
-static void convert_mesh(draft *work, const struct aiMesh *mesh, int32_t material, converted_mesh *result) {
-    static const primitive_mode modes[PARTS_PER_MESH] = {MODE_POINTS, MODE_LINES, MODE_TRIANGLES};
-    const size_t count = mesh->mNumVertices, stride = sizeof(struct aiVector3D);
-    geometry_source source = {0};
-    source.attributes.of[ATTRIBUTE_POSITION] =
-        import_floats(work, "positions", mesh->mVertices, count, 3, stride);
-    if (has_useful_normals(work, mesh))
-        source.attributes.of[ATTRIBUTE_NORMAL] =
-            import_floats(work, "normals", mesh->mNormals, count, 3, stride);
-    source.attributes.of[ATTRIBUTE_COLOR] = import_colors(work, mesh);
-    for (int set = 0; set < 2; set++)
-        source.attributes.of[ATTRIBUTE_UV0 + set] =
-            import_floats(work, "UVs", mesh->mTextureCoords[set], count, 2, stride);
-    for (unsigned corners = 1; corners <= PARTS_PER_MESH; corners++) {
-        source.mode = modes[corners - 1];
-        source.indices = import_faces(work, mesh, corners);
-        const bool point_cloud = corners == 1 && mesh->mNumFaces == 0;
-        const int32_t shape = source.indices || point_cloud ? draft_add_geometry(work, &source) : NONE;
-        if (shape != NONE)
-            result->parts[result->part_count++] =
-                (model_part){shape, draft_material_for(work, shape, material)};
-    }
-}
-
-static converted_mesh *convert_meshes(draft *work, const struct aiScene *scene) {
-    converted_mesh *meshes = draft_scratch(work, scene->mNumMeshes, sizeof *meshes);
-    /* Each without and with vertex colours: one more than its index in the draft, or 0 until it is needed. */
-    int32_t(*materials)[2] = draft_scratch(work, scene->mNumMaterials, sizeof *materials);
-    for (unsigned i = 0; i < scene->mNumMeshes && draft_ok(work); i++) {
-        const struct aiMesh *mesh = scene->mMeshes[i];
-        if (mesh->mMaterialIndex >= scene->mNumMaterials) {
-            DRAFT_FAIL(work, BRUME_ERROR_INVALID, "mesh %u has no material", i);
-            break;
+static void add_vertices(polygon_mesh *mesh, const struct aiMesh *source) {
+    const size_t first_color = mesh->colors.count;
+    const struct aiVector3D *uvs = source->mTextureCoords[0],
+                            *second = source->mTextureCoords[1] ? source->mTextureCoords[1] : uvs;
+    for (unsigned i = 0; i < source->mNumVertices && draft_ok(mesh->work); i++) {
+        const struct aiVector3D *point = &source->mVertices[i];
+        POLYGONS_PUSH(mesh, positions, (dvec3){point->x, point->y, point->z});
+        if (source->mNormals)
+            POLYGONS_PUSH(
+                mesh, normals,
+                (normal_value){{source->mNormals[i].x, source->mNormals[i].y, source->mNormals[i].z}});
+        if (uvs) {
+            POLYGONS_PUSH(mesh, uvs, (uv_value){{uvs[i].x, uvs[i].y}});
+            POLYGONS_PUSH(mesh, second_uvs, (uv_value){{second[i].x, second[i].y}});
         }
-        const bool colored = mesh->mColors[0];
-        int32_t *material = &materials[mesh->mMaterialIndex][colored];
-        if (*material == 0)
-            *material = 1 + import_material(work, scene, scene->mMaterials[mesh->mMaterialIndex], colored);
-        convert_mesh(work, mesh, *material - 1, &meshes[i]);
+        /* Games keep all sorts of things in its alpha. */
+        if (source->mColors[0])
+            POLYGONS_PUSH(mesh, colors,
+                          (color_value){{source->mColors[0][i].r, source->mColors[0][i].g,
+                                         source->mColors[0][i].b, 1}});
     }
-    work->result->mesh_count = scene->mNumMeshes;
-    return meshes;
+    polygons_scale_colors(mesh, first_color, false);
 }
 
-static void convert_node(draft *work, const struct aiNode *source, const converted_mesh *meshes,
-                         model_node *node) {
+static void add_faces(polygon_mesh *mesh, const struct aiMesh *source, int32_t batch) {
+    const corner first = {(uint32_t)mesh->positions.count, (uint32_t)mesh->uvs.count,
+                          (uint32_t)mesh->normals.count, (uint32_t)mesh->colors.count};
+    add_vertices(mesh, source);
+    for (unsigned i = 0; i < source->mNumFaces && draft_ok(mesh->work); i++) {
+        const struct aiFace *face = &source->mFaces[i];
+        for (unsigned k = 0; k < face->mNumIndices; k++) {
+            const uint32_t index = face->mIndices[k];
+            if (index >= source->mNumVertices)
+                DRAFT_FAIL(mesh->work, BRUME_ERROR_INVALID,
+                           "face %u: index %u is out of range, as there are %u vertices", i, index,
+                           source->mNumVertices);
+            POLYGONS_PUSH(mesh, corners,
+                          (corner){first.position + index,
+                                   source->mTextureCoords[0] ? first.uv + index : ABSENT,
+                                   source->mNormals ? first.normal + index : ABSENT,
+                                   source->mColors[0] ? first.color + index : ABSENT});
+        }
+        if (face->mNumIndices > 0)
+            polygons_close(mesh, face->mNumIndices, batch, 0);
+    }
+}
+
+/* Assimp has only floats, so what a survey's digits lose there cannot be had back. */
+static void check_precision(draft *work, const struct aiMesh *source) {
+    float reach = 0, size = 0;
+    for (unsigned i = 0; i < source->mNumVertices; i++) {
+        const struct aiVector3D *a = &source->mVertices[0], *b = &source->mVertices[i];
+        reach = MAX(fabsf(b->x) + fabsf(b->y) + fabsf(b->z), reach);
+        size = MAX(fabsf(b->x - a->x) + fabsf(b->y - a->y) + fabsf(b->z - a->z), size);
+    }
+    if (reach > 1e5f && reach > 1e4f * size)
+        draft_warn(work, "the last digits of its large coordinates are left out; OBJ and PLY keep them");
+}
+
+static void add_mesh(conversion *job, unsigned index, uint32_t space) {
+    polygon_mesh *mesh = &job->mesh;
+    const struct aiMesh *source = job->scene->mMeshes[index];
+    if (source->mMaterialIndex >= job->scene->mNumMaterials || (source->mNumVertices && !source->mVertices)) {
+        DRAFT_FAIL(mesh->work, BRUME_ERROR_INVALID, "mesh %u lacks its material or its positions", index);
+        return;
+    }
+    int32_t *material = &job->materials[source->mMaterialIndex];
+    if (*material == 0) {
+        const draft_material converted = import_material(
+            mesh->work, job->scene, job->scene->mMaterials[source->mMaterialIndex], job->from_blender);
+        *material = 1 + polygons_add_material(mesh, &converted);
+    }
+    const int32_t object = DRAFT_PUSH(mesh->work, &mesh->objects, (polygon_object){.space = space});
+    job->objects[index] = 1 + object;
+    add_faces(mesh, source, DRAFT_PUSH(mesh->work, &mesh->batches, (polygon_batch){object, *material - 1}));
+    check_precision(mesh->work, source);
+    if (source->mNumAnimMeshes > 0)
+        draft_warn(mesh->work, "its blend shapes are left out; convert it to glTF for those");
+}
+
+static void list_nodes(conversion *job) {
+    draft *work = job->mesh.work;
+    if (job->scene->mRootNode)
+        DRAFT_PUSH(work, &job->nodes, (imported_node){job->scene->mRootNode, NONE, false});
+    for (size_t next = 0; next < job->nodes.count && job->nodes.count <= MODEL_MAX_NODES; next++)
+        for (unsigned i = 0; i < job->nodes.items[next].source->mNumChildren; i++) {
+            const imported_node child = {job->nodes.items[next].source->mChildren[i], (int32_t)next, false};
+            DRAFT_PUSH(work, &job->nodes, child);
+        }
+    hidden_mark(work, job->nodes.items, job->nodes.count);
+}
+
+static affine convert_matrix(const struct aiMatrix4x4 *m) {
+    return (affine){
+        {{m->a1, m->a2, m->a3, m->a4}, {m->b1, m->b2, m->b3, m->b4}, {m->c1, m->c2, m->c3, m->c4}}};
+}
+
+/* A node that does not move shares its parent's space, so twin faces are found among such siblings too. */
+static void add_meshes(conversion *job) {
+    draft *work = job->mesh.work;
+    uint32_t *spaces = draft_scratch(work, job->nodes.count, sizeof *spaces);
+    size_t hidden = 0;
+    for (size_t i = 0; i < job->nodes.count && draft_ok(work); i++) {
+        const imported_node *node = &job->nodes.items[i];
+        const affine matrix = convert_matrix(&node->source->mTransformation);
+        bool still = node->parent != NONE;
+        for (int k = 0; k < 12; k++)
+            still = still && matrix.rows[k / 4][k % 4] == (k / 4 == k % 4);
+        spaces[i] = still ? spaces[node->parent] : (uint32_t)i;
+        hidden += node->hidden ? node->source->mNumMeshes : 0;
+        for (unsigned k = 0; !node->hidden && k < node->source->mNumMeshes; k++)
+            if (node->source->mMeshes[k] < job->scene->mNumMeshes && !job->objects[node->source->mMeshes[k]])
+                add_mesh(job, node->source->mMeshes[k], spaces[i]);
+    }
+    if (hidden > 0 && job->mesh.polygons.count == 0)
+        DRAFT_FAIL(work, BRUME_ERROR_INVALID, "the file marks all of its meshes as hidden");
+}
+
+static const polygon_object *node_object(const conversion *job, const imported_node *node, unsigned index) {
+    static const polygon_object nothing;
+    const unsigned mesh = node->source->mMeshes[index];
+    return node->hidden || mesh >= job->scene->mNumMeshes ? &nothing
+                                                          : &job->mesh.objects.items[job->objects[mesh] - 1];
+}
+
+static void convert_node(const conversion *job, const imported_node *source, model_node *node) {
+    draft *work = job->mesh.work;
+    size_t count = 0;
+    for (unsigned i = 0; i < source->source->mNumMeshes; i++)
+        count += node_object(job, source, i)->part_count;
     affine *matrix = draft_keep(work, 1, sizeof *matrix);
-    model_part *parts = draft_keep(work, source->mNumMeshes, PARTS_PER_MESH * sizeof *parts);
+    model_part *parts = draft_keep(work, count, sizeof *parts);
     if (!matrix || !parts)
         return;
-    const struct aiMatrix4x4 *m = &source->mTransformation;
-    *matrix =
-        (affine){{{m->a1, m->a2, m->a3, m->a4}, {m->b1, m->b2, m->b3, m->b4}, {m->c1, m->c2, m->c3, m->c4}}};
+    /* Later versions of Assimp put their own idea of an FBX's axes and unit into the root. */
+    const bool fbx_root = source->parent == NONE && work->result->format == FORMAT_FBX;
+    *matrix = fbx_root ? fbx_axes_and_unit(job->scene) : convert_matrix(&source->source->mTransformation);
+    node->name = draft_keep_name(work, source->source->mName.data, strlen(source->source->mName.data));
+    node->parent = source->parent;
     node->matrix = matrix;
     node->parts = parts;
-    for (unsigned i = 0; i < source->mNumMeshes; i++)
-        for (size_t part = 0;
-             source->mMeshes[i] < work->result->mesh_count && part < meshes[source->mMeshes[i]].part_count;
-             part++)
-            parts[node->part_count++] = meshes[source->mMeshes[i]].parts[part];
+    for (unsigned i = 0; i < source->source->mNumMeshes; i++)
+        for (size_t k = 0; k < node_object(job, source, i)->part_count; k++)
+            parts[node->part_count++] = node_object(job, source, i)->parts[k];
+    if (source->parent == NONE && !(matrix->rows[1][1] > 0.5 * dvec3_length(affine_column(matrix, 1))))
+        work->result->root = AFFINE_IDENTITY; /* the file has turned itself upright, so z_up must not */
 }
 
-static void convert_nodes(draft *work, const struct aiScene *scene, const converted_mesh *meshes) {
-    LIST(queued_node) queue = {0};
-    if (scene->mRootNode)
-        DRAFT_PUSH(work, &queue, (queued_node){scene->mRootNode, NONE});
-    for (size_t next = 0; next < queue.count && queue.count <= MODEL_MAX_NODES; next++)
-        for (unsigned i = 0; i < queue.items[next].node->mNumChildren; i++) {
-            const queued_node child = {queue.items[next].node->mChildren[i], (int32_t)next};
-            DRAFT_PUSH(work, &queue, child);
-        }
-    const bool made = draft_make_nodes(work, queue.count);
-    for (size_t i = 0; made && i < queue.count; i++) {
-        work->result->nodes[i].parent = queue.items[i].parent;
-        convert_node(work, queue.items[i].node, meshes, &work->result->nodes[i]);
-    }
-    free(queue.items);
-}
-
-static double metadata_number(const struct aiMetadata *metadata, const char *key, double fallback) {
-    for (unsigned i = 0; metadata && i < metadata->mNumProperties; i++) {
-        const struct aiMetadataEntry *entry = &metadata->mValues[i];
-        if (strcmp(metadata->mKeys[i].data, key) != 0)
-            continue;
-        if (entry->mType == AI_INT32)
-            return *(const int32_t *)entry->mData;
-        if (entry->mType == AI_FLOAT || entry->mType == AI_DOUBLE)
-            return entry->mType == AI_FLOAT ? *(const float *)entry->mData : *(const double *)entry->mData;
-    }
-    return fallback;
-}
-
-/* FBX states its up axis, and its unit in centimetres. */
-static void apply_axes_and_unit(const struct aiScene *scene, brume_model *result) {
-    if (metadata_number(scene->mMetaData, "UpAxis", 1) == 2)
-        result->root = Z_UP_TO_Y_UP;
-    const double metres = metadata_number(scene->mMetaData, "UnitScaleFactor", 100) / 100;
-    for (int i = 0; metres > 0 && i < 9; i++)
-        result->root.rows[i / 3][i % 3] *= metres;
+static void warn_of_the_rest(draft *work, const struct aiScene *scene) {
+    const char *const kinds[] = {scene->mNumAnimations ? "animations" : NULL,
+                                 scene->mNumLights ? "lamps" : NULL, scene->mNumCameras ? "cameras" : NULL};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (kinds[i])
+            draft_warn(work, "its %s are left out; convert it to glTF for those", kinds[i]);
 }
 
 void assimp_read(draft *work, file_bytes file) {
-    /* Assimp looks for other files beside the name that it is given, so that has no folder. */
-    char name[32];
-    snprintf(name, sizeof name, "model%.4s", brume_model_file_format(work->result->format)->extensions);
+    const bool fbx = work->result->format == FORMAT_FBX;
     if (bytes_start_with(file.data, file.size, UTF8_MARK))
-        file = (file_bytes){file.data + 3, file.size - 3};
-    if (work->result->format == FORMAT_PLY)
-        ply_check(work, file);
-    if (work->result->format == FORMAT_STL)
-        stl_check(work, file);
-    const struct aiScene *scene = import_scene(work, name, file);
-    if (!scene)
+        file = (file_bytes){file.data + strlen(UTF8_MARK), file.size - strlen(UTF8_MARK)};
+    hidden_survey(work, file);
+    conversion job = {.scene = import_scene(work, fbx ? fbx_prepare(work, file) : file),
+                      .from_blender =
+                          fbx && memmem(file.data, MIN(file.size, 4096), "Blender", strlen("Blender")),
+                      .mesh.work = work};
+    if (!job.scene)
         return;
-    work->result->scene_count = 1;
-    apply_axes_and_unit(scene, work->result);
-    convert_nodes(work, scene, convert_meshes(work, scene));
-    if (scene->mNumAnimations > 0)
-        draft_warn(work, "its animation is left out; convert it to glTF to play that");
-    if (work->geometries.count == 0)
-        DRAFT_FAIL(work, BRUME_ERROR_INVALID, "the file holds no geometry");
-    aiReleaseImport(scene);
+    job.objects = draft_scratch(work, job.scene->mNumMeshes, sizeof *job.objects);
+    job.materials = draft_scratch(work, job.scene->mNumMaterials, sizeof *job.materials);
+    list_nodes(&job);
+    add_meshes(&job);
+    polygons_convert(&job.mesh);
+    work->result->mesh_count = job.scene->mNumMeshes;
+    if (draft_make_nodes(work, job.nodes.count))
+        for (size_t i = 0; i < job.nodes.count; i++)
+            convert_node(&job, &job.nodes.items[i], &work->result->nodes[i]);
+    warn_of_the_rest(work, job.scene);
+    polygons_release(&job.mesh);
+    free(job.nodes.items);
+    aiReleaseImport(job.scene);
 }

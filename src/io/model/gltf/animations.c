@@ -2,7 +2,6 @@
 #include "io/model/gltf/fields.h"
 
 #include "core/numeric.h"
-#include "io/model/model.h"
 
 #include <string.h>
 
@@ -68,12 +67,10 @@ void gltf_read_animations(gltf *file) {
     const json_t *sources = field_array(file, file->root, "animations");
     result->animation_count = json_array_size(sources);
     result->animations = draft_keep(file->work, result->animation_count, sizeof *result->animations);
-    result->clips = draft_keep(file->work, result->animation_count, sizeof *result->clips);
     result->animation_names = (const char **)draft_keep(file->work, result->animation_count, sizeof(char *));
     result->animation_durations = draft_keep(file->work, result->animation_count, sizeof(double));
     FOR_EACH_OBJECT(file, sources, i, source) {
         result->animation_names[i] = gltf_name(file, source);
         read_animation(file, source, &result->animations[i], &result->animation_durations[i]);
-        result->clips[i] = (model_clip){result->animation_names[i], result->animation_durations[i]};
     }
 }

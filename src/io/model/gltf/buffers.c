@@ -7,10 +7,6 @@
 #include <string.h>
 #include <uriparser/Uri.h>
 
-enum {
-    KEY_SIZE = 4200 /* a word and a path */
-};
-
 static bool is_data_uri(const char *uri) {
     return strspn(uri, "DATAdata") == 4 && uri[4] == ':';
 }
@@ -67,12 +63,12 @@ static byte_span read_buffer_file(gltf *file, const json_t *buffer, const char *
         refuse_file(file, buffer, name, &found);
         return (byte_span){0};
     }
-    char key[KEY_SIZE];
+    char key[DRAFT_KEY_SIZE];
     snprintf(key, sizeof key, "buffer %s", found.path);
-    const gltf_link earlier = gltf_recall(file, key);
+    const draft_link earlier = draft_recall(file->work, key);
     if (earlier.known)
         return file->buffers[earlier.index];
-    gltf_remember(file, key, index);
+    draft_remember(file->work, key, index);
     const file_bytes bytes = folder_read(file->work, found.path);
     return (byte_span){bytes.data, bytes.size, 0};
 }
@@ -120,6 +116,8 @@ byte_span gltf_view(gltf *file, const json_t *owner, const char *key) {
     byte_span *bytes = &file->views[index];
     if (!bytes->data) {
         const json_t *meshopt = field_extension(file, view, "EXT_meshopt_compression");
+        if (!meshopt)
+            meshopt = field_extension(file, view, "KHR_meshopt_compression");
         *bytes =
             meshopt ? gltf_decompress_view(file, meshopt, read_range(file, meshopt)) : read_range(file, view);
         bytes->stride = field_size(file, view, "byteStride", 0);
@@ -135,15 +133,15 @@ static int32_t add_image_file(gltf *file, const json_t *image, const char *uri) 
     const char *name = uri_path(file, image, uri);
     if (!name)
         return NONE;
-    char key[KEY_SIZE];
+    char key[DRAFT_KEY_SIZE];
     snprintf(key, sizeof key, "image %s", name);
-    const gltf_link earlier = gltf_recall(file, key);
+    const draft_link earlier = draft_recall(file->work, key);
     if (earlier.known)
         return earlier.index;
     const found_file found = folder_find(file->work, name);
     if (found.outcome == LOOKUP_OUTSIDE)
         refuse_file(file, image, name, &found);
-    return gltf_remember(file, key, folder_add_image(file->work, name, &found));
+    return draft_remember(file->work, key, folder_add_image(file->work, name, &found));
 }
 
 static int32_t add_image(gltf *file, const json_t *image, int32_t index) {
@@ -165,6 +163,6 @@ int32_t gltf_image(gltf *file, const json_t *owner, const char *key) {
     if (!image)
         return NONE;
     if (!file->images[index].known)
-        file->images[index] = (gltf_link){add_image(file, image, index), true};
+        file->images[index] = (draft_link){add_image(file, image, index), true};
     return file->images[index].index;
 }

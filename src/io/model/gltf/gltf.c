@@ -1,7 +1,6 @@
 /* The container, the version and the extensions that a file declares. */
 #include "io/model/gltf/gltf.h"
 
-#include "io/model/assimp/assimp.h"
 #include "io/model/gltf/fields.h"
 
 #include <errno.h>
@@ -88,64 +87,6 @@ static void check_version(gltf *file) {
                    least);
 }
 
-/* NULL for an extension that we read, or else why we do not. */
-static const char *why_unsupported(const char *name) {
-    static const char *const supported[] = {
-        "EXT_mesh_gpu_instancing",
-        "EXT_meshopt_compression",
-        "KHR_lights_punctual",
-        "KHR_materials_emissive_strength",
-        "KHR_materials_pbrSpecularGlossiness",
-        "KHR_materials_transmission",
-        "KHR_materials_unlit",
-        "KHR_materials_variants",
-        "KHR_mesh_quantization",
-        "KHR_texture_transform",
-    };
-    for (size_t i = 0; i < COUNT_OF(supported); i++)
-        if (strcmp(name, supported[i]) == 0)
-            return NULL;
-    if (strcmp(name, "KHR_draco_mesh_compression") == 0)
-        return ASSIMP_AVAILABLE ? NULL : "needs " ASSIMP_MISSING;
-    if (strcmp(name, "EXT_texture_webp") == 0)
-        return gltf_reads_webp() ? NULL
-                                 : "needs libwebp, and this build lacks it (the meson feature \"webp\")";
-    return "is not supported";
-}
-
-/* The rest are metadata, physics, sound, or another encoding of data that is also there in plain form. */
-static bool affects_the_look(const char *name) {
-    return (strstr(name, "_materials_") && !strstr(name, "_variants")) || strstr(name, "_lights_") ||
-           strstr(name, "_technique") || strstr(name, "_animation_") || strstr(name, "_visibility") ||
-           strstr(name, "_splatting");
-}
-
-static const char *extension_name(gltf *file, const json_t *names, size_t index) {
-    const char *name = json_string_value(json_array_get(names, index));
-    if (!name)
-        field_fail(file, names, NULL, "entry %zu must be a string", index);
-    return name ? name : "";
-}
-
-static void check_extensions(gltf *file) {
-    const json_t *required = field_array(file, file->root, "extensionsRequired");
-    for (size_t i = 0; i < json_array_size(required); i++) {
-        const char *name = extension_name(file, required, i), *reason = why_unsupported(name);
-        if (reason)
-            DRAFT_FAIL(file->work, BRUME_ERROR_UNSUPPORTED, "the required extension %s %s", name, reason);
-    }
-    const json_t *used = field_array(file, file->root, "extensionsUsed");
-    char ignored[400] = "";
-    for (size_t i = 0, length = 0; i < json_array_size(used) && length < sizeof ignored; i++) {
-        const char *name = extension_name(file, used, i);
-        if (why_unsupported(name) && affects_the_look(name))
-            length +=
-                (size_t)snprintf(ignored + length, sizeof ignored - length, "%s%s", length ? ", " : "", name);
-    }
-    if (ignored[0])
-        draft_warn(file->work, "the picture may differ, as it ignores %s", ignored);
-}
-
 static size_t count_of(gltf *file, const char *list) {
     return json_array_size(field_array(file, file->root, list));
 }
@@ -160,9 +101,9 @@ static void read_contents(gltf *file) {
     file->skins = draft_keep(work, count_of(file, "skins"), sizeof *file->skins);
     file->images = draft_scratch(work, count_of(file, "images"), sizeof *file->images);
     file->materials = draft_scratch(work, count_of(file, "materials") + 1, sizeof *file->materials);
-    file->seen = json_object();
+
     gltf_choose_variant(file);
-    if (draft_allocated(work, file->seen) && draft_ok(work))
+    if (draft_ok(work))
         gltf_read_nodes(file);
     if (draft_ok(work))
         gltf_read_animations(file);
@@ -176,9 +117,9 @@ void gltf_read(draft *work, file_bytes bytes) {
         parse_json(&file, text);
     if (draft_ok(work)) {
         check_version(&file);
-        check_extensions(&file);
+        gltf_check_extensions(&file);
         read_contents(&file);
     }
-    json_decref(file.seen);
+
     json_decref(file.root);
 }

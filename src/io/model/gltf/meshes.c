@@ -1,5 +1,5 @@
 /* Meshes and their primitives. */
-#include "io/model/assimp/assimp.h"
+#include "io/model/features.h"
 #include "io/model/gltf/fields.h"
 
 #include <stdio.h>
@@ -8,7 +8,7 @@
 typedef struct primitive_reader {
     gltf *file;
     int32_t uv_sets[2];
-    size_t vertex_count;
+    size_t vertex_count, attribute_count;
     const json_t *draco_ids; /* of the attributes that are compressed */
     draco_request draco;
 } primitive_reader;
@@ -16,9 +16,7 @@ typedef struct primitive_reader {
 /* Draco's attributes start as copies of their accessors, which have no data, and are filled in later. */
 static const stream *request_draco(primitive_reader *reader, const stream *described, size_t id) {
     draco_request *request = &reader->draco;
-    if (request->attribute_count == DRACO_MAX_ATTRIBUTES)
-        DRAFT_FAIL(reader->file->work, BRUME_ERROR_LIMIT,
-                   "a Draco primitive has more attributes than the limit of %d", DRACO_MAX_ATTRIBUTES);
+
     stream *copy = draft_scratch(reader->file->work, 1, sizeof *copy);
     if (copy) {
         *copy = *described;
@@ -32,7 +30,7 @@ static const stream *read_attribute(primitive_reader *reader, const json_t *attr
     const stream *values = gltf_stream(reader->file, attributes, name, shapes);
     if (!values)
         return NULL;
-    if (reader->vertex_count == 0)
+    if (reader->attribute_count++ == 0)
         reader->vertex_count = values->count;
     if (values->count != reader->vertex_count)
         field_fail(reader->file, attributes, name, "has %zu elements, but there are %zu vertices",
@@ -88,25 +86,31 @@ static void read_targets(primitive_reader *reader, const json_t *primitive, geom
     source->target_count = json_array_size(list);
 }
 
+/* Some exporters leave accessors with the counts from before compression. The decoded ones then hold, as long
+ * as every attribute is among them. */
 static void decode_draco(primitive_reader *reader, const json_t *draco, geometry_source *source) {
-    draft *work = reader->file->work;
-    const byte_span packed = gltf_view(reader->file, draco, "bufferView");
     if (!field_require(reader->file, reader->draco_ids ? reader->draco_ids : draco, "POSITION"))
         return;
-    reader->draco.bytes = packed.data;
-    reader->draco.size = packed.size;
-    reader->draco.index_count = source->indices ? source->indices->count : reader->vertex_count;
-    source->indices = draco_decode(work, &reader->draco);
-    source->mode = MODE_TRIANGLES; /* whatever was encoded, that is what comes out */
+#ifdef HAVE_DRACO
+    gltf_decode_draco(reader->file, draco, &reader->draco, source);
+#endif
+    const size_t decoded = source->attributes.of[ATTRIBUTE_POSITION]->count;
+    if (decoded != reader->vertex_count && reader->attribute_count > reader->draco.attribute_count)
+        field_fail(reader->file, draco, NULL, "it holds %zu vertices, but the accessors have %zu", decoded,
+                   reader->vertex_count);
+    reader->vertex_count = decoded;
 }
 
-static int32_t read_geometry(gltf *file, const json_t *primitive, const int32_t uv_sets[2]) {
+static int32_t read_geometry(gltf *file, const json_t *primitive, const int32_t uv_sets[2],
+                             int32_t tangent_set) {
     const json_t *attributes =
         field_require(file, primitive, "attributes") ? field_object(file, primitive, "attributes") : NULL;
-    if (!json_object_get(attributes, "POSITION"))
+    if (!json_object_get(attributes, "POSITION")) {
+        draft_warn(file->work, "primitives with no POSITION are left out");
         return NONE;
+    }
     const json_t *draco =
-        ASSIMP_AVAILABLE ? field_extension(file, primitive, "KHR_draco_mesh_compression") : NULL;
+        DRACO_AVAILABLE ? field_extension(file, primitive, "KHR_draco_mesh_compression") : NULL;
     primitive_reader reader = {.file = file,
                                .uv_sets = {uv_sets[0], uv_sets[1]},
                                .draco_ids = field_object(file, draco, "attributes")};
@@ -114,7 +118,8 @@ static int32_t read_geometry(gltf *file, const json_t *primitive, const int32_t 
     if (mode > MODE_TRIANGLE_FAN)
         field_fail(file, primitive, "mode", "%zu is not a mode that glTF defines", mode);
     geometry_source source = {.mode = (primitive_mode)mode,
-                              .indices = gltf_stream(file, primitive, "indices", SCALAR)};
+                              .indices = gltf_stream(file, primitive, "indices", SCALAR),
+                              .tangent_set = tangent_set};
     if (source.indices && !stream_type_is_unsigned(source.indices->type))
         field_fail(file, primitive, "indices", "%s must hold unsigned integers", source.indices->name);
     source.attributes = read_attributes(&reader, attributes, false);
@@ -126,18 +131,20 @@ static int32_t read_geometry(gltf *file, const json_t *primitive, const int32_t 
 }
 
 /* Primitives that differ only in their material share one geometry. */
-static int32_t find_geometry(gltf *file, const json_t *primitive, const int32_t uv_sets[2]) {
-    json_t *identity =
-        json_pack("[iiO?O?O?O?O?]", uv_sets[0], uv_sets[1], json_object_get(primitive, "attributes"),
-                  json_object_get(primitive, "indices"), json_object_get(primitive, "mode"),
-                  json_object_get(primitive, "targets"), json_object_get(primitive, "extensions"));
+static int32_t find_geometry(gltf *file, const json_t *primitive, draft_material *material) {
+    const int32_t *uv_sets = material->uv_sets, tangent_set = material_tangent_set(material);
+    json_t *identity = json_pack(
+        "[iiiO?O?O?O?O?]", uv_sets[0], uv_sets[1], tangent_set, json_object_get(primitive, "attributes"),
+        json_object_get(primitive, "indices"), json_object_get(primitive, "mode"),
+        json_object_get(primitive, "targets"), json_object_get(primitive, "extensions"));
     char *key = json_dumps(identity, JSON_COMPACT);
     json_decref(identity);
     if (!draft_allocated(file->work, key))
         return NONE;
-    const gltf_link earlier = gltf_recall(file, key);
+    const draft_link earlier = draft_recall(file->work, key);
     const int32_t index =
-        earlier.known ? earlier.index : gltf_remember(file, key, read_geometry(file, primitive, uv_sets));
+        earlier.known ? earlier.index
+                      : draft_remember(file->work, key, read_geometry(file, primitive, uv_sets, tangent_set));
     free(key);
     return index;
 }
@@ -155,7 +162,7 @@ static void read_mesh(gltf *file, const json_t *source, gltf_mesh *mesh) {
         mesh->target_count = targets ? targets : mesh->target_count;
         const int32_t material = gltf_material(file, primitive);
         const int32_t shape =
-            material == NONE ? NONE : find_geometry(file, primitive, work->materials.items[material].uv_sets);
+            material == NONE ? NONE : find_geometry(file, primitive, &work->materials.items[material]);
         if (shape != NONE)
             mesh->parts[mesh->part_count++] = (model_part){shape, draft_material_for(work, shape, material)};
     }

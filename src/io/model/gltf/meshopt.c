@@ -4,6 +4,7 @@
 #include "core/numeric.h"
 
 #include <meshoptimizer.h>
+#include <string.h>
 
 enum {
     CODEC_ATTRIBUTES,
@@ -14,7 +15,8 @@ enum {
     FILTER_NONE,
     FILTER_OCTAHEDRAL,
     FILTER_QUATERNION,
-    FILTER_EXPONENTIAL
+    FILTER_EXPONENTIAL,
+    FILTER_COLOR
 };
 
 /* The two filters that round are written out here: the library's vector code for them is free to differ by a
@@ -50,11 +52,27 @@ static void complete_quaternion(int16_t *values) {
         store_unit(values, sizeof *values, (largest + i) % 4, units[i]);
 }
 
+/* YCoCg, and an alpha whose highest set bit tells how many bits each has. */
+static void restore_color(void *values, size_t size) {
+    const int32_t full = size == 1 ? UINT8_MAX : UINT16_MAX, luma = load_signed(values, size, 0) & full,
+                  orange = load_signed(values, size, 1), green = load_signed(values, size, 2),
+                  alpha = load_signed(values, size, 3) & full;
+    int32_t highest = 1;
+    while (highest < alpha)
+        highest = 2 * highest + 1;
+    const int32_t color[4] = {luma + orange - green, luma + green, luma - orange - green,
+                              (alpha << 1 & highest) | (alpha & 1)};
+    for (size_t i = 0; i < 4; i++) {
+        const uint16_t code = (uint16_t)round(CLAMP((double)color[i] / highest, 0, 1) * full);
+        memcpy((char *)values + i * size, &code, size);
+    }
+}
+
 static bool stride_suits(int codec, int filter, size_t stride) {
     if (codec != CODEC_ATTRIBUTES)
         return filter == FILTER_NONE && (stride == 2 || stride == 4);
-    if (filter == FILTER_OCTAHEDRAL || filter == FILTER_QUATERNION)
-        return stride == 8 || (stride == 4 && filter == FILTER_OCTAHEDRAL);
+    if (filter != FILTER_NONE && filter != FILTER_EXPONENTIAL)
+        return stride == 8 || (stride == 4 && filter != FILTER_QUATERNION);
     return stride > 0 && stride <= 256 && stride % 4 == 0;
 }
 
@@ -63,7 +81,7 @@ byte_span gltf_decompress_view(gltf *file, const json_t *settings, byte_span pac
                                    (const char *const[]){"ATTRIBUTES", "TRIANGLES", "INDICES", NULL});
     const int filter =
         field_choice(file, settings, "filter",
-                     (const char *const[]){"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", NULL});
+                     (const char *const[]){"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", "COLOR", NULL});
     const size_t count = field_size(file, settings, "count", 0),
                  stride = field_size(file, settings, "byteStride", 0);
     if (field_require(file, settings, "mode") && !stride_suits(codec, filter, stride))
@@ -78,6 +96,12 @@ byte_span gltf_decompress_view(gltf *file, const json_t *settings, byte_span pac
                        : codec == CODEC_TRIANGLES
                            ? meshopt_decodeIndexBuffer(bytes, count, stride, packed.data, packed.size)
                            : meshopt_decodeIndexSequence(bytes, count, stride, packed.data, packed.size);
+    if (result != 0 && MESHOPTIMIZER_VERSION < 230 && codec == CODEC_ATTRIBUTES && packed.size > 0 &&
+        packed.data[0] == 0xa1)
+        DRAFT_FAIL(file->work, BRUME_ERROR_UNSUPPORTED,
+                   "its KHR_meshopt_compression needs meshoptimizer 0.23 or later, and this build has 0.%d; "
+                   "pack it with EXT_meshopt_compression",
+                   MESHOPTIMIZER_VERSION / 10);
     if (result != 0) {
         field_fail(file, settings, NULL, "the compressed data is damaged or truncated");
         return (byte_span){0};
@@ -88,5 +112,7 @@ byte_span gltf_decompress_view(gltf *file, const json_t *settings, byte_span pac
         unfold_octahedron(bytes + i * stride, stride / 4);
     for (size_t i = 0; filter == FILTER_QUATERNION && i < count; i++)
         complete_quaternion((int16_t *)(void *)bytes + 4 * i);
+    for (size_t i = 0; filter == FILTER_COLOR && i < count; i++)
+        restore_color(bytes + i * stride, stride / 4);
     return (byte_span){bytes, count * stride, 0};
 }

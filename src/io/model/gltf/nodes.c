@@ -86,15 +86,30 @@ static bool *mark_shown(gltf *file, const json_t *sources) {
     return shown;
 }
 
-/* Each camera goes with the first node that carries it. */
+static bool *mark_hidden(gltf *file, const json_t *sources) {
+    const brume_model *result = file->work->result;
+    bool *hidden = draft_scratch(file->work, result->node_count, sizeof *hidden);
+    for (size_t i = 0; hidden && i < result->node_count; i++) {
+        const int32_t index = result->node_order[i], parent = result->nodes[index].parent;
+        const json_t *visibility =
+            field_extension(file, json_array_get(sources, (size_t)index), "KHR_node_visibility");
+        hidden[index] =
+            (json_object_get(visibility, "visible") && !field_flag(file, visibility, "visible")) ||
+            (parent != NONE && hidden[parent]);
+    }
+    return hidden;
+}
+
+/* Each camera goes with the first node that carries it, and works even if that is hidden. */
 static void attach_all(gltf *file, const json_t *sources, const bool *shown) {
     const json_t *cameras = field_array(file, file->root, "cameras");
-    gltf_link *carriers = draft_scratch(file->work, json_array_size(cameras), sizeof *carriers);
+    draft_link *carriers = draft_scratch(file->work, json_array_size(cameras), sizeof *carriers);
+    const bool *hidden = mark_hidden(file, sources);
     FOR_EACH_OBJECT(file, sources, i, source) {
         const int32_t camera = field_index(file, source, "camera", cameras);
         if (shown[i] && camera != NONE && !carriers[camera].known)
-            carriers[camera] = (gltf_link){i, true};
-        if (shown[i])
+            carriers[camera] = (draft_link){i, true};
+        if (shown[i] && !hidden[i])
             gltf_attach(file, source, i);
     }
     FOR_EACH_OBJECT(file, cameras, i, camera) {

@@ -23,25 +23,19 @@ typedef struct gltf_mesh {
     size_t part_count, target_count;
 } gltf_mesh;
 
-/* An index into one of the draft's lists, which may be NONE. */
-typedef struct gltf_link {
-    int32_t index;
-    bool known;
-} gltf_link;
-
 typedef struct gltf {
     draft *work;
     json_t *root;
     byte_span binary_chunk;
     int32_t variant; /* the chosen one, or NONE */
-    json_t *seen;    /* geometries and files, by a text that identifies each */
+
     /* One for each entry of the file's array of that name. */
     byte_span *buffers, *views;
     gltf_accessor *accessors;
     gltf_mesh *meshes;
     model_skin *skins;
-    gltf_link *images;
-    gltf_link *materials; /* after one for the default material */
+    draft_link *images;
+    draft_link *materials; /* after one for the default material */
 } gltf;
 
 /* A set of the component counts that an accessor may have. */
@@ -66,6 +60,32 @@ byte_span gltf_decompress_view(gltf *file, const json_t *settings, byte_span pac
 const stream *gltf_stream(gltf *file, const json_t *owner, const char *key, unsigned shapes);
 const float *gltf_floats(gltf *file, const json_t *owner, const char *key, unsigned shapes, size_t *count);
 
+/* extensions.c: refuses what is required and would change the shape, and warns of the rest that may show. */
+void gltf_check_extensions(gltf *file);
+
+/* draco.c, which only a build with libdraco has. */
+typedef struct draco_attribute {
+    uint32_t id;
+    stream *values; /* comes with its components and type, and receives its data and count */
+} draco_attribute;
+
+typedef struct draco_request {
+    draco_attribute attributes[ATTRIBUTE_COUNT + 2 * MAX_JOINT_SETS];
+    size_t attribute_count;
+} draco_request;
+
+/* Gives `source` its indices and mode too. */
+void gltf_decode_draco(gltf *file, const json_t *extension, const draco_request *request,
+                       geometry_source *source);
+
+/* maps.c. `info` is a material's reference to a texture, or NULL. A mapping's uv_set is the file's own
+ * number, until gltf_choose_uv_sets fits them into the two that a mesh has. */
+draft_texture gltf_texture(gltf *file, const json_t *info);
+brume_map gltf_mapping(gltf *file, const json_t *info);
+const json_t *gltf_read_map(gltf *file, const json_t *owner, const char *key, map_slot slot,
+                            draft_material *result); /* gives the info */
+void gltf_choose_uv_sets(gltf *file, int32_t index, draft_material *result);
+
 /* materials.c */
 void gltf_choose_variant(gltf *file);
 int32_t gltf_material(gltf *file, const json_t *primitive);
@@ -82,18 +102,3 @@ void gltf_attach_camera(gltf *file, const json_t *source, int32_t node);
 
 /* animations.c */
 void gltf_read_animations(gltf *file);
-
-static inline bool gltf_reads_webp(void) {
-    return brume_image_file_format_of("a.webp")->available;
-}
-
-/* What `seen` holds for a text. Unknown until gltf_remember. */
-static inline gltf_link gltf_recall(const gltf *file, const char *text) {
-    const json_t *index = json_object_get(file->seen, text);
-    return (gltf_link){(int32_t)json_integer_value(index), index != NULL};
-}
-
-static inline int32_t gltf_remember(gltf *file, const char *text, int32_t index) {
-    draft_allocated(file->work, json_object_set_new_nocheck(file->seen, text, json_integer(index)) == 0);
-    return index;
-}

@@ -20,3 +20,5 @@ static inline bool stl_is_padded_binary(file_bytes file) {
     const uint64_t size = stl_binary_size(file);
     return size > STL_HEADER_SIZE && size <= file.size && file.size - size <= 4096;
 }
+
+void stl_read(draft *work, file_bytes file);
