@@ -42,7 +42,7 @@ typedef struct page_key {
 enum {
     LAYER_EXPONENT_MASK = 255, /* the exponent bits of the texel's size */
     LAYER_FINER_SHIFT = 8,     /* for each axis, how often that size is halved */
-    LAYER_FINER_BITS = 2,
+    LAYER_FINER_BITS = 3,
     LAYER_FINER_MASK = (1 << LAYER_FINER_BITS) - 1,
     LAYER_PART_SHIFT =
         LAYER_FINER_SHIFT + 2 * LAYER_FINER_BITS, /* a lamp's cube face, or a slab of heights */

@@ -120,24 +120,35 @@ INLINE vm sealed_by_joint(const surroundings *s) {
     return vm_any(sealed) ? vm_and(sealed, vm_not(is_lit_under(s, faces))) : sealed;
 }
 
-/* Whether the receiver's own plane reaches a corner of the window. On leaves and small facets, nobody could
- * tell the shape of a shadow's edge, so finer pages would be wasted. */
+/* Whether the receiver's own plane reaches a corner of the window, and drops away at none. On leaves and
+ * small facets, nobody could tell the shape of a shadow's edge, so finer pages would be wasted. */
 INLINE vm lies_on_wide_face(const surroundings *s) {
-    const vf top = vf_min(vf_abs(s->heights[0][0]), vf_abs(s->heights[0][LAST_TAP]));
-    const vf bottom = vf_min(vf_abs(s->heights[LAST_TAP][0]), vf_abs(s->heights[LAST_TAP][LAST_TAP]));
-    return vf_lt(vf_min(top, bottom), s->tolerance);
+    const vf top = vf_min(s->heights[0][0], s->heights[0][LAST_TAP]),
+             bottom = vf_min(s->heights[LAST_TAP][0], s->heights[LAST_TAP][LAST_TAP]);
+    return vf_lt(vf_abs(vf_min(top, bottom)), s->tolerance);
 }
 
-/* The other axis is halved too: without the blur of the stretch, its steps would show. */
+INLINE vf two_to_the(vi exponent) {
+    return (vf)((vu)(exponent + 127) << 23);
+}
+
+/* Both axes are halved at least once, since steps would show without the blur of the stretch. The lift
+ * shrinks with the texels: under a grazing light, it moves a shadow far. */
 INLINE void move_to_finer_layer(shadow_points *points, int at, vm moving, vi layer) {
+    const vi finer = vi_load(points->finer + at) >> LAYER_FINER_SHIFT;
+    const vi halvings[2] = {vi_max(finer & LAYER_FINER_MASK, vi_set(1)),
+                            vi_max(finer >> LAYER_FINER_BITS, vi_set(1))};
+    const vf texel = two_to_the((layer & LAYER_EXPONENT_MASK) - 127),
+             kept = two_to_the(-vi_max(halvings[0], halvings[1]));
     UNROLL
     for (int axis = 0; axis < 2; axis++) {
-        const int shift = LAYER_FINER_SHIFT + axis * LAYER_FINER_BITS;
-        const vi halvings = vi_max(vi_load(points->finer + at) >> shift & LAYER_FINER_MASK, vi_set(1));
-        layer |= halvings << shift;
-        vf_store(points->slope[axis] + at, vf_load(points->slope[axis] + at) * (vf)((127 - halvings) << 23));
-        vf_store(points->lift[axis] + at, vf_load(points->lift[axis] + at) * (vf)((127 + halvings) << 23));
+        const vf lift = vf_load(points->lift[axis] + at);
+        layer |= halvings[axis] << (LAYER_FINER_SHIFT + axis * LAYER_FINER_BITS);
+        vf_store(points->at[axis] + at, vf_fma(lift * texel, kept - 1, vf_load(points->at[axis] + at)));
+        vf_store(points->lift[axis] + at, lift * kept * two_to_the(halvings[axis]));
+        vf_store(points->slope[axis] + at, vf_load(points->slope[axis] + at) * two_to_the(-halvings[axis]));
     }
+    vf_store(points->key + at, vf_mix(vf_load(points->surface_key + at), vf_load(points->key + at), kept));
     vi_store(points->layer + at, vi_select(moving, layer, vi_set(0)));
     vi_store(points->finer + at, vi_set(0));
 }

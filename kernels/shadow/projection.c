@@ -10,6 +10,10 @@ static const float LIFT = 0.75F, BIAS = 0.5F, LEAST_FACING = 0.01F;
 /* Texels stay well above the rounding of a point, which also keeps a page's number within 16 bits. */
 static const float FINEST_PER_METRE = 0x1p-19F, FINEST_ANGLE = 0x1p-14F, COARSEST_ANGLE = 0x1p-6F;
 
+enum {
+    MOST_HALVINGS = 4
+};
+
 INLINE vf power_of_two_under(vf size, float least, float most) {
     return (vf)((vi)vf_clamp(size, least, most) & 0x7f800000);
 }
@@ -21,7 +25,7 @@ INLINE vf directional_texel(vf wanted, const vf at[2]) {
 
 INLINE vi slab_of(const shadow_projection *projection, vf height) {
     const vf slab = vf_fma(height, vf_set(projection->slabs_per_metre), vf_set(projection->slab_phase));
-    return vi_truncate(vf_floor(vf_clamp(slab, -0x1p18F, 0x1p18F)));
+    return vi_truncate(vf_floor(vf_clamp(slab, -0x1p16F, 0x1p16F)));
 }
 
 /* The face of a lamp's cube that a direction points at. Face 2k looks along axis k, and face 2k + 1 against
@@ -77,14 +81,14 @@ INLINE vi layer_of(vf texel, vi part) {
     return (vi)texel >> 23 | (vi)((vu)part << LAYER_PART_SHIFT);
 }
 
-/* The bits of a layer that halve a texel along one axis, until the `step` that it makes across the receiver
- * is under four pixels long on the screen. */
+/* Where a texel's `step` across the receiver is over four pixels long on the screen, the bits of a layer that
+ * halve it to under two. */
 INLINE vi finer_bits(const receiver *r, vf3 step, int axis) {
     const vf along = vf3_dot(step, r->ray), length = vf3_dot(r->ray, r->ray);
     const vf across = vf_fma(vf3_dot(step, step), length, -(along * along));
     const vi doublings = (vi)((vu)across - (vu)(length * r->pixel * r->pixel)) >> 24;
-    const vi halvings = vi_min(vi_max(doublings - 1, vi_set(0)), vi_set(LAYER_FINER_MASK));
-    return vi_select(vf_lt(vf_set(0), across), halvings, vi_set(0))
+    const vm stretched = vm_and(vf_lt(vf_set(0), across), vi_lt(vi_set(1), doublings));
+    return vi_select(stretched, vi_min(doublings, vi_set(MOST_HALVINGS)), vi_set(0))
            << (LAYER_FINER_SHIFT + axis * LAYER_FINER_BITS);
 }
 
@@ -112,7 +116,7 @@ INLINE projected project_directional(const shadow_projection *projection, const 
         p.slope[axis] = lean * steepness;
         p.finer |= finer_bits(r, vf3_fma(toward, p.slope[axis], vf3_scale(direction, p.unit)), axis);
     }
-    const vf finest = vf_max(vf_abs(p.at[0]), vf_abs(p.at[1])) * (FINEST_PER_METRE * (1 << LAYER_FINER_MASK));
+    const vf finest = vf_max(vf_abs(p.at[0]), vf_abs(p.at[1])) * (FINEST_PER_METRE * (1 << MOST_HALVINGS));
     p.finer = vi_select(vf_lt(finest, p.unit), p.finer, vi_set(0));
     return p;
 }

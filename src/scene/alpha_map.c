@@ -164,7 +164,6 @@ static const kept_map *find_map(const brume_texture *texture, int cutoff) {
 
 bool alpha_map_assign(instance_data *instance, const brume_material *material) {
     const brume_texture *texture = material->color_map.texture;
-    instance->is_cutout = instance->alpha == ALPHA_BLEND; /* pages have no translucent layer yet */
     if (instance->alpha == ALPHA_OPAQUE || !texture || texture->least_alpha >= 1)
         return true;
     /* Where the vertices have alpha too, no one cutoff tells which texels pass. */

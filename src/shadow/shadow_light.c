@@ -104,39 +104,49 @@ static void aim_directional(const shadow_light *light, const double texel[2], co
     }
 }
 
-/* The least depth at which the rays through the page's corners and middle have all left the lamp. */
-static double depth_past_lamp(const shadow_light *light, const double texel[2], const raster_view *view) {
-    const double inside = MAX(light->radius * light->radius - dvec3_dot(light->shift, light->shift), 0);
-    double deepest = 0;
-    for (int i = 0; i < 9; i++) {
-        const int steps[2] = {i % 3, i / 3};
-        dvec3 ray = dvec3_from(view->axes[2]);
-        for (int axis = 0; axis < 2; axis++) {
-            const double texels = steps[axis] * (TILE_SIZE / 2.0) - (axis ? view->center_y : view->center_x);
-            ray =
-                dvec3_add(ray, dvec3_scale(dvec3_from(view->axes[axis]), texels * texel[axis] * texel[axis]));
-        }
-        const double squared = dvec3_dot(ray, ray), outward = dvec3_dot(ray, light->shift);
-        deepest = MAX((sqrt(outward * outward + squared * inside) - outward) / squared, deepest);
-    }
-    return deepest;
+double lamp_exit_depth(const lamp_sphere *lamp, double x, double y) {
+    const dvec3 ray = {lamp->corner[0] + x * lamp->texel[0], lamp->corner[1] + y * lamp->texel[1], 1};
+    const double squared = dvec3_dot(ray, ray), inward = dvec3_dot(ray, lamp->center);
+    const double inside = MAX(lamp->radius * lamp->radius - dvec3_dot(lamp->center, lamp->center), 0);
+    return (sqrt(inward * inward + squared * inside) + inward) / squared;
 }
 
-static void aim_lamp(const shadow_light *light, const double texel[2], const double corner[2], int32_t face,
-                     raster_view *view) {
-    const double sign = face % 2 ? -1 : 1;
-    view->axes[0][(face / 2 + 1) % 3] = sign / texel[0];
-    view->axes[1][(face / 2 + 2) % 3] = 1 / texel[1];
-    view->axes[2][face / 2] = sign;
+/* It is least at a corner, and most toward the sphere's deepest point. */
+depth_range lamp_exit_range(const lamp_sphere *lamp) {
+    const double deepest = lamp->center.z + lamp->radius;
+    const double x = (lamp->center.x / deepest - lamp->corner[0]) / lamp->texel[0],
+                 y = (lamp->center.y / deepest - lamp->corner[1]) / lamp->texel[1];
+    const double xs[3] = {0, TILE_SIZE, CLAMP(x, 0, TILE_SIZE)},
+                 ys[3] = {0, TILE_SIZE, CLAMP(y, 0, TILE_SIZE)};
+    depth_range range = {INFINITY, 0};
+    for (int i = 0; i < 9; i++) {
+        const double depth = lamp_exit_depth(lamp, xs[i % 3], ys[i / 3]);
+        range = (depth_range){MIN(depth, range.least), MAX(depth, range.most)};
+    }
+    return range;
+}
+
+static lamp_sphere aim_lamp(const shadow_light *light, const double texel[2], const double corner[2],
+                            int32_t face, raster_view *view) {
+    const double sign = face % 2 ? -1 : 1, shift[3] = {light->shift.x, light->shift.y, light->shift.z};
+    const int x = (face / 2 + 1) % 3, y = (face / 2 + 2) % 3, z = face / 2;
+    const lamp_sphere lamp = {{corner[0] * texel[0], corner[1] * texel[1]},
+                              {texel[0], texel[1]},
+                              {-sign * shift[x], -shift[y], -sign * shift[z]},
+                              light->radius};
+    view->axes[0][x] = sign / texel[0];
+    view->axes[1][y] = 1 / texel[1];
+    view->axes[2][z] = sign;
     dvec3_store(view->position, light->origin);
     view->center_x = (float)-corner[0];
     view->center_y = (float)-corner[1];
-    const double near_plane = depth_past_lamp(light, texel, view);
-    view->near_plane = (float)MAX(near_plane, 1e-20);
+    const double past_lamp = lamp_exit_range(&lamp).most;
+    view->near_plane = (float)MAX(past_lamp, 1e-20);
     view->far_plane = (float)(light->range + light->radius);
+    return lamp;
 }
 
-raster_view shadow_page_view(const shadow_light *light, page_key key) {
+raster_view shadow_page_view(const shadow_light *light, page_key key, lamp_sphere *lamp) {
     raster_view view = {.width = TILE_SIZE, .height = TILE_SIZE, .samples = 1, .for_shadows = true};
     double texel[2];
     for (int axis = 0; axis < 2; axis++) {
@@ -148,6 +158,6 @@ raster_view shadow_page_view(const shadow_light *light, page_key key) {
     if (light->projection.directional)
         aim_directional(light, texel, corner, key.layer >> LAYER_PART_SHIFT, &view);
     else
-        aim_lamp(light, texel, corner, key.layer >> LAYER_PART_SHIFT, &view);
+        *lamp = aim_lamp(light, texel, corner, key.layer >> LAYER_PART_SHIFT, &view);
     return view;
 }

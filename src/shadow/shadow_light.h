@@ -16,4 +16,22 @@ typedef struct shadow_light {
 shadow_light shadow_light_make(size_t number, const brume_scene *scene, dvec3 eye,
                                const shadow_settings *settings);
 
-raster_view shadow_page_view(const shadow_light *light, page_key key);
+/* A lamp as one of its pages sees it. The ray through the texels (x, y) is (corner + (x, y) * texel, 1). */
+typedef struct lamp_sphere {
+    double corner[2], texel[2];
+    dvec3 center;
+    double radius;
+} lamp_sphere;
+
+/* The depth at which that ray leaves the lamp. */
+double lamp_exit_depth(const lamp_sphere *lamp, double x, double y);
+
+typedef struct depth_range {
+    double least, most;
+} depth_range;
+
+/* The same over the whole page. */
+depth_range lamp_exit_range(const lamp_sphere *lamp);
+
+/* Fills in `lamp` unless the light is directional. The near plane lies past it. */
+raster_view shadow_page_view(const shadow_light *light, page_key key, lamp_sphere *lamp);

@@ -3,9 +3,8 @@
 #include "core/clock.h"
 #include "kernels/shadow/pcf.h"
 #include "kernels/shadow/pcss.h"
-#include "raster/rasterizer.h"
 #include "shadow/page_cache.h"
-#include "shadow/shadow_light.h"
+#include "shadow/page_drawer.h"
 
 #include <stdlib.h>
 
@@ -17,7 +16,7 @@ typedef struct shadow_scratch {
     page_key missing[SHADOW_BATCH];
     page_table seen;    /* the pages that this thread has seen finished, so that it needs no lock for them */
     const float *pages; /* an array that holds them all */
-    rasterizer rasterizer;
+    page_drawer drawer;
 } shadow_scratch;
 
 void shadow_map_release(shadow_map *map) {
@@ -28,7 +27,7 @@ void shadow_map_release(shadow_map *map) {
 void shadow_reader_release(shadow_reader *reader) {
     if (!reader->scratch)
         return;
-    rasterizer_release(&reader->scratch->rasterizer);
+    rasterizer_release(&reader->scratch->drawer.rasterizer);
     free(reader->scratch->seen.entries);
     free(reader->scratch);
 }
@@ -67,29 +66,6 @@ bool shadow_reader_start(shadow_reader *reader, shadow_map *map) {
     return page_table_clear(&reader->scratch->seen);
 }
 
-/* Returns the page's start, or MISSING_PAGE when memory runs out. */
-static int32_t draw_page(const shadow_map *map, shadow_scratch *s, page_key key) {
-    const shadow_light *light = &map->lights[key.light];
-    const page_kernels *kernels = map->kernels->page;
-    raster_view view = shadow_page_view(light, key);
-    view.detail = map->detail;
-    view.seed = map->pass;
-    if (!rasterizer_draw(&s->rasterizer, map->kernels, map->scene, &view, 0, 0))
-        return MISSING_PAGE;
-    if (rasterizer_is_empty(&s->rasterizer))
-        return EMPTY_PAGE;
-
-    const bool soft = light->projection.spread > 0;
-    int32_t start = MISSING_PAGE;
-    float *page = page_cache_reserve(map->pages, soft ? PAGE_NEAREST_PANE : PAGE_HIGHEST, &start);
-    if (!page)
-        return MISSING_PAGE;
-    kernels->store(s->rasterizer.tile.depth, page + PAGE_KEYS);
-    if (soft)
-        kernels->bound(page);
-    return start;
-}
-
 /* Without `wait`, it leaves a page that another thread is drawing. */
 static bool fetch_page(const shadow_map *map, shadow_scratch *s, page_key key, bool wait) {
     if (page_table_find(&s->seen, key)->key.layer)
@@ -99,7 +75,7 @@ static bool fetch_page(const shadow_map *map, shadow_scratch *s, page_key key, b
     if (state == PAGE_BUSY)
         return true;
     if (state == PAGE_CLAIMED)
-        page = page_cache_finish(map->pages, key, draw_page(map, s, key));
+        page = page_cache_finish(map->pages, key, page_drawer_draw(&s->drawer, map, key));
     s->pages = page.pages;
     return page.start != MISSING_PAGE && page_table_add(&s->seen, key, page.start);
 }

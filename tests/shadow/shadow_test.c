@@ -133,3 +133,80 @@ Test(shadow, is_whole_when_every_level_is_seen_everywhere) {
     cr_assert_eq(mean_brightness(&s), 0);
     studio_close(&s);
 }
+
+/* A hand's breadth above the ground, by a card of a few centimetres. */
+static studio close_up(double ground, brume_projection projection) {
+    studio s = sunny_floor(0.02, dvec3_normalize((dvec3){0.6, 0.5, 0.4}));
+    s.instances.count = 0;
+    studio_add_card(&s, (dvec3){0}, (dvec3){ground, 0, 0}, (dvec3){0, 0, -ground}, matte(1, 1, 1));
+    add_roof(&s, 0.01, 3);
+    s.view.camera.projection = projection;
+    s.view.camera.ortho_height = 0.15F;
+    s.view.camera.fov = 10;
+    return s;
+}
+
+/* Closes both. */
+static void expect_same_shadows(studio *plain, studio *changed) {
+    studio_render(plain);
+    studio_render(changed);
+    int dark = 0, different = 0;
+    for (int32_t i = 0; i < plain->width * plain->height; i++) {
+        dark += plain->color[i][0] < 0.1F;
+        different += !(fabsf(plain->color[i][0] - changed->color[i][0]) < 0.01F);
+    }
+    cr_assert(dark > 100 && dark < 12000 && different < 20, "%d dark, %d different", dark, different);
+    studio_close(plain);
+    studio_close(changed);
+}
+
+Test(shadow, does_not_change_when_the_moon_is_added) {
+    for (int soft = 0; soft < 2; soft++) {
+        studio alone = close_up(1, BRUME_PROJECTION_PERSPECTIVE),
+               with_moon = close_up(1, BRUME_PROJECTION_PERSPECTIVE);
+        alone.view.sun.angle = with_moon.view.sun.angle = (float)soft * 3;
+        studio_add_card(&with_moon, (dvec3){0, 3e8, 2e8}, (dvec3){2e6, 0, 0}, (dvec3){0, 2e6, 0},
+                        matte(1, 1, 1));
+        expect_same_shadows(&alone, &with_moon);
+    }
+}
+
+static void add_pane(studio *s, double height, float alpha) {
+    brume_material glass = matte(1, 1, 1);
+    glass.alpha_mode = BRUME_ALPHA_BLEND;
+    glass.color[3] = alpha;
+    studio_add_card(s, (dvec3){0, height, 0}, (dvec3){4, 0, 0}, (dvec3){0, 0, -4}, glass);
+}
+
+Test(shadow, of_a_pane_is_in_proportion_to_its_alpha) {
+    static const float alphas[] = {0.05F, 0.49F, 0.51F, 0.9F, 1};
+    for (size_t i = 0; i < COUNT_OF(alphas); i++) {
+        studio s = sunny_floor(1, (dvec3){0, 1, 0});
+        add_pane(&s, 50, alphas[i]);
+        studio_render(&s);
+        expect_pixel(&s, 80, 48, dvec3_scale((dvec3){1, 1, 1}, 1 - alphas[i]), 1e-3);
+        expect_pixel(&s, 2, 48, (dvec3){1, 1, 1}, 1e-4);
+        studio_close(&s);
+    }
+}
+
+/* The lower one is in view, over the floor. */
+Test(shadow, of_panes_multiply_and_a_pane_does_not_shade_itself) {
+    studio s = sunny_floor(1, (dvec3){0, 1, 0});
+    add_pane(&s, 50, 0.2F);
+    add_pane(&s, 0.5, 0.25F);
+    studio_render(&s);
+    const double floor = 0.8 * 0.75, seen = 0.25 * 0.8 + 0.75 * floor;
+    expect_pixel(&s, 80, 48, (dvec3){seen, seen, seen}, 1e-3);
+    studio_close(&s);
+}
+
+Test(shadow, is_cast_by_an_unlit_surface_and_by_the_back_of_a_face) {
+    studio s = sunny_floor(1, (dvec3){0, 1, 0});
+    brume_material unlit = matte(1, 1, 1);
+    unlit.unlit = true;
+    studio_add_card(&s, (dvec3){0, 50, 0}, (dvec3){4, 0, 0}, (dvec3){0, 0, 4}, unlit);
+    studio_render(&s);
+    expect_pixel(&s, 80, 48, (dvec3){0}, 1e-4);
+    studio_close(&s);
+}
