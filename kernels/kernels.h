@@ -7,6 +7,7 @@
 #include "kernels/fog/tables.h"
 #include "kernels/indirect/tables.h"
 #include "kernels/output/tables.h"
+#include "kernels/photo/tables.h"
 #include "kernels/raster/tables.h"
 #include "kernels/shade/tables.h"
 #include "kernels/shadow/tables.h"
@@ -24,6 +25,7 @@
     OUTPUT_TABLES(X) \
     AIR_TABLES(X) \
     FOG_TABLES(X) \
+    PHOTO_TABLES(X) \
     /* one a line */
 /* clang-format on */
 

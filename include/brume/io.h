@@ -6,5 +6,6 @@
 #include "document.h"
 #include "image_file.h"
 #include "model.h"
+#include "photo.h"
 
 #endif

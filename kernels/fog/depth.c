@@ -2,10 +2,9 @@
 
 #include "kernels/kernels.h"
 #include "kernels/output/pixel_steps.h"
+#include "kernels/simd/srgb.h"
 
 #include <math.h>
-
-#define SKY_DEPTH 1e9F
 
 /* At image coordinates (x, y). */
 INLINE vf planar_depth(const depth_reader *reader, brume_depth_kind kind, vf stored, vf x, vf y) {
@@ -18,8 +17,10 @@ INLINE vf planar_depth(const depth_reader *reader, brume_depth_kind kind, vf sto
         return vf_select(vf_le(vf_set(SKY_DEPTH), stored), sky, stored / vf_sqrt(vf3_dot(ray, ray)));
     }
     /* These test the stored value for the far plane, which rounding could bring nearer. */
-    if (kind == BRUME_DEPTH_INVERSE)
-        return vf_select(vf_le(vf_abs(stored), vf_set(1 / reader->far_plane)), sky, 1 / stored);
+    if (kind == BRUME_DEPTH_INVERSE) {
+        const vf z = vf_select(vf_le(vf_abs(stored), vf_set(1 / reader->far_plane)), sky, 1 / stored);
+        return reader->zero_is_invalid ? vf_select(vf_le(stored, vf_set(0)), vf_set(0), z) : z;
+    }
     const vf reversed = kind == BRUME_DEPTH_NDC ? 1 - stored : stored;
     const vf mapped = vf_fma(reversed, vf_set(reader->slope), vf_set(reader->offset));
     return vf_select(vf_le(reversed, vf_set(0)), sky, rays->orthographic ? mapped : 1 / mapped);
@@ -71,6 +72,28 @@ static bool read_depth(const depth_reader *reader, int32_t x, int32_t y, const b
                    : read_as(*reader, BRUME_DEPTH_PLANAR, true, false, left, top, *window, depth);
 }
 
+static void rows_to_blocks(const float *rows, float *blocks) {
+    for (int y = 0; y < TILE_SIZE; y++)
+        for (int x = 0; x < TILE_SIZE; x += LANES, rows += LANES)
+            vi_store_rows((char *)(blocks + tile_index(x, y)), BLOCK_PIXELS * sizeof(float), vi_load(rows));
+}
+
+INLINE vf read_vector(const depth_reader *reader, int32_t x, int32_t y, const float *stored) {
+    return clean_depth(reader, reader->kind, reader->holes, vi_load(stored),
+                       vf_load(counting()) + ((float)x + 0.5F), vf_set((float)y + 0.5F));
+}
+
+static void read_row(const depth_reader *reader, int32_t y, const float *stored, int32_t count,
+                     float *depth) {
+    int32_t x = 0;
+    for (; x + LANES <= count; x += LANES)
+        vf_store(depth + x, read_vector(reader, x, y, stored + x));
+    float last[LANES] = {0};
+    memcpy(last, stored + x, (size_t)(count - x) * sizeof *last);
+    vf_store(last, read_vector(reader, x, y, last));
+    memcpy(depth + x, last, (size_t)(count - x) * sizeof *last);
+}
+
 static void find_surfaces(block_set *blocks, const float *depth) {
     FOR_EACH_STRIP(row)
         if (blocks->rows[row] && !strip_has(depth + row * STRIP_PIXELS, false))
@@ -83,22 +106,48 @@ static void find_sky(block_set *blocks, const float *depth) {
             blocks->rows[row] = 0;
 }
 
-static sky_sums sum_sky(const tile_layer *layer, int32_t width, int32_t height) {
-    sky_sums sums;
+INLINE vm is_inside(int first, int32_t width, int32_t height) {
+    return vm_and(vi_lt(vi_tile_x(first), vi_set(width)), vi_lt(vi_tile_y(first), vi_set(height)));
+}
+
+static color_sums sum_sky(const tile_layer *layer, int32_t width, int32_t height) {
+    color_sums sums;
     for (int part = 0; part < BLOCK_PIXELS; part += LANES) {
         vf3 color = {0};
         vf count = {0};
         for (int first = part; first < TILE_PIXELS; first += BLOCK_PIXELS) {
-            const vm inside =
-                vm_and(vi_lt(vi_tile_x(first), vi_set(width)), vi_lt(vi_tile_y(first), vi_set(height)));
-            const vm sky = vm_and(inside, vf_eq(vf_load(&layer->depth[first]), vf_set(INFINITY)));
+            const vm sky = vm_and(is_inside(first, width, height),
+                                  vf_eq(vf_load(&layer->depth[first]), vf_set(INFINITY)));
             color = vf3_select(sky, vf3_add(color, vf3_load(&layer->color[0][first], TILE_PLANE)), color);
             count = vf_select(sky, count + 1, count);
         }
         vf3_store(&sums.color[0][part], BLOCK_PIXELS, color);
-        vf_store(&sums.count[part], count);
+        vf3_store(&sums.weight[0][part], BLOCK_PIXELS, (vf3){count, count, count});
     }
     return sums;
 }
 
-const depth_kernels FOR_ISA(depth_kernels) = {read_depth, find_surfaces, find_sky, sum_sky};
+static color_sums sum_airlight(const tile_layer *black, const tile_layer *white, bool encoded, int32_t width,
+                               int32_t height) {
+    color_sums sums;
+    for (int c = 0; c < 3; c++)
+        for (int part = 0; part < BLOCK_PIXELS; part += LANES) {
+            vf light = {0}, lost = {0};
+            for (int first = part; first < TILE_PIXELS; first += BLOCK_PIXELS) {
+                vf low = vf_load(&black->color[c][first]), high = vf_load(&white->color[c][first]);
+                const vm foggy = vm_and(is_inside(first, width, height), vf_lt(high - low, vf_set(1)));
+                if (encoded) {
+                    low = srgb_encode(low);
+                    high = srgb_encode(high);
+                }
+                light = vf_select(foggy, light + low, light);
+                lost = vf_select(foggy, lost + (1 - high + low), lost);
+            }
+            vf_store(&sums.color[c][part], light);
+            vf_store(&sums.weight[c][part], lost);
+        }
+    return sums;
+}
+
+const depth_kernels FOR_ISA(depth_kernels) = {read_depth, rows_to_blocks, read_row,    find_surfaces,
+                                              find_sky,   sum_sky,        sum_airlight};

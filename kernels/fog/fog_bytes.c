@@ -93,6 +93,10 @@ STEP void write_bytes(const fog_model *model, const fog_bytes_job *job, size_t r
         write_bytes_as(job, row, strip, NULL, false);
 }
 
+INLINE vi swap_red_and_blue(vi pixels) {
+    return (pixels & ~0xff00ff) | vi_move_byte(pixels, 0, 2) | vi_move_byte(pixels, 2, 0);
+}
+
 STEP void copy_bytes(const fog_bytes_job *job, size_t row) {
     for (size_t y = row * BLOCK_SIZE; y < (row + 1) * BLOCK_SIZE; y++) {
         const char *from = row_of(&job->from, y);
@@ -102,7 +106,9 @@ STEP void copy_bytes(const fog_bytes_job *job, size_t row) {
         FOR_EACH_IN_ROW(x) {
             for (int k = 0; k < 3; k++)
                 fetch_ahead(next[k], x);
-            if (to != from)
+            if (job->from.format != job->to.format)
+                vi_store(to + x * 4, swap_red_and_blue(vi_load(from + x * 4)));
+            else if (to != from)
                 vi_store(to + x * 4, vi_load(from + x * 4));
         }
     }

@@ -4,7 +4,7 @@
 #include "kernels/fog/fog.h"
 
 typedef struct fog_bytes_job {
-    brume_image from, to; /* windows of kernels/output/pixels.h, as wide as a tile and in one format */
+    brume_image from, to; /* windows of kernels/output/pixels.h, as wide as a tile */
     bool dither;
 
     /* Where to fetch ahead, as no CPU foresees a walk across 192 rows at once: half a tile's rows, but twice

@@ -3,6 +3,7 @@
 
 int render_command(int argc, char **argv);
 int fog_command(int argc, char **argv);
+int compare_command(int argc, char **argv);
 int bake_command(int argc, char **argv);
 int info_command(int argc, char **argv);
 int bench_command(int argc, char **argv);

@@ -13,6 +13,7 @@ static const struct command {
 } commands[] = {
     {"render", render_command, "render a scene file or a model to images"},
     {"fog", fog_command, "add fog to images that have depth"},
+    {"compare", compare_command, "tell whether two images match, and by how much they differ"},
     {"bake", bake_command, "bake a sky into a fog cubemap for a game engine"},
     {"info", info_command, "list instruction sets and formats, or a file's contents"},
     {"bench", bench_command, "time every kernel on every instruction set of this CPU"},
@@ -25,7 +26,7 @@ static void print_help(FILE *stream) {
           "Usage: brume COMMAND [ARGUMENT...]\n\nCommands:\n",
           stream);
     for (const struct command *command = commands; command < commands_end; command++)
-        fprintf(stream, "  %-8s%s\n", command->name, command->summary);
+        fprintf(stream, "  %-9s%s\n", command->name, command->summary);
     fputs("\nStart with:  brume render model.glb -o picture.png\n"
           "'brume COMMAND --help' lists a command's options, and 'brume --version' gives the version.\n",
           stream);

@@ -1,5 +1,6 @@
 cli_sources = files(
   'bake.c',
+  'compare.c',
   'frame_name.c',
   'info.c',
   'job.c',

@@ -38,7 +38,7 @@ static affine placement(const brume_instance *instance) {
     return m;
 }
 
-static brume_status check_light(const brume_light *light, brume_error *error) {
+brume_status check_light(const brume_light *light, brume_error *error) {
     TRY(CHECK_RESERVED(light, "light", error));
     if ((unsigned)light->type > BRUME_LIGHT_DIRECTIONAL)
         return FAIL_INVALID(error, "type %d is not a type of light", (int)light->type);

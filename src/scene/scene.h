@@ -16,3 +16,6 @@ struct brume_scene {
     uint64_t triangle_count;
     bool has_blended;
 };
+
+/* The message does not say which light it is. */
+brume_status check_light(const brume_light *light, brume_error *error);

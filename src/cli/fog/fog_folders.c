@@ -4,11 +4,11 @@
 #include "cli/paths.h"
 #include "cli/progress.h"
 #include "cli/report.h"
+#include "core/platform.h"
 
 #include <brume/image_file.h>
 #include <errno.h>
 #include <limits.h>
-#include <malloc.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -37,15 +37,37 @@ static int make_folder(const char *folder) {
     }
     free(path);
     if (mkdir(folder, 0777) != 0 && errno != EEXIST)
-        return report_failure("cannot make the folder %s: %m", folder);
+        return report_failure("cannot make the folder %s: %s", folder, strerror(errno));
     return is_folder(folder) ? EXIT_OK : report_failure("%s must be a folder, as the inputs are", folder);
 }
 
+/* Whether `folder`, which may be yet to be made, is anywhere under the colour or the depth folder. */
+static bool lies_among_inputs(const char *folder, const fog_paths *folders) {
+    char path[PATH_MAX], real[PATH_MAX];
+    snprintf(path, sizeof path, "%s%s", folder[0] == '/' ? "/" : "./", folder);
+    for (char *slash; !realpath(path, real); *slash = '\0')
+        if (!(slash = strrchr(path, '/')))
+            return false;
+    for (char *slash; (slash = strrchr(real, '/')); *slash = '\0')
+        if (same_file(real, folders->color) || same_file(real, folders->depth))
+            return true;
+    return false;
+}
+
 /* Outputs among the inputs would overwrite them, or be taken for inputs by the next run. */
-static int prepare_output_folder(const char *folder, const fog_paths *folders) {
+static int prepare_output_folder(const folder_work *work, const char *folder) {
+    const fog_paths *folders = work->folders;
     if (same_file(folder, folders->color) || same_file(folder, folders->depth))
         return report_failure("%s holds inputs, so the outputs need another folder", folder);
+    if (work->run->recursive && lies_among_inputs(folder, folders))
+        return report_failure("%s is in a tree of inputs, so the outputs need another folder", folder);
     return make_folder(folder);
+}
+
+static int prepare_parent(const folder_work *work, const char *file) {
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s", (int)(strrchr(file, '/') - file), file);
+    return prepare_output_folder(work, folder);
 }
 
 static bool join(char path[PATH_MAX], const char *folder, const char *name, const char *suffix,
@@ -79,8 +101,12 @@ static int fog_named_pair(brume_context *context, const folder_work *work, size_
     if (pair->other_color)
         return report_failure("%s: its name is ambiguous: %s differs only in its extension", color,
                               pair->other_color->name);
+    if (strchr(pair->color->name, '/') &&
+        (prepare_parent(work, output) != EXIT_OK ||
+         (folders->transmittance && prepare_parent(work, transmittance) != EXIT_OK)))
+        return EXIT_BAD_INPUT;
     const fog_paths files = {color, depth, output, folders->transmittance ? transmittance : NULL};
-    return fog_pair(context, work->run, &files, (int32_t)index);
+    return fog_pair(context, work->run, &files, pair->color->stem, (int32_t)index);
 }
 
 static void work_on_pair(void *user, size_t index, int32_t worker) {
@@ -107,18 +133,11 @@ static void warn_of_unused_depth(const folder_work *work) {
         if (!depths->items[i].paired && unused++ == 0)
             example = depths->items[i].name;
     if (example) {
-        char message[NAME_MAX + 100];
+        char message[PATH_MAX + 100];
         snprintf(message, sizeof message, "no colour image matches %zu of the depth files, such as %s",
                  unused, example);
         report_warning(NULL, message);
     }
-}
-
-/* Each pair needs the same few large buffers as the last. Left to itself, malloc gives them back to the
- * system, and the page faults of getting them again take a sixth of the time. */
-static void keep_freed_memory(void) {
-    mallopt(M_MMAP_THRESHOLD, 32 << 20); /* the most that it accepts */
-    mallopt(M_TRIM_THRESHOLD, 256 << 20);
 }
 
 static int fog_matched(brume_context *context, folder_work *work) {
@@ -126,16 +145,18 @@ static int fog_matched(brume_context *context, folder_work *work) {
     size_t owned = 0;
     for (size_t i = 0; i < work->match.count; i++)
         owned += job_owns(&work->run->job, i);
-    if (prepare_output_folder(folders->output, folders) != EXIT_OK ||
-        (folders->transmittance && prepare_output_folder(folders->transmittance, folders) != EXIT_OK) ||
-        fog_prepare_stats(work->run, owned) != EXIT_OK)
+    if (prepare_output_folder(work, folders->output) != EXIT_OK ||
+        (folders->transmittance && prepare_output_folder(work, folders->transmittance) != EXIT_OK) ||
+        fog_start(work->run, owned) != EXIT_OK)
         return EXIT_BAD_INPUT;
     const bool shares_folder = folders->transmittance && same_file(folders->transmittance, folders->output);
     work->transmittance_suffix = shares_folder ? "_transmittance." : ".";
     if (job_owns(&work->run->job, 0))
         warn_of_unused_depth(work);
 
-    keep_freed_memory();
+    /* Each pair needs the same few large buffers as the last. The page faults of getting them from the
+     * system again would take a sixth of the time. */
+    platform_keep_freed_memory();
     work->line = progress_start("pairs", owned);
     brume_parallel_for(context, work->match.count, work_on_pair, work);
     progress_finish(&work->line);
@@ -147,7 +168,7 @@ static int fog_matched(brume_context *context, folder_work *work) {
 
 int fog_folders(brume_context *context, fog_run *run, const fog_paths *folders) {
     folder_work work = {.run = run, .folders = folders};
-    int status = match_folders(folders->color, folders->depth, &work.match);
+    int status = match_folders(folders->color, folders->depth, run->recursive, &work.match);
     if (status == EXIT_OK)
         status = fog_matched(context, &work);
     match_release(&work.match);
