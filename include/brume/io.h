@@ -7,5 +7,6 @@
 #include "image_file.h"
 #include "model.h"
 #include "photo.h"
+#include "poses.h"
 
 #endif
