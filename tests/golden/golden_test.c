@@ -1,4 +1,4 @@
-/* Small pictures that say what each feature looks like. They were rendered by version 0.1.0. */
+/* Small pictures that say what each feature looks like. ./renew renders them again. */
 #include "support/command.h"
 #include "support/likeness.h"
 #include "support/scratch.h"
@@ -40,6 +40,26 @@ Test(golden, atmosphere) {
 
 Test(golden, orthographic_camera) {
     expect_scene_alike("golden/scenes/orthographic", CLOSE);
+}
+
+Test(golden, shafts_of_sunlight) {
+    expect_scene_alike("golden/scenes/shafts", CLOSE);
+}
+
+Test(golden, lamps_in_bodies_of_fog) {
+    expect_scene_alike("golden/scenes/night", CLOSE);
+}
+
+Test(golden, mirror_and_occlusion) {
+    expect_scene_alike("golden/scenes/lake", CLOSE);
+}
+
+Test(golden, passes_and_a_lens) {
+    expect_scene_alike("golden/scenes/lens", CLOSE);
+}
+
+Test(golden, studio) {
+    expect_scene_alike("golden/scenes/studio", CLOSE);
 }
 
 Test(golden, fog_over_a_picture) {
