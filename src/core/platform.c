@@ -147,6 +147,15 @@ void platform_keep_freed_memory(void) {
 #endif
 }
 
+uint64_t platform_changed_ns(const struct stat *status) {
+#ifdef __APPLE__
+    const struct timespec changed = status->st_ctimespec;
+#else
+    const struct timespec changed = status->st_ctim;
+#endif
+    return (uint64_t)changed.tv_sec * 1000000000 + (uint64_t)changed.tv_nsec;
+}
+
 const char *platform_error_text(int code, char *buffer, size_t size) {
 #ifdef __GLIBC__
     return strerror_r(code, buffer, size);

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/stat.h>
 
 /* The CPUs that this process may use, by its affinity and its container's quota. At least 1. */
 int32_t platform_cpu_count(void);
@@ -28,6 +29,9 @@ int platform_open_unnamed(const char *folder);
 
 /* Gives it that name. Returns 0 or an errno value, which is EEXIST when the name is taken. */
 int platform_name_file(int file, const char *path);
+
+/* When a file's inode last changed, in nanoseconds. */
+uint64_t platform_changed_ns(const struct stat *status);
 
 /* strerror for any thread. The result may or may not be in `buffer`. */
 const char *platform_error_text(int code, char *buffer, size_t size);

@@ -146,8 +146,7 @@ void pool_run(thread_pool *pool, size_t count, brume_task *task, void *user) {
         for (size_t index = 0; index < count; index++)
             task(user, index, 0);
     } else {
-        /* A fork copies no helper. The child makes do with those that it can start: the result is the same.
-         */
+        /* A fork copies no helper. The child makes do with those it can start, to the same result. */
         if (pool->process != getpid())
             start_helpers(pool);
         const size_t loop = start_loop(pool, count, task, user);

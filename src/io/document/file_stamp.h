@@ -1,6 +1,8 @@
 /* Telling files apart, and noticing that one has changed, without reading them. */
 #pragma once
 
+#include "core/platform.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <sys/stat.h>
@@ -15,13 +17,8 @@ static inline file_stamp file_stamp_of(const char *path) {
     struct stat status;
     if (stat(path, &status) != 0)
         return (file_stamp){0};
-#ifdef __APPLE__
-    const struct timespec changed = status.st_ctimespec;
-#else
-    const struct timespec changed = status.st_ctim;
-#endif
     return (file_stamp){(uint64_t)status.st_dev, status.st_ino, (uint64_t)status.st_size,
-                        (uint64_t)changed.tv_sec * 1000000000 + (uint64_t)changed.tv_nsec};
+                        platform_changed_ns(&status)};
 }
 
 static inline bool is_same_file(file_stamp a, file_stamp b) {
