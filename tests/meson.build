@@ -2,7 +2,7 @@
 test_sources = []
 fuzz_targets = ['scene', 'gltf', 'npy', 'pfm', 'hdr', 'exr']
 foreach folder : ['support', 'core', 'sky', 'material', 'raster', 'shadow', 'shade', 'air', 'fog', 'fog_pass',
-                  'render', 'shape', 'io', 'model', 'document', 'cli', 'golden', 'release']
+                  'render', 'shape', 'io', 'model', 'document', 'cli', 'api', 'golden', 'release']
   subdir(folder)
 endforeach
 

@@ -45,7 +45,17 @@ static brume_status create_sheet(brume_mesh **mesh, brume_error *error) {
     return brume_mesh_create(&options, mesh, error);
 }
 
-static brume_status create_scene(sample_world *world, brume_error *error) {
+static brume_light sample_lamp(bool shadows) {
+    brume_light lamp = brume_light_defaults();
+    lamp.position[1] = 3;
+    lamp.position[2] = -4;
+    lamp.intensity = 9;
+    lamp.shadows = shadows;
+    return lamp;
+}
+
+static brume_status create_scene(sample_world *world, bool lamp_shadows, brume_scene **scene,
+                                 brume_error *error) {
     brume_material materials[3];
     for (size_t i = 0; i < COUNT_OF(materials); i++) {
         materials[i] = brume_material_defaults();
@@ -56,12 +66,13 @@ static brume_status create_scene(sample_world *world, brume_error *error) {
     for (uint32_t i = 0; i < COPIES; i++) {
         instances[i] = brume_instance_defaults();
         instances[i].mesh = world->mesh;
+        instances[i].id = i + 1;
         instances[i].material = i % COUNT_OF(materials);
         instances[i].transform[0][3] = (i % 5) * 3.0 - 6;
         instances[i].transform[1][3] = (i % 4) - 2.0;
         instances[i].transform[2][3] = -5 - i * 0.7;
     }
-    const brume_light lamp = brume_light_defaults();
+    const brume_light lamp = sample_lamp(lamp_shadows);
     brume_scene_options options = brume_scene_defaults();
     options.instances = instances;
     options.instance_count = COPIES;
@@ -69,7 +80,7 @@ static brume_status create_scene(sample_world *world, brume_error *error) {
     options.material_count = COUNT_OF(materials);
     options.lights = &lamp;
     options.light_count = 1;
-    return brume_scene_create(&options, &world->scene, error);
+    return brume_scene_create(&options, scene, error);
 }
 
 static void set_view(sample_world *world) {
@@ -96,7 +107,8 @@ brume_status sample_world_create(brume_context *context, sample_world *world, br
     sky.image_count = 1;
     TRY(brume_texture_create(&texture, &world->texture, error));
     TRY(create_sheet(&world->mesh, error));
-    TRY(create_scene(world, error));
+    TRY(create_scene(world, false, &world->scene, error));
+    TRY(create_scene(world, true, &world->lit_scene, error));
     TRY(brume_sky_create(context, &sky, &world->sky, error));
     TRY(brume_cubemap_bake(context, world->sky, 4, 20, &world->haze, error));
     set_view(world);
@@ -107,6 +119,7 @@ void sample_world_release(const sample_world *world) {
     brume_cubemap_destroy(world->haze);
     brume_sky_destroy(world->sky);
     brume_scene_destroy(world->scene);
+    brume_scene_destroy(world->lit_scene);
     brume_mesh_destroy(world->mesh);
     brume_texture_destroy(world->texture);
 }
@@ -130,6 +143,78 @@ brume_status exercise_render(exercise *run, brume_error *error) {
     brume_view view = run->world->view;
     for (view.samples = 1; view.samples <= 4; view.samples *= 4)
         TRY(exercise_frame(run, run->world->scene, &view, error));
+    return BRUME_OK;
+}
+
+/* The view borrows the body. */
+static brume_view lit_view(const sample_world *world, brume_body *body) {
+    *body = brume_body_defaults();
+    body->center[2] = -8;
+    body->size[0] = body->size[1] = 6;
+    body->edge = 0.4F;
+    body->noise.enabled = true;
+    brume_view view = world->view;
+    view.fog.scattering.enabled = view.fog.noise.enabled = true;
+    view.fog.scattering.shadowing = 0.5F;
+    view.fog.bodies = body;
+    view.fog.body_count = 1;
+    return view;
+}
+
+brume_status exercise_light(exercise *run, brume_error *error) {
+    brume_body body;
+    brume_view view = lit_view(run->world, &body);
+    view.sun.angle = 2;
+    view.occlusion.strength = 1;
+    view.floor = (brume_floor){.height = -4, .shadow = 1};
+    view.bloom = 0.1F;
+    view.tonemap = BRUME_TONEMAP_AGX;
+    view.detail = 1;
+    view.passes = 2;
+    view.camera.aperture = 0.01;
+    return exercise_frame(run, run->world->lit_scene, &view, error);
+}
+
+brume_status exercise_truth(exercise *run, brume_error *error) {
+    uint32_t ids[HEIGHT][WIDTH];
+    float normals[HEIGHT][WIDTH][3];
+    const brume_output outputs[] = {
+        {.type = BRUME_OUTPUT_IDS, .image = brume_image_packed(ids, WIDTH, HEIGHT, BRUME_FORMAT_UINT32)},
+        {.type = BRUME_OUTPUT_NORMALS,
+         .image = brume_image_packed(normals, WIDTH, HEIGHT, BRUME_FORMAT_RGB_FLOAT)},
+    };
+    brume_target target = brume_target_defaults();
+    target.outputs = outputs;
+    target.output_count = COUNT_OF(outputs);
+    TRY(brume_render(run->context, run->world->scene, &run->world->view, &target, error));
+    exercise_fold(run, &outputs[0].image);
+    exercise_fold(run, &outputs[1].image);
+    return BRUME_OK;
+}
+
+brume_status exercise_photograph(exercise *run, brume_error *error) {
+    enum {
+        COLUMNS = WIDTH / 2,
+        ROWS = HEIGHT / 2
+    };
+    uint8_t color[HEIGHT * WIDTH * 4];
+    float depth[ROWS * COLUMNS], transmittance[HEIGHT][WIDTH][3];
+    for (int i = 0; i < ROWS * COLUMNS; i++)
+        depth[i] = i < 5 * COLUMNS || i % 3 ? 0 : (float)(i % COLUMNS < 20 ? 4 : 30);
+    const brume_light lamp = sample_lamp(false);
+    brume_fog_pass pass = brume_fog_pass_defaults();
+    pass.color = pass.output = sample_pattern(color, WIDTH, HEIGHT);
+    pass.depth = brume_image_packed(depth, COLUMNS, ROWS, BRUME_FORMAT_FLOAT);
+    pass.transmittance = brume_image_packed(transmittance, WIDTH, HEIGHT, BRUME_FORMAT_RGB_FLOAT);
+    pass.zero = BRUME_ZERO_IS_SPARSE;
+    pass.edges = BRUME_EDGES_SMOOTH;
+    pass.lights = &lamp;
+    pass.light_count = 1;
+    brume_body body;
+    const brume_view view = lit_view(run->world, &body);
+    TRY(brume_fog_image(run->context, &view, &pass, error));
+    exercise_fold(run, &pass.output);
+    exercise_fold(run, &pass.transmittance);
     return BRUME_OK;
 }
 
@@ -168,4 +253,12 @@ brume_status exercise_cubemap(exercise *run, brume_error *error) {
     brume_cubemap_destroy(baked);
     brume_cubemap_destroy(read);
     return status;
+}
+
+brume_status exercise_core(exercise *run, brume_error *error) {
+    static exercise_step *const steps[] = {exercise_render, exercise_light,      exercise_truth,
+                                           exercise_fog,    exercise_photograph, exercise_cubemap};
+    for (size_t i = 0; i < COUNT_OF(steps); i++)
+        TRY(steps[i](run, error));
+    return BRUME_OK;
 }

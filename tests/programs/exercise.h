@@ -15,7 +15,7 @@ enum {
 typedef struct sample_world {
     brume_texture *texture;
     brume_mesh *mesh;
-    brume_scene *scene;
+    brume_scene *scene, *lit_scene; /* the second's lamp has shadows */
     brume_sky *sky;
     brume_cubemap *haze;
     brume_volume volume;
@@ -42,8 +42,12 @@ brume_status exercise_frame(exercise *run, const brume_scene *scene, const brume
 
 typedef brume_status exercise_step(exercise *run, brume_error *error);
 
-exercise_step exercise_render;   /* with one sample, and with four */
-exercise_step exercise_fog;      /* over a picture with holes and sky */
-exercise_step exercise_cubemap;  /* bakes one, exports it, and reads that back */
-exercise_step exercise_image;    /* writes `path`, and reads it back */
-exercise_step exercise_document; /* opens `path`, describes it, and renders a frame */
+exercise_step exercise_render;     /* with one sample, and with four */
+exercise_step exercise_light;      /* lit fog, soft shadows, occlusion, passes and bloom */
+exercise_step exercise_truth;      /* ids and normals */
+exercise_step exercise_fog;        /* over a picture with holes and sky */
+exercise_step exercise_photograph; /* lit fog and smooth edges, with small and sparse depth */
+exercise_step exercise_cubemap;    /* bakes one, exports it, and reads that back */
+exercise_step exercise_core;       /* all of those, which need no libbrume-io */
+exercise_step exercise_image;      /* writes `path`, and reads it back */
+exercise_step exercise_document;   /* opens `path`, describes it, and renders a frame */

@@ -10,8 +10,7 @@ int main(void) {
     exercise run = {.world = &world, .hash = HASH_START};
     brume_error error;
     if (brume_context_create(NULL, &run.context, &error) ||
-        sample_world_create(run.context, &world, &error) || exercise_render(&run, &error) ||
-        exercise_fog(&run, &error) || exercise_cubemap(&run, &error))
+        sample_world_create(run.context, &world, &error) || exercise_core(&run, &error))
         errx(1, "%s", error.message);
     printf("%016" PRIx64 " with %s\n", run.hash, brume_isa_name(brume_context_isa(run.context)));
     sample_world_release(&world);

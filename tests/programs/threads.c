@@ -30,8 +30,7 @@ static void *use_everything(void *argument) {
     user *self = argument;
     exercise run = {create_context(self->threads), self->world, self->image_path, HASH_START};
     brume_error error;
-    if (exercise_render(&run, &error) || exercise_fog(&run, &error) || exercise_cubemap(&run, &error) ||
-        exercise_image(&run, &error))
+    if (exercise_core(&run, &error) || exercise_image(&run, &error))
         errx(1, "%s", error.message);
     for (char **path = self->documents; *path; path++) {
         run.path = *path;
