@@ -20,10 +20,18 @@ static const tolerance SAME_VALUES = {.codes = 1, .mean = 0.3};
 KEEPS_ITS_LOOK(canyon)
 KEEPS_ITS_LOOK(courtyard)
 KEEPS_ITS_LOOK(flight)
-KEEPS_ITS_LOOK(materials)
 KEEPS_ITS_LOOK(ridges)
 KEEPS_ITS_LOOK(skyline)
 KEEPS_ITS_LOOK(valley)
+
+/* With its panes under the ground in both pictures: version 0.1.0 wrongly gave them no shadow. */
+Test(release_scenes, materials) {
+    const char *path = scratch_path("materials.png");
+    const command_result result = RUN_BRUME("render", RELEASE "scenes/materials.yaml", "--size", "160x90",
+                                            "--set", "objects.4.position=[0, -9, 0]", "-o", path);
+    cr_assert(result.status == 0 && !*result.err, "%s", result.err);
+    expect_alike(path, RELEASE "scenes/materials.png", SAME_LOOK);
+}
 
 Test(release, its_cubemap_is_what_a_bake_gives) {
     const char *path = scratch_path("haze.png");
