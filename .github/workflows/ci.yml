@@ -24,8 +24,24 @@ jobs:
       - name: Install git, so that the checkout is a clone
         run: apt-get -qq update && apt-get -qq install --no-install-recommends git ca-certificates
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # the release's programs are built from its commit
       - name: Trust the checkout, which another user owns
         run: git config --global safe.directory '*'
       - name: Lower address randomization to what Debian 12's sanitizers can handle
         run: echo 28 >/proc/sys/vm/mmap_rnd_bits
+      - name: Install micromamba, for the stages that use conda-forge
+        if: runner.arch == 'X64'
+        uses: mamba-org/setup-micromamba@v2
+        with:
+          micromamba-binary-path: /usr/local/bin/micromamba
+          init-shell: none
       - run: .ci/run
+
+  macos:
+    runs-on: macos-15
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - run: ./dev test
+      - run: ./dev demo
