@@ -1,5 +1,6 @@
 #include "shade/lighting.h"
 
+#include "core/arguments.h"
 #include "core/error.h"
 #include "sky/sky.h"
 
@@ -10,6 +11,7 @@ static bool is_light_level(float level) {
 }
 
 brume_status sun_check(const brume_sun *sun, brume_error *error) {
+    TRY(CHECK_RESERVED(sun, "sun", error));
     const double length = dvec3_length(dvec3_from_floats(sun->direction));
     if (!(length > 0 && isfinite(length)))
         return FAIL_INVALID(error, "lights.sun.direction must be finite, and not zero");
