@@ -192,8 +192,7 @@ INLINE void store_color(const surface_batch *batch, int at, vf3 color) {
 }
 
 /* Blending multiplies a colour by its alpha, so glass's own light is divided by that first. */
-INLINE vf3 let_through(const surface_batch *batch, const incident_light *in, int at, vf3 color,
-                       uint32_t layers) {
+INLINE vf3 let_through(surface_batch *batch, const incident_light *in, int at, vf3 color, uint32_t layers) {
     const surface s = surface_at(batch, in, at, layers);
     vf passing = entering(&s, split_sum_of(batch, at, &s.base, layers));
     if (layers & FEATURE_SHEEN)
@@ -201,12 +200,16 @@ INLINE vf3 let_through(const surface_batch *batch, const incident_light *in, int
     if (layers & FEATURE_CLEARCOAT)
         passing *= 1 - s.coat_share;
     const vf3 passed = vf3_scale(s.transmitted, passing);
-    const vf stopped = vf_clamp(1 - (passed.x + passed.y + passed.z) * (1.0F / 3), 0x1p-10F, 1);
-    vf_store(batch->alpha + at, vf_load(batch->alpha + at) * stopped);
-    return vf3_scale(color, 1 / stopped);
+    const float least = 0x1p-10F;
+    const vf3 stopped = {vf_clamp(1 - passed.x, least, 1), vf_clamp(1 - passed.y, least, 1),
+                         vf_clamp(1 - passed.z, least, 1)};
+    const vf mean = (stopped.x + stopped.y + stopped.z) / 3;
+    vf_store(batch->alpha + at, vf_load(batch->alpha + at) * mean);
+    vf3_store(batch->tint[0] + at, BATCH_PLANE, vf3_scale(stopped, 1 / mean));
+    return (vf3){color.x / stopped.x, color.y / stopped.y, color.z / stopped.z};
 }
 
-INLINE void shade_pbr(const lighting *light, const surface_batch *batch, const incident_light *in,
+INLINE void shade_pbr(const lighting *light, surface_batch *batch, const incident_light *in,
                       uint32_t layers) {
     vf3 sums[BATCH / LANES];
     const int count = batch->count;
@@ -229,7 +232,7 @@ INLINE void shade_pbr(const lighting *light, const surface_batch *batch, const i
     }
 }
 
-static __attribute__((noinline)) void shade_layered(const lighting *light, const surface_batch *batch,
+static __attribute__((noinline)) void shade_layered(const lighting *light, surface_batch *batch,
                                                     const incident_light *in) {
     shade_pbr(light, batch, in, batch->features & LAYERED_FEATURES);
 }
@@ -244,7 +247,7 @@ INLINE vf3 lambert_light(const lighting *light, const surface_batch *batch, cons
                    occlude(batch, in, at, ambient));
 }
 
-static void shade(const lighting *light, const surface_batch *batch, const incident_light *in) {
+static void shade(const lighting *light, surface_batch *batch, const incident_light *in) {
     if (batch->features & LAYERED_FEATURES) {
         shade_layered(light, batch, in);
     } else if (light->model == SHADING_PBR) {

@@ -63,6 +63,6 @@ typedef struct light_kernels {
                         const incident_light *in, mirror_fragments *found);
     void (*reflect_mirror)(const mirror_fragments *found, int count, incident_light *in);
 
-    /* Fills in the batch's `color`, and makes glass's `alpha` what it stops. */
-    void (*shade)(const lighting *light, const surface_batch *batch, const incident_light *in);
+    /* Fills in the batch's `color`, and glass's `alpha` and `tint` for what it stops. */
+    void (*shade)(const lighting *light, surface_batch *batch, const incident_light *in);
 } light_kernels;

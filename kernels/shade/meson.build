@@ -5,5 +5,6 @@ kernel_sources += files(
   'record.c',
   'surface.c',
   'texture.c',
+  'tint.c',
   'waves.c',
 )

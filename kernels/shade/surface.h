@@ -33,6 +33,7 @@ typedef struct surface_batch {
     float polish[BATCH_PLANE]; /* the share of a highlight that is the light's disc */
     float specular[BATCH_PLANE], specular_color[3][BATCH_PLANE]; /* reflectance at a graze, and head on */
     float transmission[BATCH_PLANE];
+    float tint[3][BATCH_PLANE]; /* of glass, once it is lit: see kernels/shade/tint.h */
     float clearcoat[BATCH_PLANE], clearcoat_roughness[BATCH_PLANE], clearcoat_normal[3][BATCH_PLANE];
     float sheen_color[3][BATCH_PLANE], sheen_roughness[BATCH_PLANE];
     float sunlit[BATCH_PLANE]; /* for shadow_map_read() alone */

@@ -25,8 +25,9 @@ static void make_waves(const wave_data *data, const wave_frame *frame, const dou
     /* The tangents of half the angles from the wind. Short waves stray farther. */
     static const double strays[WAVES] = {0.05, -0.21, 0.31, -0.08, 0.47, -0.44, 0.15, -0.69,
                                          0.74, -0.29, 1.03, -1.11, 0.38, -0.55, 1.62, -0.13};
-    const int other = 3 - frame->up;
-    const double wind[2] = {data->wind[0], data->wind[other]};
+    const bool y_up = frame->up == 1;
+    const double wind[2] = {data->wind[0], y_up ? data->wind[2] : -data->wind[1]};
+    const double origin[2] = {eye[0], y_up ? eye[2] : -eye[1]};
     double speed = sqrt(wind[0] * wind[0] + wind[1] * wind[1]), length = data->length;
     const double along[2] = {speed > 0 ? wind[0] / speed : 1, speed > 0 ? wind[1] / speed : 0};
     /* The heights fall in a geometric series, with the mean square of one wave of the given height. */
@@ -35,7 +36,8 @@ static void make_waves(const wave_data *data, const wave_frame *frame, const dou
     for (int i = 0; i < WAVES; i++) {
         const double t = strays[i], cosine = (1 - t * t) / (1 + t * t), sine = 2 * t / (1 + t * t);
         const double a = along[0] * cosine - along[1] * sine, b = along[1] * cosine + along[0] * sine;
-        const double phase = (a * eye[0] + b * eye[other] - speed * frame->time) / length + i * i * 0.618034;
+        const double phase =
+            (a * origin[0] + b * origin[1] - speed * frame->time) / length + i * i * 0.618034;
         waves[i] = (wave){{(float)(a / length), (float)(b / length)},
                           (float)(phase - floor(phase)),
                           {(float)(a * slope), (float)(b * slope)},
@@ -57,7 +59,7 @@ typedef struct level_point {
 } level_point;
 
 INLINE level_point level_part(vf3 v, int up) {
-    return (level_point){v.x, up == 1 ? v.z : v.y};
+    return (level_point){v.x, up == 1 ? v.z : -v.y};
 }
 
 INLINE vf cycles_over(const wave *w, level_point p, vf start) {
@@ -99,7 +101,7 @@ INLINE void bend_vector(const material_run *run, int i, const wave waves[WAVES])
         last = seen;
     }
     const vf upward = frame->up == 1 ? normal.y : normal.z;
-    const vf3 tilt = {slope.a, frame->up == 1 ? zero : slope.b, frame->up == 1 ? slope.b : zero};
+    const vf3 tilt = {slope.a, frame->up == 1 ? zero : -slope.b, frame->up == 1 ? slope.b : zero};
     run_store3(run, i, batch->normal[0], vf3_fma(tilt, -upward, normal));
     const vf roughness = run_load(run, i, batch->roughness), alpha = roughness * roughness;
     run_store(run, i, batch->roughness, vf_min(vf_sqrt(vf_sqrt(vf_fma(alpha, alpha, unseen))), vf_set(1)));

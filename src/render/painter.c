@@ -87,7 +87,9 @@ static bool paint_layer(painter *p, const surface_plane *plane, bool blended, ti
     if (!shader_paint(&p->shader, &p->rasterizer, plane, blended, layer))
         return false;
     painter_lap(p, STAGE_SHADE);
-    return add_sky_and_fog(p, layer, &plane->blocks, plane->surfaces);
+    const bool fogged = add_sky_and_fog(p, layer, &plane->blocks, plane->surfaces);
+    shader_tint(&p->shader, &p->composite, plane, layer);
+    return fogged;
 }
 
 static block_set blocks_with_layer(const blend_stack *stack, int layer) {

@@ -164,7 +164,8 @@ static const kept_map *find_map(const brume_texture *texture, int cutoff) {
 
 bool alpha_map_assign(instance_data *instance, const brume_material *material) {
     const brume_texture *texture = material->color_map.texture;
-    if (instance->alpha == ALPHA_OPAQUE || !texture || texture->least_alpha >= 1)
+    if (instance->alpha == ALPHA_OPAQUE || material->alpha_mode == BRUME_ALPHA_OPAQUE || !texture ||
+        texture->least_alpha >= 1)
         return true;
     /* Where the vertices have alpha too, no one cutoff tells which texels pass. */
     const bool even = instance->mesh->least_alpha >= 1 && material->color[3] > 0;
@@ -176,6 +177,6 @@ bool alpha_map_assign(instance_data *instance, const brume_material *material) {
         return false;
     instance->alpha_map = &kept->map;
     instance->is_cutout =
-        instance->alpha == ALPHA_BLEND && even && material->color[3] >= 1 && kept->is_cutout;
+        instance->alpha == ALPHA_BLEND && even && instance->color[3] >= 1 && kept->is_cutout;
     return true;
 }

@@ -147,6 +147,7 @@ static instance_data convert_instance(const brume_instance *instance, const brum
     };
     memcpy(out.transform, m.rows, sizeof out.transform);
     memcpy(out.color, material->color, sizeof out.color);
+    out.color[3] = material_opacity(material);
     set_normal_matrix(&out, &m);
     return out;
 }

@@ -21,19 +21,25 @@ bool shader_begin_frame(shader *s, const shading *frame) {
 void shader_release(shader *s) {
     shadow_reader_release(&s->shadow_reader);
     free(s->records);
+    free(s->tints);
     free(s->record_offsets.items);
 }
 
-void shader_begin_tile(shader *s) {
+static void forget_records(shader *s) {
     s->record_offsets.count = 0;
     s->record_count = 0;
+}
+
+void shader_begin_tile(shader *s) {
+    forget_records(s);
+    s->tile_has_glass = false;
 }
 
 /* Gives each listed triangle a record, unless an earlier layer has, and points the fragments at them. */
 static bool make_records(shader *s, const rasterizer *r, const surface_job *job) {
     fragment_list *f = &s->fragments;
     if (s->record_count + f->distinct_count > MOST_RECORDS)
-        shader_begin_tile(s);
+        forget_records(s);
     const size_t unknown = r->id_count - s->record_offsets.count;
     if (!LIST_RESERVE(&s->record_offsets, unknown))
         return false;
@@ -65,6 +71,22 @@ static bool store_normals(illuminator *il, surface_batch *batch) {
     return true;
 }
 
+/* Of a batch with glass, which starts at fragment `first`. */
+static bool keep_tints(shader *s, int first) {
+    if (!s->tints)
+        s->tints = allocate_zeroed(1, sizeof *s->tints);
+    if (!s->tints)
+        return false;
+    for (int channel = 0; channel < 3; channel++) {
+        float *own = s->tints->own.color[channel];
+        for (int i = 0; !s->layer_has_glass && i < s->fragments.count; i++)
+            own[i] = 1;
+        memcpy(own + first, s->batch.tint[channel], (size_t)s->batch.count * sizeof *own);
+    }
+    s->layer_has_glass = true;
+    return true;
+}
+
 typedef bool batch_colorer(illuminator *il, surface_batch *batch);
 
 /* Colours the fragments while they are packed at the front of the layer, and then moves them to their pixels.
@@ -76,6 +98,7 @@ static bool paint(shader *s, const rasterizer *r, const surface_plane *plane, co
     if (s->fragments.count > 0 && !make_records(s, r, job))
         return false;
     surface_batch *batch = &s->batch;
+    s->layer_has_glass = false;
     for (int first = 0; first < s->fragments.count; first += BATCH) {
         batch->color = layer->color[0] + first;
         batch->alpha = layer->alpha + first;
@@ -86,8 +109,12 @@ static bool paint(shader *s, const rasterizer *r, const surface_plane *plane, co
         (color ? kernels->surface->evaluate : kernels->surface->place)(job, batch);
         if (color && !color(&s->illuminator, batch))
             return false;
+        if (job->blended && batch->features & FEATURE_TRANSMISSION && !keep_tints(s, first))
+            return false;
     }
     kernels->layer->spread(plane, s->fragments.count, job->blended, layer);
+    if (s->layer_has_glass)
+        kernels->layer->spread(plane, s->fragments.count, false, &s->tints->own);
     return true;
 }
 
@@ -99,13 +126,22 @@ bool shader_paint(shader *s, const rasterizer *r, const surface_plane *plane, bo
     return paint(s, r, plane, &job, illuminate, layer);
 }
 
+void shader_tint(shader *s, const composite *sum, const surface_plane *plane, tile_layer *layer) {
+    const tint_kernels *kernels = s->frame.kernels->tint;
+    if (s->layer_has_glass && !s->tile_has_glass)
+        kernels->start(s->tints, sum->samples);
+    s->tile_has_glass |= s->layer_has_glass;
+    if (s->tile_has_glass)
+        kernels->apply(s->tints, s->layer_has_glass, sum, plane, layer);
+}
+
 /* With records of its own, as they depend on the shading model. */
 static bool paint_apart(shader *s, const rasterizer *r, const surface_plane *plane, shading_model model,
                         batch_colorer *color, tile_layer *layer) {
     const surface_job job = {&r->tile, s->records, &s->frame.light->waves, .model = model};
-    shader_begin_tile(s);
+    forget_records(s);
     const bool painted = paint(s, r, plane, &job, color, layer);
-    shader_begin_tile(s);
+    forget_records(s);
     return painted;
 }
 

@@ -1,7 +1,7 @@
 /* One thread's means of turning what the pixels of a tile see into lit colour. */
 #pragma once
 
-#include "kernels/composite/layer.h"
+#include "kernels/shade/tint.h"
 #include "raster/rasterizer.h"
 #include "shade/illumination.h"
 
@@ -15,6 +15,8 @@ typedef struct shader {
     triangle_record *records;
     LIST(uint32_t) record_offsets; /* by triangle id */
     int record_count;
+    glass_tints *tints; /* NULL until there is glass */
+    bool tile_has_glass, layer_has_glass;
     uint64_t triangles; /* given a record since the start */
 } shader;
 
@@ -22,15 +24,18 @@ typedef struct shader {
 bool shader_begin_frame(shader *s, const shading *frame);
 void shader_release(shader *s);
 
-/* Forgets the triangles of the last tile. */
+/* Forgets the triangles and the glass of the last tile. */
 void shader_begin_tile(shader *s);
 
 /* Fills the plane's blocks of `layer` with colour and depth, and with alpha when `blended`. */
 bool shader_paint(shader *s, const rasterizer *r, const surface_plane *plane, bool blended,
                   tile_layer *layer);
 
-/* The same, with the unit shading normal for a colour, or zeros where there is no surface. It shares no
- * triangles with shader_paint(), and needs no shader_begin_tile(). */
+/* Tints that layer, once it is fogged, by the glass in it and before it. */
+void shader_tint(shader *s, const composite *sum, const surface_plane *plane, tile_layer *layer);
+
+/* As shader_paint(), with the unit shading normal for a colour, or zeros where there is no surface. It shares
+ * no triangles with shader_paint(), and needs no shader_begin_tile(). */
 bool shader_normals(shader *s, const rasterizer *r, const surface_plane *plane, tile_layer *layer);
 
 /* The same for depth alone, which has the bits that shader_paint() gives it. The colours mean nothing. */
