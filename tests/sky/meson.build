@@ -4,4 +4,5 @@ test_sources += files(
   'layout_test.c',
   'light_test.c',
   'paint_test.c',
+  'sun_test.c',
 )
