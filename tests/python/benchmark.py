@@ -48,7 +48,7 @@ def main() -> None:
             start = time.perf_counter()
             function(color, depth)
             taken.append(1000 * (time.perf_counter() - start))
-    theirs, ours = map(statistics.median, times.values())
+    theirs, ours = (statistics.median(taken) for taken in times.values())
     print(f"NumPy {np.__version__}: {theirs:.2f} ms, Brume: {ours:.2f} ms, {theirs / ours:.1f}x")
 
 

@@ -125,7 +125,7 @@ def test_files_and_draws_give_the_commands_bytes(command: Command) -> None:
     options = ["--depth-scale", "0.1", "--vary", varied, "--seed", "5", "--record", "record.jsonl"]
     command("fog", str(color_path), str(depth_path), "-o", "out.png", *options)
     color, depth = brume.read_pair(color_path, depth_path)
-    assert (color.shape, color.dtype, depth.dtype.kind) == ((90, 160, 3), np.uint8, "i")
+    assert (color.shape, color.dtype.name, depth.dtype.kind) == ((90, 160, 3), "uint8", "i")
     foggy = brume.fog(color, depth, depth_scale=0.1, vary=[varied], seed=5, name="textures")
     np.testing.assert_array_equal(foggy, brume.read_pair("out.png", depth_path)[0])
     key, value = brume.draw([varied], seed=5, name="textures")[0].split("=")
@@ -160,7 +160,7 @@ def test_transmittance_and_airlight_explain_the_picture() -> None:
     codes, depth = picture()
     color = codes / 255
     scene = {"fog": {"atmosphere": {"visibility": 90, "color": [1, 0.5, 0], "extinction": [0.5, 1, 2]}}}
-    foggy, shares, air = brume.fog(color, depth, scene, transmittance="rgb", airlight=True)
+    foggy, shares, air = brume.fog(color, depth, scene, transmittance_rgb=True, airlight=True)
     np.testing.assert_allclose(air, [1, 0.2140, 0], atol=1e-3)
     np.testing.assert_allclose(foggy, color * shares + air * (1 - shares), atol=1e-3)
     _, mean = brume.fog(color, depth, scene, transmittance=True)
@@ -175,6 +175,14 @@ def test_depth_may_be_whole_packed_or_small() -> None:
     carla = plane * np.array([0, 0, 2], np.uint8)
     np.testing.assert_array_equal(brume.fog(color, carla, MIST, depth_packing="rgb24", depth_scale=2**-12), expected)
     np.testing.assert_allclose(brume.fog(color, np.full((9, 14), 32.0), MIST), expected, atol=1)
+
+
+def test_masked_depth_is_missing() -> None:
+    color, depth = picture()
+    masked: Array = np.ma.masked_equal(depth, 3)  # type: ignore[no-untyped-call]
+    foggy = brume.fog(color, masked, MIST)
+    assert (foggy != brume.fog(color, depth, MIST)).any()
+    np.testing.assert_array_equal(foggy, brume.fog(color, np.where(depth == 3, np.nan, depth), MIST))
 
 
 def test_a_sky_is_read_again_when_its_file_changes(tmp_path: Path) -> None:
@@ -202,6 +210,8 @@ def test_variations_are_repeatable_and_in_range() -> None:
         ({"depth": np.ones((HEIGHT, WIDTH), np.uint16)}, "depth_scale"),
         ({"depth": np.ones((HEIGHT, WIDTH, 3), np.uint8)}, "depth_packing"),
         ({"depth": np.ones((WIDTH, HEIGHT))}, "45x70"),
+        ({"color": "photo.jpg"}, "read_pair"),
+        ({"depth_range": (0, 0)}, "depth_range"),
         ({"depth_kind": "disparity"}, "'inverse'"),
         ({"vary": ["fog.distance.end=9:99"], "seed": -1}, "seed"),
         ({"out": np.zeros((HEIGHT, WIDTH, 3))}, "out must be uint8"),

@@ -91,6 +91,12 @@ def test_a_bad_mesh_is_refused(arguments: dict[str, Any], cause: str) -> None:
         brume.Mesh(**{"positions": CORNERS, "faces": FACES, **arguments})  # type: ignore[arg-type]
 
 
+def test_survey_coordinates_do_not_lose_their_digits_in_silence() -> None:
+    with pytest.warns(brume.SceneWarning, match="centre") as caught:
+        brume.Mesh(CORNERS + 5e6, FACES)
+    assert caught[0].filename == __file__
+
+
 def test_the_librarys_messages_are_raised() -> None:
     with pytest.raises(brume.FileError, match=r"absent\.glb"):
         brume.render("absent.glb")

@@ -25,6 +25,8 @@ _last_document: _core._Document | None = None
 
 
 def _prepare_color(color: Array) -> Array:
+    if color.dtype.kind in "OSU":
+        raise _core.InputError("color must be an array of numbers; read_pair makes one from a file")
     if color.ndim != 3 or color.shape[2] not in (3, 4):
         hint = "; try color.transpose(1, 2, 0)" if color.ndim == 3 and len(color) in (3, 4) else ""
         raise _core.InputError(f"color has the shape {color.shape}, but must be (H, W, 3) or (H, W, 4){hint}")
@@ -89,7 +91,8 @@ def fog(
     depth: ArrayLike,
     scene: Source | None = ...,
     *,
-    transmittance: bool | Literal["rgb"] = ...,
+    transmittance: bool = ...,
+    transmittance_rgb: bool = ...,
     airlight: bool = ...,
     **options: Any,
 ) -> tuple[Array, ...]: ...
@@ -114,14 +117,15 @@ def fog(  # type: ignore[misc]
     frame: int = 0,
     out: Array | None = None,
     threads: int | None = None,
-    transmittance: bool | Literal["rgb"] = False,
+    transmittance: bool = False,
+    transmittance_rgb: bool = False,
     airlight: bool = False,
 ) -> Array | tuple[Array, ...]:
     """Fog a picture, as ``brume fog`` does. The result has the shape and dtype of `color`.
 
     Args:
         color: (H, W, 3) or (H, W, 4): sRGB uint8 or uint16, or linear floats.
-        depth: (H, W), or another size of the same shape. Infinity is the sky.
+        depth: (H, W), or another size of the same shape. Infinity is the sky, and a masked value is NaN.
         scene: The camera, sky and fog: a scene file's path, or a dict with its keys.
         set: Overrides, as ``{"fog.distance.end": 300}`` or ``["fog.distance.end=300"]``.
         depth_kind: What the numbers measure. "planar" is metres along the camera's axis.
@@ -134,18 +138,24 @@ def fog(  # type: ignore[misc]
         frame: Of the scene's animation, from 0.
         out: Receives the result. It may be `color` itself.
         threads: By default, the CPUs that this process may use.
-        transmittance: Also returns the share of each pixel that survives: (H, W), or (H, W, 3) for "rgb".
+        transmittance: Also returns the share of each pixel that survives, as (H, W).
+        transmittance_rgb: Returns that share for each channel instead, as (H, W, 3).
         airlight: Also returns, last, the fog's mean colour as three linear floats.
     """
     global _last_document
     given = np.asarray(color)
     pixels = _prepare_color(given)
     plane = _prepare_depth(np.asarray(depth), depth_packing, depth_scale is not None or depth_range is not None)
+    if np.ma.is_masked(depth):  # type: ignore[no-untyped-call]
+        masked = np.atleast_3d(np.ma.getmaskarray(depth)).any(axis=2)  # type: ignore[no-untyped-call]
+        plane = np.where(masked.reshape(plane.shape), np.float32("nan"), plane)
+    if depth_range is not None and not any(depth_range):  # which the library takes for no range
+        raise _core.InputError("depth_range is (0, 0), but its far end must be past its near one")
     if out is not None and (out.shape != given.shape or out.dtype != given.dtype):
         raise _core.InputError(f"out must be {given.dtype} of shape {given.shape}, as color is")
     result = out if out is not None and _writes_directly(out, pixels, plane) else np.empty(pixels.shape, pixels.dtype)
-    channels = choose("transmittance", transmittance, (False, True, "rgb"))
-    shares = np.empty(pixels.shape[:2] + ((3,) if channels == 2 else ()), np.float32) if channels else None
+    shares_shape = pixels.shape[:2] + ((3,) if transmittance_rgb else ())
+    shares = np.empty(shares_shape, np.float32) if transmittance or transmittance_rgb else None
     overrides = spell(set) + tuple(draw(vary, seed=seed, name=name, copy=copy))
 
     with borrow_context(threads) as context:
@@ -186,7 +196,11 @@ def draw(vary: Iterable[str], *, seed: int = 0, name: str = "", copy: int = 0) -
 
 
 def read_pair(
-    color: FilePath, depth: FilePath, *, depth_packing: Packing | None = None, exif: Literal["apply", "ignore"] = "apply"
+    color: FilePath,
+    depth: FilePath,
+    *,
+    depth_packing: Packing | None = None,
+    exif: Literal["apply", "ignore"] = "apply",
 ) -> tuple[Array, Array]:
     """Read a picture and its depth for `fog`, upright, as ``brume fog`` does.
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,12 @@ def _attribute(name: str, values: ArrayLike, width: int, count: int) -> Array:
     if len(table) != count:
         raise _core.InputError(f"{name} has {len(table)} rows, but there are {count} positions")
     return table if table.strides[0] > 0 else table.copy()
+
+
+def _check_precision(positions: Array) -> None:
+    if len(positions) and 0 < 1000 * np.ptp(positions.astype(np.float64), axis=0).max() < np.abs(positions).max():
+        advice = "subtract their centre, and give it as the object's position"
+        warnings.warn(f"positions so far from 0 lose digits as float32: {advice}", _core.SceneWarning, stacklevel=3)
 
 
 def _indices(faces: ArrayLike, count: int) -> Array:
@@ -64,17 +71,20 @@ class Mesh:
         colors: ArrayLike | None = None,
         uvs: ArrayLike | None = None,
     ) -> None:
-        count = len(_table("positions", positions, (3,)))
+        points = _table("positions", positions, (3,))
+        count = len(points)
         if faces is None and count % 3:
             raise _core.InputError(f"with no faces, {count} positions are not a whole number of triangles")
         self._arguments = (positions, faces, normals, colors, uvs)
         self._mesh = _core.mesh(
-            _attribute("positions", positions, 3, count),
+            _attribute("positions", points, 3, count),
             None if faces is None else _indices(faces, count),
             None if normals is None else _attribute("normals", normals, 3, count),
             None if colors is None else _attribute("colors", _rgba(colors), 4, count),
             None if uvs is None else _attribute("uvs", uvs, 2, count),
         )
+        if points.dtype != np.float32:
+            _check_precision(points)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self._arguments

@@ -94,10 +94,12 @@ class Scene:
             set: Further overrides. Only what they change is loaded.
             dtype: Of the colour: uint8, or float32 for the linear light before exposure and tone map.
         """
-        wanted = [outputs] if isinstance(outputs, str) else list(outputs)
+        wanted: list[str] = [outputs] if isinstance(outputs, str) else list(outputs)
         if not wanted:
             raise _core.InputError("outputs is empty")
         choose("dtype", np.dtype(dtype).name, ("uint8", "float32"))
+        if camera is not None and not isinstance(camera, Mapping):
+            raise TypeError("camera must be a dict of keys, such as {'matrix': pose}")
         keys = {f"camera.{key}": value for key, value in (camera or {}).items()}
         overrides = spell(set) + spell(keys if size is None else {**keys, "image.size": size})
         with borrow_context(self._threads) as context:
