@@ -13,11 +13,16 @@ io_dependencies += stb
 
 features = {}
 feature_macros = []
-foreach feature, name : {'assimp': 'assimp', 'draco': 'draco', 'exr': 'OpenEXR', 'webp': 'libwebp'}
-  library = dependency(name, include_type: 'system', required: get_option(feature))
-  features += {feature: library.found()}
-  if library.found()
-    io_dependencies += library
+foreach feature, names : {'3mf': ['minizip', 'expat'], 'assimp': ['assimp'], 'draco': ['draco'], 'exr': ['OpenEXR'],
+                          'webp': ['libwebp']}
+  found = []
+  foreach name : names
+    library = dependency(name, include_type: 'system', required: get_option(feature))
+    found += library.found() ? library : []
+  endforeach
+  features += {feature: found.length() == names.length()}
+  if features[feature]
+    io_dependencies += found
     feature_macros += '-DHAVE_' + feature.to_upper()
   endif
 endforeach

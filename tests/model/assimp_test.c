@@ -72,10 +72,6 @@ Test(assimp, an_fbx_texture_is_tiled_and_shifted) {
     EXPECT_COLOR(probe_model(opened, 0.625, 1.125), 0, 1, 0);
 }
 
-Test(assimp, a_3mf_is_read) {
-    cr_expect_eq(OPEN_FILE("corner.3mf")->summary.triangles, 4);
-}
-
 Test(assimp, collada_is_turned_and_scaled_and_keeps_its_hidden_nodes_hidden) {
     const opened_model *opened = open_written(
         "a.dae",
@@ -104,7 +100,6 @@ Test(assimp, a_refusal_names_the_cause) {
                  BRUME_ERROR_UNSUPPORTED);
     expect_bad_model(scratch_write("a.fbx", scratch_read(MODEL_FILE("tall_zup.fbx"), NULL), 9000),
                      "truncated");
-    expect_bad_model(scratch_text("part.3mf", "objects: [{box: {size: 1}}]\n"), "not 3MF");
 }
 
 #else

@@ -12,5 +12,9 @@ test_sources += files(
   'ply_test.c',
   'refusal_test.c',
   'stl_test.c',
+  'threemf_test.c',
 )
 fuzz_targets += ['obj', 'mtl', 'ply', 'stl']
+if features['3mf']
+  fuzz_targets += 'threemf'
+endif

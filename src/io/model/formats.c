@@ -18,33 +18,27 @@ static const brume_model_format formats[FORMAT_COUNT] = {
     [FORMAT_OBJ] = {"OBJ", ".obj", true},
     [FORMAT_PLY] = {"PLY", ".ply", true},
     [FORMAT_STL] = {"STL", ".stl .stla .stlb", true},
+    [FORMAT_3MF] = {"3MF", ".3mf", THREEMF_AVAILABLE},
     [FORMAT_FBX] = {"FBX", ".fbx", ASSIMP_AVAILABLE},
-    [FORMAT_3MF] = {"3MF", ".3mf", ASSIMP_AVAILABLE},
     [FORMAT_COLLADA] = {"COLLADA", ".dae", ASSIMP_AVAILABLE},
 };
 
 static const char unread_extensions[] =
-    ".3d .3dm .3ds .3dxml .abc .ac .ac3d .acc .amf .ase .asm .assbin .assxml .b3d .b3dm .bgeo .blend .blend1 "
-    ".brep .bsp .bvh .c4d .catpart .catproduct .cob .csm .dgn .drc .dwf .dwg .dxf .e57 .enff .f3d .fcstd "
-    ".gcode "
-    ".geo .gts .hmp .i3dm .iam .ifc .ifczip .iges .igs .ipt .iqm .irr .irrmesh .jt .kmz .ksplat .las .laz "
-    ".ldr "
-    ".lwo .lws .lxo .m3d .ma .max .mb .md2 .md3 .md5anim .md5camera .md5mesh .mdc .mdl .mesh .mot .mpd .ms3d "
-    ".msh .mtl .ndo .nff .nif .off .ogex .osg .osgb .osgt .pcd .pk3 .pmd .pmx .pnts .prc .prj .prt .pts .ptx "
-    ".q3o .q3s .raw .rfa .rvt .sab .sat .scad .sib .skp .sldasm .sldprt .smd .splat .spz .step .stp .stpz "
-    ".ter .u3d .uc .usd .usda .usdc .usdz .vdb .vox .vrml .vta .vti .vtk .vtm .vtp .vtu .wrl .wrz .x .x_b "
-    ".x_t "
-    ".x3d .x3db .x3dv .x3dz .xgl .xyz .zae .zgl .zpr .ztl";
+    ".3d .3dm .3ds .3dxml .abc .ac .ac3d .acc .amf .ase .asm .assbin .assxml .b3d .b3dm .bgeo .blend "
+    ".blend1 .brep .bsp .bvh .c4d .catpart .catproduct .cob .csm .dgn .drc .dwf .dwg .dxf .e57 .enff .f3d "
+    ".fcstd .gcode .geo .gts .hmp .i3dm .iam .ifc .ifczip .iges .igs .ipt .iqm .irr .irrmesh .jt .kmz "
+    ".ksplat .las .laz .ldr .lwo .lws .lxo .m3d .ma .max .mb .md2 .md3 .md5anim .md5camera .md5mesh .mdc "
+    ".mdl .mesh .mot .mpd .ms3d .msh .mtl .ndo .nff .nif .off .ogex .osg .osgb .osgt .pcd .pk3 .pmd .pmx "
+    ".pnts .prc .prj .prt .pts .ptx .q3o .q3s .raw .rfa .rvt .sab .sat .scad .sib .skp .sldasm .sldprt .smd "
+    ".splat .spz .step .stp .stpz .ter .u3d .uc .usd .usda .usdc .usdz .vdb .vox .vrml .vta .vti .vtk .vtm "
+    ".vtp .vtu .wrl .wrz .x .x_b .x_t .x3d .x3db .x3dv .x3dz .xgl .xyz .zae .zgl .zpr .ztl";
 
 const brume_model_format *brume_model_file_format(size_t index) {
     return index < FORMAT_COUNT ? &formats[index] : NULL;
 }
 
 const char *model_formats(void) {
-    static const char *const lists[2][2] = {
-        {"glTF, GLB, OBJ, PLY, STL", "glTF, GLB, OBJ, PLY, STL, FBX, 3MF, COLLADA"},
-        {"glTF, GLB, Draco glTF, OBJ, PLY, STL", "glTF, GLB, Draco glTF, OBJ, PLY, STL, FBX, 3MF, COLLADA"}};
-    return lists[DRACO_AVAILABLE][ASSIMP_AVAILABLE];
+    return "glTF, GLB, " DRACO_LISTED "OBJ, PLY, STL" THREEMF_LISTED ASSIMP_LISTED;
 }
 
 static model_format by_extension(const char *path) {
@@ -97,7 +91,7 @@ static model_format by_content(file_bytes file) {
     if (bytes_start_with(file.data, file.size, "Kaydara FBX Binary"))
         return FORMAT_FBX;
     if (bytes_start_with(file.data, file.size, "PK\3\4"))
-        return holds(whole, "_rels/.rels") && holds(whole, ".model") ? FORMAT_3MF : FORMAT_COUNT;
+        return holds(whole, ".rels") && holds(whole, ".model") ? FORMAT_3MF : FORMAT_COUNT;
     return stl_binary_size(file) == file.size ? FORMAT_STL : by_text(whole);
 }
 

@@ -12,8 +12,8 @@ typedef enum model_format {
     FORMAT_OBJ,
     FORMAT_PLY,
     FORMAT_STL,
-    FORMAT_FBX,
     FORMAT_3MF,
+    FORMAT_FBX,
     FORMAT_COLLADA,
     FORMAT_COUNT
 } model_format;

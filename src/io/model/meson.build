@@ -54,6 +54,17 @@ if features['draco']
   )
 endif
 
+if features['3mf']
+  io_sources += files(
+    '3mf/3mf.c',
+    '3mf/attributes.c',
+    '3mf/package.c',
+    '3mf/resources.c',
+  )
+else
+  io_sources += files('3mf/absent.c')
+endif
+
 if features['assimp']
   io_sources += files(
     'assimp/fbx.c',

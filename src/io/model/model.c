@@ -1,5 +1,6 @@
 /* The calls of <brume/model.h> that load and describe a model. */
 #include "core/arguments.h"
+#include "io/model/3mf/3mf.h"
 #include "io/model/assimp/assimp.h"
 #include "io/model/choice.h"
 #include "io/model/formats.h"
@@ -37,6 +38,7 @@ static void read_model(draft *work, file_bytes file) {
     case FORMAT_OBJ: obj_read(work, file); break;
     case FORMAT_PLY: ply_read(work, file); break;
     case FORMAT_STL: stl_read(work, file); break;
+    case FORMAT_3MF: threemf_read(work, file); break;
     default: assimp_read(work, file);
     }
 }

@@ -18,8 +18,7 @@ enum {
 static void entry_key(char key[DRAFT_KEY_SIZE], const char *folder, const char *name, size_t length) {
     const int start = snprintf(key, DRAFT_KEY_SIZE, "entry %s/", folder);
     snprintf(key + start, DRAFT_KEY_SIZE - (size_t)start, "%.*s", (int)length, name);
-    for (char *letter = key + start; *letter; letter++)
-        *letter = *letter >= 'A' && *letter <= 'Z' ? (char)(*letter - 'A' + 'a') : *letter;
+    text_lower(key + start);
 }
 
 /* Each folder is listed once. Of names that differ only in case, the first in order wins. */

@@ -10,7 +10,7 @@ enum {
 };
 
 bool text_is_any(text word, const char *choices) {
-    char choice[32];
+    char choice[40];
     for (size_t length; *choices; choices += length + (choices[length] == ' ')) {
         length = strcspn(choices, " ");
         if (length != text_length(word) || length >= sizeof choice)
@@ -21,6 +21,11 @@ bool text_is_any(text word, const char *choices) {
             return true;
     }
     return false;
+}
+
+void text_lower(char *string) {
+    for (; *string; string++)
+        *string = *string >= 'A' && *string <= 'Z' ? (char)(*string - 'A' + 'a') : *string;
 }
 
 text text_of_file(file_bytes file) {

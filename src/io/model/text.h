@@ -50,6 +50,9 @@ static inline bool text_is(text word, const char *lower) {
 /* Whether it is one of `choices`, such as "red r diffuse_red". */
 bool text_is_any(text word, const char *choices);
 
+/* Puts ASCII letters in lower case. */
+void text_lower(char *string);
+
 /* Without a byte order mark. */
 text text_of_file(file_bytes file);
 

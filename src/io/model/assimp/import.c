@@ -73,7 +73,6 @@ static void close_file(struct aiFileIO *system, struct aiFile *handle) {
 /* Each format ends in a mark of its own. */
 static bool is_truncated(model_format format, file_bytes file) {
     const char *mark = format == FORMAT_COLLADA ? "</COLLADA>"
-                       : format == FORMAT_3MF   ? "PK\5\6"
                        : bytes_start_with(file.data, file.size, "Kaydara")
                            ? "\xf8\x5a\x8c\x6a\xde\xf5\xd9\x7e"
                            : "Connections";

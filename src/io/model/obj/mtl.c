@@ -16,10 +16,11 @@ enum {
 /* The loose key serves where the two files disagree on case, or on spaces and underscores. */
 static void entry_key(char key[DRAFT_KEY_SIZE], text name, bool loose) {
     snprintf(key, DRAFT_KEY_SIZE, "newmtl %d %.*s", loose, (int)MIN(text_length(name), NAME_SIZE), name.at);
-    for (char *letter = key; loose && *letter; letter++)
-        *letter = *letter >= 'A' && *letter <= 'Z' ? (char)(*letter - 'A' + 'a')
-                  : *letter == ' '                 ? '_'
-                                                   : *letter;
+    if (!loose)
+        return;
+    text_lower(key);
+    for (char *space = key; (space = strchr(space, ' '));)
+        *space = '_';
 }
 
 /* Of two that share a name, the first counts, as the format says. */
