@@ -22,27 +22,50 @@ INLINE texel texel_fma(texel t, vf weight, texel sum) {
     return (texel){vf3_fma(t.color, weight, sum.color), vf_fma(t.leverage, weight, sum.leverage)};
 }
 
+/* A texel's numbers run from 2^-63 to 2^64, and the least stands for 0 too. */
+enum {
+    EXPONENT_BIAS = 64 << 23,
+    DROPPED_BITS = 14
+};
+
+INLINE vu pack(vf v) {
+    return ((vu)vf_clamp(v, 0x1p-63F, 0x1p64F) - (EXPONENT_BIAS - (1 << (DROPPED_BITS - 1)))) >> DROPPED_BITS;
+}
+INLINE vf unpack(vu bits) {
+    return (vf)((bits << DROPPED_BITS) + EXPONENT_BIAS);
+}
+
+/* Each four lanes go to four texels, and the next four `stride` texels further. */
+INLINE void store_texels(mirror_texel *to, ptrdiff_t stride, texel t) {
+    const vf front = (vf)(pack(t.color.x) | pack(t.color.y) << 16),
+             back = (vf)(pack(t.color.z) | pack(t.leverage) << 16);
+    vi_store_rows((char *)to, stride * (ptrdiff_t)sizeof *to, (vi)vf_interleave_low(front, back));
+    vi_store_rows((char *)(to + 2), stride * (ptrdiff_t)sizeof *to, (vi)vf_interleave_high(front, back));
+}
+
+INLINE texel unpack_texel(vu front, vu back) {
+    return (texel){{unpack(front & 0xffff), unpack(front >> 16), unpack(back & 0xffff)}, unpack(back >> 16)};
+}
+
 /* Adds the bilinear value at (x, y) of each lane's level, in the pixels of level 0. */
 INLINE texel add_filtered(const mirror_picture *picture, vi level, vf x, vf y, vf weight, texel sum) {
-    const vi width = vi_lookup16(picture->width, level), last_row = vi_lookup16(picture->height, level) - 1;
+    const vi last_column = vi_lookup16(picture->width, level) - 1,
+             last_row = vi_lookup16(picture->height, level) - 1;
     const vf scale = (vf)((127 - level) << 23);
-    x = vf_min(vf_max(vf_fma(x, scale, vf_set(-0.5F)), vf_set(0)), vf_from_int(width - 1));
+    x = vf_min(vf_max(vf_fma(x, scale, vf_set(-0.5F)), vf_set(0)), vf_from_int(last_column));
     y = vf_min(vf_max(vf_fma(y, scale, vf_set(-0.5F)), vf_set(0)), vf_from_int(last_row));
-    const vi left = vi_truncate(x), top = vi_truncate(y);
+    const vi left = vi_max(vi_min(vi_truncate(x), last_column - 1), vi_set(0)), top = vi_truncate(y);
     const vf right = x - vf_from_int(left), below = y - vf_from_int(top);
+    const vi first = vi_lookup16(picture->first, level) + left, stride = vi_lookup16(picture->stride, level);
     UNROLL
     for (int32_t row = 0; row < 2; row++) {
-        const vi start = vi_lookup16(picture->first, level) + vi_min(top + row, last_row) * width;
+        lane_offsets offsets;
+        lane_offsets_set(&offsets, (vu)(first + vi_min(top + row, last_row) * stride));
+        vf pair[4];
+        vf_load_scaled_quads(picture->texels, offsets.at, sizeof *picture->texels, pair);
         const vf row_weight = (row ? below : 1 - below) * weight;
-        UNROLL
-        for (int32_t column = 0; column < 2; column++) {
-            lane_offsets offsets;
-            lane_offsets_set(&offsets, (vu)(start + vi_min(left + column, width - 1)));
-            vf v[4];
-            vf_load_scaled_quads(picture->texels, offsets.at, sizeof *picture->texels, v);
-            sum =
-                texel_fma((texel){{v[0], v[1], v[2]}, v[3]}, (column ? right : 1 - right) * row_weight, sum);
-        }
+        sum = texel_fma(unpack_texel((vu)pair[0], (vu)pair[1]), (1 - right) * row_weight, sum);
+        sum = texel_fma(unpack_texel((vu)pair[2], (vu)pair[3]), right * row_weight, sum);
     }
     return sum;
 }
@@ -64,20 +87,25 @@ INLINE vf streak_length(const mirror_picture *picture, vf3 ray) {
     return 1 / vf_max(cosine, vf_set(1 / LONGEST_STREAK));
 }
 
-static void find_leverage(const mirror_picture *picture, int32_t x, int32_t y, const float *depth,
-                          float *leverage) {
+INLINE vf leverage_at(const mirror_picture *picture, vf x, vf y, vf depth) {
     const vf3 normal = vf3_set(picture->normal);
-    const float view_height = (float)picture->height[0] / picture->focal[1];
-    for (int pixel = 0; pixel < TILE_PIXELS; pixel += LANES) {
-        const vf column = vf_from_int(vi_tile_x(pixel) + x) + 0.5F,
-                 row = vf_from_int(vi_tile_y(pixel) + y) + 0.5F;
-        const vf rate = vf_max(vf3_dot(ray_at(picture, column, row), normal), vf_set(1e-9F));
-        const vf seen = vf_load(depth + pixel);
-        if (picture->orthographic) {
-            const vf mirror = (picture->distance - vf3_dot(side_at(picture, column, row), normal)) / rate;
-            vf_store(leverage + pixel, vf_clamp(seen - mirror, 0, view_height));
-        } else {
-            vf_store(leverage + pixel, vf_saturate(1 - picture->distance / (rate * seen)));
+    const vf rate = vf_max(vf3_dot(ray_at(picture, x, y), normal), vf_set(1e-9F));
+    if (!picture->orthographic)
+        return vf_saturate(1 - picture->distance / (rate * depth));
+    const vf mirror = (picture->distance - vf3_dot(side_at(picture, x, y), normal)) / rate;
+    return vf_clamp(depth - mirror, 0, picture->view_height);
+}
+
+static void put(const mirror_picture *picture, int32_t x, int32_t y, const float color[3][TILE_PLANE],
+                const float *depth) {
+    const ptrdiff_t stride = picture->stride[0];
+    for (int32_t top = 0; top < TILE_SIZE; top += LANES / BLOCK_SIZE) {
+        for (int32_t left = 0; left < TILE_SIZE; left += BLOCK_SIZE) {
+            const int pixel = tile_index(left, top);
+            const vf leverage = leverage_at(picture, vf_from_int(vi_tile_x(pixel) + x) + 0.5F,
+                                            vf_from_int(vi_tile_y(pixel) + y) + 0.5F, vf_load(depth + pixel));
+            store_texels(picture->texels + (y + top) * stride + x + left, stride,
+                         (texel){vf3_load((const float *)color + pixel, TILE_PLANE), leverage});
         }
     }
 }
@@ -102,25 +130,18 @@ INLINE texel blur_texels(const mirror_picture *picture, int level, vf x, vf y) {
 }
 
 static void blur(const mirror_picture *picture, int level, int32_t y) {
-    const int32_t width = picture->width[level];
     const float size = (float)(1 << level);
-    float(*row)[4] = picture->texels + picture->first[level] + (ptrdiff_t)y * width;
-    for (int32_t x = 0; x < width; x += LANES) {
-        const texel t = blur_texels(picture, level, (vf_from_int(vi_lane_index() + x) + 0.5F) * size,
-                                    vf_set(((float)y + 0.5F) * size));
-        vf planes[4] = {t.color.x, t.color.y, t.color.z, t.leverage};
-        vf_transpose_quads(planes);
-        float texels[LANES][4];
-        UNROLL
-        for (int k = 0; k < 4; k++)
-            vi_store_rows((char *)texels[k], 4 * sizeof *texels, (vi)planes[k]);
-        memcpy(row + x, texels, (size_t)(width - x < LANES ? width - x : LANES) * sizeof *texels);
-    }
+    mirror_texel *row = picture->texels + picture->first[level] + (ptrdiff_t)y * picture->stride[level];
+    for (int32_t x = 0; x < picture->width[level]; x += LANES)
+        store_texels(row + x, 4,
+                     blur_texels(picture, level, (vf_from_int(vi_lane_index() + x) + 0.5F) * size,
+                                 vf_set(((float)y + 0.5F) * size)));
 }
 
-/* The level whose streaks have a deviation of `pixels`. */
+/* The level whose streaks have a deviation of `pixels`. The first has that of a pixel's own width already. */
 INLINE vf level_for(vf pixels, vf log_streak) {
-    const vf doublings = vf_log2(vf_fma(pixels, vf_set(1 / NARROW_BLUR), vf_set(1)));
+    const vf variance = vf_max(vf_fma(pixels, pixels, vf_set(-1 / 12.0F)), vf_set(0));
+    const vf doublings = vf_log2(vf_fma(variance, vf_set(1 / (NARROW_BLUR * NARROW_BLUR)), vf_set(1))) * 0.5F;
     return vf_clamp(vf_max(doublings * 0.5F, doublings - log_streak), 0, MIRROR_LEVELS - 1.001F);
 }
 
@@ -140,11 +161,11 @@ static void sample(const mirror_picture *picture, const mirror_rays *rays, float
         const vf lobe = roughness * roughness * (LOBE_WIDTH * picture->focal[1]);
         const vf log_streak = vf_log2(streak_length(picture, ray));
 
-        /* Leverage is that of the neighbourhood which the lobe may reach. */
-        const float usual =
-            picture->orthographic ? 0.1F * (float)picture->height[0] / picture->focal[1] : 0.3F;
+        /* The edge of a near thing blurs by its own leverage, on both sides of it. */
+        const float usual = picture->orthographic ? 0.1F * picture->view_height : 0.3F;
         const vf around = level_for(lobe * usual, log_streak);
-        const vf leverage = filter_levels(picture, around, x, y).leverage;
+        const vf leverage = vf_min(filter_levels(picture, around, x, y).leverage,
+                                   add_filtered(picture, vi_set(0), x, y, vf_set(1), (texel){0}).leverage);
 
         const vf per_depth = 1 / vf_max(vf3_dot(turned, vf3_set(picture->axes[2])), vf_set(0.05F));
         const vf turn_x = vf_fma(vf3_dot(turned, vf3_set(picture->axes[0])), per_depth, -ray.x);
@@ -156,4 +177,4 @@ static void sample(const mirror_picture *picture, const mirror_rays *rays, float
     }
 }
 
-const mirror_kernels FOR_ISA(mirror_kernels) = {find_leverage, blur, sample};
+const mirror_kernels FOR_ISA(mirror_kernels) = {put, blur, sample};

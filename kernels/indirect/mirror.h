@@ -9,20 +9,25 @@ enum {
     MIRROR_LEVELS = 9
 };
 
-/* A texel is red, green, blue and leverage: how far what it shows moves when the reflected ray turns by a
- * radian, in focal lengths. That is 0 for what touches the mirror, so contacts stay sharp and still.
- *
- * Each level is half the size of the last, and is blurred as a rough mirror blurs: in streaks along the plane
+/* Leverage is how far what a texel shows moves when the reflected ray turns by a radian, in focal lengths.
+ * That is 0 for what touches the mirror, so contacts stay sharp and still. Each number is a float with no
+ * sign, 7 bits of exponent and 9 of mantissa, so that the two texels of a bilinear row are one load. */
+typedef struct mirror_texel {
+    uint16_t red, green, blue, leverage;
+} mirror_texel;
+
+/* Each level is half the size of the last, and is blurred as a rough mirror blurs: in streaks along the plane
  * of incidence, which are longer the more the ray grazes. */
 typedef struct mirror_picture {
-    float (*texels)[4];
-    int32_t first[16], width[16], height[16]; /* of each level */
+    mirror_texel *texels;                                 /* the first level has whole tiles */
+    int32_t first[16], stride[16], width[16], height[16]; /* of each level */
 
     /* The rest is of the mirrored camera. The frame's pixel (x, y) is at (origin[0] - x, y - origin[1]). */
     float origin[2];
     float axes[3][3]; /* right, down and forward */
     float center[2], focal[2];
     float normal[3], distance; /* the mirror's plane, in those axes: normal . p = distance */
+    float view_height;         /* of the frame, in focal lengths */
     bool orthographic;
 } mirror_picture;
 
@@ -36,9 +41,10 @@ typedef struct mirror_rays {
 } mirror_rays;
 
 typedef struct mirror_kernels {
-    /* From the planar depths of the picture's tile whose top left pixel is (x, y). */
-    void (*find_leverage)(const mirror_picture *picture, int32_t x, int32_t y, const float *depth,
-                          float *leverage);
+    /* Fills the tile of the first level whose top left pixel is (x, y), from its light and its planar depths.
+     */
+    void (*put)(const mirror_picture *picture, int32_t x, int32_t y, const float color[3][TILE_PLANE],
+                const float *depth);
 
     /* Fills a row of a level from the level before. */
     void (*blur)(const mirror_picture *picture, int level, int32_t y);

@@ -6,9 +6,12 @@
 #include "kernels/kernels.h"
 #include "kernels/simd/vector3.h"
 
-/* A picture does not show how thick things are. What a tap sees is taken to be this many times as thick as it
- * is far to the side, which fits balls and walls, and leaves no halo around what stands far in front. */
-#define THICKNESS 1.5F
+/* Neighbouring taps see one thing if their depths differ by less than this, for each metre to the side. */
+#define STEEPEST_RUN 2.0F
+
+/* A thing's rim is taken to lie halfway between two taps, or a little further if the second is not known. */
+#define TO_RIM 1.265F
+#define TO_UNKNOWN_RIM 1.8F
 
 /* Past this many passes, their lines weigh the same for every normal, to within a hundredth. */
 enum {
@@ -60,7 +63,7 @@ INLINE receiver receiver_at(const occlusion_map *map, int32_t x, int32_t y) {
     const vf down = vf_clamp(depth_slope(map, x, y, 0, 1) * per_metre * (1 / unit[1]), -1e6F, 1e6F);
     r.normal = vf3_normalize((vf3){across, down, -vf_fma(across, ray.x, vf_fma(down, ray.y, vf_set(1)))});
     r.normal_ray = vf3_dot(r.normal, ray);
-    r.reach = vf_select(vf_lt(r.depth, vf_set(OCCLUSION_NOTHING)), per_metre * (1.2F * map->radius / unit[1]),
+    r.reach = vf_select(vf_lt(r.depth, vf_set(OCCLUSION_NOTHING)), per_metre * (1.7F * map->radius / unit[1]),
                         vf_set(0));
     return r;
 }
@@ -101,31 +104,110 @@ INLINE vf sector_of(const half_slice *half, vf nearer, vf aside_squared) {
     return weight_up_to(half, vf_max(cosine, half->last_cosine)) * half->sectors_per_weight;
 }
 
-/* `step` is how far toward the eye, and how far aside, a texel along the slice is for each unit of spread. */
-INLINE vf search(const occlusion_map *map, const receiver *r, const half_slice *half, const vf step[2],
-                 const struct occlusion_tap *taps, int count, int32_t x, int32_t y) {
+/* A place in a slice, from the receiver. */
+typedef struct spot {
+    vf front, aside; /* toward the eye, and along the slice */
+} spot;
+
+/* What a tap sees. Taps in a row that see one thing are a run. */
+typedef struct sighting {
+    spot at;
+    vf near_rim;     /* how far aside its run begins; negative if it is not above the receiver's surface */
+    vf front_before; /* of the tap before it in the run, or its own */
+    vm known;        /* it is in reach, and in the picture */
+} sighting;
+
+typedef struct search {
+    sighting seen[OCCLUSION_TAPS + 1];
+    int count;
+    spot last, slope; /* the last known tap, and the step to it if its run is straight there, or else zero */
+} search;
+
+INLINE spot spot_select(vm which, spot a, spot b) {
+    return (spot){vf_select(which, a.front, b.front), vf_select(which, a.aside, b.aside)};
+}
+
+INLINE vf spot_dot(spot a, spot b) {
+    return vf_fma(a.front, b.front, a.aside * b.aside);
+}
+
+/* `step` is how far a texel along the slice moves for each unit of spread. */
+INLINE void look_along(const occlusion_map *map, const receiver *r, spot step,
+                       const struct occlusion_tap *taps, int count, int32_t x, int32_t y, search *found) {
     const vf normal_across = r->normal.x * map->inverse_focal[0],
              normal_down = r->normal.y * map->inverse_focal[1];
-    vu hidden = {0};
-    for (const struct occlusion_tap *tap = taps; tap < taps + count; tap++) {
+    vf near_rim = vf_set(-1);
+    spot last = {0}, slope = {0}, slope_before = {0};
+    int i = 0, used = 0;
+    for (; i < count; i++) {
+        const struct occlusion_tap *tap = &taps[i];
         const vm in_reach = vf_lt(vf_set(tap->distance), r->reach);
         if (!vm_any(in_reach) || (uint32_t)(y + tap->y) >= (uint32_t)map->height)
             break;
         const vf depth = texel_at(map->depth, map, x + tap->x, y + tap->y), deeper = depth - r->depth;
-        const vf spread = spread_at(map, depth), aside = spread * tap->distance * step[1];
+        const vf spread = spread_at(map, depth), away = spread * tap->distance;
+        const spot at = {vf_fma(away, step.front, -deeper * r->ray_length), away * step.aside};
         /* A tap is a little off the slice, so it takes this to keep a plane from hiding itself. */
         const vf above = vf_fma(vf_fma(normal_across, vf_set((float)tap->x), normal_down * (float)tap->y),
                                 spread, r->normal_ray * deeper);
+        const vm known = vm_and(in_reach, vf_lt(depth, vf_set(OCCLUSION_OUTSIDE)));
         const vm counts =
-            vm_and(vm_and(in_reach, vf_lt(aside * 0.05F, above)), vf_lt(depth, vf_set(OCCLUSION_NOTHING)));
+            vm_and(vm_and(known, vf_lt(at.aside * 0.05F, above)), vf_lt(depth, vf_set(OCCLUSION_NOTHING)));
+        const spot moved = {at.front - last.front, at.aside - last.aside};
+        const vm joined = vm_and(vm_and(counts, vf_lt(vf_set(0), near_rim)),
+                                 vf_lt(vf_abs(moved.front), at.aside * STEEPEST_RUN));
+        near_rim = vf_select(joined, near_rim, vf_select(counts, at.aside * (1 / TO_RIM), vf_set(-1)));
+        found->seen[i] = (sighting){at, near_rim, vf_select(joined, last.front, at.front), known};
+        slope_before = spot_select(known, slope, slope_before);
+        slope = spot_select(known, spot_select(joined, moved, (spot){0}), slope);
+        last = spot_select(known, at, last);
+        used = vm_any(counts) ? i + 1 : used;
+    }
+    found->seen[i].known = vf_lt(vf_set(0), vf_set(0));
+    found->count = used;
+    found->last = last;
+    const vf along = spot_dot(slope, slope_before);
+    const vf bend = vf_fma(slope.front, slope_before.aside, -slope.aside * slope_before.front);
+    found->slope = spot_select(vf_lt(vf_abs(bend), along * 0.1F), slope, (spot){0});
+}
+
+/* A floor or a wall that leaves the picture is taken to go on as far as the radius. */
+INLINE vu sectors_beyond(const occlusion_map *map, const half_slice *half, spot last, spot slope) {
+    const vf length_squared = spot_dot(slope, slope), room = map->radius * map->radius - spot_dot(last, last);
+    const vm goes_on = vm_and(vf_lt(vf_set(0), length_squared), vf_lt(vf_set(0), room));
+    if (!vm_any(goes_on))
+        return (vu){0};
+    const vf unit = vf_inverse_sqrt(vf_select(goes_on, length_squared, vf_set(1))),
+             ahead = spot_dot(last, slope) * unit;
+    const vf steps = (vf_sqrt(vf_max(vf_fma(ahead, ahead, room), vf_set(0))) - ahead) * unit;
+    const vf aside = vf_max(vf_fma(slope.aside, steps, last.aside), vf_set(0));
+    const vu sectors = sectors_between(sector_of(half, vf_fma(slope.front, steps, last.front), aside * aside),
+                                       sector_of(half, last.front, last.aside * last.aside));
+    return (vu)vi_select(goes_on, (vi)sectors, vi_set(0));
+}
+
+/* A picture does not show how thick things are. Each is taken to be round: as deep as it is wide along the
+ * slice. So light passes behind a pole, and what stands far in front leaves no halo. */
+INLINE vf hidden_by(const occlusion_map *map, const half_slice *half, const search *found) {
+    vu hidden = sectors_beyond(map, half, found->last, found->slope);
+    vf near_rim = vf_set(-1), far_rim = vf_set(0);
+    for (int i = found->count - 1; i >= 0; i--) {
+        const sighting *s = &found->seen[i];
+        const vf aside = s->at.aside,
+                 rim = aside * vf_select(s[1].known, vf_set(TO_RIM), vf_set(TO_UNKNOWN_RIM));
+        far_rim = vf_select(vi_eq((vi)s->near_rim, (vi)near_rim), far_rim, rim);
+        near_rim = s->near_rim;
+        const vm counts = vf_lt(vf_set(0), near_rim);
         if (!vm_any(counts))
             continue;
-        const vf front = vf_fma(spread * tap->distance, step[0], -deeper * r->ray_length);
-        const vf back = vf_fma(aside, vf_set(-THICKNESS), vf_min(front, front * (1 + THICKNESS)));
+        const vf chord = vf_max((aside - near_rim) * (far_rim - aside), vf_set(0));
+        /* A little more than a circle's, since no tap meets the tangent. */
+        const vf thickness = vf_fma(chord * rough_inverse_sqrt(chord), vf_set(2.1F), aside * 0.2F);
+        const vf back = vf_min(s->at.front - thickness, s->front_before);
         const vf aside_squared = aside * aside;
         const vf room = vf_max(map->radius * map->radius - aside_squared, vf_set(0));
         const vf limit = room * rough_inverse_sqrt(room);
-        const vu sectors = sectors_between(sector_of(half, vf_min(front, limit), aside_squared),
+        const vu sectors = sectors_between(sector_of(half, vf_min(s->at.front, limit), aside_squared),
                                            sector_of(half, vf_max(back, -limit), aside_squared));
         hidden |= (vu)vi_select(counts, (vi)sectors, vi_set(0));
     }
@@ -146,8 +228,10 @@ static vf hidden_in_slice(const occlusion_map *map, int32_t x, int32_t y) {
     vf hidden = vf_set(0);
     for (int sense = 0; sense < 2; sense++) {
         const half_slice half = half_slice_of(toward, sense ? -along : along);
-        const vf steps[2] = {sense ? -nearer : nearer, squared * inverse_length};
-        hidden += search(map, &r, &half, steps, slice->taps[sense], slice->count, x, y);
+        search found;
+        look_along(map, &r, (spot){sense ? -nearer : nearer, squared * inverse_length}, slice->taps[sense],
+                   slice->count, x, y, &found);
+        hidden += hidden_by(map, &half, &found);
     }
     return hidden;
 }

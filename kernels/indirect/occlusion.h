@@ -12,8 +12,10 @@ enum {
     OCCLUSION_TAPS = 16,
 };
 
-/* The depth of a texel that shows no surface. Its square is still finite. */
+/* The depths of a texel that shows no surface, and of one outside the picture. Their squares are still
+ * finite. */
 #define OCCLUSION_NOTHING 1e18F
+#define OCCLUSION_OUTSIDE 2e18F
 
 /* The texels that one texel looks at, in both senses of one direction. */
 typedef struct occlusion_slice {
@@ -28,7 +30,7 @@ typedef struct occlusion_slice {
 /* A smaller picture of the frame. In `depth` and `rough`, a row is split into one run for each x % 4, so that
  * the texels that search alike are side by side, and a tap is a plain load. */
 typedef struct occlusion_map {
-    float *depth;     /* planar; OCCLUSION_NOTHING in the gaps between runs, and in a row above and below */
+    float *depth;     /* planar; OCCLUSION_OUTSIDE in the gaps between runs, and in a row above and below */
     float *rough;     /* the hidden share, blurred across but not yet down */
     uint32_t *result; /* in row order: the depth's bits, with the hidden share in place of the lowest byte */
     int32_t width, height;

@@ -19,8 +19,9 @@ typedef struct raster_view {
     float near_plane, far_plane;
     int32_t width, height, samples;
     bool orthographic;
-    bool for_shadows; /* depth alone, at one sample, and no face is culled */
-    bool clipped;     /* draws only where clip_plane . (p, 1) >= 0, in the world */
+    bool ordered_grid; /* of four samples, whose jitter can then fill the pixel exactly */
+    bool for_shadows;  /* depth alone, at one sample, and no face is culled */
+    bool clipped;      /* draws only where clip_plane . (p, 1) >= 0, in the world */
     double clip_plane[4];
     raster_detail detail;
     uint32_t seed; /* of the pattern in which distant leaves cover their share of the samples */

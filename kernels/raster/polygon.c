@@ -20,7 +20,8 @@ static bool pixel_range(int32_t a, int32_t b, int32_t c, int samples, int *first
 }
 
 /* The same equations in 64 bits, for one triangle that is clockwise on the screen. */
-static bool set_up_long(const raster_vertex v[3], int samples, triangle_setups *s) {
+static bool set_up_long(const raster_vertex v[3], const raster_view *view, triangle_setups *s) {
+    const int samples = view->samples;
     int left, right, top, bottom;
     if (!pixel_range(v[0].x, v[1].x, v[2].x, samples, &left, &right) ||
         !pixel_range(v[0].y, v[1].y, v[2].y, samples, &top, &bottom))
@@ -38,7 +39,7 @@ static bool set_up_long(const raster_vertex v[3], int samples, triangle_setups *
         s->long_b[e] = b;
         for (int sample = 0; sample < samples; sample++) {
             const int64_t exact =
-                (c + (a * sample_x(sample) + b * sample_y(sample)) * spread) >> SUBPIXEL_BITS;
+                (c + (a * sample_x(view, sample) + b * sample_y(view, sample)) * spread) >> SUBPIXEL_BITS;
             s->c[sample][e][0] = (int32_t)(exact < -far ? -far : exact > far ? far : exact);
         }
     }
@@ -51,8 +52,8 @@ static bool set_up_long(const raster_vertex v[3], int samples, triangle_setups *
     s->depth_per_x[0] = (float)(per_x * SUBPIXELS);
     s->depth_per_y[0] = (float)(per_y * SUBPIXELS);
     for (int sample = 0; sample < samples; sample++)
-        s->depth[sample][0] = (float)(base + per_x * (double)(sample_x(sample) * spread - v[0].x) +
-                                      per_y * (double)(sample_y(sample) * spread - v[0].y));
+        s->depth[sample][0] = (float)(base + per_x * (double)(sample_x(view, sample) * spread - v[0].x) +
+                                      per_y * (double)(sample_y(view, sample) * spread - v[0].y));
     return true;
 }
 
@@ -80,7 +81,7 @@ void FOR_ISA(draw_polygon)(visibility *tile, uint32_t number, const meshlet_vert
     for (int i = 2; i < count; i++) {
         const raster_vertex clockwise[3] = {v[0], v[area < 0 ? i : i - 1], v[area < 0 ? i - 1 : i]};
         if (long_double_area(clockwise[0], clockwise[1], clockwise[2]) > 0 &&
-            set_up_long(clockwise, tile->view->samples, &s)) {
+            set_up_long(clockwise, tile->view, &s)) {
             tile->next_id = s.first_id + 1;
             FOR_ISA(cover_triangles)(tile, &s);
         }

@@ -174,7 +174,8 @@ INLINE void sort_out_triangles(const visibility *tile, const draw *d, bool clips
 
 /* Edges are worked out about the triangle's own first pixel, where their products fit in 32 bits. Samples lie
  * on eighths of a pixel and steps are whole pixels, so the bits shifted out never change a sign. */
-INLINE void set_up_edges(const corners *x, const corners *y, int samples, triangle_setups *s, int at) {
+INLINE void set_up_edges(const raster_view *view, const corners *x, const corners *y, int samples,
+                         triangle_setups *s, int at) {
     const vi first_pixel = x->first | y->first << 16;
     UNROLL
     for (int e = 0; e < 3; e++) {
@@ -187,16 +188,17 @@ INLINE void set_up_edges(const corners *x, const corners *y, int samples, triang
         vi_store(s->ab[e] + at, ab);
         UNROLL
         for (int sample = 0; sample < samples; sample++) {
-            const vi offset = samples == 1
-                                  ? vi_set(0)
-                                  : vi_dot16(ab, pack16(vi_set(sample_x(sample)), vi_set(sample_y(sample))));
+            const vi offset =
+                samples == 1
+                    ? vi_set(0)
+                    : vi_dot16(ab, pack16(vi_set(sample_x(view, sample)), vi_set(sample_y(view, sample))));
             vi_store(s->c[sample][e] + at, ((eighths + offset) >> 3) - to_origin);
         }
     }
 }
 
-INLINE void set_up_depth(const corners *x, const corners *y, const vf z[3], int samples, triangle_setups *s,
-                         int at) {
+INLINE void set_up_depth(const raster_view *view, const corners *x, const corners *y, const vf z[3],
+                         int samples, triangle_setups *s, int at) {
     const vf scale = SUBPIXELS / vf_from_int(double_area(x, y)), rise1 = (z[1] - z[0]) * scale,
              rise2 = (z[2] - z[0]) * scale;
     const vf per_x =
@@ -212,8 +214,8 @@ INLINE void set_up_depth(const corners *x, const corners *y, const vf z[3], int 
     for (int sample = 0; sample < samples; sample++)
         vf_store(s->depth[sample] + at,
                  samples == 1 ? origin
-                              : vf_fma(per_x, vf_set((float)sample_x(sample) / 8),
-                                       vf_fma(per_y, vf_set((float)sample_y(sample) / 8), origin)));
+                              : vf_fma(per_x, vf_set((float)sample_x(view, sample) / 8),
+                                       vf_fma(per_y, vf_set((float)sample_y(view, sample) / 8), origin)));
 }
 
 INLINE void draw_short_triangles(visibility *tile, uint32_t number, const meshlet_vertices *v,
@@ -229,8 +231,8 @@ INLINE void draw_short_triangles(visibility *tile, uint32_t number, const meshle
         corners x, y;
         vf z[3];
         fetch_corners(v, vertex, samples, &x, &y, z);
-        set_up_edges(&x, &y, samples, &s, at);
-        set_up_depth(&x, &y, z, samples, &s, at);
+        set_up_edges(tile->view, &x, &y, samples, &s, at);
+        set_up_depth(tile->view, &x, &y, z, samples, &s, at);
         vi_store(s.bounds + at, x.first | y.first << 8 | x.last << 16 | y.last << 24);
         vi_store(tile->sources + s.first_id + at, (vi)((vu)listed >> 24 | number << SOURCE_DRAW_SHIFT));
     }

@@ -14,12 +14,14 @@ enum {
     GUARD_BAND = 16000,
 };
 
-/* The standard four-sample pattern, in eighths of a pixel from its centre. */
-static inline int sample_x(int sample) {
-    return (int[]){-1, 3, -3, 1}[sample];
+/* Where four samples lie, in eighths of a pixel from its centre. The standard pattern is a rotated grid. */
+static inline int sample_x(const raster_view *view, int sample) {
+    static const int8_t patterns[2][MOST_SAMPLES] = {{-1, 3, -3, 1}, {-2, 2, -2, 2}};
+    return patterns[view->ordered_grid][sample];
 }
-static inline int sample_y(int sample) {
-    return (int[]){-3, -1, 1, 3}[sample];
+static inline int sample_y(const raster_view *view, int sample) {
+    static const int8_t patterns[2][MOST_SAMPLES] = {{-3, -1, 1, 3}, {-2, -2, 2, 2}};
+    return patterns[view->ordered_grid][sample];
 }
 
 /* A surface is a triangle's id in its tile, with a bit above it for each sample that it covers. Id 0 is the

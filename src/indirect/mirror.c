@@ -71,6 +71,10 @@ static dvec3 reflect(dvec3 v, dvec3 normal) {
     return dvec3_sub(v, dvec3_scale(normal, 2 * dvec3_dot(v, normal)));
 }
 
+static int32_t whole_tiles(int32_t pixels) {
+    return (pixels + TILE_SIZE - 1) / TILE_SIZE * TILE_SIZE;
+}
+
 static mirror_picture describe(const camera_frame *camera, dvec3 normal, double distance, area a) {
     mirror_picture picture = {.origin = {(float)a.right, (float)a.top},
                               .center = {(float)camera->center_x, (float)camera->center_y},
@@ -84,20 +88,23 @@ static mirror_picture describe(const camera_frame *camera, dvec3 normal, double 
     for (int level = 0; level < MIRROR_LEVELS; level++) {
         picture.width[level] = ((camera->width - 1) >> level) + 1;
         picture.height[level] = ((camera->height - 1) >> level) + 1;
-        picture.first[level + 1] = picture.first[level] + picture.width[level] * picture.height[level];
+        picture.stride[level] = whole_tiles(picture.width[level]);
+        const int32_t rows = level == 0 ? whole_tiles(camera->height) : picture.height[level];
+        picture.first[level + 1] = picture.first[level] + picture.stride[level] * rows;
     }
     return picture;
 }
 
 /* The picture is flipped from left to right, so that its camera is an ordinary, right-handed one. */
-bool mirror_aim(mirror *m, const camera_frame *camera, dvec3 normal, double offset, box bounds) {
-    double height = dvec3_dot(normal, camera->position) + offset;
+bool mirror_aim(mirror *m, const camera_frame *camera, const mirror_plane *plane) {
+    dvec3 normal = plane->normal;
+    double offset = plane->offset, height = dvec3_dot(normal, camera->position) + offset;
     if (camera->orthographic ? dvec3_dot(normal, camera->forward) > 0 : height < 0) {
         normal = dvec3_scale(normal, -1);
         offset = -offset;
         height = -height;
     }
-    area a = area_of_box(camera, bounds);
+    area a = area_of_box(camera, plane->bounds);
     if (!camera->orthographic && a.left < a.right && a.top < a.bottom)
         a = below_horizon(camera, normal, a);
     if (!(a.left < a.right && a.top < a.bottom))
@@ -116,16 +123,14 @@ bool mirror_aim(mirror *m, const camera_frame *camera, dvec3 normal, double offs
     dvec3_store(m->plane, normal);
     m->plane[3] = offset;
     m->picture = describe(&m->camera, normal, height, a);
+    m->picture.view_height = (float)(camera->height / camera->focal_y);
     return true;
 }
 
 bool mirror_make_room(mirror *m) {
-    m->picture.texels = scratch_reserve(&m->room, (size_t)m->picture.first[MIRROR_LEVELS], sizeof(float[4]));
+    m->picture.texels =
+        scratch_reserve(&m->room, (size_t)m->picture.first[MIRROR_LEVELS], sizeof(mirror_texel));
     return m->picture.texels;
-}
-
-brume_image mirror_image(const mirror *m) {
-    return brume_image_packed(m->picture.texels, m->camera.width, m->camera.height, BRUME_FORMAT_RGBA_FLOAT);
 }
 
 typedef struct blur_job {

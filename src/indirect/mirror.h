@@ -4,8 +4,8 @@
 #include "core/context.h"
 #include "core/memory.h"
 #include "kernels/indirect/mirror.h"
-#include "scene/box.h"
 #include "scene/camera.h"
+#include "scene/mirrors.h"
 
 /* All zeros is ready for use. */
 typedef struct mirror {
@@ -17,13 +17,11 @@ typedef struct mirror {
 
 void mirror_release(mirror *m);
 
-/* Places the camera for a mirror within `bounds`, in the plane normal . p + offset = 0. False when the frame
- * cannot show it. */
-bool mirror_aim(mirror *m, const camera_frame *camera, dvec3 normal, double offset, box bounds);
+/* Places the camera for a mirror. False when the frame's camera cannot see it. */
+bool mirror_aim(mirror *m, const camera_frame *camera, const mirror_plane *plane);
 
 /* Then makes room for the picture. False when memory runs out. */
 bool mirror_make_room(mirror *m);
 
-/* The sharp picture, for the tiles to fill. Its alpha is the leverage. */
-brume_image mirror_image(const mirror *m);
+/* Once each of its tiles has been put there. */
 void mirror_blur(mirror *m, brume_context *context);

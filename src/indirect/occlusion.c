@@ -16,7 +16,7 @@ void occlusion_release(occlusion *o) {
 }
 
 static int32_t longest_tap(const occlusion_map *map) {
-    return MAX(map->width, map->height) / 2;
+    return MAX(map->width, map->height) * 3 / 4;
 }
 
 /* Neighbours in the square differ most in direction, and in how far their taps are. */
@@ -44,9 +44,9 @@ static size_t row_size(const occlusion_map *map) {
     return (size_t)map->run_stride * OCCLUSION_PHASES;
 }
 
-static void fill_with_nothing(float *from, size_t count) {
+static void mark_outside(float *from, size_t count) {
     for (size_t i = 0; i < count; i++)
-        from[i] = OCCLUSION_NOTHING;
+        from[i] = OCCLUSION_OUTSIDE;
 }
 
 /* The depths have two more rows above and one below, and the spare rows one more in front. */
@@ -62,14 +62,18 @@ static bool make_room(occlusion *o, int32_t threads) {
     map->rough = map->depth + plane + row;
     o->spare_rows = map->rough + plane + row;
     map->result = (uint32_t *)(map->rough + plane + spare);
-    fill_with_nothing(room, 2 * row);
-    fill_with_nothing(map->depth + plane, row);
+    mark_outside(room, 2 * row);
+    mark_outside(map->depth + plane, row);
     memset(map->rough + plane, 0, spare * sizeof(float));
     return true;
 }
 
-bool occlusion_start_map(occlusion *o, const brume_context *context, const camera_frame *camera) {
-    const int32_t pixels_per_texel = MAX((MIN(camera->width, camera->height) + 300) / 500, 1);
+int32_t occlusion_pixels_per_texel(const camera_frame *camera) {
+    return MAX((MIN(camera->width, camera->height) + 300) / 500, 1);
+}
+
+bool occlusion_start_map(occlusion *o, const brume_context *context, const camera_frame *camera,
+                         int32_t pixels_per_texel) {
     o->kernels = context->kernels;
     o->camera = camera_reduced(camera, pixels_per_texel);
     o->surface_count = o->depth_bits = 0;
@@ -93,8 +97,8 @@ bool occlusion_start_map(occlusion *o, const brume_context *context, const camer
 
 static void pad_row(const occlusion_map *map, int32_t y) {
     for (int32_t x = map->width; x < map->width + OCCLUSION_PHASES; x++)
-        fill_with_nothing(map->depth + occlusion_index(map, x, y),
-                          (size_t)(map->run_stride - x / OCCLUSION_PHASES));
+        mark_outside(map->depth + occlusion_index(map, x, y),
+                     (size_t)(map->run_stride - x / OCCLUSION_PHASES));
     memset(map->result + (ptrdiff_t)(y + 1) * map->result_stride - WIDEST_VECTOR, 0,
            WIDEST_VECTOR * sizeof *map->result);
 }

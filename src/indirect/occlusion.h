@@ -19,8 +19,12 @@ typedef struct occlusion {
 
 void occlusion_release(occlusion *o);
 
+/* How much smaller than a frame its map may be. */
+int32_t occlusion_pixels_per_texel(const camera_frame *camera);
+
 /* Lays out the map for a frame's camera. Each tile of `o->camera` must then be given its planar depths. */
-bool occlusion_start_map(occlusion *o, const brume_context *context, const camera_frame *camera);
+bool occlusion_start_map(occlusion *o, const brume_context *context, const camera_frame *camera,
+                         int32_t pixels_per_texel);
 void occlusion_put_depth(occlusion *o, int32_t x, int32_t y, const float *depth);
 
 /* After that: a radius in metres that suits what is in view. */

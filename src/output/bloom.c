@@ -11,7 +11,7 @@
 /* The blurs span this many doublings. In a frame of the given height, the narrowest is that of level 1. */
 enum {
     DOUBLINGS = 6,
-    REFERENCE_HEIGHT = 1080
+    REFERENCE_HEIGHT = 1440
 };
 
 void bloom_release(bloom *b) {
@@ -93,12 +93,18 @@ typedef struct level_job {
     int level;
 } level_job;
 
-static bloom_texel binomial(bloom_texel a, bloom_texel b, bloom_texel c, bloom_texel d) {
-    return (a + d) * 0.125F + (b + c) * 0.375F;
+/* Levels shrink and grow through the filter 1 5 10 10 5 1. With fewer taps, their grids show in the glow. */
+static bloom_texel binomial(const bloom_texel t[6]) {
+    return ((t[0] + t[5]) + (t[1] + t[4]) * 5 + (t[2] + t[3]) * 10) * (1.0F / 32);
 }
 
-static bloom_texel shrink_column(const bloom_texel *const rows[4], int32_t x) {
-    return binomial(rows[0][x], rows[1][x], rows[2][x], rows[3][x]);
+/* The half of that filter that reaches one finer texel, which lies in `near`, on the side of `beside`. */
+static bloom_texel half_binomial(bloom_texel near, bloom_texel beside, bloom_texel opposite) {
+    return near * (10.0F / 16) + beside * (5.0F / 16) + opposite * (1.0F / 16);
+}
+
+static inline bloom_texel shrink_column(const bloom_texel *const rows[6], int32_t x) {
+    return binomial((bloom_texel[]){rows[0][x], rows[1][x], rows[2][x], rows[3][x], rows[4][x], rows[5][x]});
 }
 
 static void shrink_row(void *user, size_t index, int32_t worker) {
@@ -106,26 +112,42 @@ static void shrink_row(void *user, size_t index, int32_t worker) {
     const level_job *job = user;
     const bloom_level *level = &job->bloom->levels[job->level], *finer = level - 1;
     const int32_t y = (int32_t)index, last = finer->width - 1;
-    const bloom_texel *const rows[4] = {row_of(finer, 2 * y - 1), row_of(finer, 2 * y),
-                                        row_of(finer, 2 * y + 1), row_of(finer, 2 * y + 2)};
-    bloom_texel *to = row_of(level, y), a = shrink_column(rows, 0), b = a;
+    const bloom_texel *rows[6];
+    for (int32_t i = 0; i < 6; i++)
+        rows[i] = row_of(finer, 2 * y - 2 + i);
+    bloom_texel *to = row_of(level, y);
+    bloom_texel a = shrink_column(rows, 0), b = a, c = a, d = shrink_column(rows, MIN(1, last));
     for (int32_t x = 0; x < level->width; x++) {
-        const bloom_texel c = shrink_column(rows, MIN(2 * x + 1, last)),
-                          d = shrink_column(rows, MIN(2 * x + 2, last));
-        to[x] = binomial(a, b, c, d);
+        const bloom_texel e = shrink_column(rows, MIN(2 * x + 2, last)),
+                          f = shrink_column(rows, MIN(2 * x + 3, last));
+        to[x] = binomial((bloom_texel[]){a, b, c, d, e, f});
         a = c;
         b = d;
+        c = e;
+        d = f;
     }
 }
 
-static bloom_texel row_total(const bloom *b, int32_t y) {
+/* How many pixels' worth of light a column or row of the first level stands for, in a frame that is `size`
+ * pixels that way. It differs from a block's only in the last two, and there interpolation has a say too. */
+static float extent_of(int32_t block, int32_t size, bool interpolated) {
+    const int32_t last = (size - 1) / BLOCK_SIZE;
+    if (!interpolated || last == 0 || block < last - 1)
+        return (float)pixels_inside(block, size);
+    const float inside = (float)pixels_inside(last, size), shared = inside / 2 - inside * inside / 16;
+    return block == last ? 1 + inside - shared : 3 + shared;
+}
+
+static bloom_texel row_total(const bloom *b, int32_t y, bool interpolated) {
     const bloom_texel *row = row_of(b->levels, y);
-    const int32_t last = b->levels[0].width - 1;
+    const int32_t width = b->levels[0].width;
     bloom_texel total = {0};
-    for (int32_t x = 0; x < last; x++)
+    int32_t x = 0;
+    for (; x < width - 2; x++)
         total += row[x];
-    return (total * BLOCK_SIZE + row[last] * (float)pixels_inside(last, b->width)) *
-           (float)pixels_inside(y, b->height);
+    for (total *= BLOCK_SIZE; x < width; x++)
+        total += row[x] * extent_of(x, b->width, interpolated);
+    return total * extent_of(y, b->height, interpolated);
 }
 
 /* Weighs a row, and adds the coarser levels, which are summed already but for the last. */
@@ -136,21 +158,25 @@ static void gather_row(void *user, size_t index, int32_t worker) {
     const bloom_level *level = &b->levels[job->level], *coarser = level + 1;
     const int32_t y = (int32_t)index;
     const float gain = job->level + 2 == b->level_count ? coarser->weight : 1;
-    const bloom_texel *near = row_of(coarser, y / 2), *far = row_of(coarser, y / 2 + (y % 2 ? 1 : -1));
+    const int32_t side = y % 2 ? 1 : -1;
+    const bloom_texel *near = row_of(coarser, y / 2), *beside = row_of(coarser, y / 2 + side),
+                      *opposite = row_of(coarser, y / 2 - side);
     if (job->level == 0)
-        b->row_totals[y][0] = row_total(b, y);
-    bloom_texel *to = row_of(level, y), here = (near[0] * 3 + far[0]) * (gain / 16), before = here;
-    for (int32_t x = 0; x < level->width; x += 2) {
-        const int32_t next = MIN(x / 2 + 1, coarser->width - 1);
-        const bloom_texel after = (near[next] * 3 + far[next]) * (gain / 16);
-        to[x] = to[x] * level->weight + (here * 3 + before);
-        if (x + 1 < level->width)
-            to[x + 1] = to[x + 1] * level->weight + (here * 3 + after);
+        b->row_totals[y][0] = row_total(b, y, false);
+    const float weight = level->weight;
+    bloom_texel *to = row_of(level, y), here = half_binomial(near[0], beside[0], opposite[0]) * gain,
+                before = here;
+    for (int32_t x = 0, width = level->width, last = coarser->width - 1; x < width; x += 2) {
+        const int32_t next = MIN(x / 2 + 1, last);
+        const bloom_texel after = half_binomial(near[next], beside[next], opposite[next]) * gain;
+        to[x] = to[x] * weight + half_binomial(here, before, after);
+        if (x + 1 < width)
+            to[x + 1] = to[x + 1] * weight + half_binomial(here, after, before);
         before = here;
         here = after;
     }
     if (job->level == 0)
-        b->row_totals[y][1] = row_total(b, y);
+        b->row_totals[y][1] = row_total(b, y, true);
 }
 
 /* Only the two largest levels are worth waking the threads for. */

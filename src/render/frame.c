@@ -61,17 +61,37 @@ static bool start_fog(frame *f, const request *r, const shot *s) {
                                            .mirror = s->mirror});
 }
 
-bool frame_start(frame *f, const request *r, const shot *s, frame_inputs inputs) {
+static bool start_surfaces(frame *f, const request *r, const shot *s, int32_t samples) {
     if (!LIST_RESERVE(&f->lamps, r->scene->light_count))
         return false;
     f->kernels = r->context->kernels;
     f->scene = r->scene;
     f->view = view_of_shot(r, s);
     f->camera = s->camera;
-    f->raster = shot_raster_view(r, s, f->view.samples);
-    f->inputs = inputs;
+    f->raster = shot_raster_view(r, s, samples);
     f->light = lighting_make(&f->view, f->view.sky, &f->camera, f->scene, f->lamps.items);
+    f->shading = (shading){.kernels = f->kernels, .light = &f->light};
+    return true;
+}
+
+bool frame_start_bare(frame *f, const request *r, const shot *s, int32_t samples) {
+    const bool started = start_surfaces(f, r, s, samples);
+    f->light.shadows = false;
+    return started;
+}
+
+bool frame_start(frame *f, const request *r, const shot *s, frame_inputs inputs) {
+    if (!start_surfaces(f, r, s, r->view.samples))
+        return false;
+    f->inputs = inputs;
     if (inputs.floor)
         f->floor = floor_shadow_view(inputs.floor, &f->camera);
-    return start_backdrop(f, r->context) && start_shadows(f, s) && start_fog(f, r, s);
+    if (!start_backdrop(f, r->context) || !start_shadows(f, s) || !start_fog(f, r, s))
+        return false;
+    f->shading.shadows = &f->shadows;
+    f->shading.air = f->fog.air;
+    f->shading.occlusion = inputs.occlusion;
+    f->shading.mirrors = inputs.mirrors;
+    f->shading.mirror_count = (size_t)inputs.mirror_count;
+    return true;
 }

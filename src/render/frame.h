@@ -3,9 +3,10 @@
 
 #include "fog/stage.h"
 #include "indirect/floor.h"
+#include "indirect/mirror.h"
 #include "indirect/occlusion.h"
-#include "kernels/shade/light.h"
 #include "render/shot.h"
+#include "shade/illumination.h"
 #include "shadow/shadows.h"
 #include "sky/sky.h"
 
@@ -13,6 +14,8 @@
 typedef struct frame_inputs {
     const occlusion *occlusion;
     const floor_shadow *floor;
+    const mirror *mirrors;
+    int mirror_count;
 } frame_inputs;
 
 /* All zeros is ready to start. */
@@ -30,8 +33,13 @@ typedef struct frame {
     blurred_sky blurred;
     floor_view floor; /* when inputs.floor */
     fog_stage fog;
+    shading shading; /* refers to the rest */
 } frame;
 
 /* The request's view has a sky by now. False when memory runs out. */
 bool frame_start(frame *f, const request *r, const shot *s, frame_inputs inputs);
+
+/* Only as much as tells where surfaces are and how they face. */
+bool frame_start_bare(frame *f, const request *r, const shot *s, int32_t samples);
+
 void frame_release(frame *f);

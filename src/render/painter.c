@@ -43,11 +43,12 @@ bool painter_start(painter *p, const request *r, frame *f) {
         return true;
     p->composite.samples = f->raster.samples;
     p->composite.transparent = f->view.transparent;
-    return shader_begin_frame(&p->shader, &(shading){f->kernels, &f->light, &f->shadows, .air = f->fog.air});
+    return shader_begin_frame(&p->shader, &f->shading);
 }
 
 void painter_take_stats(painter *p, double share, brume_stats *stats) {
-    const double shadow_ms = p->frame && p->frame->light.shadows ? p->shader.shadow_reader.drawing_ms : 0;
+    const double shadow_ms =
+        p->frame && shading_reads_shadows(&p->frame->shading) ? p->shader.shadow_reader.drawing_ms : 0;
     const double air_shadow_ms = fog_tile_take_shadow_ms(p->fog);
     stats->raster_ms += p->stage_ms[STAGE_RASTER] * share;
     stats->shadow_ms += (shadow_ms + air_shadow_ms) * share;
@@ -202,6 +203,20 @@ bool painter_rasterize(painter *p, const raster_view *view) {
     const bool drawn = rasterizer_draw(r, p->kernels, p->request->scene, view, p->x, p->y);
     painter_lap(p, STAGE_RASTER);
     return drawn;
+}
+
+bool painter_measure(painter *p, bool normals) {
+    const rasterizer *r = &p->rasterizer;
+    tile_layer *sum = &p->composite.sum;
+    p->composite.has_blended = false;
+    if (rasterizer_is_empty(r)) {
+        memset(sum->color, 0, sizeof sum->color);
+        return true;
+    }
+    const surface_plane plane = {r->tile.surface, block_set_covering(r->tile.width, r->tile.height)};
+    const bool measured = (normals ? shader_normals : shader_depth)(&p->shader, r, &plane, sum);
+    painter_lap(p, STAGE_SHADE);
+    return measured;
 }
 
 const float *painter_nearest_depth(painter *p) {

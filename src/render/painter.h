@@ -48,10 +48,15 @@ bool painter_paint(painter *p, float white);
 /* Finds the opaque surfaces of any view, and shades nothing. */
 bool painter_rasterize(painter *p, const raster_view *view);
 
+/* Then, with one sample and a frame: finds their exact depths, and can leave their normals in composite.sum.
+ */
+bool painter_measure(painter *p, bool normals);
+
 /* After either: the planar depth of each pixel's nearest opaque sample. It replaces that of composite.sum. */
 const float *painter_nearest_depth(painter *p);
 
-/* The same after painter_paint. A lone sample has the depth that shading found, which is more exact. */
+/* The same after painter_paint or painter_measure. A lone sample has the depth that shading found, which is
+ * more exact. */
 const float *painter_painted_depth(painter *p);
 
 tile_output painter_output(const painter *p);

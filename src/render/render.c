@@ -18,7 +18,7 @@ static bool draw_color(renderer *r) {
         return false;
     for (int32_t pass = 0; pass < r->request.view.passes; pass++) {
         const shot s = shot_of_pass(&r->request, pass);
-        if (!draw_occlusion(r, &s) || !draw_picture(r, &s))
+        if (!draw_occlusion(r, &s) || !draw_mirrors(r, &s) || !draw_picture(r, &s))
             return false;
         if (!report_pass(&r->request, pass))
             break;
@@ -37,6 +37,9 @@ static void renderer_destroy(void *state) {
     brume_sky_destroy(r->default_sky);
     free(r->floor);
     occlusion_release(&r->occlusion);
+    occlusion_release(&r->mirror_occlusion);
+    for (size_t i = 0; i < COUNT_OF(r->mirrors); i++)
+        mirror_release(&r->mirrors[i]);
     film_release(&r->film);
     bloom_release(&r->bloom);
     free(r);

@@ -2,7 +2,6 @@
  * nothing when the request does not call for it. */
 #pragma once
 
-#include "indirect/mirror.h"
 #include "output/film.h"
 #include "render/crew.h"
 
@@ -15,7 +14,8 @@ typedef struct renderer {
 
     brume_sky *default_sky; /* made when a view first needs it, like the floor */
     floor_shadow *floor;
-    occlusion occlusion;
+    occlusion occlusion, mirror_occlusion;
+    mirror mirrors[BRUME_MAX_MIRRORS];
     float sky_lines[BRUME_MAX_PASSES][3];
     film film;
     bloom bloom;
@@ -25,6 +25,7 @@ typedef struct renderer {
 bool draw_floor(renderer *r);
 bool plan_occlusion(renderer *r);
 bool draw_occlusion(renderer *r, const shot *s);
+bool draw_mirrors(renderer *r, const shot *s);
 
 /* picture.c */
 bool start_film(renderer *r);

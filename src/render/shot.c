@@ -6,10 +6,6 @@
 
 #define GOLDEN_RATIO 0.6180339887498949
 
-/* How far four samples move either way, in pixels. Their pattern does not tile the pixel: at 1/8 it would
- * leave gaps for thin lines to fall into, and at 1/4 it would blur. */
-#define FOUR_SAMPLE_JITTER (3.0 / 16)
-
 /* What varies from pass to pass. Each takes the same points in an order of its own, so that they do not move
  * together, and so that the first passes are spread out too. The numbers are irrational and unrelated. */
 #define PIXEL_ORDER 0.4142135623730950
@@ -55,7 +51,7 @@ static dvec3 offset_by(dvec3 from, dvec3 u_axis, dvec3 v_axis, point p) {
 
 static void move_in_pixel(camera_frame *camera, const brume_view *view, int32_t pass) {
     const point p = lattice_point(pass, view->passes, PIXEL_ORDER);
-    const double span = view->samples == 1 ? 1 : 2 * FOUR_SAMPLE_JITTER;
+    const double span = view->samples == 1 ? 1 : 0.5; /* each of four samples has a quarter of the pixel */
     camera->center_x += (p.u - 0.5) * span;
     camera->center_y += (p.v - 0.5) * span;
 }
@@ -84,8 +80,9 @@ shot shot_of_pass(const request *r, int32_t pass) {
     shot s = {.camera = r->camera,
               .to_sun = dvec3_normalize(dvec3_from_floats(view->sun.direction)),
               .sun_angle = view->sun.angle / sqrt(view->passes),
-              .pass = pass};
-    if (view->passes > 1) {
+              .pass = pass,
+              .jittered = view->passes > 1};
+    if (s.jittered) {
         move_in_pixel(&s.camera, view, pass);
         move_in_lens(&s.camera, view, pass);
         s.to_sun = move_in_sun(s.to_sun, view, pass);
@@ -131,6 +128,7 @@ raster_view shot_raster_view(const request *r, const shot *s, int32_t samples) {
                         .height = camera->height,
                         .samples = samples,
                         .orthographic = camera->orthographic,
+                        .ordered_grid = s->jittered,
                         .detail = request_detail(r),
                         .seed = (uint32_t)s->pass};
     dvec3_store(view.axes[0], dvec3_scale(camera->right, camera->focal_x));

@@ -9,6 +9,7 @@ typedef struct shot {
     dvec3 to_sun;     /* of unit length */
     double sun_angle; /* the part of the sun's diameter that the passes leave for shadows to estimate */
     int32_t pass;
+    bool jittered;
     const double *mirror; /* NULL, or the plane through which `camera` looks at the scene */
 } shot;
 

@@ -4,8 +4,8 @@
 
 /* What to write from a view's tiles. */
 typedef struct truth_job {
-    raster_view view;
-    bool depth, ids;
+    int32_t samples;
+    bool depth, ids, normals;
 } truth_job;
 
 static void output_ids(const painter *p) {
@@ -27,28 +27,33 @@ static void output_ids(const painter *p) {
 
 static bool truth_tile(void *user, painter *p) {
     const truth_job *job = user;
-    if (!painter_rasterize(p, &job->view))
+    const request *q = p->request;
+    const bool measures = job->normals || (job->depth && job->samples == 1);
+    if (!painter_rasterize(p, &p->frame->raster) || (measures && !painter_measure(p, job->normals)))
         return false;
     const tile_output to = painter_output(p);
     if (job->depth)
-        output_plane(&to, painter_nearest_depth(p), &p->request->target->depth);
+        output_plane(&to, painter_painted_depth(p), &q->target->depth);
     if (job->ids)
         output_ids(p);
+    if (job->normals)
+        output_color(&to, &q->display, &p->composite.sum, false, &q->normals);
     return true;
 }
 
 static bool run(renderer *r, truth_job job) {
-    return !(job.depth || job.ids) ||
-           crew_run(&r->crew, &r->request,
-                    (tile_loop){job.view.width, job.view.height, NULL, truth_tile, &job});
+    const request *q = &r->request;
+    if (!job.depth && !job.ids && !job.normals)
+        return true;
+    const shot still = {.camera = q->camera, .to_sun = dvec3_from_floats(q->view.sun.direction)};
+    return frame_start_bare(&r->frame, q, &still, job.samples) &&
+           crew_run(&r->crew, q, (tile_loop){q->camera.width, q->camera.height, &r->frame, truth_tile, &job});
 }
 
 bool draw_truth(renderer *r) {
     const request *q = &r->request;
-    const shot still = {.camera = q->camera};
     const bool depth = q->target->depth.pixels && !picture_has_depth(q);
     const bool centered = q->view.samples == 1 || q->view.depth_at == BRUME_DEPTH_AT_CENTER;
-    return run(r, (truth_job){shot_raster_view(q, &still, q->view.samples), .depth = depth && !centered}) &&
-           run(r,
-               (truth_job){shot_raster_view(q, &still, 1), .depth = depth && centered, .ids = q->ids.pixels});
+    return run(r, (truth_job){q->view.samples, .depth = depth && !centered}) &&
+           run(r, (truth_job){1, depth && centered, q->ids.pixels, q->normals.pixels});
 }

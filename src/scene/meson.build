@@ -5,6 +5,7 @@ library_sources += files(
   'mesh.c',
   'mesh_check.c',
   'meshlet.c',
+  'mirrors.c',
   'outermost.c',
   'partition.c',
   'scene.c',

@@ -251,11 +251,14 @@ brume_status brume_scene_create(const brume_scene_options *options, brume_scene 
     *scene = NULL;
     REQUIRE(options, error);
     TRY(check_options(options, error));
+    mirror_planes mirrors;
+    TRY(mirror_planes_find(options, &mirrors, error));
     brume_scene *made = allocate_zeroed(1, sizeof *made);
     if (!made || !build(made, options)) {
         brume_scene_destroy(made);
         return FAIL_MEMORY(error);
     }
+    made->mirrors = mirrors;
     *scene = made;
     return BRUME_OK;
 }

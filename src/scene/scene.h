@@ -3,6 +3,7 @@
 #include "core/memory.h"
 #include "kernels/raster/geometry.h"
 #include "scene/box.h"
+#include "scene/mirrors.h"
 
 #include <brume/scene.h>
 
@@ -12,6 +13,7 @@ struct brume_scene {
     material_data *materials;
     brume_light *lights;
     size_t light_count;
+    mirror_planes mirrors;
     box bounds;
     uint64_t triangle_count;
     bool has_blended;

@@ -44,6 +44,78 @@ Test(refusal, a_bad_view_or_target_leaves_the_context_usable) {
     brume_context_destroy(context);
 }
 
+Test(refusal, each_setting_of_light_has_a_range) {
+    brume_context *context = NULL;
+    brume_scene *empty = NULL;
+    cr_assert_eq(brume_context_create(NULL, &context, NULL), BRUME_OK);
+    cr_assert_eq(brume_scene_create(&(brume_scene_options){0}, &empty, NULL), BRUME_OK);
+    float pixel[3];
+    const brume_target target = {.color = brume_image_packed(pixel, 1, 1, BRUME_FORMAT_RGB_FLOAT)};
+    static const char *const fields[] = {"passes",
+                                         "bloom",
+                                         "occlusion.radius",
+                                         "occlusion.strength",
+                                         "aperture",
+                                         "focus",
+                                         "orthographic",
+                                         "backdrop.blur",
+                                         "backdrop",
+                                         "floor",
+                                         "time",
+                                         "up",
+                                         "depth_at",
+                                         "detail"};
+    brume_view views[COUNT_OF(fields)];
+    for (size_t i = 0; i < COUNT_OF(views); i++)
+        views[i] = brume_view_defaults();
+    views[0].passes = BRUME_MAX_PASSES + 1;
+    views[1].bloom = 1.5F;
+    views[2].occlusion.radius = NAN;
+    views[3].occlusion.strength = -1;
+    views[4].camera.aperture = INFINITY;
+    views[5].camera.focus = -1;
+    views[6].camera.aperture = 1;
+    views[6].camera.projection = BRUME_PROJECTION_ORTHOGRAPHIC;
+    views[7].backdrop.blur = 181;
+    views[8].backdrop.color[2] = -1;
+    views[9].floor.shadow = 2;
+    views[10].time = NAN;
+    views[11].up = (brume_up)2;
+    views[12].depth_at = (brume_depth_at)2;
+    views[13].detail = INFINITY;
+    brume_error error;
+    for (size_t i = 0; i < COUNT_OF(views); i++)
+        expect_refused(brume_render(context, empty, &views[i], &target, &error), &error, fields[i]);
+    brume_scene_destroy(empty);
+    brume_context_destroy(context);
+}
+
+Test(refusal, a_target_needs_images_of_one_size_and_the_right_formats) {
+    brume_context *context = NULL;
+    brume_scene *empty = NULL;
+    cr_assert_eq(brume_context_create(NULL, &context, NULL), BRUME_OK);
+    cr_assert_eq(brume_scene_create(&(brume_scene_options){0}, &empty, NULL), BRUME_OK);
+    const brume_view view = brume_view_defaults();
+    brume_error error;
+    expect_refused(brume_render(context, empty, &view, &(brume_target){0}, &error), &error, "target.color");
+    uint32_t room[12];
+    brume_output outputs[2] = {
+        {.type = BRUME_OUTPUT_IDS, .image = brume_image_packed(room, 2, 2, BRUME_FORMAT_FLOAT)}};
+    brume_target target = {.outputs = outputs, .output_count = 2};
+    expect_refused(brume_render(context, empty, &view, &target, &error), &error, "ids");
+    outputs[0].image.format = BRUME_FORMAT_UINT32;
+    outputs[1] = outputs[0];
+    expect_refused(brume_render(context, empty, &view, &target, &error), &error, "twice");
+    outputs[1] = (brume_output){.type = BRUME_OUTPUT_NORMALS,
+                                .image = brume_image_packed(room, 1, 2, BRUME_FORMAT_RGB_FLOAT)};
+    expect_refused(brume_render(context, empty, &view, &target, &error), &error, "normals");
+    target.outputs = NULL;
+    expect_refused(brume_render(context, empty, &view, &target, &error), &error, "outputs");
+    expect_refused(brume_render(NULL, empty, &view, &target, &error), &error, "context");
+    brume_scene_destroy(empty);
+    brume_context_destroy(context);
+}
+
 Test(refusal, a_bad_mesh_or_scene_names_the_culprit) {
     float positions[3][3] = {{0, 0, 0}, {1, 0, 0}, {0, NAN, 0}};
     uint32_t indices[3] = {0, 1, 3};

@@ -91,3 +91,33 @@ Test(sameness, so_has_a_transparent_orthographic_lambert_picture) {
     s.view.camera.ortho_height = 8;
     expect_one_hash(&s);
 }
+
+static studio jumble_in_every_light(int32_t passes) {
+    studio s = jumble();
+    brume_material water = matte(0.1F, 0.2F, 0.3F);
+    water.reflect = true;
+    water.roughness = 0.2F;
+    water.waves.height = 0.1F;
+    studio_add_card(&s, (dvec3){0, -1, 0}, (dvec3){3, 0, 0}, (dvec3){0, 0, -9}, water);
+    s.view.sky = NULL;
+    s.view.ambient_from_sky = true;
+    s.view.shading = BRUME_SHADING_PBR;
+    s.view.samples = 4;
+    s.view.passes = passes;
+    s.view.camera.aperture = 0.05;
+    s.view.bloom = 0.1F;
+    s.view.occlusion.strength = 1;
+    return s;
+}
+
+Test(sameness, so_have_occlusion_mirrors_and_bloom) {
+    studio s = jumble_in_every_light(2);
+    expect_one_hash(&s);
+}
+
+Test(sameness, so_have_lines_to_the_sky) {
+    studio s = jumble_in_every_light(16);
+    s.width = 24;
+    s.height = 20;
+    expect_one_hash(&s);
+}

@@ -109,6 +109,36 @@ void studio_add_card(studio *s, dvec3 center, dvec3 right, dvec3 up, brume_mater
     studio_add(s, vertices, 2, material, AFFINE_IDENTITY);
 }
 
+static vertex on_ball(double longitude, double latitude) {
+    const double level = cos_degrees(latitude);
+    return vertex_at(
+        (dvec3){level * sin_degrees(longitude), sin_degrees(latitude), level * cos_degrees(longitude)});
+}
+
+void studio_add_ball(studio *s, dvec3 center, double radius, brume_material material) {
+    enum {
+        STEP = 10,
+        CELLS = 360 / STEP * 180 / STEP
+    };
+    static const int corners[6][2] = {{0, 0}, {1, 0}, {1, 1}, {0, 0}, {1, 1}, {0, 1}};
+    vertex *vertices = allocate((size_t)CELLS * 6, sizeof *vertices), *next = vertices;
+    for (int latitude = -90; latitude < 90; latitude += STEP)
+        for (int longitude = 0; longitude < 360; longitude += STEP)
+            for (int i = 0; i < 6; i++)
+                *next++ = on_ball(longitude + corners[i][0] * STEP, latitude + corners[i][1] * STEP);
+    studio_add(s, vertices, (size_t)CELLS * 2, material,
+               (affine){{{radius, 0, 0, center.x}, {0, radius, 0, center.y}, {0, 0, radius, center.z}}});
+    free(vertices);
+}
+
+void studio_add_box(studio *s, dvec3 center, dvec3 extent, brume_material material) {
+    const dvec3 axes[3] = {{extent.x, 0, 0}, {0, extent.y, 0}, {0, 0, extent.z}};
+    for (int axis = 0; axis < 3; axis++)
+        for (int sign = -1; sign <= 1; sign += 2)
+            studio_add_card(s, dvec3_add(center, dvec3_scale(axes[axis], sign)),
+                            dvec3_scale(axes[(axis + 1) % 3], sign), axes[(axis + 2) % 3], material);
+}
+
 void studio_fill_view(studio *s, double depth, brume_material material) {
     s->view.camera.projection = BRUME_PROJECTION_ORTHOGRAPHIC;
     s->view.camera.ortho_height = s->height;
@@ -125,25 +155,29 @@ const brume_texture *studio_texture(studio *s, brume_texture_options options, co
     return texture;
 }
 
-void studio_render(studio *s) {
+void studio_render_into(studio *s, const brume_target *target) {
     const brume_scene_options contents = {.instances = s->instances.items,
                                           .instance_count = s->instances.count,
                                           .materials = s->materials.items,
                                           .material_count = s->materials.count,
                                           .lights = s->lights.items,
                                           .light_count = s->lights.count};
-    const brume_target target = {
-        .color = brume_image_packed(s->color, s->width, s->height, BRUME_FORMAT_RGBA_FLOAT),
-        .depth = brume_image_packed(s->depth, s->width, s->height, BRUME_FORMAT_FLOAT),
-        .stats = &s->stats};
     brume_context *context = NULL;
     brume_scene *scene = NULL;
     brume_error error = {0};
     cr_assert_eq(brume_context_create(&s->options, &context, &error), BRUME_OK, "%s", error.message);
     cr_assert_eq(brume_scene_create(&contents, &scene, &error), BRUME_OK, "%s", error.message);
-    cr_assert_eq(brume_render(context, scene, &s->view, &target, &error), BRUME_OK, "%s", error.message);
+    cr_assert_eq(brume_render(context, scene, &s->view, target, &error), BRUME_OK, "%s", error.message);
     brume_scene_destroy(scene);
     brume_context_destroy(context);
+}
+
+void studio_render(studio *s) {
+    const brume_target target = {
+        .color = brume_image_packed(s->color, s->width, s->height, BRUME_FORMAT_RGBA_FLOAT),
+        .depth = brume_image_packed(s->depth, s->width, s->height, BRUME_FORMAT_FLOAT),
+        .stats = &s->stats};
+    studio_render_into(s, &target);
 }
 
 const float *studio_pixel(const studio *s, int32_t x, int32_t y) {

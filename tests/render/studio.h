@@ -53,6 +53,10 @@ void studio_add(studio *s, const vertex *vertices, size_t triangles, brume_mater
  * mirrored. */
 void studio_add_card(studio *s, dvec3 center, dvec3 right, dvec3 up, brume_material material);
 
+/* With flat faces that look outward. */
+void studio_add_ball(studio *s, dvec3 center, double radius, brume_material material);
+void studio_add_box(studio *s, dvec3 center, dvec3 extent, brume_material material);
+
 /* A card that exactly fills the view of an orthographic camera, which this sets up. */
 void studio_fill_view(studio *s, double depth, brume_material material);
 
@@ -61,6 +65,7 @@ const brume_texture *studio_texture(studio *s, brume_texture_options options, co
                                     int32_t width, int32_t height);
 
 void studio_render(studio *s);
+void studio_render_into(studio *s, const brume_target *target);
 const float *studio_pixel(const studio *s, int32_t x, int32_t y);
 void expect_pixel(const studio *s, int32_t x, int32_t y, dvec3 color, double tolerance);
 

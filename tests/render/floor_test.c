@@ -1,0 +1,62 @@
+/* The floor that shows nothing but a shadow. */
+#include "tests/render/studio.h"
+
+#include <string.h>
+
+enum {
+    SIZE = 96
+};
+
+/* A ball of radius 1 on a floor at a height of 3, before a white backdrop. */
+static studio ball_on_floor(void) {
+    studio s = studio_open(SIZE, SIZE);
+    studio_add_ball(&s, (dvec3){5, 4, -2}, 1, matte(1, 0, 0));
+    studio_aim(&s, (dvec3){5, 4.5, 4}, (dvec3){5, 3, -2});
+    s.view.backdrop = (brume_backdrop){.type = BRUME_BACKDROP_COLOR, .color = {1, 1, 1}};
+    s.view.floor = (brume_floor){.height = 3, .shadow = 1};
+    return s;
+}
+
+Test(floor_shadow, is_the_balls_occlusion_under_it_and_fades_to_nothing) {
+    studio s = ball_on_floor();
+    studio_render(&s);
+    int under = 0;
+    for (int32_t i = 0; i < SIZE * SIZE; i++) {
+        const int32_t x = i % SIZE, y = i / SIZE;
+        const ray r = studio_ray(&s, x + 0.5, y + 0.5);
+        if (s.depth[i] < INFINITY) {
+            expect_pixel(&s, x, y, (dvec3){1, 0, 0}, 0);
+            cr_assert_lt(s.depth[i], 6.2, "the floor has a depth");
+            continue;
+        }
+        const double reach = (3 - r.origin.y) / r.direction.y;
+        const double aside =
+            hypot(r.origin.x + r.direction.x * reach - 5, r.origin.z + r.direction.z * reach + 2);
+        const double shadow = 1 - s.color[i][0], exact = pow(1 + aside * aside, -1.5);
+        if (reach < 0 || aside > 4)
+            cr_assert_eq(shadow, 0);
+        else if (aside < 1)
+            cr_assert_float_eq(shadow, exact, 0.07, "%g at %g m, not %g", shadow, aside, exact);
+        else
+            cr_assert(shadow >= 0 && shadow < exact + 0.07);
+        under += reach > 0 && aside < 1;
+    }
+    cr_assert_gt(under, 30);
+    studio_close(&s);
+}
+
+Test(floor_shadow, is_alpha_when_transparent_and_unseen_from_below) {
+    studio s = ball_on_floor();
+    studio_render(&s);
+    static float opaque[SIZE * SIZE][4];
+    memcpy(opaque, s.color, sizeof opaque);
+    s.view.transparent = true;
+    studio_render(&s);
+    for (int32_t i = 0; i < SIZE * SIZE; i++)
+        cr_assert_float_eq(s.color[i][1] * s.color[i][3] + 1 - s.color[i][3], opaque[i][1], 1e-6);
+    s.view.camera.position[1] = 2;
+    studio_render(&s);
+    for (int32_t i = 0; i < SIZE * SIZE; i++)
+        cr_assert_eq(s.color[i][3], s.depth[i] < INFINITY);
+    studio_close(&s);
+}
