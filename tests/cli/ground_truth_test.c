@@ -32,6 +32,7 @@ Test(ground_truth_command, ids_normals_and_depth_need_no_colour) {
     for (int32_t x = 0; x < 5; x++) {
         cr_expect_eq(value_at("i.png", x, 0, 0), ids[x]);
         cr_expect_eq(value_at("d.png", x, 0, 0), millimetres[x]);
+        cr_expect_float_eq(value_at("n.npy", x, 0, 2), x < 4, 1e-3);
     }
     expect_exit(RUN_BRUME("render", "row.yaml", "--depth", "d.png", "--depth-scale", "0.5", "--ids", "i.npy"),
                 0, "");
@@ -41,6 +42,14 @@ Test(ground_truth_command, ids_normals_and_depth_need_no_colour) {
     expect_exit(RUN_BRUME("render", "row.yaml", "--ids", "i.jpg"), 1, "i.jpg");
     expect_exit(RUN_BRUME("render", "row.yaml", "--depth", "d.npy", "--depth-scale", "1"), 2,
                 "--depth-scale");
+}
+
+Test(ground_truth_command, the_studios_floor_is_in_no_depth) {
+    expect_exit(RUN_BRUME("render", "box.gltf", SMALL, "-o", "a.png", "--depth", "a.npy"), 0, "");
+    expect_exit(
+        RUN_BRUME("render", "box.gltf", SMALL, "-o", "b.png", "--depth", "b.npy", "--set", "studio=null"), 0,
+        "");
+    cr_expect(scratch_same("a.npy", "b.npy") && !scratch_same("a.png", "b.png"));
 }
 
 Test(ground_truth_command, each_pose_is_a_frame_of_its_own_size_and_a_bad_one_spares_the_rest) {

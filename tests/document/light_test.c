@@ -164,6 +164,30 @@ Test(scene_studio, a_subject_is_framed_without_the_wide_ground_under_it) {
         30);
 }
 
+Test(scene_up, a_z_up_world_is_the_same_picture_turned) {
+#define LAND "{terrain: {size: [8, 6], height: 1, resolution: 8}, scatter: [{count: 5, slope: [0, 90], "
+    static pixel upright[32 * 24];
+    write_box_model("box.gltf", "{\"mesh\": 0, \"scale\": [1, 3, 2]}", "");
+    memcpy(
+        upright,
+        render_frame(
+            open_text("lights: {sun: {shadows: false}}\nfog: {height: {max: 1}, atmosphere: {falloff: 1}}\n"
+                      "objects: [{model: box.gltf, position: [1, 2, 3]}, " LAND
+                      "z: [1, 3], object: {shape: cone, scale: [1, 2, 1]}}]}]"),
+            0, 32, 24),
+        sizeof upright);
+    pixel *turned = render_frame(
+        open_text(
+            "up: z\nlights: {sun: {shadows: false}}\nfog: {height: {max: 1}, atmosphere: {falloff: 1}}\n"
+            "objects: [{model: box.gltf, position: [1, -3, 2]}, " LAND
+            "y: [-3, -1], object: {shape: cone, scale: [1, 1, 2]}}]}]"),
+        0, 32, 24);
+    double worst = 0;
+    for (size_t i = 0; i < COUNT_OF(upright) * 4; i++)
+        worst = fmax(worst, fabsf(turned[i / 4][i % 4] - upright[i / 4][i % 4]));
+    cr_expect_lt(worst, 0.01, "%g", worst);
+}
+
 Test(scene_up, a_z_up_model_is_not_turned_and_a_matrix_places_an_object) {
     write_box_model("box.gltf", "{\"mesh\": 0, \"scale\": [2, 4, 6]}", "");
     const brume_document *document = open_text(
