@@ -45,10 +45,9 @@ Test(ground_truth_command, ids_normals_and_depth_need_no_colour) {
 }
 
 Test(ground_truth_command, the_studios_floor_is_in_no_depth) {
-    expect_exit(RUN_BRUME("render", "box.gltf", SMALL, "-o", "a.png", "--depth", "a.npy"), 0, "");
-    expect_exit(
-        RUN_BRUME("render", "box.gltf", SMALL, "-o", "b.png", "--depth", "b.npy", "--set", "studio=null"), 0,
-        "");
+#define BOX "render", "box.gltf", SMALL, "--set", "camera={position: [2, 2, 3], look_at: [0, 0, 0]}"
+    expect_exit(RUN_BRUME(BOX, "-o", "a.png", "--depth", "a.npy"), 0, "");
+    expect_exit(RUN_BRUME(BOX, "-o", "b.png", "--depth", "b.npy", "--set", "studio.floor=false"), 0, "");
     cr_expect(scratch_same("a.npy", "b.npy") && !scratch_same("a.png", "b.png"));
 }
 

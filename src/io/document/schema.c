@@ -109,17 +109,29 @@ static brume_status read_key(const record_reader *in, const scene_key *key, cons
     return node_blame(value, status, in->error);
 }
 
+/* For a value that stands where a mapping should, as in `bloom: 0.1`. */
+static brume_status refuse_form(const record_reader *in, const char *prefix, const node *value,
+                                const char *title) {
+    bool is_on;
+    if (*prefix && read_plain_value(&(scene_key){.type = KEY_BOOL}, value, &is_on, NULL) == BRUME_OK)
+        return FAIL_AT(value, in->error,
+                       "%s must be a mapping: {} gives its defaults, and null leaves it out", title);
+    const bool lacks_space = value->kind == NODE_TEXT && strchr(value->text, ':');
+    for (size_t i = 0; *prefix && !lacks_space && i < in->type->key_count; i++) {
+        const char *name = in->type->keys[i].name;
+        if (strncmp(name, prefix, strlen(prefix)) == 0)
+            return FAIL_AT(value, in->error, "%s must be a mapping, such as {%.*s: ...}", title,
+                           (int)strcspn(name + strlen(prefix), "."), name + strlen(prefix));
+    }
+    return FAIL_AT(value, in->error, "%s must be a mapping of 'key: value', with a space after the colon",
+                   *title ? title : "a scene file");
+}
+
 /* `prefix` leads to the mapping within the record, and is empty or ends in a dot. */
 static brume_status read_mapping(const record_reader *in, const char *prefix, const node *mapping,
                                  const char *title) {
-    bool is_on;
-    if (*prefix && read_plain_value(&(scene_key){.type = KEY_BOOL}, mapping, &is_on, NULL) == BRUME_OK)
-        return FAIL_AT(mapping, in->error,
-                       "%s must be a mapping: {} gives its defaults, and null leaves it out", title);
     if (mapping->kind != NODE_MAPPING && !node_is_empty(mapping))
-        return FAIL_AT(mapping, in->error,
-                       "%s must be a mapping of 'key: value', with a space after the colon",
-                       *title ? title : "a scene file");
+        return refuse_form(in, prefix, mapping, title);
     for (size_t i = 0; i < mapping->count; i += 2) {
         const node *word = mapping->items[i], *value = mapping->items[i + 1];
         char name[MAX_NAME], inner_title[MAX_TITLE];
