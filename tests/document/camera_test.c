@@ -150,3 +150,10 @@ Test(scene_camera, a_path_of_two_is_steady_unless_eased_and_can_loop) {
     expect_point(camera_at(open_path(path, OVERRIDES("camera.loop=true"), BRUME_PURPOSE_FOG), 5).position, 8,
                  0, 0);
 }
+
+Test(scene_camera, intrinsics_may_be_a_matrix) {
+    const brume_document *document = open_text("camera: {intrinsics: [[5, 0, 3], [0, 6, 4], [0, 0, 1]]}");
+    const brume_camera camera = brume_document_view(document, 0, 8, 8).camera;
+    expect_point(camera.intrinsics, 5, 6, 3);
+    cr_expect_eq(camera.intrinsics[3], 4);
+}

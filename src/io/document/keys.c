@@ -230,7 +230,7 @@ static const scene_key scene_keys[] = {
     KEY("camera.axes", camera.axes, CHOICE("opengl opencv")),
     KEY("camera.fov", view.camera.fov, POSITIVE(KEY_DOUBLE, 179)),
     KEY("camera.ortho_height", view.camera.ortho_height, POSITIVE(KEY_DOUBLE, FAR)),
-    KEY("camera.intrinsics", view.camera.intrinsics, NUMBERS(KEY_DOUBLE, 4, -LARGE, LARGE)),
+    KEY("camera.intrinsics", view.camera.intrinsics, NUMBERS(KEY_INTRINSICS, 4, -LARGE, LARGE)),
     KEY("camera.orthographic", camera.orthographic, BOOL),
     KEY("camera.near", view.camera.near_plane, DOUBLE(0, FAR)),
     KEY("camera.far", view.camera.far_plane, POSITIVE(KEY_DOUBLE, INFINITY)),

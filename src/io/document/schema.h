@@ -5,18 +5,19 @@
 
 typedef enum key_type {
     KEY_BOOL,
-    KEY_INTEGER,   /* `length` of int32_t, or of uint32_t where `max` needs it */
-    KEY_FLOAT,     /* `length` of float */
-    KEY_DOUBLE,    /* `length` of double */
-    KEY_COLOR,     /* 3 or 4 of float: written sRGB-encoded, stored linear */
-    KEY_CHOICE,    /* an enum, whose values from 0 are the words in `choices` */
-    KEY_MATRIX,    /* 16 of double, row by row: written as four rows, or the first three */
-    KEY_NAME,      /* const char * */
-    KEY_FILE,      /* const node *, whose text is a path */
-    KEY_FACES,     /* the same, or a list of six */
-    KEY_RECORD,    /* a pointer to a struct of `record` */
-    KEY_RECORDS,   /* RECORDS of `record` */
-    KEY_UNBLENDED, /* none: it is listed to say why a volume cannot have it */
+    KEY_INTEGER,    /* `length` of int32_t, or of uint32_t where `max` needs it */
+    KEY_FLOAT,      /* `length` of float */
+    KEY_DOUBLE,     /* `length` of double */
+    KEY_COLOR,      /* 3 or 4 of float: written sRGB-encoded, stored linear */
+    KEY_CHOICE,     /* an enum, whose values from 0 are the words in `choices` */
+    KEY_INTRINSICS, /* fx, fy, cx and cy, of double: written so, or as the three rows of a matrix K */
+    KEY_MATRIX,     /* 16 of double, row by row: written as four rows, or the first three */
+    KEY_NAME,       /* const char * */
+    KEY_FILE,       /* const node *, whose text is a path */
+    KEY_FACES,      /* the same, or a list of six */
+    KEY_RECORD,     /* a pointer to a struct of `record` */
+    KEY_RECORDS,    /* RECORDS of `record` */
+    KEY_UNBLENDED,  /* none: it is listed to say why a volume cannot have it */
 } key_type;
 
 typedef enum key_flag {

@@ -108,6 +108,22 @@ static brume_status read_matrix(const scene_key *key, const node *value, double 
     return BRUME_OK;
 }
 
+static brume_status read_intrinsics(const scene_key *key, const node *value, double *field,
+                                    brume_error *error) {
+    if (value->kind == NODE_LIST && value->count == 4)
+        return read_numbers(key, value, field, error);
+    const scene_key row = {.type = KEY_DOUBLE, .length = 3, .min = key->min, .max = key->max};
+    double k[3][3] = {0};
+    bool is_pinhole = value->kind == NODE_LIST && value->count == 3;
+    for (size_t i = 0; i < 3 && is_pinhole; i++)
+        is_pinhole = read_numbers(&row, value->items[i], k[i], NULL) == BRUME_OK;
+    if (!is_pinhole || k[0][1] != 0 || k[1][0] != 0 || k[2][0] != 0 || k[2][1] != 0 || k[2][2] != 1)
+        return FAIL_INVALID(error,
+                            "must be [fx, fy, cx, cy], or the matrix [[fx, 0, cx], [0, fy, cy], [0, 0, 1]]");
+    memcpy(field, (double[]){k[0][0], k[1][1], k[0][2], k[1][2]}, 4 * sizeof *field);
+    return BRUME_OK;
+}
+
 /* "#rgb", "#rrggbb" or "#rrggbbaa". */
 static bool parse_hex_color(const char *text, double channels[4]) {
     const size_t digits = *text == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
@@ -181,6 +197,7 @@ brume_status read_plain_value(const scene_key *key, const node *value, void *fie
     case KEY_FILE:
     case KEY_FACES: return read_files(key, value, field, error);
     case KEY_MATRIX: return read_matrix(key, value, field, error);
+    case KEY_INTRINSICS: return read_intrinsics(key, value, field, error);
     case KEY_UNBLENDED:
         return FAIL_INVALID(error, "cannot be blended, so only the scene's own fog can set it");
     case KEY_NAME:
