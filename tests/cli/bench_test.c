@@ -35,9 +35,23 @@ Test(bench, a_filter_that_matches_nothing_is_bad_usage) {
     cr_assert_eq(RUN_BRUME("bench", "--filter", "nothing").status, 2);
 }
 
-Test(bench, masks_blending_and_baking_are_timed) {
-    const char *const rows[] = {"render/masked:portable", "render/blended:portable", "sky/bake:portable"};
-    for (int i = 0; i < 3; i++) {
+Test(bench, a_run_that_lacks_newer_rows_is_compared_where_it_can_be) {
+    const char *saved = scratch_text(
+        "saved.json",
+        "{\"version\": 1, \"brume\": \"1.0.0\", \"width\": 16, \"height\": 8, \"results\": [{\"name\": "
+        "\"output/aces\", \"isa\": \"portable\", \"ns_per_pixel\": 12.5, \"times_stream\": 3.0}]}");
+    const command_result result =
+        RUN_BRUME("bench", "--size", "16x8", "--filter", "output/a", "--json", "--compare", saved);
+    const char *compared = strstr(result.out, "\"saved_ns_per_pixel\": 12.5"),
+               *newer = strstr(result.out, "agx");
+    cr_assert(result.status == 0 && compared && newer, "%s", result.err);
+    cr_assert_null(strstr(newer, "saved"));
+}
+
+Test(bench, each_kind_of_workload_is_timed) {
+    const char *const rows[] = {"render/blended:portable", "sky/bake:portable", "pass/small-depth:portable",
+                                "air/halos:portable", "frame/mirror:portable"};
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
         const command_result result = RUN_BRUME("bench", "--size", "16x8", "--filter", rows[i], "--json");
         const char *time = strstr(result.out, "\"ns_per_pixel\":");
         cr_assert(result.status == 0 && time, "%s: %s", rows[i], result.err);

@@ -1,4 +1,4 @@
-#include "cli/bench/bench_workloads.h"
+#include "cli/bench/bench_timer.h"
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "cli/report.h"

@@ -1,5 +1,7 @@
 #include "cli/bench/bench_scene.h"
 
+#include <string.h>
+
 enum {
     CELLS = 32, /* on a side of a hill */
     VERTICES = (CELLS + 1) * (CELLS + 1),
@@ -38,27 +40,51 @@ static brume_status create_hill(brume_mesh **mesh, brume_error *error) {
     return brume_mesh_create(&options, mesh, error);
 }
 
-static brume_status place_hills(const brume_mesh *hill, const brume_texture *texture, brume_alpha_mode alpha,
-                                brume_scene **scene, brume_error *error) {
-    brume_instance hills[HILLS];
+/* One triangle under the whole view, from which the hills rise. */
+static brume_status create_lake(brume_mesh **mesh, brume_error *error) {
+    brume_mesh_options options = brume_mesh_defaults();
+    options.vertex_count = 3;
+    options.positions.data = (const float[]){0, 2, 100, 2000, 2, -1000, -2000, 2, -1000};
+    options.triangle_count = 1;
+    return brume_mesh_create(&options, mesh, error);
+}
+
+brume_status bench_scene_place(const bench_scene *scene, const bench_features *with, brume_scene **placed,
+                               brume_error *error) {
+    brume_instance hills[HILLS + 1];
     for (int i = 0; i < HILLS; i++) {
         const int column = i % HILLS_ACROSS - HILLS_ACROSS / 2, row = i / HILLS_ACROSS;
         hills[i] = brume_instance_defaults();
-        hills[i].mesh = hill;
+        hills[i].mesh = scene->hill;
         hills[i].transform[0][0] = hills[i].transform[2][2] = HILL_WIDTH;
         hills[i].transform[1][1] = HILL_WIDTH * (1 + i % 5);
         hills[i].transform[0][3] = column * HILL_WIDTH;
         hills[i].transform[2][3] = -(row + 1) * HILL_WIDTH;
     }
-    brume_material material = brume_material_defaults();
-    material.color_map.texture = texture;
-    material.alpha_mode = alpha;
+    hills[HILLS] = brume_instance_defaults();
+    hills[HILLS].mesh = scene->lake;
+    hills[HILLS].material = 1;
+    brume_material materials[] = {brume_material_defaults(), brume_material_defaults()};
+    materials[0].color_map.texture = with->textured || with->masked || with->blended ? scene->texture : NULL;
+    materials[0].alpha_mode = with->masked    ? BRUME_ALPHA_MASK
+                              : with->blended ? BRUME_ALPHA_BLEND
+                                              : BRUME_ALPHA_OPAQUE;
+    materials[1].roughness = 0.05F;
+    materials[1].reflect = with->mirror;
+    materials[1].waves.height = with->waves ? 0.1F : 0;
+    brume_light lamps[BENCH_LAMPS];
+    for (int i = 0; i < BENCH_LAMPS; i++) {
+        lamps[i] = scene->lamps[i];
+        lamps[i].shadows = with->lamp_shadows && i < 2;
+    }
     brume_scene_options options = brume_scene_defaults();
     options.instances = hills;
-    options.instance_count = HILLS;
-    options.materials = &material;
-    options.material_count = 1;
-    return brume_scene_create(&options, scene, error);
+    options.instance_count = with->mirror || with->waves ? HILLS + 1 : HILLS;
+    options.materials = materials;
+    options.material_count = 2;
+    options.lights = lamps;
+    options.light_count = with->lamps ? BENCH_LAMPS : 0;
+    return brume_scene_create(&options, placed, error);
 }
 
 brume_status bench_panorama_create(brume_context *context, const brume_image *noise, brume_sky **sky,
@@ -86,21 +112,17 @@ brume_status bench_scene_create(const brume_image *noise, bench_scene *scene, br
     if (status == BRUME_OK)
         status = create_hill(&scene->hill, error);
     if (status == BRUME_OK)
-        status = place_hills(scene->hill, NULL, BRUME_ALPHA_OPAQUE, &scene->bare, error);
-    if (status == BRUME_OK)
-        status = place_hills(scene->hill, scene->texture, BRUME_ALPHA_OPAQUE, &scene->textured, error);
-    if (status == BRUME_OK)
-        status = place_hills(scene->hill, scene->texture, BRUME_ALPHA_MASK, &scene->masked, error);
-    if (status == BRUME_OK)
-        status = place_hills(scene->hill, scene->texture, BRUME_ALPHA_BLEND, &scene->blended, error);
+        status = create_lake(&scene->lake, error);
+    for (int i = 0; i < BENCH_LAMPS; i++) {
+        scene->lamps[i] = brume_light_defaults();
+        memcpy(scene->lamps[i].position, (double[]){i % 2 ? 30 : -30, 22, -60 - 20 * i}, sizeof(double[3]));
+        scene->lamps[i].intensity = 200;
+    }
     return status;
 }
 
 void bench_scene_release(bench_scene *scene) {
-    brume_scene_destroy(scene->bare);
-    brume_scene_destroy(scene->textured);
-    brume_scene_destroy(scene->masked);
-    brume_scene_destroy(scene->blended);
+    brume_mesh_destroy(scene->lake);
     brume_mesh_destroy(scene->hill);
     brume_texture_destroy(scene->texture);
     brume_sky_destroy(scene->gradient);

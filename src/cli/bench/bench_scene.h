@@ -1,12 +1,16 @@
 /* The hills that `brume bench` renders. */
 #pragma once
 
-#include <brume/brume.h>
+#include "cli/bench/bench_workloads.h"
+
+enum {
+    BENCH_LAMPS = 8
+};
 
 typedef struct bench_scene {
     brume_texture *texture;
-    brume_mesh *hill;
-    brume_scene *bare, *textured, *masked, *blended;
+    brume_mesh *hill, *lake;
+    brume_light lamps[BENCH_LAMPS];
     brume_sky *gradient, *panorama;
 } bench_scene;
 
@@ -18,3 +22,6 @@ brume_status bench_panorama_create(brume_context *context, const brume_image *no
  */
 brume_status bench_scene_create(const brume_image *noise, bench_scene *scene, brume_error *error);
 void bench_scene_release(bench_scene *scene);
+
+brume_status bench_scene_place(const bench_scene *scene, const bench_features *with, brume_scene **placed,
+                               brume_error *error);

@@ -3,26 +3,25 @@
 
 #include <brume/brume.h>
 
+/* What is switched on. With nothing, it is a fog pass with no fog. */
+typedef struct bench_features {
+    bool render, bake; /* in place of the pass; a bake's pixels are its panorama's */
+    bool distance, height, radial_exp, dissolve, encoded;
+    bool air, layers, glow, scattering, shadowing, noise, bodies;
+    bool transmittance, inverse_depth, small_depth, sparse_depth, smooth_edges, no_sky;
+    bool look_up, panorama;
+    bool four_samples, textured, masked, blended, waves, mirror;
+    bool lambert, pbr, shadows, soft_sun, lamps, lamp_shadows, occlusion, floor;
+    bool dither, neutral, aces, agx, bloom, two_passes;
+} bench_features;
+
 typedef struct bench_workload {
     const char *name;
-    int bytes;         /* that it must read and write for each pixel */
-    unsigned features; /* what is switched on */
-    size_t stage;      /* the offset in brume_stats of the time that counts */
+    int bytes;    /* that it must read and write for each pixel */
+    size_t stage; /* the offset in brume_stats of the time that counts */
     brume_format format;
+    bench_features features;
 } bench_workload;
 
 /* Ends in one with no name. */
 extern const bench_workload bench_workloads[];
-
-/* The buffers, skies and scenes that the workloads share. */
-typedef struct bench_fixture bench_fixture;
-
-brume_status bench_fixture_create(int32_t width, int32_t height, bench_fixture **created, brume_error *error);
-void bench_fixture_destroy(bench_fixture *fixture);
-
-/* The best of several runs, in nanoseconds for each pixel. */
-brume_status bench_time(const bench_fixture *fixture, brume_context *context, const bench_workload *workload,
-                        double *ns, brume_error *error);
-
-/* The same for merely copying as many bytes. */
-double bench_time_stream(const bench_fixture *fixture, int bytes);
