@@ -25,18 +25,6 @@ void capture_start(void) {
     capturing = true;
 }
 
-void capture_stop(void) {
-    capturing = false;
-    while (newest) {
-        record *gone = newest;
-        newest = gone->older;
-        free(gone->mesh.vertices);
-        free(gone->mesh.indices);
-        free(gone->texture.image.pixels);
-        free(gone);
-    }
-}
-
 static record *add_record(const void *handle) {
     record *added = must_allocate(1, sizeof *added);
     added->handle = handle;

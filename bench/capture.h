@@ -16,9 +16,8 @@ typedef struct captured_mesh {
     bool has_normals, has_colors, has_second_uvs;
 } captured_mesh;
 
-/* Copies are made from here until capture_stop, which frees them. */
+/* Copies are made from here on. */
 void capture_start(void);
-void capture_stop(void);
 
 const captured_mesh *captured_mesh_of(const brume_mesh *mesh);
 

@@ -36,7 +36,7 @@ static void compare_growth(const bench_options *options, const char *name, const
     contender contenders[] = {{.frame = renderer_frame, .state = base->ours},
                               {.frame = renderer_frame, .state = grown.ours}};
     race(contenders, 2, options->rounds);
-    printf("%-16s %7.2f ms   from %7.2f ms   %5.2fx   scene %.0f to %.0f MiB, frame %.0f to %.0f MiB, "
+    printf("%-18s %7.2f ms   from %7.2f ms   %5.2fx   scene %.0f to %.0f MiB, frame %.0f to %.0f MiB, "
            "%.0f k to %.0f k rasterized\n",
            name, contenders[1].ms, contenders[0].ms, contenders[1].ms / contenders[0].ms, base->scene_mib,
            grown.scene_mib, base->frame_mib, grown.frame_mib,
@@ -46,6 +46,7 @@ static void compare_growth(const bench_options *options, const char *name, const
 }
 
 bool row_growth(const bench_options *options) {
+    putchar('\n');
     const sample valley = take_sample(options, (valley_options){0});
     compare_growth(options, "10x triangles", &valley, (valley_options){.more_triangles = true});
     compare_growth(options, "10x instances", &valley, (valley_options){.more_trees = true});

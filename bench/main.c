@@ -1,5 +1,5 @@
 /* Times Brume beside Mesa's llvmpipe, on the same scenes and the same cores. */
-#include "bench/bench.h"
+#include "bench/rival.h"
 #include "core/memory.h"
 
 #include <err.h>
@@ -15,8 +15,10 @@ static const struct {
     {"fog", "both fogs over the valley's colour and depth, on one thread and each instruction set", row_fog},
     {"valley", "1.8 M triangles: textured, lambert, both fogs, one sample, no shadows", row_valley},
     {"model", "a close-up of --model, with the same settings", row_model},
+    {"look", "the valley with the default look: pbr, shadows, four samples", row_look},
+    {"forest", "400 spruces from the ground, with the default look", row_forest},
+    {"shafts", "sun shafts beside a 64-step march through a shadow map, with both errors", row_shafts},
     {"threads", "all threads against one", row_threads},
-    {"look", "the default look: pbr, shadows, four samples", row_look},
     {"growth", "ten times the triangles, instances and pixels; geometry off screen and hidden", row_growth},
 };
 
@@ -26,6 +28,7 @@ static void print_help(void) {
         printf("  %-15s %s\n", ROWS[i].name, ROWS[i].about);
     puts("\nOptions:\n"
          "  --model FILE    the model for the close-up\n"
+         "  --mesa PREFIX   also run the Mesa installed there, and compare with the faster\n"
          "  --alone         leave llvmpipe out, as for a profile\n"
          "  --rounds N      turns of three timed frames for each renderer (default 5)\n"
          "  --threads N     for both renderers (default: all CPUs)\n"
@@ -55,17 +58,20 @@ static size_t read_row(const char *text) {
     errx(2, "there is no row '%s'; see --help", text);
 }
 
-static bench_options read_options(int argc, char **argv) {
+static bench_options read_options(int argc, char **argv, contest *served) {
     static const struct option known[] = {
         {"model", required_argument, NULL, 'm'},  {"alone", no_argument, NULL, 'a'},
         {"rounds", required_argument, NULL, 'r'}, {"threads", required_argument, NULL, 't'},
         {"isa", required_argument, NULL, 'i'},    {"save", required_argument, NULL, 's'},
+        {"mesa", required_argument, NULL, 'M'},   {"serve", required_argument, NULL, 'S'},
         {"help", no_argument, NULL, 'h'},         {0},
     };
     bench_options options = {.context = brume_context_defaults(), .rounds = 5};
     for (int letter = 0; (letter = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
         switch (letter) {
         case 'm': options.model = optarg; break;
+        case 'M': options.mesa = optarg; break;
+        case 'S': *served = (contest)read_count("serve", optarg); break;
         case 'a': options.alone = true; break;
         case 'r': options.rounds = read_count("rounds", optarg); break;
         case 't': options.context.threads = read_count("threads", optarg); break;
@@ -79,7 +85,12 @@ static bench_options read_options(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
-    const bench_options options = read_options(argc, argv);
+    contest served = CONTEST_NONE;
+    const bench_options options = read_options(argc, argv, &served);
+    if (served != CONTEST_NONE) {
+        rival_serve(&options, served);
+        return 0;
+    }
     bool chosen[COUNT_OF(ROWS)] = {false};
     for (int i = optind; i < argc; i++)
         chosen[read_row(argv[i])] = true;

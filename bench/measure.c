@@ -8,7 +8,9 @@
 #include <stdlib.h>
 
 enum {
-    FRAMES_PER_TURN = 3
+    FRAMES_PER_TURN = 3,
+    LONG_FRAME_MS = 250, /* beside which cold caches are nothing */
+    MS_PER_ROUND = 1000, /* a contender that takes longer sits some out */
 };
 
 void *must_allocate(size_t count, size_t size) {
@@ -37,24 +39,42 @@ static int compare_times(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
+static double time_frame(const contender *runner) {
+    const double start = clock_ms();
+    runner->frame(runner->state);
+    return clock_ms() - start;
+}
+
+typedef struct record {
+    double *times, spent_ms;
+    size_t count;
+} record;
+
+static void take_turn(const contender *runner, record *so_far) {
+    const double start = clock_ms(), cold = time_frame(runner);
+    if (cold > LONG_FRAME_MS)
+        so_far->times[so_far->count++] = cold;
+    for (int frame = 0; frame < FRAMES_PER_TURN && cold <= LONG_FRAME_MS; frame++)
+        so_far->times[so_far->count++] = time_frame(runner);
+    so_far->spent_ms += clock_ms() - start;
+}
+
 void race(contender *contenders, size_t count, int32_t rounds) {
-    const size_t frames = (size_t)rounds * FRAMES_PER_TURN;
-    double *times = must_allocate(count * frames, sizeof *times);
-    for (size_t first = 0; first < frames; first += FRAMES_PER_TURN) {
-        for (size_t i = 0; i < count; i++) {
-            contenders[i].frame(contenders[i].state);
-            for (size_t frame = first; frame < first + FRAMES_PER_TURN; frame++) {
-                const double start = clock_ms();
-                contenders[i].frame(contenders[i].state);
-                times[i * frames + frame] = clock_ms() - start;
-            }
-        }
-    }
+    record *records = must_allocate(count, sizeof *records);
     for (size_t i = 0; i < count; i++) {
-        qsort(times + i * frames, frames, sizeof *times, compare_times);
-        contenders[i].ms = times[i * frames + frames / 2];
+        records[i].times = must_allocate((size_t)rounds * FRAMES_PER_TURN, sizeof(double));
+        time_frame(&contenders[i]); /* which compiles shaders */
     }
-    free(times);
+    for (int32_t round = 0; round < rounds; round++)
+        for (size_t i = 0; i < count; i++)
+            if (records[i].spent_ms <= round * MS_PER_ROUND)
+                take_turn(&contenders[i], &records[i]);
+    for (size_t i = 0; i < count; i++) {
+        qsort(records[i].times, records[i].count, sizeof(double), compare_times);
+        contenders[i].ms = records[i].times[(records[i].count - 1) / 2];
+        free(records[i].times);
+    }
+    free(records);
 }
 
 renderer *renderer_create(const workload *work, brume_isa isa, int32_t threads) {
@@ -75,17 +95,34 @@ void renderer_frame(void *state) {
 void renderer_destroy(renderer *ours) {
     brume_context_destroy(ours->context);
     free(ours->target.color.pixels);
-    free(ours->target.depth.pixels);
     free(ours);
 }
 
+clear_picture clear_picture_create(const workload *work) {
+    workload clear = *work;
+    clear.view.fog = brume_fog_defaults();
+    renderer *ours = renderer_create(&clear, BRUME_ISA_BEST, brume_context_defaults().threads);
+    ours->target.depth = new_image(work->width, work->height, BRUME_FORMAT_FLOAT);
+    renderer_frame(ours);
+    const clear_picture made = {ours->target.color, ours->target.depth};
+    ours->target.color.pixels = NULL;
+    renderer_destroy(ours);
+    return made;
+}
+
+void clear_picture_release(const clear_picture *clear) {
+    free(clear->color.pixels);
+    free(clear->depth.pixels);
+}
+
 bool pictures_agree(const brume_image *ours, const brume_image *theirs, double tolerance) {
-    const uint8_t(*a)[4] = ours->pixels, (*b)[4] = theirs->pixels;
+    const uint8_t *a = ours->pixels, *b = theirs->pixels;
+    const size_t size = brume_format_size(ours->format);
     const size_t count = (size_t)ours->width * (size_t)ours->height;
     double sum = 0;
     for (size_t i = 0; i < count; i++)
-        for (int channel = 0; channel < 3; channel++)
-            sum += abs(a[i][channel] - b[i][channel]);
+        for (size_t channel = 0; channel < 3; channel++)
+            sum += abs(a[i * size + channel] - b[i * 4 + channel]);
     const double mean = sum / (3 * (double)count);
     printf("   pictures %s: %.2f codes apart", mean <= tolerance ? "agree" : "DISAGREE", mean);
     return mean <= tolerance;

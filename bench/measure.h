@@ -24,7 +24,8 @@ typedef struct contender {
     double ms; /* the median frame, after a race */
 } contender;
 
-/* The contenders take turns, so that a busy machine slows them alike. A turn starts with an untimed frame. */
+/* The contenders take turns, so that a busy machine slows them alike. A turn is an untimed frame and
+ * three timed ones, or one long frame. */
 void race(contender *contenders, size_t count, int32_t rounds);
 
 /* Brume, drawing one workload over and over. */
@@ -39,7 +40,16 @@ renderer *renderer_create(const workload *work, brume_isa isa, int32_t threads);
 void renderer_frame(void *state);
 void renderer_destroy(renderer *ours);
 
-/* Prints how far apart two RGBA8 pictures are. True when the mean is at most `tolerance` codes. */
+/* A workload's picture with no fog. */
+typedef struct clear_picture {
+    brume_image color, depth;
+} clear_picture;
+
+clear_picture clear_picture_create(const workload *work);
+void clear_picture_release(const clear_picture *clear);
+
+/* Prints how far apart two 8-bit pictures are, of which the second is RGBA. True when the mean is at most
+ * `tolerance` codes. */
 bool pictures_agree(const brume_image *ours, const brume_image *theirs, double tolerance);
 
 void save_picture(const bench_options *options, const char *row, const char *author,

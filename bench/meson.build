@@ -1,5 +1,6 @@
 executable('bench',
-  'capture.c', 'growth.c', 'main.c', 'measure.c', 'peer.c', 'peer_fog.c', 'peer_scene.c', 'speed.c', 'workload.c',
+  'capture.c', 'growth.c', 'main.c', 'measure.c', 'peer.c', 'peer_passes.c', 'peer_scene.c', 'props.c', 'rival.c',
+  'shafts.c', 'speed.c', 'workload.c',
   c_args: strict_warnings,
   link_args: ['-Wl,--wrap=brume_mesh_create', '-Wl,--wrap=brume_texture_create'],
   dependencies: [internal_dependency, dependency('egl'), dependency('opengl')])

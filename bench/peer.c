@@ -10,7 +10,8 @@
 
 /* Space is the world's, moved so that the camera is at the origin. Row 0 is on top, as in Brume. */
 static const char SHARED[] = "uniform vec3 right, down, forward, sun_direction, sun, ambient;\n"
-                             "uniform vec4 projection;\n";
+                             "uniform vec4 projection;\n"
+                             "uniform mat3x4 to_shadow;\n";
 
 static const char FOG[] =
     "layout(binding = 3) uniform samplerCube haze;\n"
@@ -31,7 +32,7 @@ const char PEER_SCREEN_VERTEX[] =
     "    gl_Position = vec4(p, 1, 1);\n"
     "}\n";
 
-static void open_context(peer *gl, int32_t threads) {
+static void open_context(int32_t threads) {
     char count[16];
     snprintf(count, sizeof count, "%d", threads);
     setenv("LP_NUM_THREADS", count, true);
@@ -39,20 +40,30 @@ static void open_context(peer *gl, int32_t threads) {
     setenv("GALLIUM_DRIVER", "llvmpipe", true);
 
     const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 5, EGL_NONE};
-    gl->display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
-    if (eglInitialize(gl->display, NULL, NULL) && eglBindAPI(EGL_OPENGL_API))
-        gl->context = eglCreateContext(gl->display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version);
-    if (!gl->context || !eglMakeCurrent(gl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, gl->context))
+    EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
+    EGLContext context = NULL;
+    if (eglInitialize(display, NULL, NULL) && eglBindAPI(EGL_OPENGL_API))
+        context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version);
+    if (!context || !eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context))
         errx(1, "cannot start OpenGL 4.5 on llvmpipe: EGL error %#x", (unsigned)eglGetError());
     if (!strstr((const char *)glGetString(GL_RENDERER), "llvmpipe"))
         errx(1, "OpenGL runs on %s, not on llvmpipe", glGetString(GL_RENDERER));
 }
 
-static void attach(const workload *work, GLenum attachment, GLenum format) {
-    GLuint buffer = 0;
-    glCreateRenderbuffers(1, &buffer);
-    glNamedRenderbufferStorage(buffer, format, work->width, work->height);
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer);
+/* Leaves it bound. */
+static GLuint create_frame_buffer(const workload *work, int32_t samples) {
+    const GLenum parts[2][2] = {{GL_COLOR_ATTACHMENT0, GL_SRGB8_ALPHA8},
+                                {GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F}};
+    GLuint frame_buffer = 0, buffers[2];
+    glCreateFramebuffers(1, &frame_buffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, frame_buffer);
+    glCreateRenderbuffers(2, buffers);
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        glNamedRenderbufferStorageMultisample(buffers[i], samples > 1 ? samples : 0, parts[i][1], work->width,
+                                              work->height);
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, parts[i][0], GL_RENDERBUFFER, buffers[i]);
+    }
+    return frame_buffer;
 }
 
 static void upload_cubemap(GLenum unit, const brume_image *strip) {
@@ -65,35 +76,40 @@ static void upload_cubemap(GLenum unit, const brume_image *strip) {
     glBindTextureUnit(unit, texture);
 }
 
-peer peer_open(const workload *work, int32_t threads) {
-    peer gl = {.work = work};
-    MUST(camera_resolve(&work->view.camera, work->width, work->height, &gl.camera, &error));
-    open_context(&gl, threads);
+static brume_camera sun_camera(const workload *work) {
+    const brume_scene_summary scene = brume_scene_summarize(work->scene);
+    const dvec3 middle = dvec3_scale(dvec3_add(dvec3_from(scene.min), dvec3_from(scene.max)), 0.5),
+                toward = dvec3_normalize(dvec3_from_floats(work->view.sun.direction));
+    brume_camera camera = brume_camera_defaults();
+    camera.projection = BRUME_PROJECTION_ORTHOGRAPHIC;
+    camera.ortho_height = camera.far_plane = 2 * dvec3_length(dvec3_sub(dvec3_from(scene.max), middle));
+    dvec3_store(camera.position, dvec3_add(middle, dvec3_scale(toward, camera.far_plane / 2)));
+    dvec3_store(camera.look_at, middle);
+    return camera;
+}
 
-    GLuint frame_buffer = 0, no_vertices = 0;
-    glCreateFramebuffers(1, &frame_buffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, frame_buffer);
-    attach(work, GL_COLOR_ATTACHMENT0, GL_SRGB8_ALPHA8);
-    attach(work, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F);
+peer peer_open(const workload *work, int32_t threads) {
+    peer gl = {.work = work, .sun = sun_camera(work)};
+    MUST(camera_resolve(&work->view.camera, work->width, work->height, &gl.camera, &error));
+    open_context(threads);
+    gl.shown = create_frame_buffer(work, 1);
+    gl.drawn = work->view.samples > 1 ? create_frame_buffer(work, work->view.samples) : gl.shown;
     glViewport(0, 0, work->width, work->height);
     glEnable(GL_FRAMEBUFFER_SRGB);
     glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    GLuint no_vertices = 0;
     glCreateVertexArrays(1, &no_vertices);
     glBindVertexArray(no_vertices);
     upload_cubemap(UNIT_SKY, &work->sky_faces);
     upload_cubemap(UNIT_HAZE, &work->haze_faces);
+    upload_cubemap(UNIT_AMBIENT, &work->ambient_faces);
     return gl;
-}
-
-void peer_close(const peer *gl) {
-    eglMakeCurrent(gl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-    eglDestroyContext(gl->display, gl->context);
-    eglTerminate(gl->display);
 }
 
 brume_image peer_picture(const peer *gl) {
     const brume_image picture = new_image(gl->work->width, gl->work->height, BRUME_FORMAT_RGBA8);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, gl->shown);
     glReadPixels(0, 0, picture.width, picture.height, GL_RGBA, GL_UNSIGNED_BYTE, picture.pixels);
     const GLenum fault = glGetError();
     if (fault != GL_NO_ERROR)
@@ -141,6 +157,20 @@ static void set_view(GLuint program, const camera_frame *camera, const brume_vie
                 -fog->distance.start * per_depth, (float)(camera->position.y - fog->height.min) * per_height);
 }
 
+static void set_shadow_space(GLuint program, const peer *gl) {
+    camera_frame sun;
+    MUST(camera_resolve(&gl->sun, 1, 1, &sun, &error));
+    const dvec3 axes[3] = {dvec3_scale(sun.right, sun.focal_x), dvec3_scale(sun.down, sun.focal_y),
+                           dvec3_scale(sun.forward, 1 / gl->sun.far_plane)};
+    float rows[3][4];
+    for (int k = 0; k < 3; k++) {
+        dvec3_store_floats(rows[k], axes[k]);
+        rows[k][3] =
+            (float)(dvec3_dot(axes[k], dvec3_sub(gl->camera.position, sun.position)) + (k < 2) * 0.5);
+    }
+    glUniformMatrix3x4fv(glGetUniformLocation(program, "to_shadow"), 1, GL_FALSE, (const float *)rows);
+}
+
 GLuint peer_program(const peer *gl, const char *defines, const char *vertex, const char *fragment) {
     const GLuint program = glCreateProgram();
     add_stage(program, GL_VERTEX_SHADER, defines, vertex);
@@ -148,6 +178,7 @@ GLuint peer_program(const peer *gl, const char *defines, const char *vertex, con
     glLinkProgram(program);
     glUseProgram(program);
     set_view(program, &gl->camera, &gl->work->view);
+    set_shadow_space(program, gl);
     return program;
 }
 

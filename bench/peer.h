@@ -7,12 +7,12 @@
 #define GL_GLEXT_PROTOTYPES
 #include <GL/glcorearb.h>
 
-/* An OpenGL context with a frame buffer of the workload's size. Only one may exist at a time, and every
- * OpenGL object goes with it. */
+/* An OpenGL context with a frame buffer of the workload's size. It lasts as long as the process. */
 typedef struct peer {
-    void *display, *context;
     const workload *work;
     camera_frame camera;
+    brume_camera sun;    /* sees the whole scene, for a shadow map */
+    GLuint drawn, shown; /* frame buffers, which differ when there are four samples */
 } peer;
 
 /* Texture units. */
@@ -20,16 +20,22 @@ enum {
     UNIT_COLOR,
     UNIT_DEPTH,
     UNIT_SKY,
-    UNIT_HAZE
+    UNIT_HAZE,
+    UNIT_SHADOW,
+    UNIT_AMBIENT
+};
+
+enum {
+    SHADOW_MAP_SIZE = 2048
 };
 
 peer peer_open(const workload *work, int32_t threads);
-void peer_close(const peer *gl);
 
 /* The last frame, as RGBA8 to free(). */
 brume_image peer_picture(const peer *gl);
 
-/* Links a program and leaves it in use. Both stages see `defines`, the camera and the sun; the fragment stage
+/* Links a program and leaves it in use. Both stages see `defines`, the camera, the sun and `to_shadow`, which
+ * takes a point into the unit cube of the shadow map; the fragment stage
  * also has `fogged(color, offset from the camera, planar depth)`. */
 GLuint peer_program(const peer *gl, const char *defines, const char *vertex, const char *fragment);
 
@@ -39,13 +45,12 @@ extern const char PEER_SCREEN_VERTEX[];
 /* Makes a texture and leaves it bound to `unit`. */
 GLuint peer_texture(GLenum unit, const brume_texture_options *options);
 
-/* Both fogs in one full-screen shader. The frame takes no state. */
-void peer_fog_prepare(const peer *gl, const brume_image *color, const brume_image *depth);
-void peer_fog_frame(void *unused);
+/* Each leaves a program in use, so that drawing three vertices makes the frame. */
+void peer_fog_prepare(const peer *gl);
+void peer_shafts_prepare(const peer *gl);
 
 /* The workload's meshes and textures must have been captured. */
 typedef struct peer_scene peer_scene;
 
 peer_scene *peer_scene_create(const peer *gl);
-void peer_scene_frame(void *state);
-void peer_scene_destroy(peer_scene *scene);
+void peer_scene_draw(const peer_scene *scene);

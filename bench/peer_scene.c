@@ -1,6 +1,6 @@
 /* A forward renderer as a game engine would write it: instances culled to the frustum and drawn front to
  * back, one instanced call and one specialized shader for each mesh and material, fog in that shader, and the
- * sky last. */
+ * sky last. The default look adds four samples, and one shadow map of what is in view. */
 #include "bench/capture.h"
 #include "bench/measure.h"
 #include "bench/peer.h"
@@ -31,6 +31,11 @@ static const char VERTEX[] =
     "    gl_Position = vec4(p * projection.xy, z * projection.z + projection.w, z);\n"
     "}\n";
 
+static const char SHADOW_VERTEX[] =
+    "layout(location = 0) in vec3 position;\n"
+    "layout(location = 4) in mat3x4 transform;\n"
+    "void main() { gl_Position = vec4(vec4(vec4(position, 1) * transform, 1) * to_shadow * 2 - 1, 1); }\n";
+
 static const char FRAGMENT[] =
     "layout(binding = 0) uniform sampler2D colors;\n"
     "uniform vec4 color;\n"
@@ -38,6 +43,19 @@ static const char FRAGMENT[] =
     "in vec3 offset, normal;\n"
     "in vec4 tint;\n"
     "in vec2 uv;\n"
+    "layout(binding = 4) uniform sampler2DShadow shadow_map;\n"
+    "layout(binding = 5) uniform samplerCube sky_light;\n"
+    "uniform float roughness;\n"
+    "vec3 pbr(vec3 albedo, vec3 n) {\n"
+    "    vec3 v = -normalize(offset), h = normalize(v + sun_direction);\n"
+    "    float nl = max(dot(n, sun_direction), 0), nv = abs(dot(n, v)), nh = dot(n, h);\n"
+    "    float a = roughness * roughness, d = a / (nh * nh * (a * a - 1) + 1);\n"
+    "    float ggx = d * d * 0.5 / (mix(2 * nl * nv, nl + nv, a) + 1e-6);\n"
+    "    float fresnel = 0.04 + 0.96 * pow(1 - dot(v, h), 5);\n"
+    "    float lit = nl * texture(shadow_map, vec4(offset, 1) * to_shadow);\n"
+    "    return mix(albedo, vec3(ggx), fresnel) * sun * lit + mix(albedo, vec3(1), 0.03) * cube(sky_light, "
+    "n);\n"
+    "}\n"
     "void main() {\n"
     "    vec4 albedo = color;\n"
     "    if (COLORED) albedo *= tint;\n"
@@ -46,7 +64,8 @@ static const char FRAGMENT[] =
     "    vec3 n = SMOOTH ? normal : cross(dFdy(offset), dFdx(offset));\n"
     "    if (SMOOTH && DOUBLE_SIDED && !gl_FrontFacing) n = -n;\n"
     "    vec3 light = ambient + sun * max(dot(normalize(n), sun_direction), 0);\n"
-    "    result = vec4(fogged(albedo.rgb * light, offset, dot(offset, forward)), 1);\n"
+    "    vec3 lit = PBR ? pbr(albedo.rgb, normalize(n)) : albedo.rgb * light;\n"
+    "    result = vec4(fogged(lit, offset, dot(offset, forward)), 1);\n"
     "}\n";
 
 static const char SKY_FRAGMENT[] = "layout(binding = 2) uniform samplerCube sky;\n"
@@ -67,10 +86,11 @@ typedef struct batch {
 } batch;
 
 struct peer_scene {
+    const peer *gl;
     LIST(batch) batches;
     GLuint *programs,
         *textures; /* for each material; programs come in four kinds, by the mesh's attributes */
-    GLuint sky_program;
+    GLuint sky_program, shadow_program, shadow_buffer;
 };
 
 static bool outside_frustum(const camera_frame *camera, dvec3 center, const dvec3 axes[3]) {
@@ -125,11 +145,13 @@ static GLuint create_program(const peer *gl, const brume_material *material, con
     char defines[256];
     snprintf(defines, sizeof defines,
              "const bool COLORED = bool(%d), SMOOTH = bool(%d), TEXTURED = bool(%d), MASKED = bool(%d), "
-             "DOUBLE_SIDED = bool(%d);\n",
+             "DOUBLE_SIDED = bool(%d), PBR = bool(%d);\n",
              mesh->has_colors, mesh->has_normals, material->color_map.texture != NULL,
-             material->alpha_mode == BRUME_ALPHA_MASK, material->double_sided);
+             material->alpha_mode == BRUME_ALPHA_MASK, material->double_sided,
+             gl->work->view.shading == BRUME_SHADING_PBR);
     const GLuint program = peer_program(gl, defines, VERTEX, FRAGMENT);
     glUniform4fv(glGetUniformLocation(program, "color"), 1, material->color);
+    glUniform1f(glGetUniformLocation(program, "roughness"), material->roughness);
     glUniform1f(glGetUniformLocation(program, "cutoff"), material->alpha_cutoff);
     glUniformMatrix2x3fv(glGetUniformLocation(program, "uv_transform"), 1, GL_FALSE,
                          (const float *)material->color_map.transform);
@@ -205,11 +227,28 @@ static bool drawn_together(const placement *a, const placement *b) {
            a->mirrored == b->mirrored;
 }
 
+static void create_shadow_map(peer_scene *scene) {
+    GLuint map = 0;
+    glCreateTextures(GL_TEXTURE_2D, 1, &map);
+    glTextureStorage2D(map, 1, GL_DEPTH_COMPONENT32F, SHADOW_MAP_SIZE, SHADOW_MAP_SIZE);
+    glTextureParameteri(map, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    glTextureParameteri(map, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+    glBindTextureUnit(UNIT_SHADOW, map);
+    glCreateFramebuffers(1, &scene->shadow_buffer);
+    glNamedFramebufferTexture(scene->shadow_buffer, GL_DEPTH_ATTACHMENT, map, 0);
+    glNamedFramebufferDrawBuffer(scene->shadow_buffer, GL_NONE);
+    glPolygonOffset(1.5F, 64);
+    scene->shadow_program = peer_program(scene->gl, "", SHADOW_VERTEX, "void main() {}\n");
+}
+
 peer_scene *peer_scene_create(const peer *gl) {
     const workload *work = gl->work;
     peer_scene *scene = must_allocate(1, sizeof *scene);
     scene->programs = must_allocate(work->materials.count * 4, sizeof *scene->programs);
     scene->textures = must_allocate(work->materials.count, sizeof *scene->textures);
+    scene->gl = gl;
+    if (work->view.sun.shadows)
+        create_shadow_map(scene);
     scene->sky_program = peer_program(gl, "", PEER_SCREEN_VERTEX, SKY_FRAGMENT);
 
     placement *waiting = must_allocate(work->instances.count, sizeof *waiting);
@@ -233,27 +272,36 @@ peer_scene *peer_scene_create(const peer *gl) {
     return scene;
 }
 
-void peer_scene_frame(void *state) {
-    const peer_scene *scene = state;
+/* `program` replaces the batches' own, unless it is 0. */
+static void draw_batches(const peer_scene *scene, GLuint frame_buffer, GLsizei width, GLsizei height,
+                         GLuint program) {
+    glBindFramebuffer(GL_FRAMEBUFFER, frame_buffer);
+    glViewport(0, 0, width, height);
     glClear(GL_DEPTH_BUFFER_BIT);
     for (size_t i = 0; i < scene->batches.count; i++) {
         const batch *next = &scene->batches.items[i];
         (next->double_sided ? glDisable : glEnable)(GL_CULL_FACE);
         glFrontFace(next->mirrored ? GL_CCW : GL_CW); /* the picture is upside down, for OpenGL */
-        glUseProgram(next->program);
+        glUseProgram(program ? program : next->program);
         glBindTextureUnit(UNIT_COLOR, next->texture);
         glBindVertexArray(next->vertex_array);
         glDrawElementsInstanced(GL_TRIANGLES, next->index_count, GL_UNSIGNED_INT, NULL, next->instance_count);
     }
+}
+
+void peer_scene_draw(const peer_scene *scene) {
+    const peer *gl = scene->gl;
+    const GLsizei width = gl->work->width, height = gl->work->height;
+    if (scene->shadow_program) {
+        glEnable(GL_POLYGON_OFFSET_FILL);
+        draw_batches(scene, scene->shadow_buffer, SHADOW_MAP_SIZE, SHADOW_MAP_SIZE, scene->shadow_program);
+        glDisable(GL_POLYGON_OFFSET_FILL);
+    }
+    draw_batches(scene, gl->drawn, width, height, 0);
     glDisable(GL_CULL_FACE);
     glUseProgram(scene->sky_program);
     glDrawArrays(GL_TRIANGLES, 0, 3);
-    glFinish();
-}
-
-void peer_scene_destroy(peer_scene *scene) {
-    free(scene->batches.items);
-    free(scene->programs);
-    free(scene->textures);
-    free(scene);
+    if (gl->drawn != gl->shown)
+        glBlitNamedFramebuffer(gl->drawn, gl->shown, 0, 0, width, height, 0, 0, width, height,
+                               GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }

@@ -1,7 +1,8 @@
 #include "bench/workload.h"
 
 #include "bench/measure.h"
-#include "core/numeric.h"
+#include "bench/props.h"
+#include "shape/noise.h"
 #include "shape/scatter.h"
 #include "shape/shape.h"
 
@@ -13,7 +14,8 @@
 
 enum {
     GROUND,
-    FOLIAGE
+    FOLIAGE,
+    BARK
 };
 
 static brume_image bake_faces(brume_context *context, const brume_sky *sky, int32_t size, float blur) {
@@ -33,6 +35,7 @@ static void add_sky(brume_context *context, workload *work) {
     work->sky_faces = bake_faces(context, procedural, 256, 0);
     work->haze_faces =
         bake_faces(context, procedural, BRUME_DEFAULT_CUBEMAP_SIZE, BRUME_DEFAULT_CUBEMAP_BLUR);
+    work->ambient_faces = bake_faces(context, procedural, 8, 40);
     brume_sky_destroy(procedural);
 
     options.kind = BRUME_SKY_IMAGE;
@@ -81,68 +84,6 @@ static void create_scene(workload *work) {
     MUST(brume_scene_create(&options, &work->scene, &error));
 }
 
-/* Grey speckles at three scales. */
-static brume_texture *create_speckles(void) {
-    enum {
-        SIZE = 512
-    };
-    brume_texture_options options = brume_texture_defaults();
-    options.image = new_image(SIZE, SIZE, BRUME_FORMAT_RGBA8);
-    uint8_t(*texels)[4] = options.image.pixels;
-    for (uint32_t i = 0; i < SIZE * SIZE; i++) {
-        uint32_t grey = 160;
-        for (uint32_t scale = 1; scale <= 64; scale *= 8) {
-            const uint32_t cell = (i / SIZE / scale * SIZE + i % SIZE / scale + scale) * 2654435761U;
-            grey += (cell ^ cell >> 15) * 2246822519U >> 27;
-        }
-        memset(texels[i], (int)grey, 3);
-        texels[i][3] = 255;
-    }
-    brume_texture *texture = NULL;
-    MUST(brume_texture_create(&options, &texture, &error));
-    free(options.image.pixels);
-    return texture;
-}
-
-/* A fir of five cones, 10 m tall. */
-static brume_mesh *create_tree(uint32_t segments) {
-    enum {
-        TIERS = 5
-    };
-    typedef struct vertex {
-        float position[3], normal[3], uv[2];
-    } vertex;
-    const uint32_t per_tier = segments + 2; /* a rim that closes on itself, then the tip */
-    vertex *vertices = must_allocate(TIERS * per_tier, sizeof *vertices);
-    uint32_t(*triangles)[3] = must_allocate(TIERS * segments, sizeof *triangles);
-    for (uint32_t tier = 0; tier < TIERS; tier++) {
-        const float radius = 2.6F - 0.42F * (float)tier, bottom = 1.6F * (float)tier;
-        const uint32_t first = tier * per_tier, tip = first + segments + 1;
-        for (uint32_t i = 0; i <= segments; i++) {
-            const double angle = 360.0 * i / segments;
-            const float x = (float)sin_degrees(angle), z = (float)cos_degrees(angle);
-            vertices[first + i] =
-                (vertex){{radius * x, bottom, radius * z}, {0.8F * x, 0.6F, 0.8F * z}, {x, z}};
-        }
-        vertices[tip] = (vertex){.position = {0, bottom + 3.6F, 0}, .normal = {0, 1, 0}};
-        for (uint32_t i = 0; i < segments; i++)
-            memcpy(triangles[tier * segments + i], (uint32_t[]){first + i, first + i + 1, tip},
-                   sizeof *triangles);
-    }
-    brume_mesh_options options = brume_mesh_defaults();
-    options.vertex_count = TIERS * per_tier;
-    options.positions = (brume_attribute){vertices->position, sizeof *vertices};
-    options.normals = (brume_attribute){vertices->normal, sizeof *vertices};
-    options.uvs[0] = (brume_attribute){vertices->uv, sizeof *vertices};
-    options.triangle_count = TIERS * segments;
-    options.indices = *triangles;
-    brume_mesh *mesh = NULL;
-    MUST(brume_mesh_create(&options, &mesh, &error));
-    free(vertices);
-    free(triangles);
-    return mesh;
-}
-
 static void add_valley_materials(workload *work) {
     work->texture = create_speckles();
     brume_material ground = brume_material_defaults();
@@ -189,8 +130,8 @@ workload *workload_valley(valley_options options) {
     if (!options.empty)
         add_landscape(context, work, &options);
     if (options.wall) {
-        MUST(shape_create(SHAPE_BOX, 1, &work->wall, &error));
-        add_instance(work, work->wall, FOLIAGE, &(affine){{{60, 0, 0, 0}, {0, 60, 0, 90}, {0, 0, 1, 940}}});
+        MUST(shape_create(SHAPE_BOX, 1, &work->box, &error));
+        add_instance(work, work->box, FOLIAGE, &(affine){{{60, 0, 0, 0}, {0, 60, 0, 90}, {0, 0, 1, 940}}});
     }
     if (options.more_pixels) {
         work->width = (int32_t)(work->width * ROOT_OF_TEN);
@@ -231,13 +172,12 @@ static void aim_close_up(workload *work) {
     view->fog.height.max = min.y + 0.2 * size.y;
 }
 
-workload *workload_close_up(const char *model_path) {
-    brume_context *context = new_context(BRUME_ISA_BEST, brume_context_defaults().threads);
+static workload *create_close_up(brume_context *context, const char *model_path) {
     workload *work = start_workload(context);
-    MUST(brume_model_load(context, &(brume_model_options){.path = model_path}, &work->model, &error));
-    MUST(brume_model_pose(context, work->model, &(brume_pose_options){.animation = BRUME_ANIMATION_NONE},
-                          &work->pose, &error));
-    brume_context_destroy(context);
+    brume_model_options file = brume_model_defaults();
+    file.path = model_path;
+    MUST(brume_model_load(context, &file, &work->model, &error));
+    MUST(brume_model_pose(context, work->model, NULL, &work->pose, &error));
 
     const brume_model_summary contents = brume_model_summarize(work->model);
     for (size_t i = 0; i < contents.material_count; i++) {
@@ -254,18 +194,127 @@ workload *workload_close_up(const char *model_path) {
     return work;
 }
 
+static workload *with_default_look(workload *work) {
+    const brume_view plain = work->view;
+    work->view = brume_view_defaults();
+    work->view.camera = plain.camera;
+    work->view.sky = plain.sky;
+    work->view.fog = plain.fog;
+    return work;
+}
+
+static void plant_spruces(brume_context *context, workload *work) {
+    scatter_options forest = scatter_defaults();
+    forest.count = 400;
+    forest.z[1] = 62;
+    affine *placements = NULL;
+    MUST(scatter_place(context, work->ground, &forest, &placements, &error));
+    MUST(shape_create(SHAPE_SPRUCE, shape_default_segments(SHAPE_SPRUCE), &work->tree, &error));
+    MUST(shape_create_trunk(&work->trunk, &error));
+    for (int32_t i = 0; i < forest.count; i++) {
+        const affine placement =
+            affine_multiply(&placements[i], &(affine){{{6, 0, 0, 0}, {0, 15, 0, 7.5}, {0, 0, 6, 0}}});
+        add_instance(work, work->tree, FOLIAGE, &placement);
+        add_instance(work, work->trunk, BARK, &placement);
+    }
+    free(placements);
+}
+
+static workload *create_forest(brume_context *context) {
+    workload *work = with_default_look(start_workload(context));
+    brume_material materials[] = {brume_material_defaults(), shape_material(SHAPE_SPRUCE), shape_bark()};
+    materials[GROUND].color_map.texture = work->texture = create_speckles();
+    materials[GROUND].color_map.transform[0][0] = materials[GROUND].color_map.transform[1][1] = 20;
+    materials[FOLIAGE].translucency = 0; /* which the peer lacks */
+    for (size_t i = 0; i < COUNT_OF(materials); i++)
+        add_material(work, &materials[i]);
+    terrain_options land = terrain_defaults();
+    land.size[0] = land.size[1] = 160;
+    land.height = 4;
+    land.resolution = 128;
+    land.palette.snow_line = 2;
+    MUST(terrain_create(context, &land, &work->ground, &error));
+    for (size_t i = 0; i < terrain_patch_count(work->ground); i++)
+        add_instance(work, terrain_patch(work->ground, i), GROUND, &AFFINE_IDENTITY);
+    plant_spruces(context, work);
+    create_scene(work);
+
+    brume_view *view = &work->view;
+    const double eye = terrain_sample(work->ground, 0, 75).height + 3;
+    dvec3_store(view->camera.position, (dvec3){0, eye, 75});
+    dvec3_store(view->camera.look_at, (dvec3){0, eye + 10, 0});
+    view->camera.fov = 50;
+    view->camera.near_plane = 0.2;
+    view->camera.far_plane = 500;
+    view->fog.distance.end = 300;
+    view->fog.height.min = -10;
+    view->fog.height.max = 4;
+    return work;
+}
+
+static void add_box(workload *work, dvec3 at, dvec3 size) {
+    add_instance(work, work->box, 0,
+                 &(affine){{{size.x, 0, 0, at.x}, {0, size.y, 0, at.y}, {0, 0, size.z, at.z}}});
+}
+
+/* Posts under a broken roof, with the sun in view. They are black, so that the picture is the fog alone. */
+static workload *create_grove(brume_context *context) {
+    workload *work = start_workload(context);
+    brume_material black = brume_material_defaults();
+    memset(black.color, 0, sizeof(float[3]));
+    add_material(work, &black);
+    MUST(shape_create(SHAPE_BOX, 1, &work->box, &error));
+    add_box(work, (dvec3){0, -0.5, 0}, (dvec3){80, 1, 80});
+    for (uint32_t i = 0; i < 700; i++) {
+        double draws[5];
+        for (uint32_t k = 0; k < COUNT_OF(draws); k++)
+            draws[k] = noise_unit(1, i, k);
+        const double x = 76 * draws[0] - 38, z = 76 * draws[1] - 38;
+        if (i < 100)
+            add_box(work, (dvec3){x, 6, z}, (dvec3){0.2 + 0.5 * draws[2], 12, 0.2 + 0.5 * draws[3]});
+        else
+            add_box(work, (dvec3){x, 8 + 4 * draws[4], z},
+                    (dvec3){0.3 + 4 * draws[2], 0.2, 0.3 + 4 * draws[3]});
+    }
+    create_scene(work);
+
+    brume_view *view = &work->view;
+    dvec3_store(view->camera.position, (dvec3){0, 1.7, 30});
+    dvec3_store(view->camera.look_at, (dvec3){0, 6, 0});
+    view->shading = BRUME_SHADING_UNLIT;
+    view->sun = (brume_sun){{0.45F, 0.5F, -1}, {1, 0.8F, 0.55F}, .intensity = 1, .shadows = true};
+    view->fog = brume_fog_defaults();
+    view->fog.atmosphere.enabled = view->fog.scattering.enabled = true;
+    view->fog.atmosphere.first.density = 0.03F;
+    view->fog.atmosphere.sky_share = 0;
+    memcpy(view->fog.atmosphere.color, (float[]){0.02F, 0.03F, 0.045F}, sizeof(float[3]));
+    return work;
+}
+
+workload *workload_create(const bench_options *options, contest which) {
+    brume_context *context = new_context(BRUME_ISA_BEST, brume_context_defaults().threads);
+    workload *work = which == CONTEST_MODEL    ? create_close_up(context, options->model)
+                     : which == CONTEST_FOREST ? create_forest(context)
+                     : which == CONTEST_SHAFTS ? create_grove(context)
+                                               : workload_valley((valley_options){0});
+    brume_context_destroy(context);
+    return which == CONTEST_LOOK ? with_default_look(work) : work;
+}
+
 void workload_destroy(workload *work) {
     brume_scene_destroy(work->scene);
     brume_pose_release(&work->pose);
     brume_model_destroy(work->model);
     terrain_destroy(work->ground);
     brume_mesh_destroy(work->tree);
-    brume_mesh_destroy(work->wall);
+    brume_mesh_destroy(work->trunk);
+    brume_mesh_destroy(work->box);
     brume_texture_destroy(work->texture);
     brume_cubemap_destroy(work->haze);
     brume_sky_destroy(work->sky);
     free(work->sky_faces.pixels);
     free(work->haze_faces.pixels);
+    free(work->ambient_faces.pixels);
     free(work->instances.items);
     free(work->materials.items);
     free(work);

@@ -1,6 +1,7 @@
-/* The scenes that are measured: textured, lambert, both fogs, one sample, no shadows. */
+/* The scenes that are measured. */
 #pragma once
 
+#include "bench/bench.h"
 #include "core/memory.h"
 #include "shape/terrain.h"
 
@@ -12,13 +13,13 @@ typedef struct workload {
     brume_scene *scene;
     LIST(brume_instance) instances;
     LIST(brume_material) materials;
-    brume_image sky_faces, haze_faces; /* 1:6 strips of RGBA8 */
+    brume_image sky_faces, haze_faces, ambient_faces; /* 1:6 strips of RGBA8 */
 
     /* What those borrow from. */
     brume_sky *sky;
     brume_cubemap *haze;
     terrain *ground;
-    brume_mesh *tree, *wall;
+    brume_mesh *tree, *trunk, *box;
     brume_texture *texture;
     brume_model *model;
     brume_pose pose;
@@ -32,6 +33,18 @@ typedef struct valley_options {
     bool empty;                                   /* no ground and no trees */
 } valley_options;
 
+/* What both renderers can draw. The first three are textured, lambert, with both fogs, one sample and no
+ * shadows. */
+typedef enum contest {
+    CONTEST_NONE,
+    CONTEST_FOG, /* the valley, fogged afterwards */
+    CONTEST_VALLEY,
+    CONTEST_MODEL,
+    CONTEST_LOOK, /* the valley with the default look */
+    CONTEST_FOREST,
+    CONTEST_SHAFTS,
+} contest;
+
 workload *workload_valley(valley_options options);
-workload *workload_close_up(const char *model_path);
+workload *workload_create(const bench_options *options, contest which);
 void workload_destroy(workload *work);
