@@ -4,7 +4,8 @@
 #include "kernels/simd/vector.h"
 
 enum {
-    LAST_TAP = PCF_WINDOW - 1
+    LAST_TAP = PCF_WINDOW - 1,
+    WIDE_FACE = 48 /* of a query's points */
 };
 
 /* How far, in texels, the snapping of its vertices can move a face. */
@@ -120,9 +121,8 @@ INLINE vm sealed_by_joint(const surroundings *s) {
     return vm_any(sealed) ? vm_and(sealed, vm_not(is_lit_under(s, faces))) : sealed;
 }
 
-/* Whether the receiver's own plane reaches a corner of the window, and drops away at none. On leaves and
- * small facets, nobody could tell the shape of a shadow's edge, so finer pages would be wasted. */
-INLINE vm lies_on_wide_face(const surroundings *s) {
+/* Whether the receiver's own plane reaches a corner of the window, and drops away at none. */
+INLINE vm face_fills_window(const surroundings *s) {
     const vf top = vf_min(s->heights[0][0], s->heights[0][LAST_TAP]),
              bottom = vf_min(s->heights[LAST_TAP][0], s->heights[LAST_TAP][LAST_TAP]);
     return vf_lt(vf_abs(vf_min(top, bottom)), s->tolerance);
@@ -134,7 +134,9 @@ INLINE vf two_to_the(vi exponent) {
 
 /* Both axes are halved at least once, since steps would show without the blur of the stretch. The lift
  * shrinks with the texels: under a grazing light, it moves a shadow far. */
-INLINE void move_to_finer_layer(shadow_points *points, int at, vm moving, vi layer) {
+INLINE void move_to_finer_layer(shadow_points *points, int at) {
+    vi layer = vi_load(points->layer + at);
+    const vm staying = vi_eq(layer, vi_set(0));
     const vi finer = vi_load(points->finer + at) >> LAYER_FINER_SHIFT;
     const vi halvings[2] = {vi_max(finer & LAYER_FINER_MASK, vi_set(1)),
                             vi_max(finer >> LAYER_FINER_BITS, vi_set(1))};
@@ -149,7 +151,7 @@ INLINE void move_to_finer_layer(shadow_points *points, int at, vm moving, vi lay
         vf_store(points->slope[axis] + at, vf_load(points->slope[axis] + at) * two_to_the(-halvings[axis]));
     }
     vf_store(points->key + at, vf_mix(vf_load(points->surface_key + at), vf_load(points->key + at), kept));
-    vi_store(points->layer + at, vi_select(moving, layer, vi_set(0)));
+    vi_store(points->layer + at, vi_select(staying, vi_set(0), layer));
     vi_store(points->finer + at, vi_set(0));
 }
 
@@ -190,7 +192,7 @@ INLINE vm has_raised_corner(const shadow_points *points, const shadow_windows *w
 
 static bool filter(shadow_points *restrict points, const shadow_windows *restrict windows,
                    const float *restrict pages, float *restrict share) {
-    bool any_finer = false;
+    bool any_left = false;
     for (int at = 0; at < points->count; at += LANES) {
         const vi layer = vi_load(points->layer + at);
         const vm unwanted = vi_eq(layer, vi_set(0));
@@ -206,16 +208,43 @@ static bool filter(shadow_points *restrict points, const shadow_windows *restric
         if (vm_any(vm_or(near_joint, stretched_edge))) {
             level_with_receiver(points, windows, at, &s);
             const vm sealed = vm_and(near_joint, sealed_by_joint(&s));
-            const vm moving = vm_and(vm_and(stretched_edge, vm_not(sealed)), lies_on_wide_face(&s));
+            const vm left = vm_and(vm_and(stretched_edge, vm_not(sealed)), face_fills_window(&s));
             sum = vf_select(sealed, vf_set(0), sum);
-            if (vm_any(moving)) {
-                move_to_finer_layer(points, at, moving, layer);
-                any_finer = true;
-            }
+            vi_store(points->layer + at, vi_select(left, layer, vi_set(0)));
+            any_left |= vm_any(left);
         }
         vf_store(share + at, vf_select(unwanted, vf_load(share + at), vf_min(sum * (1.0F / 9), vf_set(1))));
     }
-    return any_finer;
+    return any_left;
+}
+
+/* The lift stands for the face's normal. Under a lamp it also drifts a little across a face. */
+static bool is_on_wide_face(const shadow_points *points, int point) {
+    int alike = 0;
+    for (int at = 0; at < points->count && alike < WIDE_FACE; at += LANES) {
+        const vf apart = vf_abs(vf_load(points->lift[0] + at) - points->lift[0][point]) +
+                         vf_abs(vf_load(points->lift[1] + at) - points->lift[1][point]);
+        alike += __builtin_popcount(
+            vm_bits(vm_and(vf_lt(apart, vf_set(0.01F)), vi_lt(vi_lane_index(), vi_set(points->count - at)))));
+    }
+    return alike >= WIDE_FACE;
+}
+
+static bool refine(shadow_points *points) {
+    bool any = false;
+    for (int at = 0; at < points->count; at += LANES) {
+        for (unsigned left = vm_bits(vm_not(vi_eq(vi_load(points->layer + at), vi_set(0)))); left;
+             left &= left - 1) {
+            const int point = at + __builtin_ctz(left);
+            if (is_on_wide_face(points, point))
+                any = true;
+            else
+                points->layer[point] = 0;
+        }
+    }
+    for (int at = 0; any && at < points->count; at += LANES)
+        move_to_finer_layer(points, at);
+    return any;
 }
 
 /* Exact behind all the panes, and on or behind the first two. */
@@ -245,4 +274,4 @@ static void filter_panes(const shadow_points *points, const shadow_windows *wind
     }
 }
 
-const pcf_kernels FOR_ISA(pcf_kernels) = {filter, filter_panes};
+const pcf_kernels FOR_ISA(pcf_kernels) = {filter, refine, filter_panes};

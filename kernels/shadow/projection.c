@@ -7,8 +7,7 @@
  * the point is lifted along its face's normal, moved toward the light, and compared by its face's slope. */
 static const float LIFT = 0.75F, BIAS = 0.5F, LEAST_FACING = 0.01F;
 
-/* Texels stay well above the rounding of a point, which also keeps a page's number within 16 bits. */
-static const float FINEST_PER_METRE = 0x1p-19F, FINEST_ANGLE = 0x1p-14F, COARSEST_ANGLE = 0x1p-6F;
+static const float FINEST_ANGLE = 0x1p-14F, COARSEST_ANGLE = 0x1p-6F;
 
 enum {
     MOST_HALVINGS = 4
@@ -20,7 +19,7 @@ INLINE vf power_of_two_under(vf size, float least, float most) {
 
 INLINE vf directional_texel(vf wanted, const vf at[2]) {
     return power_of_two_under(vf_max(wanted, vf_max(vf_abs(at[0]), vf_abs(at[1])) * FINEST_PER_METRE),
-                              0x1p-60F, 0x1p60F);
+                              FINEST_TEXEL, COARSEST_TEXEL);
 }
 
 INLINE vi slab_of(const shadow_projection *projection, vf height) {
@@ -81,13 +80,14 @@ INLINE vi layer_of(vf texel, vi part) {
     return (vi)texel >> 23 | (vi)((vu)part << LAYER_PART_SHIFT);
 }
 
-/* Where a texel's `step` across the receiver is over four pixels long on the screen, the bits of a layer that
+/* Where a texel's `step` across the receiver is over six pixels long on the screen, the bits of a layer that
  * halve it to under two. */
 INLINE vi finer_bits(const receiver *r, vf3 step, int axis) {
     const vf along = vf3_dot(step, r->ray), length = vf3_dot(r->ray, r->ray);
     const vf across = vf_fma(vf3_dot(step, step), length, -(along * along));
-    const vi doublings = (vi)((vu)across - (vu)(length * r->pixel * r->pixel)) >> 24;
-    const vm stretched = vm_and(vf_lt(vf_set(0), across), vi_lt(vi_set(1), doublings));
+    const vf pixel = length * r->pixel * r->pixel;
+    const vi doublings = (vi)((vu)across - (vu)pixel) >> 24;
+    const vm stretched = vf_lt(pixel * 36, across);
     return vi_select(stretched, vi_min(doublings, vi_set(MOST_HALVINGS)), vi_set(0))
            << (LAYER_FINER_SHIFT + axis * LAYER_FINER_BITS);
 }

@@ -12,9 +12,13 @@ enum {
     SHADOW_PLANE = SHADOW_BATCH + WIDEST_VECTOR
 };
 
+/* A directional light's texels stay well above the rounding of a point, which also keeps a page's number
+ * within 16 bits. */
+static const float FINEST_PER_METRE = 0x1p-19F, FINEST_TEXEL = 0x1p-60F, COARSEST_TEXEL = 0x1p60F;
+
 typedef struct shadow_projection {
     int32_t light;
-    bool directional;
+    bool directional, in_air;
     /* The radius of a penumbra on the map, for each unit of key between the receiver and its blocker. */
     float spread;
     float highest; /* no caster has a larger key */
@@ -32,7 +36,7 @@ typedef struct shadow_projection {
 
 /* The texels from one page to the next. */
 static inline int32_t page_step(const shadow_projection *projection) {
-    return TILE_SIZE + 1 - (projection->spread > 0 ? PCSS_WINDOW : PCF_WINDOW);
+    return TILE_SIZE + 1 - (projection->in_air ? 1 : projection->spread > 0 ? PCSS_WINDOW : PCF_WINDOW);
 }
 
 typedef struct shadow_points {

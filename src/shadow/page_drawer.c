@@ -9,7 +9,8 @@ static bool draw_view(page_drawer *drawer, const shadow_map *map, const raster_v
     rasterizer *r = &drawer->rasterizer;
     drawer->panes.any = false;
     return rasterizer_draw(r, map->kernels, map->scene, view, 0, 0) &&
-           (!rasterizer_has_blended(r) || rasterizer_draw_translucent(r, &drawer->panes));
+           (!drawer->with_panes || !rasterizer_has_blended(r) ||
+            rasterizer_draw_translucent(r, &drawer->panes));
 }
 
 /* Adds the tile's keys that are outside the lamp to `near_lamp`. Returns whether any was inside. */
@@ -77,9 +78,8 @@ static int32_t store_page(const page_drawer *drawer, const shadow_map *map, cons
 int32_t page_drawer_draw(page_drawer *drawer, const shadow_map *map, page_key key) {
     const shadow_light *light = &map->lights[key.light];
     lamp_sphere lamp;
-    raster_view view = shadow_page_view(light, key, &lamp);
-    view.detail = map->detail;
-    view.seed = map->pass;
+    raster_view view = shadow_page_view(map, key, &lamp);
+    drawer->with_panes = !light->projection.in_air;
     bool near_lamp = false;
     if ((!view.orthographic && !draw_near_lamp(drawer, map, &lamp, view, &near_lamp)) ||
         !draw_view(drawer, map, &view))

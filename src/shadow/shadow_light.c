@@ -1,7 +1,12 @@
 #include "shadow/shadow_light.h"
 
+#include "kernels/shadow/pcss.h"
+#include "shadow/receiver_bounds.h"
+
 enum {
-    SLABS_IN_REACH = 4
+    SLABS_IN_REACH = 4,
+    /* Texels of height under the lowest receiver, for the filter to see its own slope. */
+    FLOOR_MARGIN = 32
 };
 
 /* The fractions of multiples of these fill a cube evenly, however many are taken (Roberts, 2018). */
@@ -75,8 +80,35 @@ shadow_light shadow_light_make(size_t number, const brume_scene *scene, dvec3 ey
                          : number < SHADOW_FIRST_LAMP
                              ? sky_light_of(number == SHADOW_SKY ? 1 : -1, eye, settings)
                              : lamp_light(&scene->lights[number - SHADOW_FIRST_LAMP], eye, settings);
-    light.projection.light = (int32_t)number;
+    light.projection.light = (int32_t)(2 * number);
     return light;
+}
+
+shadow_light shadow_light_in_air(const shadow_light *light) {
+    shadow_light in_air = *light;
+    in_air.projection.light++;
+    in_air.projection.in_air = true;
+    in_air.projection.spread = 0;
+    return in_air;
+}
+
+/* A receiver's texel follows from its depth, so a page is read from one slice of the view. */
+static double lowest_receiver(const shadow_map *map, const shadow_light *light, const double texel[2],
+                              const double corner[2], double level_texel) {
+    light_column column = {.axes = light->axes};
+    double farthest = 0;
+    for (int axis = 0; axis < 2; axis++) {
+        column.center[axis] = (corner[axis] + TILE_SIZE / 2.0) * texel[axis];
+        column.extent[axis] = (TILE_SIZE / 2.0 + 4) * texel[axis];
+        farthest = MAX(farthest, fabs(column.center[axis]) + column.extent[axis]);
+    }
+    const double finest = light->projection.spread > 0 ? ldexp(level_texel, 1 - PCSS_LEVELS) : level_texel;
+    const double back = level_texel / map->lens.pixel_per_depth;
+    const bool follows_depth =
+        finest > MAX(farthest * FINEST_PER_METRE, FINEST_TEXEL) && level_texel < COARSEST_TEXEL;
+    if (map->camera.orthographic || !follows_depth)
+        return lowest_in_view(&column, &map->camera, -INFINITY, INFINITY);
+    return lowest_in_view(&column, &map->camera, finest / (2 * map->lens.pixel_per_depth), back);
 }
 
 /* The view stands on the page, at the camera's height, so that it loses no digits to either's place. */
@@ -146,18 +178,31 @@ static lamp_sphere aim_lamp(const shadow_light *light, const double texel[2], co
     return lamp;
 }
 
-raster_view shadow_page_view(const shadow_light *light, page_key key, lamp_sphere *lamp) {
-    raster_view view = {.width = TILE_SIZE, .height = TILE_SIZE, .samples = 1, .for_shadows = true};
+raster_view shadow_page_view(const shadow_map *map, page_key key, lamp_sphere *lamp) {
+    const shadow_light *light = &map->lights[key.light];
+    raster_view view = {.width = TILE_SIZE,
+                        .height = TILE_SIZE,
+                        .samples = 1,
+                        .for_shadows = true,
+                        .detail = map->detail,
+                        .seed = map->pass};
+    const double level_texel = ldexp(1, (key.layer & LAYER_EXPONENT_MASK) - 127);
     double texel[2];
     for (int axis = 0; axis < 2; axis++) {
         const int finer = key.layer >> (LAYER_FINER_SHIFT + axis * LAYER_FINER_BITS) & LAYER_FINER_MASK;
-        texel[axis] = ldexp(1, (key.layer & LAYER_EXPONENT_MASK) - 127 - finer);
+        texel[axis] = ldexp(level_texel, -finer);
     }
     const double step = page_step(&light->projection);
     const double corner[2] = {(int16_t)key.place * step, (key.place >> 16) * step};
-    if (light->projection.directional)
-        aim_directional(light, texel, corner, key.layer >> LAYER_PART_SHIFT, &view);
-    else
+    if (!light->projection.directional) {
         *lamp = aim_lamp(light, texel, corner, key.layer >> LAYER_PART_SHIFT, &view);
+        return view;
+    }
+    aim_directional(light, texel, corner, key.layer >> LAYER_PART_SHIFT, &view);
+    if (!light->projection.in_air) {
+        const double floor = lowest_receiver(map, light, texel, corner, level_texel);
+        view.far_plane =
+            MIN(view.far_plane, (float)(FLOOR_MARGIN * level_texel + 1e-5 * fabs(floor) - floor));
+    }
     return view;
 }

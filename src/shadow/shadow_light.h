@@ -16,6 +16,9 @@ typedef struct shadow_light {
 shadow_light shadow_light_make(size_t number, const brume_scene *scene, dvec3 eye,
                                const shadow_settings *settings);
 
+/* The air has pages of its own, with no panes and no overlap. */
+shadow_light shadow_light_in_air(const shadow_light *light);
+
 /* A lamp as one of its pages sees it. The ray through the texels (x, y) is (corner + (x, y) * texel, 1). */
 typedef struct lamp_sphere {
     double corner[2], texel[2];
@@ -34,4 +37,4 @@ typedef struct depth_range {
 depth_range lamp_exit_range(const lamp_sphere *lamp);
 
 /* Fills in `lamp` unless the light is directional. The near plane lies past it. */
-raster_view shadow_page_view(const shadow_light *light, page_key key, lamp_sphere *lamp);
+raster_view shadow_page_view(const shadow_map *map, page_key key, lamp_sphere *lamp);

@@ -34,12 +34,14 @@ void shadow_reader_release(shadow_reader *reader) {
 
 bool shadow_map_start(shadow_map *map, const kernel_set *kernels, const brume_scene *scene,
                       const camera_frame *camera, const shadow_settings *settings) {
-    const size_t count = SHADOW_FIRST_LAMP + scene->light_count;
+    const size_t count = 2 * (SHADOW_FIRST_LAMP + scene->light_count);
     if (count > map->light_capacity &&
         !list_grow(&map->lights, &map->light_capacity, count, sizeof *map->lights))
         return false;
-    for (size_t i = 0; i < count; i++)
-        map->lights[i] = shadow_light_make(i, scene, camera->position, settings);
+    for (size_t i = 0; i < count; i += 2) {
+        map->lights[i] = shadow_light_make(i / 2, scene, camera->position, settings);
+        map->lights[i + 1] = shadow_light_in_air(&map->lights[i]);
+    }
     map->kernels = kernels;
     map->scene = scene;
     map->camera = *camera;
@@ -125,9 +127,12 @@ static bool filter_points(shadow_reader *reader, const shadow_projection *projec
     const bool paned = s->windows.has_panes;
     if (paned)
         kernels->pcf->filter_panes(&s->points, &s->windows, s->pages, s->past_panes);
-    while (kernels->pcf->filter(&s->points, &s->windows, s->pages, s->share))
+    if (kernels->pcf->filter(&s->points, &s->windows, s->pages, s->share) &&
+        kernels->pcf->refine(&s->points)) {
         if (!find_windows(reader, projection, s->points.layer, PCF_WINDOW))
             return false;
+        kernels->pcf->filter(&s->points, &s->windows, s->pages, s->share);
+    }
     if (soft)
         kernels->pcss->finish(&s->penumbras, s->points.count, s->share);
     for (int i = 0; paned && i < s->points.count; i++)
@@ -138,7 +143,7 @@ static bool filter_points(shadow_reader *reader, const shadow_projection *projec
 bool shadow_on_surfaces(shadow_reader *reader, size_t light, const shadow_receivers *receivers,
                         float *share) {
     const shadow_map *map = reader->map;
-    const shadow_projection *projection = &map->lights[light].projection;
+    const shadow_projection *projection = &map->lights[2 * light].projection;
     map->kernels->projection->receivers(projection, &map->lens, receivers, &reader->scratch->points);
     if (!filter_points(reader, projection))
         return false;
@@ -149,7 +154,7 @@ bool shadow_on_surfaces(shadow_reader *reader, size_t light, const shadow_receiv
 bool shadow_find_occluders(shadow_reader *reader, size_t light, const shadow_probes *probes,
                            float *occluders) {
     const kernel_set *kernels = reader->map->kernels;
-    const shadow_projection *projection = &reader->map->lights[light].projection;
+    const shadow_projection *projection = &reader->map->lights[2 * light + 1].projection;
     shadow_scratch *s = reader->scratch;
     kernels->projection->probes(projection, probes, &s->points);
     if (!find_windows(reader, projection, s->points.layer, 1))
@@ -158,17 +163,4 @@ bool shadow_find_occluders(shadow_reader *reader, size_t light, const shadow_pro
     if (!projection->directional)
         kernels->projection->measure(projection, probes, occluders);
     return true;
-}
-
-bool shadow_map_read(shadow_map *map, shadow_reader *reader, surface_batch *batch) {
-    const float *toward = map->lights[SHADOW_SUN].projection.axes[2];
-    float facing[BATCH_PLANE] = {0};
-    for (int i = 0; i < batch->count; i++) {
-        const float cosine = batch->normal[0][i] * toward[0] + batch->normal[1][i] * toward[1] +
-                             batch->normal[2][i] * toward[2];
-        facing[i] = cosine > 0 ? batch->lit[i] : 0;
-    }
-    const shadow_receivers receivers = {batch->x,    batch->y, batch->depth, batch->face_normal[0],
-                                        BATCH_PLANE, facing,   batch->count};
-    return shadow_on_surfaces(reader, SHADOW_SUN, &receivers, batch->sunlit);
 }

@@ -41,7 +41,7 @@ typedef struct shadow_map {
     shadow_lens lens;
     raster_detail detail;
     uint32_t pass;
-    struct shadow_light *lights;
+    struct shadow_light *lights; /* two for each: for surfaces, and for the air */
     size_t light_capacity;
     struct page_cache *pages;
     const float *first_pages; /* the array that it started with */
@@ -82,17 +82,3 @@ static inline box shadow_caster_bounds(const shadow_map *map, const affine *axes
                      box_around(dvec3_sub(box_center(bounds), map->camera.position), box_extent(bounds)),
                      axes);
 }
-
-/* The former calls, until their callers have moved. */
-static inline bool shadow_map_prepare(shadow_map *map, brume_context *context, const brume_scene *scene,
-                                      const camera_frame *camera, const void *seen, dvec3 to_sun) {
-    (void)seen;
-    return shadow_map_start(map, context->kernels, scene, camera, &(shadow_settings){.to_sun = to_sun});
-}
-static inline bool shadow_map_overflowed(const shadow_map *map) {
-    return !map;
-}
-static inline bool shadow_map_clear(shadow_map *map) {
-    return map;
-}
-bool shadow_map_read(shadow_map *map, shadow_reader *reader, surface_batch *batch);

@@ -79,6 +79,7 @@ Test(shadow, an_edge_is_straight_under_a_grazing_sun) {
     service v = service_open(960, 540, (dvec3){0, 8, 0.01}, (dvec3){0});
     const dvec3 sun = v.settings.to_sun = (dvec3){cos_degrees(4), sin_degrees(4), 0};
     const dvec3 along = {0, 0.03, 1};
+    v.on_wide_face = true;
     studio_add_card(&v.studio, dvec3_add(dvec3_scale(sun, 20), (dvec3){0, 1, 0}), dvec3_scale(along, 3),
                     (dvec3){0, 1, 0}, matte(1, 1, 1));
     service_start(&v);
@@ -96,4 +97,31 @@ Test(shadow, an_edge_is_straight_under_a_grazing_sun) {
     cr_assert(most - least < 1 && least > 37 && most < 43, "the edge wanders from %g to %g pixels", least,
               most);
     service_close(&v);
+}
+
+/* A page leaves out what is below all of its receivers. So each point here has its caster just above it. */
+Test(shadow, a_near_caster_is_kept_anywhere_in_the_view_under_any_sun) {
+    for (int i = 0; i < 12; i++) {
+        service v = service_open(960, 540, (dvec3){0, 900, 0}, (dvec3){3, 901, -9});
+        v.studio.seed += (uint64_t)i * 977;
+        v.studio.view.camera.fov = i % 2 ? 20 : 90;
+        const dvec3 sun = v.settings.to_sun = dvec3_normalize(studio_random_point(&v.studio, 1)),
+                    across = dvec3_normalize(dvec3_cross(sun, (dvec3){0, 1, 0}));
+        v.settings.sun_angle = i % 3 ? 0 : 1;
+        dvec3 points[48];
+        for (size_t k = 0; k < COUNT_OF(points); k++) {
+            const ray r = studio_ray(&v.studio, k % 3 ? k % 2 * 960.0 : studio_random(&v.studio, 0, 960),
+                                     studio_random(&v.studio, 0, 540));
+            const double depth = exp2(studio_random(&v.studio, 0, 8)),
+                         reach = 8 * depth * tan_degrees(v.studio.view.camera.fov / 2) / 270;
+            points[k] = dvec3_add(r.origin, dvec3_scale(r.direction, depth));
+            studio_add_card(&v.studio, dvec3_add(points[k], dvec3_scale(sun, reach)),
+                            dvec3_scale(across, reach), dvec3_scale(dvec3_cross(sun, across), reach),
+                            matte(1, 1, 1));
+        }
+        service_start(&v);
+        for (size_t k = 0; k < COUNT_OF(points); k++)
+            cr_assert_lt(service_share(&v, SHADOW_SUN, points[k], sun, 1), 0.5, "sun %d, point %zu", i, k);
+        service_close(&v);
+    }
 }

@@ -113,6 +113,26 @@ static double mean_brightness(studio *s) {
     return sum / (s->width * s->height);
 }
 
+/* A quarter of the texture is leaf. The last leaves are a hundredth of a pixel across. */
+Test(shadow, of_leaves_keeps_their_cover_at_any_distance) {
+    static uint8_t texels[32][32][4];
+    for (int i = 0; i < 32 * 32; i++)
+        memset(texels[i / 32][i % 32], i / 32 % 16 < 8 && i % 16 < 8 ? 255 : 0, 4);
+    for (int variant = 0; variant < 8; variant++) {
+        studio s = sunny_floor(1, (dvec3){0, 1, 0});
+        studio_aim(&s, (dvec3){0, 5, 1}, (dvec3){0});
+        brume_material leaves = matte(1, 1, 1);
+        leaves.alpha_mode = variant % 2 ? BRUME_ALPHA_BLEND : BRUME_ALPHA_MASK;
+        leaves.color_map.texture = studio_texture(&s, brume_texture_defaults(), texels, 32, 32);
+        leaves.color_map.transform[0][0] = leaves.color_map.transform[1][1] =
+            (float[]){13, 41, 230, 9000}[variant / 2];
+        studio_add_card(&s, (dvec3){0, 50, 0}, (dvec3){9, 0, 2}, (dvec3){2, 0, -9}, leaves);
+        const double light = mean_brightness(&s);
+        cr_expect_float_eq(light, 0.75, 0.03, "variant %d lets %g through", variant, light);
+        studio_close(&s);
+    }
+}
+
 /* Cards at every depth in every part of the picture need more pages than a frame first makes room for. */
 Test(shadow, is_whole_when_every_level_is_seen_everywhere) {
     studio s = studio_open(448, 448);
@@ -158,6 +178,15 @@ static void expect_same_shadows(studio *plain, studio *changed) {
     cr_assert(dark > 100 && dark < 12000 && different < 20, "%d dark, %d different", dark, different);
     studio_close(plain);
     studio_close(changed);
+}
+
+Test(shadow, is_the_same_on_a_wide_ground) {
+    for (int flat = 0; flat < 2; flat++) {
+        const brume_projection projection =
+            flat ? BRUME_PROJECTION_ORTHOGRAPHIC : BRUME_PROJECTION_PERSPECTIVE;
+        studio small = close_up(1, projection), wide = close_up(flat ? 100 : 5000, projection);
+        expect_same_shadows(&small, &wide);
+    }
 }
 
 Test(shadow, does_not_change_when_the_moon_is_added) {
