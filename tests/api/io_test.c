@@ -51,6 +51,7 @@ Test(io_api, photographs) {
     cr_assert_eq(brume_photo_read(&options, &photo, NULL), BRUME_OK);
     const char *path = scratch_path("out.npy");
     WALK(brume_photo_write(MAY(context), MUST(&photo), MUST(path), MUST(&picture), &error), );
+    SPOIL_RESERVED(photo, brume_photo_write(context, &photo, path, &picture, &error));
     cr_expect(!brume_photo_is_plate(NULL, "a.exr") && !brume_photo_is_plate(&photo, NULL));
     brume_photo_release(&photo);
     brume_photo_release(NULL);

@@ -1,45 +1,16 @@
-#include "tests/support/command.h"
-#include "tests/support/image_checks.h"
+#include "fixture.h"
 
-#include <criterion/criterion.h>
-#include <math.h>
-#include <string.h>
 #include <unistd.h>
 
-/* White air that lets half of the light through in a metre. */
-#define AIR "--set", "fog.atmosphere={density: 0.693147, color: [1, 1, 1]}"
-
-static void enter_scratch(void) {
-    cr_assert_eq(chdir(scratch_folder()), 0);
-}
-
-TestSuite(fog_command, .init = enter_scratch);
-
-static void black(const char *name) {
-    write_image(name, (uint8_t[]){0, 0, 0}, 1, 1, BRUME_FORMAT_RGB8);
-}
-
-static void plane(const char *name, float value) {
-    write_image(name, &value, 1, 1, BRUME_FORMAT_FLOAT);
-}
-
-static void expect_run(command_result run, int status, const char *message) {
-    cr_expect(run.status == status && strstr(run.err, message), "status %d: %s", run.status, run.err);
-}
+TestSuite(fog_command, .init = enter_scratch_folder);
 
 static void expect_code(const char *name, uint8_t code) {
     expect_image(read_color(name), 1, 1, BRUME_FORMAT_RGB8, (uint8_t[]){code, code, code});
 }
 
-static void expect_value(const char *name, float value) {
-    brume_image image = read_depth(name, NULL);
-    cr_expect_float_eq(*(float *)image.pixels, value, 1e-4, "%s holds %g", name, *(float *)image.pixels);
-    brume_image_free(&image);
-}
-
 Test(fog_command, a_pair_needs_no_scene_file) {
-    black("a b.PNG");
-    plane("ä.npy", 1);
+    write_black("a b.PNG");
+    write_plane("ä.npy", 1);
     expect_run(RUN_BRUME("fog", "a b.PNG", "ä.npy", "-o", "out.png", AIR, "--transmittance", "t.pfm",
                          "--repeat", "3", "--stats", "stats.json"),
                0, "");
@@ -56,17 +27,17 @@ Test(fog_command, alpha_and_clear_pixels_keep_their_bytes) {
 }
 
 Test(fog_command, integer_depth_needs_a_scale) {
-    black("a.png");
-    plane("d.png", 10000 / 65535.0F);
+    write_black("a.png");
+    write_plane("d.png", 10000 / 65535.0F);
     expect_run(RUN_BRUME("fog", "a.png", "d.png", "-o", "b.npy", AIR), 1, "--depth-scale");
     expect_run(RUN_BRUME("fog", "a.png", "d.png", "-o", "b.npy", AIR, "--depth-scale", "0.0002"), 0, "");
     expect_value("b.npy", 0.75F);
 }
 
 Test(fog_command, the_depth_kind_and_the_meaning_of_zero_are_passed_on) {
-    black("a.png");
-    plane("inverse.npy", 0.5F);
-    plane("zero.npy", 0);
+    write_black("a.png");
+    write_plane("inverse.npy", 0.5F);
+    write_plane("zero.npy", 0);
     expect_run(RUN_BRUME("fog", "a.png", "inverse.npy", "-o", "b.npy", AIR, "--depth-kind", "inverse"), 0,
                "");
     expect_value("b.npy", 0.75F);
@@ -86,8 +57,8 @@ Test(fog_command, unfit_depth_is_refused_with_the_cause) {
 }
 
 Test(fog_command, no_input_is_overwritten) {
-    black("in/a.png");
-    plane("in/a.npy", 1);
+    write_black("in/a.png");
+    write_plane("in/a.npy", 1);
     scratch_text("scene.yaml", "fog: {distance: {}}");
     cr_assert_eq(symlink("in/a.png", "link.png"), 0);
     expect_run(RUN_BRUME("fog", "in/a.png", "in/a.npy", "-o", "link.png", AIR), 1, "is an input");
@@ -115,8 +86,8 @@ Test(fog_command, folders_are_matched_as_data_sets_name_their_files) {
     };
     const size_t count = sizeof names / sizeof *names;
     for (size_t i = 0; i < count; i++) {
-        black(names[i][0]);
-        plane(names[i][1], (float)(i + 1) / 4);
+        write_black(names[i][0]);
+        write_plane(names[i][1], (float)(i + 1) / 4);
     }
     scratch_text("c/._same.png", "");
     scratch_text("c/notes.txt", "");
@@ -128,10 +99,10 @@ Test(fog_command, folders_are_matched_as_data_sets_name_their_files) {
 }
 
 Test(fog_command, one_folder_may_hold_both_kinds) {
-    black("in/a.png");
-    plane("in/a.npy", 1);
-    black("in/color.png");
-    plane("in/depth.png", 2 / 65535.0F);
+    write_black("in/a.png");
+    write_plane("in/a.npy", 1);
+    write_black("in/color.png");
+    write_plane("in/depth.png", 2 / 65535.0F);
     expect_run(RUN_BRUME("fog", "in", "in", "-o", "out", AIR, "--depth-scale", "1", "--transmittance", "out"),
                0, "");
     expect_code("out/a.png", 188);
@@ -144,9 +115,9 @@ Test(fog_command, bad_pairs_are_reported_and_the_rest_go_on) {
                                   "c/twin.png",  "c/twin.jpg",   "c/whole.png"};
     const char *const depths[] = {"d/twice.npy", "d/twice.pfm", "d/twin.npy", "d/whole.npy", "d/spare.npy"};
     for (size_t i = 0; i < 6; i++)
-        black(colors[i]);
+        write_black(colors[i]);
     for (size_t i = 0; i < 5; i++)
-        plane(depths[i], 1);
+        write_plane(depths[i], 1);
     scratch_text("d/broken.npy", "\x93NUMPY");
     const command_result run = RUN_BRUME("fog", "c", "d", "-o", "out", AIR);
     expect_run(run, 1, "c/alone.png: no depth file");
@@ -160,13 +131,13 @@ Test(fog_command, bad_pairs_are_reported_and_the_rest_go_on) {
 }
 
 Test(fog_command, a_shard_does_its_share_and_finished_pairs_are_skipped) {
-    black("in/1.png");
-    black("in/2.png");
-    plane("in/1.npy", 1);
-    plane("in/2.npy", 1);
+    write_black("in/1.png");
+    write_black("in/2.png");
+    write_plane("in/1.npy", 1);
+    write_plane("in/2.npy", 1);
     expect_run(RUN_BRUME("fog", "in", "in", "-o", "out", AIR, "--shard", "2/2"), 0, "");
     cr_expect(!scratch_exists("out/1.png") && scratch_exists("out/2.png"));
-    black("out/2.png");
+    write_black("out/2.png");
     expect_run(RUN_BRUME("fog", "in", "in", "-o", "out", AIR, "--skip-existing"), 0, "");
     expect_code("out/1.png", 188);
     expect_code("out/2.png", 0);
@@ -175,7 +146,48 @@ Test(fog_command, a_shard_does_its_share_and_finished_pairs_are_skipped) {
     expect_value("t/2.npy", 0.5F);
 }
 
-Test(info_command, gives_the_range_and_the_holes_of_a_depth_file, .init = enter_scratch) {
+Test(fog_command, packed_depth_is_refused_with_the_option_that_reads_it) {
+    write_black("a.png");
+    write_image("carla.png", (uint8_t[]){0x12, 0x83, 0}, 1, 1, BRUME_FORMAT_RGB8); /* 33554 is 2 m */
+    expect_run(RUN_BRUME("fog", "a.png", "carla.png", "-o", "b.npy", AIR), 1, "--depth-packing rgb24");
+    expect_run(RUN_BRUME("fog", "a.png", "carla.png", "-o", "b.npy", AIR, "--depth-packing", "rgb24"), 1,
+               "--depth-scale");
+    expect_run(RUN_BRUME("fog", "a.png", "carla.png", "-o", "b.npy", AIR, "--depth-packing", "rgb24",
+                         "--depth-scale", "5.9604648e-5"),
+               0, "");
+    expect_value("b.npy", 0.75F);
+    expect_run(RUN_BRUME("fog", "a.png", "carla.png", "-o", "b.npy", AIR, "--depth-packing", "float32"), 1,
+               "carla.png: the depth packing float32 needs an image of 8-bit RGBA");
+    write_image("tartan.png", (uint8_t[]){0x40, 0, 0, 0x40}, 1, 1, BRUME_FORMAT_RGBA8); /* 0x40400000 is 3 */
+    expect_run(RUN_BRUME("fog", "a.png", "tartan.png", "-o", "b.npy", AIR, "--depth-packing", "float32"), 0,
+               "");
+    expect_value("b.npy", 0.875F);
+}
+
+Test(fog_command, relative_depth_needs_a_range_and_no_scale) {
+    write_black("a.png");
+    write_plane("d.png", 0.3F);
+    expect_run(RUN_BRUME("fog", "a.png", "d.png", "-o", "b.npy", AIR, "--depth-range", "1:2"), 0, "");
+    expect_value("b.npy", 0.75F);
+    expect_run(RUN_BRUME("fog", "a.png", "d.png", "-o", "b.npy", AIR, "--depth-range", "2:1"), 2, "NEAR:FAR");
+    expect_run(
+        RUN_BRUME("fog", "a.png", "d.png", "-o", "b.npy", AIR, "--depth-range", "1:2", "--depth-scale", "2"),
+        2, "leave out --depth-scale");
+}
+
+Test(fog_command, tinted_air_has_a_transmittance_for_each_channel) {
+    write_black("a.png");
+    write_plane("a.npy", 1);
+    expect_run(RUN_BRUME("fog", "a.png", "a.npy", "-o", "b.png", AIR, "--set",
+                         "fog.atmosphere.extinction=[1, 2, 3]", "--transmittance", "t.npy",
+                         "--transmittance-rgb"),
+               0, "");
+    brume_image shares = read_color("t.npy");
+    expect_color(color_at(&shares, 0, 0), (dvec3){0.5, 0.25, 0.125}, 1e-5);
+    brume_image_free(&shares);
+}
+
+Test(info_command, gives_the_range_and_the_holes_of_a_depth_file, .init = enter_scratch_folder) {
     write_image("d.npy", (float[]){2.5F, 0, NAN, INFINITY, 40}, 5, 1, BRUME_FORMAT_FLOAT);
     const command_result depth = RUN_BRUME("info", "d.npy");
     cr_expect(strstr(depth.out, "5x1, floats from 2.5 to 40\n") && strstr(depth.out, "NaN: 40.0%") &&

@@ -1,26 +1,9 @@
-#include "tests/fog/picture.h"
+#include "fixture.h"
 
 #include "core/image.h"
 
-#include <criterion/criterion.h>
-#include <string.h>
-
-/* Black pixels then come out as a hundredth of their depth. */
-static brume_view ruler_view(void) {
-    brume_view view = plain_view();
-    view.fog.distance.enabled = true;
-    view.fog.distance.end = 100;
-    return view;
-}
-
 static double depth_shown(const brume_fog_pass *pass, int x, int y) {
     return channel_at(&pass->output, x, y, 0) * 100;
-}
-
-static brume_fog_pass float_picture(int width, int height, double depth) {
-    const brume_fog_pass pass = picture_create(width, height, BRUME_FORMAT_RGB_FLOAT, BRUME_FORMAT_RGB_FLOAT);
-    fill_image(&pass.depth, depth);
-    return pass;
 }
 
 static brume_image upside_down(brume_image image) {
@@ -42,6 +25,63 @@ Test(fog_pass, bottom_up_buffers_work_in_place_in_every_format) {
         expect_same_pixels(&pass.color, &pass.output);
         picture_destroy(&pass);
     }
+}
+
+static void copy_colors(const brume_image *from, const brume_image *to) {
+    for (int i = 0; i < from->width * from->height; i++)
+        set_color(to, i % from->width, i / from->width, color_at(from, i % from->width, i / from->width));
+}
+
+Test(fog_pass, an_8_bit_pixel_gets_the_same_codes_in_every_layout) {
+    const brume_fog_pass first = picture_create(131, 70, BRUME_FORMAT_RGB8, BRUME_FORMAT_RGB8);
+    picture_randomize(&first, 3);
+    for (int x = 0; x < 131 * 16; x++) /* whole strips that the fog leaves alone */
+        set_channel(&first.depth, x % 131, x / 131, 0, INFINITY);
+    for (int setting = 0; setting < 8; setting++) {
+        brume_view view = ruler_view();
+        memcpy(view.fog.distance.color, (float[]){0.9F, 0.4F, 0.1F}, sizeof view.fog.distance.color);
+        view.dither = setting & 1;
+        view.fog.blend = setting & 2 ? BRUME_FOG_BLEND_ENCODED : BRUME_FOG_BLEND_LINEAR;
+        view.fog.atmosphere.enabled = setting & 4;
+        view.fog.atmosphere.extinction[2] = 2;
+        fog_picture(&view, &first);
+        for (int layouts = 0; layouts < 9; layouts++) {
+            const brume_fog_pass pass = picture_create(131, 70, layouts / 3, layouts % 3),
+                                 seen = picture_create(131, 70, BRUME_FORMAT_RGB8, BRUME_FORMAT_RGB8);
+            copy_colors(&first.color, &pass.color);
+            brume_fog_pass with_depth = pass;
+            with_depth.depth = first.depth;
+            fog_picture(&view, &with_depth);
+            copy_colors(&pass.output, &seen.output);
+            expect_same_pixels(&seen.output, &first.output);
+            picture_destroy(&pass);
+            picture_destroy(&seen);
+        }
+    }
+    picture_destroy(&first);
+}
+
+Test(fog_pass, the_airlight_is_the_mean_of_the_fogs_colour_weighted_by_its_share) {
+    /* Half of each near pixel is red air, and the far one is all fog. */
+    brume_view view = plain_view();
+    view.fog.atmosphere = (brume_atmosphere){.enabled = true,
+                                             .first.density = 0.693147F,
+                                             .extinction = {1, 1, 1},
+                                             .color = {1, 0, 0},
+                                             .opacity = 1};
+    view.fog.distance = ruler_view().fog.distance;
+    view.fog.distance.start = 50;
+    memcpy(view.fog.distance.color, (float[]){0, 0, 1}, sizeof view.fog.distance.color);
+    view.camera.projection = BRUME_PROJECTION_ORTHOGRAPHIC;
+    float airlight[3];
+    brume_fog_pass pass = float_picture(66, 1, 1);
+    pass.airlight = airlight;
+    set_channel(&pass.depth, 65, 0, 0, 200);
+    fog_picture(&view, &pass);
+    const dvec3 far = color_at(&pass.output, 65, 0);
+    expect_color((dvec3){airlight[0], airlight[1], airlight[2]},
+                 dvec3_scale(dvec3_add(far, (dvec3){32.5, 0, 0}), 1 / 33.5), 1e-5);
+    picture_destroy(&pass);
 }
 
 Test(fog_pass, clear_pixels_and_the_sky_keep_their_bytes) {
@@ -183,6 +223,13 @@ Test(fog_pass, a_wrong_setting_is_refused_by_name) {
     REFUSED(pass.output.height = 3, "output is 4x3");
     REFUSED(pass.output = brume_image_packed(pass.color.pixels, 4, 4, BRUME_FORMAT_RGB8), "in place");
     REFUSED(pass.transmittance = pass.depth, "transmittance");
+    REFUSED(pass.edges = (brume_edges)2, "edges");
+    REFUSED(pass.zero = (brume_zero_depth)4, "zero");
+    REFUSED(pass.depth_range[0] = 1, "depth range");
+    REFUSED(pass.light_count = 1, "lights is NULL");
+    brume_light lamp = brume_light_defaults();
+    lamp.intensity = NAN;
+    REFUSED((pass.lights = &lamp, pass.light_count = 1), "light 0");
     REFUSED(pass.depth_scale = 0, "depth scale");
     REFUSED(pass.depth_kind = BRUME_DEPTH_NDC, "camera.near");
     picture_destroy(&good);

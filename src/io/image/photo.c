@@ -160,6 +160,7 @@ brume_status brume_photo_write(brume_context *context, const brume_photo *photo,
     REQUIRE(photo, error);
     REQUIRE(path, error);
     REQUIRE(image, error);
+    TRY(CHECK_RESERVED(photo, "photo", error));
 #ifdef HAVE_EXR
     if (brume_photo_is_plate(photo, path)) {
         TRY(image_check_color(image, path, error));
