@@ -72,26 +72,13 @@ Test(assimp, an_fbx_texture_is_tiled_and_shifted) {
     EXPECT_COLOR(probe_model(opened, 0.625, 1.125), 0, 1, 0);
 }
 
-Test(assimp, collada_is_turned_and_scaled_and_keeps_its_hidden_nodes_hidden) {
-    const opened_model *opened = open_written(
-        "a.dae",
-        "<?xml version=\"1.0\"?>\n<COLLADA version=\"1.4.1\"><asset><unit "
-        "meter=\"0.5\"/><up_axis>Z_UP</up_axis></asset>"
-        "<library_geometries><geometry id=\"g\"><mesh><source id=\"p\">"
-        "<float_array id=\"f\" count=\"9\">0 0 0 4 0 0 0 0 6</float_array><technique_common>"
-        "<accessor source=\"#f\" count=\"3\" stride=\"3\"><param name=\"X\"/><param name=\"Y\"/><param "
-        "name=\"Z\"/>"
-        "</accessor></technique_common></source><vertices id=\"v\"><input semantic=\"POSITION\" "
-        "source=\"#p\"/></vertices>"
-        "<triangles count=\"1\"><input semantic=\"VERTEX\" source=\"#v\" offset=\"0\"/><p>0 1 "
-        "2</p></triangles>"
-        "</mesh></geometry></library_geometries><library_visual_scenes><visual_scene id=\"s\">"
-        "<node id=\"a\"><instance_geometry url=\"#g\"/></node>"
-        "<node id=\"b\"><translate>9 9 9</translate><instance_geometry url=\"#g\"/>"
-        "<extra><technique profile=\"FCOLLADA\"><visibility>0</visibility></technique></extra></node>"
-        "</visual_scene></library_visual_scenes><scene><instance_visual_scene "
-        "url=\"#s\"/></scene></COLLADA>\n");
+/* As 3ds Max writes it, with UV sets that count from 1. */
+Test(assimp, collada_is_turned_scaled_and_textured_and_keeps_its_hidden_nodes_hidden) {
+    save_quarters("quarters.png");
+    const opened_model *opened = open_written("a.dae", scratch_read(MODEL_FILE("triangle.dae"), NULL));
+    expect_warning(opened, NULL);
     EXPECT_BOUNDS(opened, 0, 0, 0, 2, 3, 0);
+    EXPECT_COLOR(probe_model(opened, 0.5, 0.75), 0, 0, 1);
 }
 
 Test(assimp, a_refusal_names_the_cause) {

@@ -91,7 +91,7 @@ static model_format by_content(file_bytes file) {
     if (bytes_start_with(file.data, file.size, "Kaydara FBX Binary"))
         return FORMAT_FBX;
     if (bytes_start_with(file.data, file.size, "PK\3\4"))
-        return holds(whole, ".rels") && holds(whole, ".model") ? FORMAT_3MF : FORMAT_COUNT;
+        return holds(whole, ".model") ? FORMAT_3MF : FORMAT_COUNT;
     return stl_binary_size(file) == file.size ? FORMAT_STL : by_text(whole);
 }
 

@@ -5,6 +5,7 @@
 #include <math.h>
 
 enum {
+    LINE_WINDOW = 256,
     EXACT_POWERS = 22,      /* of ten, that a double holds */
     LARGEST_EXPONENT = 400, /* past which every double is 0 or infinite */
 };
@@ -48,13 +49,21 @@ bool text_skip_past(text *rest, text mark) {
     return found;
 }
 
+/* In windows, so that a file whose lines end in returns is not searched whole for each. */
+static const char *find_line_end(text rest) {
+    for (size_t size; (size = MIN(text_length(rest), (size_t)LINE_WINDOW)) > 0; rest.at += size) {
+        const char *feed = memchr(rest.at, '\n', size),
+                   *carriage = memchr(rest.at, '\r', feed ? (size_t)(feed - rest.at) : size);
+        if (carriage || feed)
+            return carriage ? carriage : feed;
+    }
+    return rest.end;
+}
+
 bool text_take_line(text *rest, text *line) {
     text_skip_space(rest);
-    const char *at = rest->at;
-    while (at < rest->end && *at != '\n' && *at != '\r')
-        at++;
-    *line = (text){rest->at, at};
-    rest->at = at;
+    *line = (text){rest->at, find_line_end(*rest)};
+    rest->at = line->end;
     return line->at < line->end;
 }
 

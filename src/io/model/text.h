@@ -26,25 +26,30 @@ static inline bool text_is_space(char letter) {
 }
 
 static inline void text_skip_space(text *rest) {
-    while (rest->at < rest->end && text_is_space(*rest->at))
-        rest->at++;
+    const char *at = rest->at;
+    while (at < rest->end && text_is_space(*at))
+        at++;
+    rest->at = at;
 }
 
 /* Empty at the end. */
 static inline text text_take_word(text *rest) {
     text_skip_space(rest);
-    const char *start = rest->at;
-    while (rest->at < rest->end && !text_is_space(*rest->at))
-        rest->at++;
-    return (text){start, rest->at};
+    text word = {rest->at, rest->at};
+    while (word.end < rest->end && !text_is_space(*word.end))
+        word.end++;
+    rest->at = word.end;
+    return word;
 }
 
 /* In any case. `lower` is in lower case. */
 static inline bool text_is(text word, const char *lower) {
-    for (; word.at < word.end && *lower; word.at++, lower++)
+    if (text_length(word) != strlen(lower))
+        return false;
+    for (; *lower; word.at++, lower++)
         if ((*word.at >= 'A' && *word.at <= 'Z' ? *word.at - 'A' + 'a' : *word.at) != *lower)
             return false;
-    return word.at == word.end && !*lower;
+    return true;
 }
 
 /* Whether it is one of `choices`, such as "red r diffuse_red". */

@@ -16,9 +16,17 @@ typedef struct conversion {
     int32_t *objects, *materials; /* for each of Assimp's, one more than its index in the mesh, or 0 */
 } conversion;
 
+/* Assimp 6 keeps the numbers of COLLADA's sets, which 3ds Max counts from 1. */
+static const struct aiVector3D *first_uvs(const struct aiMesh *source) {
+    for (int set = 0; set < AI_MAX_NUMBER_OF_TEXTURECOORDS; set++)
+        if (source->mTextureCoords[set])
+            return source->mTextureCoords[set];
+    return NULL;
+}
+
 static void add_vertices(polygon_mesh *mesh, const struct aiMesh *source) {
     const size_t first_color = mesh->colors.count;
-    const struct aiVector3D *uvs = source->mTextureCoords[0],
+    const struct aiVector3D *uvs = first_uvs(source),
                             *second = source->mTextureCoords[1] ? source->mTextureCoords[1] : uvs;
     for (unsigned i = 0; i < source->mNumVertices && draft_ok(mesh->work); i++) {
         const struct aiVector3D *point = &source->mVertices[i];
@@ -54,7 +62,7 @@ static void add_faces(polygon_mesh *mesh, const struct aiMesh *source, int32_t b
                            source->mNumVertices);
             POLYGONS_PUSH(mesh, corners,
                           (corner){first.position + index,
-                                   source->mTextureCoords[0] ? first.uv + index : ABSENT,
+                                   first.uv < mesh->uvs.count ? first.uv + index : ABSENT,
                                    source->mNormals ? first.normal + index : ABSENT,
                                    source->mColors[0] ? first.color + index : ABSENT});
         }

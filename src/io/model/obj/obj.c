@@ -125,8 +125,10 @@ static uint32_t take_index(text *rest, size_t so_far, reach *highest, const char
     const bool negative = rest->at < rest->end && *rest->at == '-';
     rest->at += negative || (rest->at < rest->end && *rest->at == '+');
     uint64_t number = 0;
-    for (; rest->at < rest->end && (unsigned)(*rest->at - '0') < 10; rest->at++)
-        number = MIN(number * 10 + (uint64_t)(*rest->at - '0'), ABSENT - 1);
+    const char *at = rest->at; /* a copy, which the compiler may keep in a register */
+    for (; at < rest->end && (unsigned)(*at - '0') < 10; at++)
+        number = MIN(number * 10 + (uint64_t)(*at - '0'), ABSENT - 1);
+    rest->at = at;
     if (number == 0 || (negative && number > so_far))
         return ABSENT;
     if (!negative && number > highest->count)

@@ -10,7 +10,7 @@
 
 enum {
     COLOR_FLAG = 0x8000,
-    RECENT_POSITIONS = 1 << 18,
+    RECENT_POSITIONS = 1 << 15, /* few enough to stay in the cache */
 };
 
 typedef struct stl_reader {
