@@ -1,0 +1,5 @@
+test_sources += files(
+  'accuracy_test.c',
+  'march.c',
+  'scenes.c',
+)
