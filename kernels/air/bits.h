@@ -1,11 +1,19 @@
 /* Counting the lit cells of a ray. */
 #pragma once
 
+#include "kernels/air/froxels.h"
 #include "kernels/simd/vector.h"
 
-/* The bits that are set in each of a lane's bytes. */
-INLINE vi count_bits_in_bytes(vi v) {
-    v -= v >> 1 & 0x55555555;
-    v = (v & 0x33333333) + (v >> 2 & 0x33333333);
-    return (v + (v >> 4)) & 0x0f0f0f0f;
+/* How many bits are set in each lane, which has only its low 16. */
+INLINE vi count_low_bits(vi v) {
+    v -= v >> 1 & 0x5555;
+    v = (v & 0x3333) + (v >> 2 & 0x3333);
+    v = (v + (v >> 4)) & 0x0f0f;
+    return (v + (v >> 8)) & 31;
+}
+
+/* A slice's cells, from those of its chunk. */
+INLINE vi slice_bits(const uint32_t (*lit)[LATTICE_RAYS], int slice, int at) {
+    const int first = slice % CHUNK_SLICES * SLICE_CELLS;
+    return vi_load(lit[first / 32] + at) >> first % 32 & ((1 << SLICE_CELLS) - 1);
 }

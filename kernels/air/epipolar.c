@@ -33,7 +33,7 @@ INLINE uint32_t lit_among_32(const float *keys, vf key) {
 }
 
 static void compare(const epipolar_rows *rows, const epipolar_rays *rays, int chunk, float margin,
-                    uint32_t lit[2][LATTICE_RAYS]) {
+                    lit_cells lit) {
     const int32_t stride = rows->cell_count, last = stride - CHUNK_CELLS;
     for (int i = 0, count = rays->count; i < count; i++) {
         const int32_t cell = rays->cell[i] + chunk * CHUNK_CELLS;
@@ -43,17 +43,17 @@ static void compare(const epipolar_rows *rows, const epipolar_rays *rays, int ch
                                            : last);
         const vf key = vf_set(rays->key[i] - margin);
         UNROLL
-        for (ptrdiff_t half = 0; half < 2; half++) {
-            const uint32_t own = lit_among_32(keys + half * 32, key),
-                           next = lit_among_32(keys + stride + half * 32, key);
-            lit[half][i] = margin > 0 ? own & next : own ^ ((own ^ next) & rays->next_row[i]);
+        for (ptrdiff_t word = 0; word < CHUNK_CELLS / 32; word++) {
+            const uint32_t own = lit_among_32(keys + word * 32, key),
+                           next = lit_among_32(keys + stride + word * 32, key);
+            lit[word][i] = margin > 0 ? own & next : own ^ ((own ^ next) & rays->next_row[i]);
         }
     }
 }
 
-static void negatives(const float values[CHUNK_CELLS], uint32_t *low, uint32_t *high) {
-    *low = lit_among_32(values, vf_set(0));
-    *high = lit_among_32(values + 32, vf_set(0));
+static void negatives(const float values[CHUNK_CELLS], lit_cells lit, int ray) {
+    for (ptrdiff_t word = 0; word < CHUNK_CELLS / 32; word++)
+        lit[word][ray] = lit_among_32(values + word * 32, vf_set(0));
 }
 
 const epipolar_kernels FOR_ISA(epipolar_kernels) = {aim, compare, negatives};

@@ -53,8 +53,8 @@ typedef struct epipolar_kernels {
     /* Which cells of a chunk are lit. With a `margin` above 0, only those that are lit by that much in both
      * rows. */
     void (*compare)(const epipolar_rows *rows, const epipolar_rays *rays, int chunk, float margin,
-                    uint32_t lit[2][LATTICE_RAYS]);
+                    lit_cells lit);
 
     /* A bit for each of a chunk's values that is below 0. */
-    void (*negatives)(const float values[CHUNK_CELLS], uint32_t *low, uint32_t *high);
+    void (*negatives)(const float values[CHUNK_CELLS], lit_cells lit, int ray);
 } epipolar_kernels;

@@ -1,10 +1,17 @@
 #include "kernels/air/bits.h"
-#include "kernels/air/slices.h"
+#include "kernels/air/reading.h"
 #include "kernels/kernels.h"
-#include "kernels/strip.h"
 
 /* Keeps a ratio of two sums that are both 0 finite. */
 static const float TINY = 1e-20F;
+
+/* A block is rough when a ray beside it is off by this share of a pixel's light, which is one or two codes.
+ */
+static const float MOST_SPREAD = 0.025F;
+
+enum {
+    ALL_LIT = (2 << SLICE_CELLS) - 1
+};
 
 INLINE air_ray pixel_ray(const froxels *table, int at) {
     return air_ray_at(table->air, vf_from_int(vi_tile_x(at) + table->left) + 0.5F,
@@ -37,62 +44,6 @@ static float locate(const froxels *table, const uint32_t *covered, int32_t width
     return most;
 }
 
-/* A vector of pixels between four rays. Its lanes seldom lie in more than two slices, so they are read one
- * slice at a time, with no gather. */
-typedef struct reading {
-    vf across, down; /* from the first ray toward the others */
-    vf cell;         /* within the slice */
-    vi slices;
-    unsigned waiting;
-    ptrdiff_t ray, side;
-
-    vm lanes; /* those in the slice that is being read */
-    int slice;
-} reading;
-
-INLINE reading start_reading(const froxels *table, const air_pixels *pixels, int at) {
-    const int mask = (1 << table->shift) - 1, block = at / BLOCK_PIXELS;
-    const int x = block % TILE_BLOCKS_ACROSS * BLOCK_SIZE, y = block / TILE_BLOCKS_ACROSS * BLOCK_SIZE;
-    const float scale = 1 / (float)(mask + 1);
-    const vf cell = marched_cell(table, vf_load(pixels->cell + at));
-    const vi slices = vi_truncate(cell * (1.0F / SLICE_CELLS));
-    return (reading){.across = vf_from_int(vi_tile_x(at) & mask) * scale,
-                     .down = vf_from_int(vi_tile_y(at) & mask) * scale,
-                     .cell = vf_at_least(vf_fma(vf_from_int(slices), vf_set(-SLICE_CELLS), cell), 0),
-                     .slices = slices,
-                     .waiting = vm_bits(vf_le(vf_set(0), cell)),
-                     .ray = (y >> table->shift) * table->side + (x >> table->shift),
-                     .side = table->side};
-}
-
-INLINE bool next_slice(reading *r) {
-    if (!r->waiting)
-        return false;
-    r->slice = r->slices[__builtin_ctz(r->waiting)];
-    const unsigned lanes = vm_bits(vi_eq(r->slices, vi_set(r->slice))) & r->waiting;
-    r->lanes = vm_from_bits(lanes);
-    r->waiting &= ~lanes;
-    return true;
-}
-
-INLINE vf between_rays(const reading *r, const vf corners[4]) {
-    return vf_mix(vf_mix(corners[0], corners[1], r->across), vf_mix(corners[2], corners[3], r->across),
-                  r->down);
-}
-
-INLINE vf corner_of(const reading *r, const float *rays, int corner) {
-    return vf_set(rays[r->ray + corner / 2 * r->side + corner % 2]);
-}
-
-/* `along` is how far through the slice. */
-INLINE vf read_sum(const reading *r, froxel_plane plane, vf along) {
-    vf corners[4];
-    UNROLL
-    for (int k = 0; k < 4; k++)
-        corners[k] = vf_mix(corner_of(r, plane[r->slice], k), corner_of(r, plane[r->slice + 1], k), along);
-    return between_rays(r, corners);
-}
-
 /* Where the table has more fog than the smooth part, the excess is added. Where less, it is a ratio. Either
  * way, a body's outline stays as sharp as it is in the pixel's own integral. */
 static void shape(const froxels *table, air_pixels *pixels) {
@@ -121,48 +72,110 @@ static void tint(const froxels *table, const air_pixels *pixels, int channel, fl
     }
 }
 
-/* The cell that a surface cuts is taken to be like the one before. Its own sample may lie behind the surface,
- * and light would leak through walls. */
-INLINE vf read_light(const reading *r, const float *sums, const float *cells, vm *doubtful) {
-    const float nearly_dark = 4; /* cells */
-    const vi whole = vi_truncate(r->cell), before = (2 << whole) - 2;
-    const vf fraction = r->cell - vf_from_int(whole);
-    vf corners[4];
-    vm dark = vm_from_bits(0);
-    UNROLL
-    for (int k = 0; k < 4; k++) {
-        const vf each = corner_of(r, cells, k);
-        const vf count = vf_from_int(count_bits_in_bytes(((vi)each & before) >> 1));
-        const vf lit = vf_fma(vf_from_int((vi)each >> whole & 1), fraction, count);
-        corners[k] = vf_fma(each, lit, corner_of(r, sums, k));
-        dark = vm_or(dark, vf_lt(corners[k], each * nearly_dark));
-    }
-    *doubtful = vm_or(*doubtful, vm_and(dark, r->lanes));
-    return between_rays(r, corners);
+/* How many of a slice's cells are lit, up to a place in it. The cell that a surface cuts is taken to be like
+ * the one before. Its own sample may lie behind the surface, and light would leak through walls. */
+INLINE vf count_lit(vi bits, vf cell) {
+    const vi whole = vi_truncate(cell);
+    return vf_fma(vf_from_int(bits >> whole & 1), cell - vf_from_int(whole),
+                  vf_from_int(count_low_bits((bits >> 1) & ((1 << whole) - 1))));
 }
 
-static int share(const froxels *table, const froxel_light *light, const air_pixels *pixels, int channel,
-                 float *out, int32_t *doubtful) {
+typedef struct light_reading {
+    vf lit, opacity;
+    vf spread; /* how far the four rays are from that ratio */
+    vm dark;   /* one of them has next to no light */
+} light_reading;
+
+INLINE void read_light(const reading *r, const froxels *table, const froxel_light *light, int channel,
+                       light_reading *out) {
+    const float nearly_dark = 4; /* cells */
+    const int32_t *bits = light->bits[r->slice];
+    vf lit[4], opacity[4], count = vf_set(0), least = vf_set(INFINITY), spread = vf_set(0);
+    read_corners(r, table->opacity[channel], r->cell * (1.0F / SLICE_CELLS), opacity);
+    UNROLL
+    for (int k = 0; k < 4; k++) {
+        if (k == 0 || bits[ray_of(r, k)] != bits[ray_of(r, k - 1)])
+            count = bits[ray_of(r, k)] == ALL_LIT ? r->cell : count_lit(vi_set(bits[ray_of(r, k)]), r->cell);
+        const vf each = corner_of(r, light->cells[channel][r->slice], k);
+        lit[k] = vf_fma(each, count, corner_of(r, light->sums[channel][r->slice], k));
+        least = vf_min(vf_fma(each, vf_set(-nearly_dark), lit[k]), least);
+    }
+    const vf mean_lit = between_rays(r, lit), mean_opacity = between_rays(r, opacity);
+    UNROLL
+    for (int k = 0; k < 4; k++)
+        spread = vf_max(vf_abs(vf_fma(lit[k], mean_opacity, -mean_lit * opacity[k])), spread);
+    *out = (light_reading){vf_select(r->lanes, mean_lit, out->lit),
+                           vf_select(r->lanes, mean_opacity, out->opacity),
+                           vf_select(r->lanes, spread, out->spread),
+                           vm_or(out->dark, vm_and(vf_lt(least, vf_set(0)), r->lanes))};
+}
+
+static void share(const froxels *table, const froxel_light *light, const air_pixels *pixels, int channel,
+                  const share_contrast *contrast, float *out, share_doubts *doubts) {
+    const float per_light = 1 / contrast->brightness;
     int count = 0;
     FOR_EACH_VECTOR_OF(at, &pixels->blocks) {
-        vf lit = vf_set(0), opacity = vf_set(0);
-        vm dark = vm_from_bits(0);
-        for (reading r = start_reading(table, pixels, at); next_slice(&r);) {
-            lit = vf_select(
-                r.lanes, read_light(&r, light->sums[channel][r.slice], light->cells[channel][r.slice], &dark),
-                lit);
-            opacity = vf_select(r.lanes, read_sum(&r, table->opacity[channel], r.cell * (1.0F / SLICE_CELLS)),
-                                opacity);
+        light_reading found = {.dark = vm_from_bits(0)};
+        for (reading r = start_reading(table, pixels, at); next_slice(&r);)
+            read_light(&r, table, light, channel, &found);
+        vf_store(out + at, found.lit / (found.opacity + TINY));
+        if (contrast->seen) {
+            const vf seen = vf_clamp(vf_load(contrast->seen + at), 0, AIR_ENDLESS) + contrast->darkest;
+            const vf tolerance = vf_fma(seen, vf_set(per_light), found.lit) * MOST_SPREAD;
+            vf_store(doubts->tolerance + at, tolerance);
+            if (vm_any(vf_lt(tolerance * found.opacity, found.spread)))
+                doubts->rough.rows[at / STRIP_PIXELS] |= (uint16_t)(1 << at % STRIP_PIXELS / BLOCK_PIXELS);
         }
-        vf_store(out + at, lit / (opacity + TINY));
-        dark = vm_and(dark,
-                      vm_and(vf_lt(vf_set(TINY), lit), vf_lt(vf_load(pixels->depth + at), vf_set(INFINITY))));
-        if (!vm_any(dark))
+        const vm leaks = vm_and(found.dark, vm_and(vf_lt(vf_set(TINY), found.lit),
+                                                   vf_lt(vf_load(pixels->depth + at), vf_set(INFINITY))));
+        if (!vm_any(leaks))
             continue;
-        vi_store(doubtful + count, vi_compress(dark, vi_lane_index() + at));
-        count += __builtin_popcount(vm_bits(dark));
+        vi_store(doubts->leaks + count, vi_compress(leaks, vi_lane_index() + at));
+        count += __builtin_popcount(vm_bits(leaks));
     }
-    return count;
+    doubts->leak_count = count;
+}
+
+INLINE vf read_plane(const reading *r, const float *rays) {
+    return between_rays(r, (vf[4]){corner_of(r, rays, 0), corner_of(r, rays, 1), corner_of(r, rays, 2),
+                                   corner_of(r, rays, 3)});
+}
+
+static void follow(const froxels *table, const froxel_light *light, const air_pixels *pixels, int chunk,
+                   const uint32_t (*lit)[LATTICE_RAYS], block_rays *rays) {
+    const int first = chunk * CHUNK_SLICES, end = first + CHUNK_SLICES, channels = table->air->channels;
+    for (int part = 0; part < BLOCK_PIXELS; part += LANES) {
+        const int at = rays->block * BLOCK_PIXELS + part;
+        const reading r = start_reading(table, pixels, at);
+        for (int c = 0; c < channels && !lit; c++)
+            vf_store(rays->lit[c] + part,
+                     vf_load(rays->lit[c] + part) +
+                         (read_plane(&r, light->sums[c][end]) - read_plane(&r, light->sums[c][first])));
+        const vf cell = marched_cell(table, vf_load(pixels->cell + at));
+        vi bits = vi_set(light->bits[first][r.ray] << SLICE_CELLS);
+        for (int slice = first; slice < end && lit; slice++) {
+            bits = slice_bits(lit, slice, part) << 1 | (bits >> SLICE_CELLS & 1);
+            const vf count = count_lit(bits, vf_clamp(cell - (float)(slice * SLICE_CELLS), 0, SLICE_CELLS));
+            for (int c = 0; c < channels; c++)
+                vf_store(rays->lit[c] + part,
+                         vf_fma(read_plane(&r, light->cells[c][slice]), count, vf_load(rays->lit[c] + part)));
+        }
+    }
+}
+
+static void replace(const froxels *table, const air_pixels *pixels, const block_rays *rays,
+                    float shares[3][TILE_PLANE]) {
+    for (int c = 0; c < table->air->channels; c++) {
+        for (int part = 0; part < BLOCK_PIXELS; part += LANES) {
+            const int at = rays->block * BLOCK_PIXELS + part;
+            vf opacity = vf_set(0);
+            for (reading r = start_reading(table, pixels, at); next_slice(&r);)
+                opacity = vf_select(r.lanes, read_sum(&r, table->opacity[c], r.cell * (1.0F / SLICE_CELLS)),
+                                    opacity);
+            vf_store(shares[c] + at, vf_select(vf_lt(vf_set(0), vf_load(shares[c] + at)),
+                                               vf_load(rays->lit[c] + part) / (opacity + TINY), vf_set(0)));
+        }
+    }
 }
 
 static void scatter(const froxels *table, const air_pixels *pixels, const float direction[3],
@@ -187,4 +200,4 @@ static void scatter(const froxels *table, const air_pixels *pixels, const float 
     }
 }
 
-const froxel_kernels FOR_ISA(froxel_kernels) = {locate, shape, tint, share, scatter};
+const froxel_kernels FOR_ISA(froxel_kernels) = {locate, shape, tint, share, follow, replace, scatter};

@@ -1,8 +1,9 @@
 /* The fog and the sun's light in it, summed along a lattice of rays over one tile.
  *
- * Rays are a few pixels apart, and cut into slices by depth. A slice has eight cells, each lit or in shadow.
+ * Rays are a few pixels apart, and cut into slices by depth. A slice has 16 cells, each lit or in shadow.
  * The sums are kept at every slice, so each pixel reads them at its own depth, and nothing is blurred across
- * an object's outline. A pixel takes only ratios from here. They multiply its own, exact, optical depth. */
+ * an object's outline. A pixel takes only ratios from here. They multiply its own, exact, optical depth.
+ * Where the rays around a block disagree, as at a shaft's edge, its pixels find their own cells' shadows. */
 #pragma once
 
 #include "kernels/air/medium.h"
@@ -11,7 +12,8 @@
 #include <stddef.h>
 
 enum {
-    SLICE_CELLS = 8,
+    SLICE_CELLS = 16,
+    MOST_STEPS = 8,   /* that the fog in a slice is measured in */
     CHUNK_SLICES = 8, /* marched at a time, and only when a pixel lies that deep */
     CHUNK_CELLS = CHUNK_SLICES * SLICE_CELLS,
     MOST_CHUNKS = 24,
@@ -33,14 +35,16 @@ typedef struct air_slices {
 /* A sum along each ray, at the front of each slice. */
 typedef float froxel_plane[MOST_SLICES + 1][LATTICE_RAYS];
 
+/* A bit for each cell of one chunk of each ray. */
+typedef uint32_t lit_cells[CHUNK_CELLS / 32][LATTICE_RAYS];
+
 /* A directional light in one tile. */
 typedef struct froxel_light {
     const float *direction;
-    bool dimmed; /* by `shadowing` */
-    /* For each channel: the opacity that it lights. And the light of each lit cell of the slice, whose low
-     * nine bits say which are, from the last of the slice before. */
-    froxel_plane *sums, *cells;
-    alignas(64) uint32_t lit[2][LATTICE_RAYS]; /* a bit for each cell of the chunk to be marched */
+    bool dimmed;                /* by `shadowing` */
+    froxel_plane *sums, *cells; /* for each channel: the opacity that it lights, and that of each lit cell */
+    int32_t (*bits)[LATTICE_RAYS]; /* which cells of each slice are lit, above the last of the slice before */
+    alignas(64) lit_cells lit;     /* of the chunk to be marched */
 } froxel_light;
 
 typedef struct froxels {
@@ -57,12 +61,19 @@ typedef struct froxels {
     froxel_plane *opacity, *colored; /* 1 - T for each channel, and the same weighted by the bodies' colour */
     froxel_light *lights;
     int light_count;
+    float negligible; /* a ray ends when it has less opacity than this to come */
 } froxels;
+
+/* The first of the four rays around a block. */
+static inline int first_ray_of(const froxels *table, int block) {
+    const int x = block % TILE_BLOCKS_ACROSS * BLOCK_SIZE, y = block / TILE_BLOCKS_ACROSS * BLOCK_SIZE;
+    return (y >> table->shift) * table->side + (x >> table->shift);
+}
 
 /* How a slice is marched. */
 typedef struct slice_plan {
     body_set bodies;
-    int steps; /* 1, 2, 4 or 8 */
+    int steps; /* a power of two */
 } slice_plan;
 
 /* The pixels of one layer of the tile. */
@@ -72,6 +83,27 @@ typedef struct air_pixels {
     const float *depth;
     block_set blocks;
 } air_pixels;
+
+/* What the lattice leaves in doubt about a light. */
+typedef struct share_doubts {
+    alignas(64) float tolerance[TILE_PLANE]; /* the error in each pixel's lit opacity that would just show */
+    int32_t leaks[TILE_PLANE];               /* pixels that may be lit only because a ray beside them is */
+    int leak_count;
+    block_set rough; /* where the rays disagree by more than the tolerance */
+} share_doubts;
+
+/* How much an error would show: a pixel has the light `seen` already, and gains `brightness` for each unit of
+ * lit opacity. Without `seen`, no block is rough. */
+typedef struct share_contrast {
+    const float *seen;
+    float brightness, darkest;
+} share_contrast;
+
+/* The lit opacity along the rays of one block's own pixels. */
+typedef struct block_rays {
+    alignas(64) float lit[3][BLOCK_PIXELS];
+    int block;
+} block_rays;
 
 typedef struct march_kernels {
     /* Adds the next chunk. Returns whether any ray can still gather light beyond it. */
@@ -90,10 +122,18 @@ typedef struct froxel_kernels {
     /* The mean colour of each pixel's fog, in one channel. */
     void (*tint)(const froxels *table, const air_pixels *pixels, int channel, float *tint);
 
-    /* The share of each pixel's fog that a light reaches, in one channel. Lists in `doubtful` the pixels that
-     * have some only because a ray beside them does, and returns their count. */
-    int (*share)(const froxels *table, const froxel_light *light, const air_pixels *pixels, int channel,
-                 float *share, int32_t *doubtful);
+    /* The share of each pixel's fog that a light reaches, in one channel. It adds to the rough blocks. */
+    void (*share)(const froxels *table, const froxel_light *light, const air_pixels *pixels, int channel,
+                  const share_contrast *contrast, float *share, share_doubts *doubts);
+
+    /* Adds a chunk to a block's rays. With no `lit` cells of their own, they take the lattice's, and must all
+     * reach the chunk's end. */
+    void (*follow)(const froxels *table, const froxel_light *light, const air_pixels *pixels, int chunk,
+                   const uint32_t (*lit)[LATTICE_RAYS], block_rays *rays);
+
+    /* Then puts their shares in place of the lattice's, except where that has none. */
+    void (*replace)(const froxels *table, const air_pixels *pixels, const block_rays *rays,
+                    float share[3][TILE_PLANE]);
 
     /* Adds a directional light's in-scattering. `share` is three planes, `stride` floats apart, or NULL
      * for 1. */

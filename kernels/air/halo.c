@@ -145,9 +145,8 @@ INLINE void count_lit(const epipolar_rows *rows, const halo_rays *rays, int i, i
 INLINE vf lit_before(const lit_counts *counts, vf place) {
     const vi whole = vi_truncate(place), bit = whole & 15;
     const vi group = vi_gather(counts, vi_lane_index() * (LAMP_CELLS / 16 + 2) + (whole >> 4));
-    const vi bytes = count_bits_in_bytes(group & ((1 << bit) - 1));
     return vf_fma(vf_from_int(group >> bit & 1), place - vf_from_int(whole),
-                  vf_from_int((group >> 16) + (bytes & 15) + (bytes >> 8)));
+                  vf_from_int((group >> 16) + count_low_bits(group & ((1 << bit) - 1))));
 }
 
 /* The span of w that a vector of rays is sampled over. The height is a little more than the ray's from the

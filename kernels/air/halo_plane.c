@@ -4,9 +4,6 @@
 #include "kernels/kernels.h"
 #include "kernels/strip.h"
 
-/* Depths that differ by less than this share have the same light. */
-static const float SAME_DEPTH = 0.004F;
-
 INLINE vf depth_of(const air_pixels *pixels, int at) {
     return vf_clamp(vf_load(pixels->depth + at), 0, AIR_ENDLESS);
 }
@@ -15,7 +12,7 @@ INLINE vf between(float a, float b, float c, float d, vf across, vf down) {
     return vf_mix(vf_mix(vf_set(a), vf_set(b), across), vf_mix(vf_set(c), vf_set(d), across), down);
 }
 
-static void interpolate(const halo_rays *corners, const air_pixels *pixels, const block_set *blocks,
+static void interpolate(const halo_corners *corners, const air_pixels *pixels, const block_set *blocks,
                         halo_plane *plane) {
     FOR_EACH_VECTOR_OF(at, blocks) {
         const int column = at / BLOCK_PIXELS % TILE_BLOCKS_ACROSS,

@@ -11,13 +11,21 @@ typedef struct halo_plane {
 } halo_plane;
 
 enum {
-    HALO_SIDE =
-        TILE_BLOCKS_ACROSS + 1 /* rays at the corners of the blocks; the last are moved into the tile */
+    HALO_SIDE = TILE_BLOCKS_ACROSS + 1,
+    CORNERS = HALO_SIDE * HALO_SIDE
 };
+
+/* Depths that differ by less than this share have the same light. */
+#define SAME_DEPTH 0.006F
+
+/* At the corners of the blocks, of which the last are moved into the tile. */
+typedef struct halo_corners {
+    float light[3][CORNERS], depth[CORNERS];
+} halo_corners;
 
 typedef struct halo_plane_kernels {
     /* Fills the pixels of `blocks` that lie on one surface with the four `corners` around them. */
-    void (*interpolate)(const halo_rays *corners, const air_pixels *pixels, const block_set *blocks,
+    void (*interpolate)(const halo_corners *corners, const air_pixels *pixels, const block_set *blocks,
                         halo_plane *plane);
 
     /* Lists the pixels that count, and whose depth the plane has no light for. Returns their count. */

@@ -3,18 +3,11 @@
 #include "kernels/air/froxels.h"
 #include "kernels/kernels.h"
 
-enum {
-    CELL_BITS = (2 << SLICE_CELLS) - 1
-};
-
-/* Past this optical depth, or with less than that to come, a ray gathers nothing that could be seen. */
-static const float OPAQUE = 16, NEGLIGIBLE = 1e-5F;
-
 /* What a vector of rays finds in the steps of one slice. */
 typedef struct slice_steps {
     int count;
-    vf opacity[3][SLICE_CELLS]; /* gained in each step, times the fog's colour */
-    vf centroid[SLICE_CELLS], density[SLICE_CELLS];
+    vf opacity[3][MOST_STEPS]; /* gained in each step, times the fog's colour */
+    vf centroid[MOST_STEPS], density[MOST_STEPS];
 } slice_steps;
 
 /* What it carries from slice to slice. */
@@ -61,20 +54,15 @@ INLINE void march_slice(const froxels *table, const air_ray *ray, int slice, sli
     }
 }
 
-/* The slice's lit cells, above the last one of the slice before. */
-INLINE vi lit_cells(const froxel_light *light, int slice, int at) {
-    const int place = slice % CHUNK_SLICES;
-    const vi own = vi_load(light->lit[place / 4] + at) >> place % 4 * SLICE_CELLS & 0xff;
-    return own << 1 | (slice == 0 ? own & 1 : vi_load(light->cells[0][slice - 1] + at) >> SLICE_CELLS & 1);
-}
-
 INLINE void light_slice(const medium *air, const froxel_light *light, const air_ray *ray, int slice, int at,
                         int channels, const slice_steps *steps) {
-    const vi bits = lit_cells(light, slice, at);
+    const vi bits = slice_bits(light->lit, slice, at);
+    const vi before = slice == 0 ? bits : vi_load(light->bits[slice - 1] + at) >> SLICE_CELLS;
+    vi_store(light->bits[slice] + at, bits << 1 | (before & 1));
     const int cells = SLICE_CELLS / steps->count;
     vf count = vf_set(0), lit[3] = {0}, all[3] = {0};
     for (int i = 0; i < steps->count; i++) {
-        const vf in_step = vf_from_int(count_bits_in_bytes(bits >> (i * cells + 1) & ((1 << cells) - 1)));
+        const vf in_step = vf_from_int(count_low_bits(bits >> (i * cells) & ((1 << cells) - 1)));
         count += in_step;
         vf toward = vf_set(0);
         if (light->dimmed) {
@@ -92,8 +80,7 @@ INLINE void light_slice(const medium *air, const froxel_light *light, const air_
         vf each = all[c] * (1.0F / SLICE_CELLS);
         if (steps->count > 1)
             each = vf_select(vf_lt(vf_set(0), count), lit[c] / count, each);
-        /* Never denormal, which is slow. */
-        vi_store(light->cells[c][slice] + at, ((vi)vf_at_least(each, 1e-30F) & ~CELL_BITS) | bits);
+        vf_store(light->cells[c][slice] + at, each);
         vf_store(light->sums[c][slice + 1] + at, vf_load(light->sums[c][slice] + at) + lit[c]);
     }
 }
@@ -139,8 +126,8 @@ INLINE bool march_rays(const froxels *table, const slice_plan *plans, int at, in
     }
     vm open = vm_from_bits(0);
     for (int c = 0; c < channels; c++)
-        open = vm_or(open, vm_and(vf_lt(state.tau * air->extinction[c], vf_set(OPAQUE)),
-                                  vf_lt(vf_set(NEGLIGIBLE), to_come * air->extinction[c])));
+        open = vm_or(open, vf_lt(vf_set(table->negligible),
+                                 state.kept[c] * vf_min(to_come * air->extinction[c], vf_set(1))));
     return vm_any(open);
 }
 

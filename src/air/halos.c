@@ -2,10 +2,6 @@
 #include "air/state.h"
 #include "core/numeric.h"
 
-enum {
-    CORNERS = HALO_SIDE * HALO_SIDE
-};
-
 /* Light is interpolated where it bends by less than this share of itself from one block to the next. The
  * error is at most half of that, and an eighth where the light is smooth. */
 static const float MOST_BEND = 0.025F;
@@ -22,12 +18,16 @@ bool air_tile_list_lamps(air_tile *tile, int32_t x, int32_t y) {
 }
 
 /* A pixel that does not count gets a ray of no length. */
-static void set_ray(air_tile *tile, int number, int pixel) {
+static float depth_of(const air_tile *tile, int pixel) {
     const bool counts =
         block_set_has(&tile->pixels.blocks, pixel / BLOCK_PIXELS) && tile->pixels.cell[pixel] >= 0;
+    return counts ? CLAMP(tile->pixels.depth[pixel], 0, 1e18F) : 0;
+}
+
+static void set_ray(air_tile *tile, int number, int pixel) {
     tile->rays.x[number] = (float)(tile->table.left + MIN(tile_x(pixel), tile->width - 1)) + 0.5F;
     tile->rays.y[number] = (float)(tile->table.top + MIN(tile_y(pixel), tile->height - 1)) + 0.5F;
-    tile->rays.depth[number] = counts ? CLAMP(tile->pixels.depth[pixel], 0, 1e18F) : 0;
+    tile->rays.depth[number] = depth_of(tile, pixel);
 }
 
 static bool trace_rays(air_tile *tile, int count) {
@@ -51,54 +51,131 @@ static bool trace_rays(air_tile *tile, int count) {
     return true;
 }
 
-/* Along a row of corners when `step` is 1, or down a column. The last corner is a pixel nearer than the rest.
- */
-static bool bends(const float *light, int place, ptrdiff_t step, float darkest) {
-    const int middle = CLAMP(place, 1, HALO_SIDE - 2);
-    light += (middle - place) * step;
-    const float after = (light[step] - light[0]) * (middle == HALO_SIDE - 2 ? 4 / 3.0F : 1);
-    return fabsf(after - (light[0] - light[-step])) > MOST_BEND * (light[0] + darkest);
+/* The last corner of a row or a column is moved into the tile. */
+static int corner_place(int number) {
+    return MIN(number * BLOCK_SIZE, TILE_SIZE - 1);
+}
+static int corner_pixel(int corner) {
+    return tile_index(corner_place(corner % HALO_SIDE), corner_place(corner / HALO_SIDE));
 }
 
-static block_set find_smooth_blocks(const air_tile *tile) {
-    const halo_rays *corners = &tile->rays;
-    uint32_t rough[HALO_SIDE] = {0};
-    float brightness[CORNERS];
-    for (int i = 0; i < CORNERS; i++)
-        brightness[i] = (corners->light[0][i] + corners->light[1][i] + corners->light[2][i]) / 3;
-    for (int y = 0, i = 0; y < HALO_SIDE; y++)
-        for (int x = 0; x < HALO_SIDE; x++, i++)
-            rough[y] |=
-                (uint32_t)(corners->depth[i] == 0 || bends(brightness + i, x, 1, tile->stage->darkest) ||
-                           bends(brightness + i, y, HALO_SIDE, tile->stage->darkest))
-                << x;
+static bool trace_corners(air_tile *tile, const int32_t *corners, int count) {
+    for (int i = 0; i < count; i++)
+        set_ray(tile, i, corner_pixel(corners[i]));
+    if (!trace_rays(tile, count))
+        return false;
+    for (int c = 0; c < 3; c++)
+        for (int i = 0; i < count; i++)
+            tile->corners.light[c][corners[i]] = tile->rays.light[c][i];
+    return true;
+}
+
+static float brightness_of(const halo_corners *corners, int corner) {
+    return corners->light[0][corner] + corners->light[1][corner] + corners->light[2][corner];
+}
+
+/* A row or a column of corners, of which each `gap`th has its light. */
+typedef struct corner_line {
+    int first, stride, gap;
+} corner_line;
+
+/* Bit i is set if the light may bend between the line's corner i and the next. A break in it shows at both of
+ * them, and one just beyond them at one alone. */
+static uint32_t find_bends(const air_tile *tile, corner_line line) {
+    const int last = HALO_SIDE - 1, span = line.gap * BLOCK_SIZE;
+    float light[HALO_SIDE];
+    for (int i = 0; i <= last; i += line.gap)
+        light[i] = brightness_of(&tile->corners, line.first + i * line.stride);
+    light[last] += (light[last] - light[last - line.gap]) / (float)(span - 1);
+    uint32_t bent = 1 | 1U << last;
+    for (int i = line.gap; i < last; i += line.gap)
+        bent |= (uint32_t)(fabsf(light[i - line.gap] + light[i + line.gap] - 2 * light[i]) >
+                           MOST_BEND * (light[i] + 3 * tile->stage->darkest))
+                << i;
+    return bent & bent >> line.gap;
+}
+
+/* Fills in the corners halfway between those of a line, or adds them to a list. */
+static int halve_line(air_tile *tile, corner_line line, int32_t *listed, int count) {
+    halo_corners *corners = &tile->corners;
+    const uint32_t bends = find_bends(tile, line);
+    for (int i = 1; i < HALO_SIDE; i += 2) {
+        const int corner = line.first + i * line.stride, before = corner - line.stride,
+                  after = corner + line.stride;
+        const float along = (float)BLOCK_SIZE / (float)(corner_place(i + 1) - corner_place(i - 1));
+        const float *z = corners->depth;
+        const bool flat =
+            z[before] > 0 && z[after] > 0 &&
+            fabsf(z[corner] / z[before] * (1 - along) + z[corner] / z[after] * along - 1) < SAME_DEPTH;
+        if (!flat || bends >> (i - 1) & 1)
+            listed[count++] = corner;
+        for (int c = 0; c < 3; c++)
+            corners->light[c][corner] =
+                corners->light[c][before] * (1 - along) + corners->light[c][after] * along;
+    }
+    return count;
+}
+
+/* Where the table's rays are two blocks apart, so are the first of these. */
+static bool light_corners(air_tile *tile) {
+    const int gap = tile->stage->lattice_shift > FINEST_LATTICE ? 2 : 1;
+    int count = 0;
+    for (int i = 0; i < CORNERS; i++) {
+        tile->corners.depth[i] = depth_of(tile, corner_pixel(i));
+        if (i % HALO_SIDE % gap == 0 && i / HALO_SIDE % gap == 0)
+            tile->listed[count++] = i;
+    }
+    if (!trace_corners(tile, tile->listed, count))
+        return false;
+    for (int down = 0; down < 2 && gap > 1; down++) {
+        count = 0;
+        for (int i = 0; i < HALO_SIDE; i += down ? 1 : 2)
+            count =
+                halve_line(tile, down ? (corner_line){i, HALO_SIDE, 2} : (corner_line){i * HALO_SIDE, 1, 2},
+                           tile->listed, count);
+        if (!trace_corners(tile, tile->listed, count))
+            return false;
+    }
+    return true;
+}
+
+/* Marks the blocks so near a lamp that its light has finer detail than the corners can show. */
+static void mark_near_lamps(const air_tile *tile, uint32_t rough[TILE_BLOCKS_ACROSS]) {
+    const int last = TILE_BLOCKS_ACROSS - 1;
     for (size_t i = 0; i < tile->lamps.count; i++) {
         const air_lamp *light = tile->lamps.items[i];
         const double x = (light->x - tile->table.left) / BLOCK_SIZE,
                      y = (light->y - tile->table.top) / BLOCK_SIZE, radius = light->fine_radius / BLOCK_SIZE;
-        if (!(x + radius >= 0 && x - radius < HALO_SIDE && y + radius >= 0 && y - radius < HALO_SIDE))
+        if (!(x + radius >= 0 && x - radius < last + 1 && y + radius >= 0 && y - radius < last + 1))
             continue;
-        const uint32_t columns = (2U << (int)MIN(x + radius, HALO_SIDE)) - (1U << (int)MAX(x - radius, 0));
-        for (int row = (int)MAX(y - radius, 0); row < HALO_SIDE && row <= y + radius; row++)
+        const uint32_t columns = (2U << (int)MIN(x + radius, last)) - (1U << (int)MAX(x - radius, 0));
+        for (int row = (int)MAX(y - radius, 0); row <= last && row <= y + radius; row++)
             rough[row] |= columns;
     }
-    block_set smooth;
-    for (int y = 0; y < TILE_BLOCKS_ACROSS; y++) {
-        const uint32_t either = rough[y] | rough[y + 1];
-        smooth.rows[y] = (uint16_t)(tile->pixels.blocks.rows[y] & ~(either | either >> 1));
+}
+
+static block_set find_smooth_blocks(const air_tile *tile) {
+    uint32_t edges[HALO_SIDE], rough[TILE_BLOCKS_ACROSS] = {0};
+    for (int y = 0; y < HALO_SIDE; y++) {
+        edges[y] = find_bends(tile, (corner_line){y * HALO_SIDE, 1, 1});
+        for (int x = 0; x < HALO_SIDE; x++)
+            edges[y] |= tile->corners.depth[y * HALO_SIDE + x] == 0 ? 3U << x >> 1 : 0;
     }
+    for (int x = 0; x < HALO_SIDE; x++)
+        for (uint32_t bends = find_bends(tile, (corner_line){x, HALO_SIDE, 1}); bends; bends &= bends - 1)
+            rough[__builtin_ctz(bends)] |= 3U << x >> 1;
+    mark_near_lamps(tile, rough);
+    block_set smooth;
+    for (int y = 0; y < TILE_BLOCKS_ACROSS; y++)
+        smooth.rows[y] = (uint16_t)(tile->pixels.blocks.rows[y] & ~(rough[y] | edges[y] | edges[y + 1]));
     return smooth;
 }
 
 static bool interpolate_smooth_blocks(air_tile *tile) {
-    for (int i = 0; i < CORNERS; i++)
-        set_ray(tile, i,
-                tile_index(MIN(i % HALO_SIDE * BLOCK_SIZE, TILE_SIZE - 1),
-                           MIN(i / HALO_SIDE * BLOCK_SIZE, TILE_SIZE - 1)));
-    if (!trace_rays(tile, CORNERS))
+    if (!light_corners(tile))
         return false;
     const block_set smooth = find_smooth_blocks(tile);
-    tile->stage->kernels->halo_plane->interpolate(&tile->rays, &tile->pixels, &smooth, &tile->halos);
+    tile->stage->kernels->halo_plane->interpolate(&tile->corners, &tile->pixels, &smooth, &tile->halos);
     return true;
 }
 
@@ -121,7 +198,7 @@ bool air_tile_add_halos(air_tile *tile, float color[3][TILE_PLANE]) {
         tile->halos.depth[i] = -1;
     tile->has_halos = true;
     int missing = kernels->list_missing(&tile->pixels, &tile->halos, tile->listed);
-    if (missing > 3 * CORNERS) {
+    if (missing > 2 * CORNERS) {
         if (!interpolate_smooth_blocks(tile))
             return false;
         missing = kernels->list_missing(&tile->pixels, &tile->halos, tile->listed);

@@ -3,6 +3,7 @@ library_sources += files(
   'rows.c',
   'settings.c',
   'shafts.c',
+  'shares.c',
   'slicing.c',
   'stage.c',
   'tile.c',

@@ -4,15 +4,6 @@
 
 #include <stdlib.h>
 
-typedef uint32_t lit_cells[2][LATTICE_RAYS];
-
-/* Rays through some pixels. `aims` is theirs in the light's rows. */
-typedef struct ray_list {
-    const float *x, *y;
-    int count;
-    const epipolar_rays *aims;
-} ray_list;
-
 static froxel_plane *take_planes(froxel_plane **next, int count) {
     froxel_plane *taken = *next;
     for (int i = 0; i < count; i++)
@@ -25,7 +16,8 @@ bool air_tile_start_table(air_tile *tile, int32_t x, int32_t y) {
     const air_stage *stage = tile->stage;
     froxels *table = &tile->table;
     const int channels = stage->air.channels;
-    const size_t wanted = 2 + 2 * (size_t)channels * (1 + (size_t)stage->column_count);
+    const size_t wanted =
+        2 + 2 * (size_t)channels * (1 + (size_t)stage->column_count) + (size_t)stage->column_count;
     if (tile->plane_capacity < wanted) {
         free(tile->planes);
         tile->planes = allocate(wanted, sizeof *tile->planes);
@@ -44,10 +36,28 @@ bool air_tile_start_table(air_tile *tile, int32_t x, int32_t y) {
     return tile->planes;
 }
 
-static void aim_rays(const air_stage *stage, const air_sun *sun, const float *x, const float *y, int count,
-                     epipolar_rays *aims) {
+void air_aim_rays(const air_stage *stage, const air_sun *sun, const float *x, const float *y, int count,
+                  epipolar_rays *aims) {
     if (sun->shadows && !stage->camera.orthographic)
         stage->kernels->epipolar->aim(&sun->rows.rows, &stage->air, x, y, count, aims);
+}
+
+float air_tile_brightness(const air_tile *tile, const air_sun *sun) {
+    const medium *air = &tile->stage->air;
+    if (sun->dims_haze)
+        return 1;
+    const pixel_rays *view = &air->rays;
+    const float x = (float)(tile->table.left + tile->width / 2.0) - view->center_x,
+                y = (float)(tile->table.top + tile->height / 2.0) - view->center_y;
+    dvec3 ray = dvec3_from_floats(view->forward);
+    if (!view->orthographic)
+        ray = dvec3_add(ray, dvec3_add(dvec3_scale(dvec3_from_floats(view->per_x), x),
+                                       dvec3_scale(dvec3_from_floats(view->per_y), y)));
+    const double g = air->anisotropy,
+                 base =
+                     1 + g * g - 2 * g * dvec3_dot(dvec3_normalize(ray), dvec3_from_floats(sun->direction));
+    const double color = MAX(MAX(sun->color[0], sun->color[1]), sun->color[2]);
+    return (float)CLAMP(color * air->opacity * (1 - g * g) / (4 * base * sqrt(base)), 1e-15, 1e15);
 }
 
 /* Only as far as the image reaches. The padding repeats the last ray. */
@@ -71,6 +81,7 @@ static void place_rays(air_tile *tile) {
     table->colored = take_planes(&next, channels);
     table->lights = tile->columns;
     table->light_count = stage->column_count;
+    float brightness = 1e-20F;
     for (const air_sun *sun = stage->suns; sun < stage->suns + stage->sun_count; sun++) {
         if (sun->column < 0)
             continue;
@@ -79,8 +90,12 @@ static void place_rays(air_tile *tile) {
         column->dimmed = stage->air.shadowing > 0 && !sun->dims_haze;
         column->sums = take_planes(&next, channels);
         column->cells = take_planes(&next, channels);
-        aim_rays(stage, sun, table->x, table->y, table->ray_count, &tile->aims[sun->column]);
+        column->bits = (void *)take_planes(&next, 1);
+        brightness += air_tile_brightness(tile, sun);
+        air_aim_rays(stage, sun, table->x, table->y, table->ray_count, &tile->aims[sun->column]);
     }
+    /* A shaped fog's own depth comes from the table too, and may hide something very bright. */
+    table->negligible = medium_is_shaped(&stage->air) ? 1e-6F : MIN(stage->darkest / 16 / brightness, 1e-2F);
 }
 
 /* Parallel rays have no rows in common, so each asks the shadow map for itself. */
@@ -88,7 +103,7 @@ static bool probe_cells(air_tile *tile, const air_sun *sun, const ray_list *rays
                         lit_cells lit) {
     const air_stage *stage = tile->stage;
     const pixel_rays *view = &stage->air.rays;
-    const float texel = (float)(3 / stage->camera.focal_y), margin = strict ? 4 * texel : 0;
+    const float texel = (float)(1.5 / stage->camera.focal_y), margin = strict ? 4 * texel : 0;
     alignas(CACHE_LINE) float position[3][CHUNK_CELLS], texels[CHUNK_CELLS], found[CHUNK_CELLS],
         depth[CHUNK_CELLS];
     const shadow_probes probes = {{position[0], position[1], position[2]}, texels, CHUNK_CELLS};
@@ -110,16 +125,20 @@ static bool probe_cells(air_tile *tile, const air_sun *sun, const ray_list *rays
         for (int i = 0; i < CHUNK_CELLS; i++)
             found[i] -= position[0][i] * sun->direction[0] + position[1][i] * sun->direction[1] +
                         position[2][i] * sun->direction[2] - margin;
-        stage->kernels->epipolar->negatives(found, &lit[0][ray], &lit[1][ray]);
+        stage->kernels->epipolar->negatives(found, lit, ray);
     }
     return true;
 }
 
-/* `strict` leaves out the cells that are so near a shadow that they may be in it. */
-static bool find_lit(air_tile *tile, air_sun *sun, const ray_list *rays, int chunk, bool strict,
-                     lit_cells lit) {
+static void fill_cells(lit_cells lit, int count, bool value) {
+    for (int word = 0; word < CHUNK_CELLS / 32; word++)
+        memset(lit[word], value ? 0xff : 0, (size_t)count * sizeof lit[word][0]);
+}
+
+bool air_tile_find_lit(air_tile *tile, air_sun *sun, const ray_list *rays, int chunk, bool strict,
+                       lit_cells lit) {
     if (!sun->shadows) {
-        memset(lit, 0xff, sizeof(lit_cells));
+        fill_cells(lit, rays->count, true);
         return true;
     }
     if (tile->stage->camera.orthographic)
@@ -135,11 +154,11 @@ static bool find_lit(air_tile *tile, air_sun *sun, const ray_list *rays, int chu
         (chunk == 0 && !shadow_rows_need(rows, &tile->reader, &axis)))
         return false;
     if (own->least_key - margin > range.greatest_key || own->greatest_key - margin <= range.least_key)
-        memset(lit, own->least_key - margin > range.greatest_key ? 0xff : 0, sizeof(lit_cells));
+        fill_cells(lit, rays->count, own->least_key - margin > range.greatest_key);
     else
         tile->stage->kernels->epipolar->compare(&rows->rows, rays->aims, chunk, margin, lit);
     for (int i = 0; i < rays->count && chunk == 0; i++) /* the first slice has the eye's own shadow */
-        lit[0][i] = axis.greatest_key < 0 ? lit[0][i] | 0xff : lit[0][i] & ~0xffU;
+        lit[0][i] = axis.greatest_key < 0 ? lit[0][i] | 0xffff : lit[0][i] & ~0xffffU;
     return true;
 }
 
@@ -154,8 +173,8 @@ bool air_tile_march(air_tile *tile, float cell) {
             if (sun->column < 0)
                 continue;
             const ray_list rays = {table->x, table->y, table->ray_count, &tile->aims[sun->column]};
-            if (!find_lit(tile, sun, &rays, table->marched / CHUNK_SLICES, false,
-                          tile->columns[sun->column].lit))
+            if (!air_tile_find_lit(tile, sun, &rays, table->marched / CHUNK_SLICES, false,
+                                   tile->columns[sun->column].lit))
                 return false;
         }
         slice_plan plans[CHUNK_SLICES];
@@ -164,51 +183,5 @@ bool air_tile_march(air_tile *tile, float cell) {
                                    stage->body_bounds);
         tile->open = stage->kernels->march->chunk(table, plans);
     }
-    return true;
-}
-
-/* A ray of the lattice may pass outside a wall that a pixel's ray stays inside. So where light borders on
- * none, each pixel asks whether its own ray meets any. */
-static bool stop_leaks(air_tile *tile, air_sun *sun, const int32_t *pixels, int count) {
-    halo_rays *room = &tile->rays;
-    float deepest = 0;
-    for (int i = 0; i < ((count + 15) & -16); i++) {
-        const int32_t pixel = pixels[MIN(i, count - 1)];
-        room->x[i] = (float)(tile->table.left + tile_x(pixel)) + 0.5F;
-        room->y[i] = (float)(tile->table.top + tile_y(pixel)) + 0.5F;
-        deepest = MAX(deepest, tile->pixels.cell[pixel]);
-    }
-    aim_rays(tile->stage, sun, room->x, room->y, count, &room->shadows);
-    const ray_list rays = {room->x, room->y, count, &room->shadows};
-    bool reached[LATTICE_RAYS] = {0};
-    int unreached = count;
-    for (int chunk = MIN((int)deepest / CHUNK_CELLS, tile->table.marched / CHUNK_SLICES - 1);
-         chunk >= 0 && unreached > 0; chunk--) {
-        lit_cells lit;
-        if (!find_lit(tile, sun, &rays, chunk, true, lit))
-            return false;
-        unreached = 0;
-        for (int i = 0; i < count; i++) {
-            const int before = MAX((int)tile->pixels.cell[pixels[i]], 1) - chunk * CHUNK_CELLS;
-            reached[i] |= before > 0 && ((uint64_t)lit[1][i] << 32 | lit[0][i])
-                                            << MAX(CHUNK_CELLS - before, 0);
-            unreached += !reached[i];
-        }
-    }
-    for (int i = 0; i < count; i++)
-        for (int c = 0; c < 3 && !reached[i]; c++)
-            tile->share[c][pixels[i]] = 0;
-    return true;
-}
-
-bool air_tile_find_share(air_tile *tile, air_sun *sun) {
-    const air_stage *stage = tile->stage;
-    int doubtful = 0;
-    for (int c = 0; c < stage->air.channels; c++)
-        doubtful = stage->kernels->froxel->share(&tile->table, &tile->columns[sun->column], &tile->pixels, c,
-                                                 tile->share[c], tile->listed);
-    for (int first = 0; first < doubtful && sun->shadows; first += LATTICE_RAYS)
-        if (!stop_leaks(tile, sun, tile->listed + first, MIN(doubtful - first, LATTICE_RAYS)))
-            return false;
     return true;
 }

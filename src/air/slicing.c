@@ -167,7 +167,7 @@ slice_plan slices_plan(const air_slices *slices, int slice, const medium *air, b
             continue;
         /* A step sees one point of an edge, and one of the light that the body lets through to itself. */
         const double by_edge = body->edge > 0 ? MIN(2 * span / body->edge, 4) : 0;
-        const int steps = MAX(steps_for(MAX(by_edge, 2 * span * body->density), SLICE_CELLS),
+        const int steps = MAX(steps_for(MAX(by_edge, 2 * span * body->density), MOST_STEPS),
                               noise_steps(&body->noise, span));
         plan.bodies |= (body_set)1 << i;
         plan.steps = MAX(plan.steps, steps);

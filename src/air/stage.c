@@ -58,11 +58,11 @@ static void make_rule(quadrature *rule, int count) {
 /* The phase function's peak is about 1 - |g| radians wide. */
 static void make_rules(air_stage *stage) {
     const medium *air = &stage->air;
-    const int by_phase = (int)ceil(4 / sqrt(1 - fabsf(air->anisotropy)) + 0.5);
-    const int by_medium = air->all_bodies ? 32 : air->noise.amount > 0 ? 16 : air->layer_count > 0 ? 8 : 0;
+    const int by_phase = (int)ceil(3.4 / sqrt(1 - fabsf(air->anisotropy)));
+    const int by_medium = air->all_bodies ? 32 : air->noise.amount > 0 ? 16 : air->layer_count > 0 ? 5 : 0;
     make_rule(&stage->rules[RULE_POINT], MAX(by_phase, by_medium));
-    make_rule(&stage->rules[RULE_SPOT], MAX(MAX(by_phase, 10), by_medium));
-    make_rule(&stage->rules[RULE_ROUGH], MAX(MAX(2 * by_phase, 20), by_medium));
+    make_rule(&stage->rules[RULE_SPOT], MAX(MAX(by_phase, 7), by_medium));
+    make_rule(&stage->rules[RULE_ROUGH], MAX(MAX(2 * by_phase, 12), by_medium));
 }
 
 static bool add_sun(air_stage *stage, dvec3 direction, dvec3 color, bool shadows, size_t shadow_light) {
@@ -82,7 +82,7 @@ static bool add_sun(air_stage *stage, dvec3 direction, dvec3 color, bool shadows
 }
 
 /* A beam is narrower than a few pixels for some way from its lamp. */
-static void place_lamp(air_lamp *made, const camera_frame *camera) {
+static void place_lamp(air_lamp *made, const camera_frame *camera, int lattice_shift) {
     const lamp *light = &made->source.light;
     const dvec3 position = dvec3_from_floats(light->position);
     const double range = light->inverse_range_squared > 0 ? 1 / sqrt(light->inverse_range_squared) : 1e18;
@@ -94,14 +94,14 @@ static void place_lamp(air_lamp *made, const camera_frame *camera) {
         light->cone_scale > 0 ? CLAMP(-light->cone_offset / light->cone_scale, 0, 1 - 1e-9) : 0;
     made->x = spot.left;
     made->y = spot.top;
-    made->fine_radius = BLOCK_SIZE * (2 + cosine / sqrt(1 - cosine * cosine));
+    made->fine_radius = (1 << lattice_shift) * (2 + cosine / sqrt(1 - cosine * cosine));
 }
 
 static bool add_lamp(air_stage *stage, const lamp *light, size_t number, float strength, size_t *shadowed) {
     air_lamp made = {.source = {*light, &stage->rules[light->cone_scale > 0 ? RULE_SPOT : RULE_POINT], NULL}};
     for (int c = 0; c < 3; c++)
         made.source.light.color[c] *= strength;
-    place_lamp(&made, &stage->camera);
+    place_lamp(&made, &stage->camera, stage->lattice_shift);
     if (made.bounds.back <= 0 || dvec3_length(dvec3_from_floats(made.source.light.color)) == 0)
         return true;
     if (light->shadows && stage->shadows) {
@@ -131,14 +131,9 @@ static bool add_lights(air_stage *stage, const brume_sun *sun, const brume_scatt
     return added;
 }
 
-/* Rays are about 1/270 of the picture's height apart. Noise and a fog's own shadow cost much more for each
- * ray, and blur what a finer lattice would show. */
+/* Rays are about 1/135 of the picture's height apart. */
 static int lattice_shift(const air_stage *stage) {
-    const medium *air = &stage->air;
-    bool costly = air->noise.amount > 0 || air->shadowing > 0 || stage->camera.orthographic;
-    for (body_set left = air->all_bodies; left; left &= left - 1)
-        costly |= air->bodies[__builtin_ctzll(left)].noise.amount > 0;
-    const int32_t rays_down = costly ? 128 : 256, size = MIN(stage->camera.width, stage->camera.height);
+    const int32_t rays_down = 128, size = MIN(stage->camera.width, stage->camera.height);
     int shift = FINEST_LATTICE;
     while (shift < FINEST_LATTICE + 2 && size >> (shift + 1) >= rays_down)
         shift++;

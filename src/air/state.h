@@ -64,17 +64,38 @@ struct air_tile {
     alignas(CACHE_LINE) float tint[3][TILE_PLANE];
     float share[3][TILE_PLANE];
     int32_t listed[TILE_PLANE];
+    share_doubts doubts;
+    lit_cells lit;
 
     halo_rays rays;
+    halo_corners corners;
     halo_plane halos;
     LIST(const air_lamp *) lamps; /* that may reach the tile */
     bool has_halos;               /* `halos` is this tile's */
 };
 
-/* shafts.c. The table is marched as far as `cell`; then a light's share of each pixel's fog is in `share`. */
+/* Rays through some pixels. `aims` is theirs in the light's rows. */
+typedef struct ray_list {
+    const float *x, *y;
+    int count;
+    const epipolar_rays *aims;
+} ray_list;
+
+/* shafts.c. The table is marched as far as `cell`. */
 bool air_tile_start_table(air_tile *tile, int32_t x, int32_t y);
 bool air_tile_march(air_tile *tile, float cell);
-bool air_tile_find_share(air_tile *tile, air_sun *sun);
+void air_aim_rays(const air_stage *stage, const air_sun *sun, const float *x, const float *y, int count,
+                  epipolar_rays *aims);
+
+/* `strict` leaves out the cells that are so near a shadow that they may be in it. */
+bool air_tile_find_lit(air_tile *tile, air_sun *sun, const ray_list *rays, int chunk, bool strict,
+                       lit_cells lit);
+
+/* What opaque fog in the middle of the tile would get from the light. */
+float air_tile_brightness(const air_tile *tile, const air_sun *sun);
+
+/* shares.c. Fills in `share`. `seen` is the pixels' light so far; without it, the lattice alone is used. */
+bool air_tile_find_share(air_tile *tile, air_sun *sun, const float *seen);
 
 /* halos.c */
 bool air_tile_list_lamps(air_tile *tile, int32_t x, int32_t y);

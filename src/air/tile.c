@@ -49,7 +49,7 @@ bool air_tile_measure(air_tile *tile, const float *depth, const uint32_t *covere
         kernels->shape(&tile->table, pixels);
 
     if (stage->sun_count > 0 && stage->suns[0].dims_haze) {
-        if (!air_tile_find_share(tile, &stage->suns[0]))
+        if (!air_tile_find_share(tile, &stage->suns[0], NULL))
             return false;
         for (int c = 0; c < 3; c++)
             memcpy(tile->tint[c], tile->share[c % air->channels], sizeof tile->tint[c]);
@@ -67,7 +67,7 @@ bool air_tile_scatter(air_tile *tile, float color[3][TILE_PLANE]) {
     for (air_sun *sun = stage->suns; sun < stage->suns + stage->sun_count; sun++) {
         if (sun->dims_haze)
             continue;
-        if (sun->column >= 0 && !air_tile_find_share(tile, sun))
+        if (sun->column >= 0 && !air_tile_find_share(tile, sun, color[1]))
             return false;
         stage->kernels->froxel->scatter(&tile->table, &tile->pixels, sun->direction, sun->color,
                                         sun->column >= 0 ? (const float *)tile->share : NULL, TILE_PLANE,
