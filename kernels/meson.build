@@ -1,4 +1,4 @@
-kernel_sources = files('kernels.c')
+kernel_sources = files('kernels.c', 'simd/lane_orders.c')
 foreach folder : ['sky', 'raster', 'shadow', 'indirect', 'shade', 'composite', 'output', 'air', 'fog', 'photo']
   subdir(folder)
 endforeach

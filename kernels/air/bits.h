@@ -12,8 +12,7 @@ INLINE vi count_low_bits(vi v) {
     return (v + (v >> 8)) & 31;
 }
 
-/* A slice's cells, from those of its chunk. */
-INLINE vi slice_bits(const uint32_t (*lit)[LATTICE_RAYS], int slice, int at) {
-    const int first = slice % CHUNK_SLICES * SLICE_CELLS;
-    return vi_load(lit[first / 32] + at) >> first % 32 & ((1 << SLICE_CELLS) - 1);
+/* A slice's cells, from those of its run. */
+INLINE vi slice_bits(const uint32_t *run, int slice) {
+    return vi_load(run) >> slice % RUN_SLICES * SLICE_CELLS & ((1 << SLICE_CELLS) - 1);
 }

@@ -78,6 +78,40 @@ INLINE vf layers_integral(const medium *air, const air_ray *ray, vf from, vf to)
     return vf_min(sum, vf_set(AIR_ENDLESS));
 }
 
+/* The layers along a ray, by depth past its first. */
+typedef struct layers_on_ray {
+    vf log_density[2], slope[2], density[2], inverse_rate[2];
+} layers_on_ray;
+
+INLINE layers_on_ray layers_along(const medium *air, const air_ray *ray) {
+    layers_on_ray on = {0};
+    for (int i = 0; i < air->layer_count; i++) {
+        const vf3 gradient = vf3_set(air->layers[i].gradient);
+        on.log_density[i] = vf3_dot(gradient, point_on(ray, ray->first)) + air->layers[i].log_density;
+        on.slope[i] = vf3_dot(gradient, ray->direction);
+        on.density[i] = vf_exp2(on.log_density[i]);
+        on.inverse_rate[i] = (float)LOG2_E / on.slope[i];
+    }
+    return on;
+}
+
+/* Quicker than layers_integral for many depths on one ray, and good to 1e-4. The integral of an exponential
+ * is its difference over its rate; or, where that loses digits, a trapezium. */
+INLINE vf layers_up_to(const medium *air, const layers_on_ray *on, vf past, vf *density) {
+    vf sum = past * air->even_density;
+    *density = vf_set(air->even_density);
+    UNROLL
+    for (int i = 0; i < 2; i++) {
+        if (i >= air->layer_count)
+            break;
+        const vf change = on->slope[i] * past, here = vf_exp2(change + on->log_density[i]);
+        *density += here;
+        sum += vf_select(vf_lt(vf_abs(change), vf_set(0.04F)), (here + on->density[i]) * 0.5F * past,
+                         (here - on->density[i]) * on->inverse_rate[i]);
+    }
+    return vf_clamp(sum, 0, AIR_ENDLESS);
+}
+
 typedef struct chord {
     vf from, to; /* empty unless from < to */
 } chord;
@@ -181,20 +215,21 @@ typedef struct air_step {
     vf3 color;
 } air_step;
 
-/* Each body is clipped to the stretch, and sampled in the middle of what is left. `step` is for the noise. */
-INLINE air_step measure_step(const medium *air, body_set bodies, const air_ray *ray, vf from, vf to,
+/* `layers` is their integral over it. Each body is clipped to the stretch, and sampled in the middle of what
+ * is left. `step` is for the noise. */
+INLINE air_step measure_step(const medium *air, body_set bodies, const air_ray *ray, chord stretch, vf layers,
                              float step) {
-    const vf layers = layers_integral(air, ray, from, to), middle = (from + to) * 0.5F, one = vf_set(1);
+    const vf middle = (stretch.from + stretch.to) * 0.5F, one = vf_set(1);
     air_step s = {layers, layers, middle, vf_set(0), {one, one, one}};
     if (!bodies)
         return s;
-    const vf inverse_span = 1 / vf_max(to - from, vf_set(1e-20F));
+    const vf inverse_span = 1 / vf_max(stretch.to - stretch.from, vf_set(1e-20F));
     vf3 tint = {vf_set(0), vf_set(0), vf_set(0)};
     vf moment = vf_set(0), cleared = vf_set(0), cleared_share = vf_set(0);
     FOR_EACH_BODY(number, bodies) {
         const air_body *body = &air->bodies[number];
         const air_ray local = ray_in_body(body, ray);
-        const chord c = clip_to_body(body, &local, (chord){from, to}, 0);
+        const chord c = clip_to_body(body, &local, stretch, 0);
         const vm hit = vf_lt(c.from, c.to);
         if (!vm_any(hit))
             continue;

@@ -9,7 +9,7 @@
 #include "kernels/air/froxels.h"
 
 enum {
-    LAMP_CELLS = 512
+    LAMP_CELLS = 256
 };
 
 typedef struct epipolar_rows {
@@ -45,16 +45,40 @@ typedef struct epipolar_rays {
     epipolar_range range; /* of the first cells alone, for a directional light */
 } epipolar_rays;
 
+/* Up to a chunk of a ray. */
+typedef struct cell_runs {
+    int first, count;
+} cell_runs;
+
+static inline cell_runs runs_of_chunk(int chunk) {
+    return (cell_runs){chunk * CHUNK_RUNS, CHUNK_RUNS};
+}
+
+/* Where a row's cells are, from the light's axis, and what their occluders mean: a key is `scale` times the
+ * occluder, or times its inverse, plus `bias`. */
+typedef struct row_cells {
+    float *along, *away, *texel, *scale, *bias;
+    bool inverse;
+} row_cells;
+
 typedef struct epipolar_kernels {
+    /* The points origin + axis * along + outward * away of a chunk of cells, in three planes. */
+    void (*place)(const row_cells *cells, int first, const float origin[3], const float axis[3],
+                  const float outward[3], float *position, ptrdiff_t stride);
+
+    /* Turns their occluders into keys, and widens the least and the greatest key. */
+    void (*make_keys)(const row_cells *cells, int first, const float *occluders, float *keys,
+                      float bounds[2][16]);
+
     /* These two are for directional lights. */
     void (*aim)(const epipolar_rows *rows, const medium *air, const float *x, const float *y, int count,
                 epipolar_rays *rays);
 
-    /* Which cells of a chunk are lit. With a `margin` above 0, only those that are lit by that much in both
+    /* Which cells of the runs are lit. With a `margin` above 0, only those that are lit by that much in both
      * rows. */
-    void (*compare)(const epipolar_rows *rows, const epipolar_rays *rays, int chunk, float margin,
+    void (*compare)(const epipolar_rows *rows, const epipolar_rays *rays, cell_runs runs, float margin,
                     lit_cells lit);
 
-    /* A bit for each of a chunk's values that is below 0. */
-    void (*negatives)(const float values[CHUNK_CELLS], lit_cells lit, int ray);
+    /* A bit for each value that is below 0, in `count` runs of them. */
+    void (*negatives)(const float *values, int count, uint32_t *bits);
 } epipolar_kernels;

@@ -5,12 +5,14 @@
 /* Keeps a ratio of two sums that are both 0 finite. */
 static const float TINY = 1e-20F;
 
-/* A block is rough when a ray beside it is off by this share of a pixel's light, which is one or two codes.
+/* A block is rough when a ray beside it is off by this share of a pixel's light, which leaves the pixel off
+ * by about a code. Highlights can bear more.
  */
-static const float MOST_SPREAD = 0.025F;
+static const float MOST_SPREAD = 0.04F;
 
 enum {
-    ALL_LIT = (2 << SLICE_CELLS) - 1
+    ALL_LIT = (2 << SLICE_CELLS) - 1,
+    ROUGH_PIXELS = 5 /* fewer in a block are the edge of something, which hides the error */
 };
 
 INLINE air_ray pixel_ray(const froxels *table, int at) {
@@ -112,18 +114,23 @@ INLINE void read_light(const reading *r, const froxels *table, const froxel_ligh
 
 static void share(const froxels *table, const froxel_light *light, const air_pixels *pixels, int channel,
                   const share_contrast *contrast, float *out, share_doubts *doubts) {
-    const float per_light = 1 / contrast->brightness;
-    int count = 0;
+    const float per_light = 1 / contrast->brightness, per_white = contrast->brightness / contrast->white;
+    int count = 0, off = 0;
     FOR_EACH_VECTOR_OF(at, &pixels->blocks) {
         light_reading found = {.dark = vm_from_bits(0)};
         for (reading r = start_reading(table, pixels, at); next_slice(&r);)
             read_light(&r, table, light, channel, &found);
-        vf_store(out + at, found.lit / (found.opacity + TINY));
+        const vf per_opacity = 1 / (found.opacity + TINY);
+        vf_store(doubts->per_opacity[channel] + at, per_opacity);
+        vf_store(out + at, found.lit * per_opacity);
         if (contrast->seen) {
-            const vf seen = vf_clamp(vf_load(contrast->seen + at), 0, AIR_ENDLESS) + contrast->darkest;
-            const vf tolerance = vf_fma(seen, vf_set(per_light), found.lit) * MOST_SPREAD;
+            const vf seen = vf_clamp(vf_load(contrast->seen + at), 0, AIR_ENDLESS) + contrast->white / 64;
+            const vf total = vf_fma(seen, vf_set(per_light), found.lit);
+            const vf tolerance = total * MOST_SPREAD * vf_clamp(total * per_white, 1, 1e3F);
             vf_store(doubts->tolerance + at, tolerance);
-            if (vm_any(vf_lt(tolerance * found.opacity, found.spread)))
+            off = (at % BLOCK_PIXELS ? off : 0) +
+                  __builtin_popcount(vm_bits(vf_lt(tolerance * found.opacity, found.spread)));
+            if (off >= ROUGH_PIXELS)
                 doubts->rough.rows[at / STRIP_PIXELS] |= (uint16_t)(1 << at % STRIP_PIXELS / BLOCK_PIXELS);
         }
         const vm leaks = vm_and(found.dark, vm_and(vf_lt(vf_set(TINY), found.lit),
@@ -136,44 +143,37 @@ static void share(const froxels *table, const froxel_light *light, const air_pix
     doubts->leak_count = count;
 }
 
-INLINE vf read_plane(const reading *r, const float *rays) {
-    return between_rays(r, (vf[4]){corner_of(r, rays, 0), corner_of(r, rays, 1), corner_of(r, rays, 2),
-                                   corner_of(r, rays, 3)});
-}
-
-static void follow(const froxels *table, const froxel_light *light, const air_pixels *pixels, int chunk,
-                   const uint32_t (*lit)[LATTICE_RAYS], block_rays *rays) {
-    const int first = chunk * CHUNK_SLICES, end = first + CHUNK_SLICES, channels = table->air->channels;
-    for (int part = 0; part < BLOCK_PIXELS; part += LANES) {
-        const int at = rays->block * BLOCK_PIXELS + part;
-        const reading r = start_reading(table, pixels, at);
-        for (int c = 0; c < channels && !lit; c++)
-            vf_store(rays->lit[c] + part,
-                     vf_load(rays->lit[c] + part) +
-                         (read_plane(&r, light->sums[c][end]) - read_plane(&r, light->sums[c][first])));
-        const vf cell = marched_cell(table, vf_load(pixels->cell + at));
-        vi bits = vi_set(light->bits[first][r.ray] << SLICE_CELLS);
-        for (int slice = first; slice < end && lit; slice++) {
-            bits = slice_bits(lit, slice, part) << 1 | (bits >> SLICE_CELLS & 1);
-            const vf count = count_lit(bits, vf_clamp(cell - (float)(slice * SLICE_CELLS), 0, SLICE_CELLS));
-            for (int c = 0; c < channels; c++)
-                vf_store(rays->lit[c] + part,
-                         vf_fma(read_plane(&r, light->cells[c][slice]), count, vf_load(rays->lit[c] + part)));
-        }
-    }
-}
-
-static void replace(const froxels *table, const air_pixels *pixels, const block_rays *rays,
+static void correct(const froxels *table, const froxel_light *light, const air_pixels *pixels, int block,
+                    int run, const uint32_t lit[BLOCK_PIXELS], const share_doubts *doubts,
                     float shares[3][TILE_PLANE]) {
-    for (int c = 0; c < table->air->channels; c++) {
-        for (int part = 0; part < BLOCK_PIXELS; part += LANES) {
-            const int at = rays->block * BLOCK_PIXELS + part;
-            vf opacity = vf_set(0);
-            for (reading r = start_reading(table, pixels, at); next_slice(&r);)
-                opacity = vf_select(r.lanes, read_sum(&r, table->opacity[c], r.cell * (1.0F / SLICE_CELLS)),
-                                    opacity);
-            vf_store(shares[c] + at, vf_select(vf_lt(vf_set(0), vf_load(shares[c] + at)),
-                                               vf_load(rays->lit[c] + part) / (opacity + TINY), vf_set(0)));
+    for (int part = 0; part < BLOCK_PIXELS; part += LANES) {
+        const int at = block * BLOCK_PIXELS + part;
+        const reading r = start_reading(table, pixels, at);
+        const vf cell = marched_cell(table, vf_load(pixels->cell + at));
+        vi own = vi_set((light->bits[run * RUN_SLICES][r.ray] & 1) << SLICE_CELLS);
+        for (int slice = run * RUN_SLICES; slice < (run + 1) * RUN_SLICES; slice++) {
+            own = slice_bits(lit + part, slice) << 1 | own >> SLICE_CELLS;
+            const vf place = vf_clamp(cell - (float)(slice * SLICE_CELLS), 0, SLICE_CELLS),
+                     count = count_lit(own, place);
+            const bool whole = vm_all(vf_eq(place, vf_set(SLICE_CELLS)));
+            vf more[4];
+            UNROLL
+            for (int k = 0; k < 4; k++) {
+                const int32_t bits = light->bits[slice][ray_of(&r, k)];
+                more[k] = count - (whole ? vf_set((float)__builtin_popcount((unsigned)bits >> 1))
+                                         : count_lit(vi_set(bits), place));
+            }
+            for (int c = 0; c < table->air->channels; c++) {
+                vf gains[4];
+                UNROLL
+                for (int k = 0; k < 4; k++)
+                    gains[k] = more[k] * corner_of(&r, light->cells[c][slice], k);
+                const vf before = vf_load(shares[c] + at);
+                const vf after =
+                    vf_fma(between_rays(&r, gains), vf_load(doubts->per_opacity[c] + at), before);
+                vf_store(shares[c] + at,
+                         vf_select(vf_lt(vf_set(0), before), vf_at_least(after, TINY), before));
+            }
         }
     }
 }
@@ -200,4 +200,4 @@ static void scatter(const froxels *table, const air_pixels *pixels, const float 
     }
 }
 
-const froxel_kernels FOR_ISA(froxel_kernels) = {locate, shape, tint, share, follow, replace, scatter};
+const froxel_kernels FOR_ISA(froxel_kernels) = {locate, shape, tint, share, correct, scatter};

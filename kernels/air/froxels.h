@@ -16,6 +16,9 @@ enum {
     MOST_STEPS = 8,   /* that the fog in a slice is measured in */
     CHUNK_SLICES = 8, /* marched at a time, and only when a pixel lies that deep */
     CHUNK_CELLS = CHUNK_SLICES * SLICE_CELLS,
+    RUN_CELLS = 32, /* whose bits fill a word */
+    RUN_SLICES = RUN_CELLS / SLICE_CELLS,
+    CHUNK_RUNS = CHUNK_CELLS / RUN_CELLS,
     MOST_CHUNKS = 24,
     MOST_SLICES = MOST_CHUNKS * CHUNK_SLICES,
     FINEST_LATTICE = 2, /* rays are at least 2^this pixels apart, so that a block has four around it */
@@ -35,8 +38,8 @@ typedef struct air_slices {
 /* A sum along each ray, at the front of each slice. */
 typedef float froxel_plane[MOST_SLICES + 1][LATTICE_RAYS];
 
-/* A bit for each cell of one chunk of each ray. */
-typedef uint32_t lit_cells[CHUNK_CELLS / 32][LATTICE_RAYS];
+/* A bit for each cell of up to a chunk of each ray. */
+typedef uint32_t lit_cells[CHUNK_RUNS][LATTICE_RAYS];
 
 /* A directional light in one tile. */
 typedef struct froxel_light {
@@ -87,6 +90,7 @@ typedef struct air_pixels {
 /* What the lattice leaves in doubt about a light. */
 typedef struct share_doubts {
     alignas(64) float tolerance[TILE_PLANE]; /* the error in each pixel's lit opacity that would just show */
+    float per_opacity[3][TILE_PLANE];        /* 1 over its opacity */
     int32_t leaks[TILE_PLANE];               /* pixels that may be lit only because a ray beside them is */
     int leak_count;
     block_set rough; /* where the rays disagree by more than the tolerance */
@@ -96,14 +100,8 @@ typedef struct share_doubts {
  * lit opacity. Without `seen`, no block is rough. */
 typedef struct share_contrast {
     const float *seen;
-    float brightness, darkest;
+    float brightness, white;
 } share_contrast;
-
-/* The lit opacity along the rays of one block's own pixels. */
-typedef struct block_rays {
-    alignas(64) float lit[3][BLOCK_PIXELS];
-    int block;
-} block_rays;
 
 typedef struct march_kernels {
     /* Adds the next chunk. Returns whether any ray can still gather light beyond it. */
@@ -126,13 +124,10 @@ typedef struct froxel_kernels {
     void (*share)(const froxels *table, const froxel_light *light, const air_pixels *pixels, int channel,
                   const share_contrast *contrast, float *share, share_doubts *doubts);
 
-    /* Adds a chunk to a block's rays. With no `lit` cells of their own, they take the lattice's, and must all
-     * reach the chunk's end. */
-    void (*follow)(const froxels *table, const froxel_light *light, const air_pixels *pixels, int chunk,
-                   const uint32_t (*lit)[LATTICE_RAYS], block_rays *rays);
-
-    /* Then puts their shares in place of the lattice's, except where that has none. */
-    void (*replace)(const froxels *table, const air_pixels *pixels, const block_rays *rays,
+    /* Corrects a block's shares in one run, given the cells that its pixels' own rays find lit there. A share
+     * of 0 stays. */
+    void (*correct)(const froxels *table, const froxel_light *light, const air_pixels *pixels, int block,
+                    int run, const uint32_t lit[BLOCK_PIXELS], const share_doubts *doubts,
                     float share[3][TILE_PLANE]);
 
     /* Adds a directional light's in-scattering. `share` is three planes, `stride` floats apart, or NULL

@@ -197,39 +197,19 @@ static void find_visibility(const medium *air, const halo_lamp *source, const pa
     }
 }
 
-/* What a node needs of the medium. */
+/* What a node needs of the medium. Where a body ends in its stretch, that has two densities, since the lamp's
+ * light fades by each in its own way. */
 typedef struct node_fog {
     vf density, tau;
-    vf dimming; /* the density that the lamp's light fades by */
-    vf3 color;
+    vf in_body, body_share; /* the other density, and its share of the stretch */
+    vf3 color;              /* of that part */
 } node_fog;
 
-/* A layer along a ray, by depth past the ray's first. */
-typedef struct layer_along {
-    vf log_density, slope, density, inverse_rate;
-} layer_along;
-
-INLINE layer_along layer_along_ray(const air_layer *layer, const air_ray *ray) {
-    const vf3 gradient = vf3_set(layer->gradient);
-    const vf log_density = vf3_dot(gradient, point_on(ray, ray->first)) + layer->log_density;
-    const vf slope = vf3_dot(gradient, ray->direction);
-    return (layer_along){log_density, slope, vf_exp2(log_density), (float)LOG2_E / slope};
-}
-
-/* The integral of an exponential is its difference over its rate; or, where that loses digits, a trapezium.
- */
-INLINE node_fog smooth_fog(const medium *air, const layer_along layers[2], const air_ray *ray, vf z) {
-    const vf past = z - ray->first;
-    vf density = vf_set(air->even_density), sum = past * air->even_density;
-    for (const layer_along *layer = layers; layer < layers + air->layer_count; layer++) {
-        const vf change = layer->slope * past, here = vf_exp2(change + layer->log_density);
-        density += here;
-        sum += vf_select(vf_lt(vf_abs(change), vf_set(0.04F)), (here + layer->density) * 0.5F * past,
-                         (here - layer->density) * layer->inverse_rate);
-    }
+INLINE node_fog smooth_fog(const medium *air, const layers_on_ray *layers, const air_ray *ray, vf z) {
+    vf density;
+    const vf tau = layers_up_to(air, layers, z - ray->first, &density) * ray->length;
     density = vf_min(density, vf_set(FARTHEST));
-    return (node_fog){
-        density, vf_max(sum * ray->length, vf_set(0)), density, {vf_set(1), vf_set(1), vf_set(1)}};
+    return (node_fog){.density = density, .tau = tau};
 }
 
 INLINE vf tabled_depth(const froxels *table, vf x, vf y, vf z) {
@@ -261,22 +241,35 @@ static void find_shaped_fog(const froxels *table, const quadrature *rule, const 
         const vf noise = noise_at(&air->noise, point_on(&p->ray, z), 0),
                  layers = layers_at(air, point_on(&p->ray, z));
         node_fog *fog = &fogs[i];
-        *fog = (node_fog){layers,
-                          tabled_depth(table, vf_load(rays->x + at), vf_load(rays->y + at), z),
-                          layers,
-                          {vf_set(1), vf_set(1), vf_set(1)}};
+        *fog = (node_fog){.density = vf_min(layers * noise, vf_set(FARTHEST)),
+                          .tau = tabled_depth(table, vf_load(rays->x + at), vf_load(rays->y + at), z)};
         if (table->bodies) {
-            const air_step step = measure_step(air, table->bodies, &p->ray, from, to, 0);
-            const vf added =
-                (step.total - layers_integral(air, &p->ray, from, to)) / vf_max(to - from, vf_set(1e-20F));
-            fog->density = vf_max(layers + added, vf_set(0));
-            fog->dimming = fog->density + step.variance / vf_max(step.total, vf_set(1e-30F));
-            fog->color = step.color;
+            const vf of_layers = layers * (to - from);
+            const air_step step = measure_step(air, table->bodies, &p->ray, (chord){from, to}, of_layers, 0);
+            const vf added = step.total - of_layers, mean = added / vf_max(to - from, vf_set(1e-20F));
+            const vm more = vf_lt(vf_set(1e-30F), mean);
+            const vf jump = vf_select(more, mean + step.variance / added, mean);
+            const vf in_body = vf_max(layers + jump, vf_set(0));
+            fog->in_body = vf_min(in_body * noise, vf_set(FARTHEST));
+            fog->body_share = vf_select(more, mean / jump, vf_set(1));
+            const vf concentration =
+                vf_select(more, (layers + mean) / (in_body * fog->body_share), vf_set(1));
+            const vf3 white = {vf_set(1), vf_set(1), vf_set(1)};
+            fog->color = vf3_fma(vf3_sub(step.color, white), vf_min(concentration, vf_set(1e9F)), white);
         }
-        fog->density = vf_min(fog->density * noise, vf_set(FARTHEST));
-        fog->dimming = vf_min(fog->dimming * noise, vf_set(FARTHEST));
         from = to;
     }
+}
+
+/* sigma * T * exp(-sigma * r), times the fog's colour. */
+INLINE vf scattered(const froxels *table, const node_fog *fog, vf r, int channel, bool shaped) {
+    const float extinction = table->air->extinction[channel];
+    const vf outside = survival(vf_fma(fog->density, r, fog->tau) * extinction) * fog->density;
+    if (!shaped || !table->bodies)
+        return outside;
+    const vf color = channel == 0 ? fog->color.x : channel == 1 ? fog->color.y : fog->color.z;
+    return vf_mix(outside, survival(vf_fma(fog->in_body, r, fog->tau) * extinction) * fog->in_body * color,
+                  fog->body_share);
 }
 
 INLINE void add_as(const froxels *table, const halo_lamp *source, halo_rays *rays, int at, bool shaped,
@@ -288,13 +281,11 @@ INLINE void add_as(const froxels *table, const halo_lamp *source, halo_rays *ray
     const sampling s = sampling_of(light, &p, vf_load(rays->from + at), vf_load(rays->to + at));
     vf visible[MOST_NODES];
     node_fog fogs[MOST_NODES];
-    layer_along layers[2];
+    const layers_on_ray layers = layers_along(air, &p.ray);
     if (source->shadows)
         find_visibility(air, source, &p, &s, rays, at, visible);
     if (shaped)
         find_shaped_fog(table, rule, &p, &s, rays, at, fogs);
-    for (int i = 0; i < air->layer_count && !shaped; i++)
-        layers[i] = layer_along_ray(&air->layers[i], &p.ray);
 
     const float nearest = light->radius > 1e-4F ? light->radius : 1e-4F, brightest = 1 / (nearest * nearest);
     vf sums[3] = {0};
@@ -309,12 +300,9 @@ INLINE void add_as(const froxels *table, const halo_lamp *source, halo_rays *ray
             weight *= lamp_cone(light, vf3_scale(vf3_fma(p.along, x, p.offset), -inverse));
         if (source->shadows)
             weight *= visible[i];
-        const node_fog fog = shaped ? fogs[i] : smooth_fog(air, layers, &p.ray, depth_at(&p, &s, x));
-        const vf path = vf_fma(fog.dimming, squared * inverse, fog.tau),
-                 color[3] = {fog.color.x, fog.color.y, fog.color.z};
+        const node_fog fog = shaped ? fogs[i] : smooth_fog(air, &layers, &p.ray, depth_at(&p, &s, x));
         for (int c = 0; c < channels; c++)
-            sums[c] = vf_fma(survival(path * air->extinction[c]) * fog.density,
-                             channels > 1 ? weight * color[c] : weight, sums[c]);
+            sums[c] = vf_fma(scattered(table, &fog, squared * inverse, c, shaped), weight, sums[c]);
     }
     UNROLL
     for (int c = 0; c < 3; c++) {

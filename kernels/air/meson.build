@@ -1,5 +1,4 @@
 kernel_sources += files(
-  '../simd/lane_orders.c',
   'epipolar.c',
   'froxels.c',
   'halo.c',

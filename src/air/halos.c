@@ -90,7 +90,7 @@ static uint32_t find_bends(const air_tile *tile, corner_line line) {
     uint32_t bent = 1 | 1U << last;
     for (int i = line.gap; i < last; i += line.gap)
         bent |= (uint32_t)(fabsf(light[i - line.gap] + light[i + line.gap] - 2 * light[i]) >
-                           MOST_BEND * (light[i] + 3 * tile->stage->darkest))
+                           MOST_BEND * (light[i] + tile->stage->white / 160))
                 << i;
     return bent & bent >> line.gap;
 }

@@ -1,4 +1,5 @@
 library_sources += files(
+  'clearance.c',
   'halos.c',
   'rows.c',
   'settings.c',

@@ -10,13 +10,14 @@
 enum {
     PATCH_ROWS = 16,
     PATCH_CELLS = CHUNK_CELLS,
+    LATTICE_MARGIN = 16, /* pixels that its rays may lie beyond the picture */
     MOST_ROWS = 4096,
-    ROW_PIXELS = 4, /* between rows, where they are farthest apart in the picture */
+    ROW_PIXELS = 6, /* between rows, where they are farthest apart in the picture */
 };
 
-/* Rows and texels are never coarser than this angle, whatever the picture's size: 10 cm at 40 m. Coarser ones
+/* Rows and texels are never coarser than this angle, whatever the picture's size: 10 cm at 28 m. Coarser ones
  * would reach through walls. */
-#define COARSEST (1.0 / 400)
+#define COARSEST (1.0 / 280)
 
 typedef enum patch_state {
     PATCH_MISSING,
@@ -32,7 +33,7 @@ typedef struct row_patch {
 
 void shadow_rows_release(shadow_rows *s) {
     free(s->keys.items);
-    free(s->cells.items);
+    free(s->cell_planes.items);
     free(s->patches.items);
 }
 
@@ -52,8 +53,8 @@ static double fit_rows(epipolar_rows *rows, const camera_frame *camera, dvec3 ax
                        double spacing) {
     dvec3 corners[4], middle = {0};
     for (int i = 0; i < 4; i++) {
-        const double x = ((i & 1 ? camera->width + ROW_PIXELS * 4 : 0) - camera->center_x) / camera->focal_x;
-        const double y = ((i & 2 ? camera->height + ROW_PIXELS * 4 : 0) - camera->center_y) / camera->focal_y;
+        const double x = ((i & 1 ? camera->width + LATTICE_MARGIN : 0) - camera->center_x) / camera->focal_x;
+        const double y = ((i & 2 ? camera->height + LATTICE_MARGIN : 0) - camera->center_y) / camera->focal_y;
         const dvec3 side = dvec3_add(dvec3_scale(camera->right, x), dvec3_scale(camera->down, y));
         corners[i] =
             camera->orthographic ? dvec3_sub(side, apex) : dvec3_normalize(dvec3_add(side, camera->forward));
@@ -93,11 +94,14 @@ static double fit_rows(epipolar_rows *rows, const camera_frame *camera, dvec3 ax
 static bool make_room(shadow_rows *s, int32_t cell_count) {
     const size_t keys = (size_t)s->rows.row_count * (size_t)cell_count,
                  patches = keys / PATCH_ROWS / PATCH_CELLS;
-    if (!LIST_RESERVE(&s->keys, keys) || !LIST_RESERVE(&s->cells, 3 * (size_t)cell_count) ||
+    if (!LIST_RESERVE(&s->keys, keys) || !LIST_RESERVE(&s->cell_planes, 5 * (size_t)cell_count) ||
         !LIST_RESERVE(&s->patches, patches))
         return false;
     s->rows.cell_count = cell_count;
     s->rows.keys = s->keys.items;
+    float *planes = s->cell_planes.items;
+    const ptrdiff_t n = cell_count;
+    s->cells = (row_cells){planes, planes + n, planes + 2 * n, planes + 3 * n, planes + 4 * n, false};
     for (size_t i = 0; i < patches; i++)
         atomic_init(&s->patches.items[i].state, PATCH_MISSING);
     return true;
@@ -105,7 +109,7 @@ static bool make_room(shadow_rows *s, int32_t cell_count) {
 
 static double row_spacing(const camera_frame *camera) {
     const double pixels = ROW_PIXELS / MAX(camera->focal_x, camera->focal_y);
-    return camera->orthographic ? pixels / 2 : MIN(pixels, COARSEST);
+    return camera->orthographic ? pixels / 3 : MIN(pixels, COARSEST);
 }
 
 bool shadow_rows_start_sun(shadow_rows *s, size_t light, dvec3 to_light, const shadow_map *map,
@@ -127,17 +131,19 @@ bool shadow_rows_start_sun(shadow_rows *s, size_t light, dvec3 to_light, const s
         return false;
     s->light = light;
     s->directional = true;
-    s->margin = (float)(4 * spacing / widest);
+    s->margin = (float)(3 * spacing / widest);
     s->rows.cell_offset =
         (float)(PATCH_CELLS * (1 + natural_log(slices->knee / nearest) / natural_log(2)) - SLICE_CELLS + 0.5);
-    const ptrdiff_t count = s->rows.cell_count;
-    float *along = s->cells.items, *away = along + count, *texels = away + count;
-    for (ptrdiff_t i = 0; i < count; i++) {
-        away[i] = i < PATCH_CELLS                  ? 1e-15F
-                  : i < 2 * (ptrdiff_t)PATCH_CELLS ? (float)(nearest * power(2, (double)i / PATCH_CELLS - 1))
-                                                   : away[i - PATCH_CELLS] * 2;
-        along[i] = 0;
-        texels[i] = (float)MAX(away[i] / widest * spacing * 1.4, finest);
+    s->origin[0] = s->origin[1] = s->origin[2] = 0;
+    s->reach = 1;
+    const row_cells *cells = &s->cells;
+    for (int i = 0; i < s->rows.cell_count; i++) {
+        cells->away[i] = i < PATCH_CELLS       ? 1e-15F
+                         : i < 2 * PATCH_CELLS ? (float)(nearest * power(2, (double)i / PATCH_CELLS - 1))
+                                               : cells->away[i - PATCH_CELLS] * 2;
+        cells->along[i] = cells->bias[i] = 0;
+        cells->texel[i] = (float)MAX(cells->away[i] / widest * spacing, finest);
+        cells->scale[i] = 1 / cells->away[i];
     }
     return true;
 }
@@ -151,15 +157,22 @@ bool shadow_rows_start_lamp(shadow_rows *s, size_t light, dvec3 position, const 
         return false;
     s->light = light;
     s->directional = false;
-    s->orthographic = camera->orthographic;
-    s->distance = (float)distance;
-    s->texel = 0x1p-8F;
+    s->reach = (float)MAX(distance, 1); /* far enough out to keep a direction's digits */
+    dvec3_store_floats(s->origin, position);
     dvec3_store_floats(s->rows.position, position);
+
+    /* Occluders are moved a little toward the lamp, so that no light shows just behind a thin one. */
+    const double texel = 0x1p-8, shrink = 1 - texel;
+    row_cells *cells = &s->cells;
+    cells->inverse = !camera->orthographic;
     for (int i = 0; i < LAMP_CELLS; i++) {
         const dvec3 direction = from_diamond_angle(i * 2.0 / (LAMP_CELLS - 1));
-        s->cells.items[i] = (float)-direction.x;
-        s->cells.items[LAMP_CELLS + i] = (float)MAX(direction.y, 1e-12);
-        s->cells.items[2 * LAMP_CELLS + i] = s->texel;
+        const double along = -direction.x, away = MAX(direction.y, 1e-12);
+        cells->along[i] = (float)along;
+        cells->away[i] = (float)away;
+        cells->texel[i] = (float)texel;
+        cells->scale[i] = (float)(camera->orthographic ? -shrink * away : distance / shrink / away);
+        cells->bias[i] = (float)(camera->orthographic ? 0 : along / away);
     }
     return true;
 }
@@ -169,67 +182,47 @@ typedef struct probe_batch {
     float texel[SHADOW_BATCH], found[SHADOW_BATCH];
 } probe_batch;
 
-static void place_probes(const shadow_rows *s, int32_t row, int32_t cell, probe_batch *batch, ptrdiff_t at) {
+static void place_probes(const shadow_rows *s, const epipolar_kernels *kernels, int32_t row, int32_t cell,
+                         float *position) {
     const epipolar_rows *rows = &s->rows;
-    const float *restrict along = s->cells.items + cell, *restrict away = along + rows->cell_count;
     const dvec3 turn = from_diamond_angle(rows->first_angle + row / (double)rows->rows_per_angle);
-    const float scale =
-        s->directional ? 1 : MAX(s->distance, 1); /* far enough out to keep the direction's digits */
+    float axis[3], outward[3];
     for (int k = 0; k < 3; k++) {
-        const float origin = s->directional ? 0 : rows->position[k], axis = rows->axes[2][k] * scale;
-        const float outward = (float)(rows->axes[0][k] * turn.x + rows->axes[1][k] * turn.y) * scale;
-        for (int i = 0; i < PATCH_CELLS; i++)
-            batch->position[k][at + i] = origin + axis * along[i] + outward * away[i];
+        axis[k] = rows->axes[2][k] * s->reach;
+        outward[k] = (float)(rows->axes[0][k] * turn.x + rows->axes[1][k] * turn.y) * s->reach;
     }
-    memcpy(batch->texel + at, away + rows->cell_count, PATCH_CELLS * sizeof(float));
-}
-
-static void make_keys(const shadow_rows *s, int32_t cell, const float *restrict found, float *restrict keys) {
-    const float *restrict along = s->cells.items + cell, *restrict away = along + s->rows.cell_count;
-    /* A lamp's occluders are moved a little toward it, so that no light shows just behind a thin one. */
-    const float shrink = 1 - s->texel, distance = s->distance / shrink;
-    if (s->directional)
-        for (int i = 0; i < PATCH_CELLS; i++)
-            keys[i] = found[i] / away[i];
-    else if (s->orthographic)
-        for (int i = 0; i < PATCH_CELLS; i++)
-            keys[i] = -found[i] * shrink * away[i];
-    else
-        for (int i = 0; i < PATCH_CELLS; i++)
-            keys[i] = (distance / found[i] + along[i]) / away[i];
+    kernels->place(&s->cells, cell, s->origin, axis, outward, position, SHADOW_BATCH);
 }
 
 static bool fill_patch(shadow_rows *s, shadow_reader *reader, int32_t first_row, int32_t cell,
                        row_patch *patch) {
+    const epipolar_kernels *kernels = reader->map->kernels->epipolar;
     const bool past_casters = s->directional && cell + PATCH_CELLS == s->rows.cell_count;
     const int rows_at_once = SHADOW_BATCH / PATCH_CELLS;
     probe_batch batch;
     const shadow_probes probes = {
         {batch.position[0], batch.position[1], batch.position[2]}, batch.texel, SHADOW_BATCH};
-    float least[PATCH_CELLS], greatest[PATCH_CELLS];
-    for (int i = 0; i < PATCH_CELLS; i++)
-        least[i] = -(greatest[i] = -INFINITY);
-    for (int i = 0; i < SHADOW_BATCH && past_casters; i++)
+    float bounds[2][16];
+    for (int i = 0; i < 16; i++)
+        bounds[0][i] = -(bounds[1][i] = -INFINITY);
+    for (int i = 0; i < SHADOW_BATCH; i++) {
+        batch.texel[i] = s->cells.texel[cell + i % PATCH_CELLS];
         batch.found[i] = -INFINITY;
+    }
     for (int32_t row = first_row; row < first_row + PATCH_ROWS; row += rows_at_once) {
         for (int i = 0; i < rows_at_once && !past_casters; i++)
-            place_probes(s, row + i, cell, &batch, (ptrdiff_t)i * PATCH_CELLS);
+            place_probes(s, kernels, row + i, cell, (float *)batch.position + (ptrdiff_t)i * PATCH_CELLS);
         if (!past_casters && !shadow_find_occluders(reader, s->light, &probes, batch.found))
             return false;
-        for (ptrdiff_t i = 0; i < rows_at_once; i++) {
-            float *keys = s->keys.items + (row + i) * s->rows.cell_count + cell;
-            make_keys(s, cell, batch.found + i * PATCH_CELLS, keys);
-            for (int k = 0; k < PATCH_CELLS; k++) {
-                least[k] = MIN(keys[k], least[k]);
-                greatest[k] = MAX(keys[k], greatest[k]);
-            }
-        }
+        for (ptrdiff_t i = 0; i < rows_at_once; i++)
+            kernels->make_keys(&s->cells, cell, batch.found + i * PATCH_CELLS,
+                               s->keys.items + (row + i) * s->rows.cell_count + cell, bounds);
     }
     patch->least_key = INFINITY;
     patch->greatest_key = -INFINITY;
-    for (int i = 0; i < PATCH_CELLS; i++) {
-        patch->least_key = MIN(least[i], patch->least_key);
-        patch->greatest_key = MAX(greatest[i], patch->greatest_key);
+    for (int i = 0; i < 16; i++) {
+        patch->least_key = MIN(bounds[0][i], patch->least_key);
+        patch->greatest_key = MAX(bounds[1][i], patch->greatest_key);
     }
     return true;
 }

@@ -9,13 +9,13 @@
 typedef struct shadow_rows {
     epipolar_rows rows;
     size_t light; /* its number in the shadow map */
-    bool directional, orthographic;
-    float distance; /* of a lamp */
-    float texel;    /* of the shadow map: an angle, from the eye or from the lamp */
-    float margin;   /* a few such texels, as a difference of keys */
+    bool directional;
+    float origin[3], reach; /* cells lie about this point, at this scale */
+    float margin;           /* a few texels of the shadow map, as a difference of keys */
+    row_cells cells;
 
     LIST(float) keys;
-    LIST(float) cells; /* planes of each cell's distance along the axis and from it, and of its texel */
+    LIST(float) cell_planes;
     LIST(struct row_patch) patches;
 } shadow_rows;
 

@@ -67,6 +67,7 @@ static void place_rays(air_tile *tile) {
     const int shift = stage->lattice_shift, side = ((tile->width - 1) >> shift) + 2,
               channels = stage->air.channels;
     const int count = side * (((tile->height - 1) >> shift) + 2);
+    memset(tile->kept.tags, 0, sizeof tile->kept.tags);
     table->shift = shift;
     table->side = side;
     table->ray_count = (count + 15) & -16;
@@ -95,70 +96,84 @@ static void place_rays(air_tile *tile) {
         air_aim_rays(stage, sun, table->x, table->y, table->ray_count, &tile->aims[sun->column]);
     }
     /* A shaped fog's own depth comes from the table too, and may hide something very bright. */
-    table->negligible = medium_is_shaped(&stage->air) ? 1e-6F : MIN(stage->darkest / 16 / brightness, 1e-2F);
+    table->negligible = medium_is_shaped(&stage->air) ? 1e-6F : MIN(stage->white / 8192 / brightness, 1e-2F);
 }
 
 /* Parallel rays have no rows in common, so each asks the shadow map for itself. */
-static bool probe_cells(air_tile *tile, const air_sun *sun, const ray_list *rays, int chunk, bool strict,
-                        lit_cells lit) {
+static bool probe_run(air_tile *tile, const air_sun *sun, const ray_list *rays, int run, bool strict,
+                      uint32_t *lit) {
     const air_stage *stage = tile->stage;
     const pixel_rays *view = &stage->air.rays;
+    const int at_once = SHADOW_BATCH / RUN_CELLS;
     const float texel = (float)(1.5 / stage->camera.focal_y), margin = strict ? 4 * texel : 0;
-    alignas(CACHE_LINE) float position[3][CHUNK_CELLS], texels[CHUNK_CELLS], found[CHUNK_CELLS],
-        depth[CHUNK_CELLS];
-    const shadow_probes probes = {{position[0], position[1], position[2]}, texels, CHUNK_CELLS};
-    for (int i = 0; i < CHUNK_CELLS; i++) {
-        const float *slice =
-            stage->slices.depth + MIN(chunk * CHUNK_SLICES + i / SLICE_CELLS, stage->slices.count - 2);
-        depth[i] = slice[0] + (slice[1] - slice[0]) * (((float)(i % SLICE_CELLS) + 0.5F) / SLICE_CELLS);
+    alignas(CACHE_LINE) float position[3][SHADOW_BATCH], texels[SHADOW_BATCH], found[SHADOW_BATCH],
+        depth[RUN_CELLS];
+    for (int i = 0; i < SHADOW_BATCH; i++) {
+        const float *slice = stage->slices.depth +
+                             MIN(run * RUN_SLICES + i % RUN_CELLS / SLICE_CELLS, stage->slices.count - 2);
+        depth[i % RUN_CELLS] =
+            slice[0] + (slice[1] - slice[0]) * (((float)(i % SLICE_CELLS) + 0.5F) / SLICE_CELLS);
         texels[i] = MAX(texel, (slice[1] - slice[0]) / (4 * SLICE_CELLS));
     }
-    for (int ray = 0; ray < rays->count; ray++) {
+    for (int first = 0; first < rays->count; first += at_once) {
+        const int count = MIN(rays->count - first, at_once);
         for (int k = 0; k < 3; k++) {
-            const float origin = view->per_x[k] * (rays->x[ray] - view->center_x) +
-                                 view->per_y[k] * (rays->y[ray] - view->center_y);
-            for (int i = 0; i < CHUNK_CELLS; i++)
-                position[k][i] = origin + view->forward[k] * depth[i];
+            for (int ray = 0; ray < count; ray++) {
+                const float origin = view->per_x[k] * (rays->x[first + ray] - view->center_x) +
+                                     view->per_y[k] * (rays->y[first + ray] - view->center_y);
+                for (int i = 0; i < RUN_CELLS; i++)
+                    position[k][ray * RUN_CELLS + i] = origin + view->forward[k] * depth[i];
+            }
         }
+        const shadow_probes probes = {{position[0], position[1], position[2]}, texels, count * RUN_CELLS};
         if (!shadow_find_occluders(&tile->reader, sun->shadow_light, &probes, found))
             return false;
-        for (int i = 0; i < CHUNK_CELLS; i++)
+        for (int i = 0; i < count * RUN_CELLS; i++)
             found[i] -= position[0][i] * sun->direction[0] + position[1][i] * sun->direction[1] +
                         position[2][i] * sun->direction[2] - margin;
-        stage->kernels->epipolar->negatives(found, lit, ray);
+        stage->kernels->epipolar->negatives(found, count, lit + first);
     }
     return true;
 }
 
-static void fill_cells(lit_cells lit, int count, bool value) {
-    for (int word = 0; word < CHUNK_CELLS / 32; word++)
-        memset(lit[word], value ? 0xff : 0, (size_t)count * sizeof lit[word][0]);
+static void fill_cells(lit_cells lit, cell_runs runs, int count, bool value) {
+    for (int run = 0; run < runs.count; run++)
+        memset(lit[run], value ? 0xff : 0, (size_t)count * sizeof lit[run][0]);
 }
 
-bool air_tile_find_lit(air_tile *tile, air_sun *sun, const ray_list *rays, int chunk, bool strict,
-                       lit_cells lit) {
-    if (!sun->shadows) {
-        fill_cells(lit, rays->count, true);
-        return true;
-    }
-    if (tile->stage->camera.orthographic)
-        return probe_cells(tile, sun, rays, chunk, strict, lit);
-    shadow_rows *rows = &sun->rows;
+static bool compare_with_rows(air_tile *tile, shadow_rows *rows, const ray_list *rays, cell_runs runs,
+                              bool strict, lit_cells lit) {
     const epipolar_range *own = &rays->aims->range;
-    const int32_t last = rows->rows.cell_count - CHUNK_CELLS;
+    const int32_t first = runs.first * RUN_CELLS, cells = runs.count * RUN_CELLS,
+                  last = rows->rows.cell_count - cells;
     const float margin = strict ? rows->margin : 0;
     epipolar_range range = *own, axis = {.first_row = own->first_row, .last_row = own->first_row};
-    range.first_cell = CLAMP(own->first_cell + chunk * CHUNK_CELLS, 0, last);
-    range.last_cell = CLAMP(own->last_cell + chunk * CHUNK_CELLS, 0, last) + CHUNK_CELLS - 1;
+    range.first_cell = CLAMP(own->first_cell + first, 0, last);
+    range.last_cell = CLAMP(own->last_cell + first, 0, last) + cells - 1;
     if (!shadow_rows_need(rows, &tile->reader, &range) ||
-        (chunk == 0 && !shadow_rows_need(rows, &tile->reader, &axis)))
+        (first == 0 && !shadow_rows_need(rows, &tile->reader, &axis)))
         return false;
-    if (own->least_key - margin > range.greatest_key || own->greatest_key - margin <= range.least_key)
-        fill_cells(lit, rays->count, own->least_key - margin > range.greatest_key);
+    const bool all_lit = own->least_key - margin > range.greatest_key;
+    if (all_lit || own->greatest_key - margin <= range.least_key)
+        fill_cells(lit, runs, rays->count, all_lit);
     else
-        tile->stage->kernels->epipolar->compare(&rows->rows, rays->aims, chunk, margin, lit);
-    for (int i = 0; i < rays->count && chunk == 0; i++) /* the first slice has the eye's own shadow */
+        tile->stage->kernels->epipolar->compare(&rows->rows, rays->aims, runs, margin, lit);
+    for (int i = 0; i < rays->count && first == 0; i++) /* the first slice has the eye's own shadow */
         lit[0][i] = axis.greatest_key < 0 ? lit[0][i] | 0xffff : lit[0][i] & ~0xffffU;
+    return true;
+}
+
+bool air_tile_find_lit(air_tile *tile, air_sun *sun, const ray_list *rays, cell_runs runs, bool strict,
+                       lit_cells lit) {
+    if (tile->stage->slices.depth[(runs.first + runs.count) * RUN_SLICES] <= sun->lit_depth) {
+        fill_cells(lit, runs, rays->count, true);
+        return true;
+    }
+    if (!tile->stage->camera.orthographic)
+        return compare_with_rows(tile, &sun->rows, rays, runs, strict, lit);
+    for (int run = 0; run < runs.count; run++)
+        if (!probe_run(tile, sun, rays, runs.first + run, strict, lit[run]))
+            return false;
     return true;
 }
 
@@ -173,7 +188,7 @@ bool air_tile_march(air_tile *tile, float cell) {
             if (sun->column < 0)
                 continue;
             const ray_list rays = {table->x, table->y, table->ray_count, &tile->aims[sun->column]};
-            if (!air_tile_find_lit(tile, sun, &rays, table->marched / CHUNK_SLICES, false,
+            if (!air_tile_find_lit(tile, sun, &rays, runs_of_chunk(table->marched / CHUNK_SLICES), false,
                                    tile->columns[sun->column].lit))
                 return false;
         }

@@ -14,57 +14,62 @@ static ray_list aim_at_pixels(air_tile *tile, const air_sun *sun, const int32_t 
     return (ray_list){room->x, room->y, count, &room->shadows};
 }
 
-static int chunk_of(const air_tile *tile, float cell) {
-    return MIN((int)cell / CHUNK_CELLS, tile->table.marched / CHUNK_SLICES - 1);
-}
-
-/* How far apart the four rays around a block are in what they gather from a chunk. */
-static float spread_in_chunk(const froxels *table, const froxel_light *light, int block, int chunk) {
-    const int slice = chunk * CHUNK_SLICES, channel = table->air->channels - 1;
+/* Whether the four rays around a block are more than `tolerance` apart in what they gather from a run. */
+static bool rays_differ(const froxels *table, const froxel_light *light, int block, int run,
+                        float tolerance) {
+    const int slice = run * RUN_SLICES, first = first_ray_of(table, block);
+    const int rays[4] = {first, first + 1, first + table->side, first + table->side + 1};
+    int32_t differing = 0;
+    for (int i = 0; i < RUN_SLICES; i++)
+        for (int k = 1; k < 4; k++)
+            differing |= light->bits[slice + i][rays[k]] ^ light->bits[slice + i][first];
+    if (!differing)
+        return false;
     float least = INFINITY, greatest = 0;
     for (int k = 0; k < 4; k++) {
-        const int ray = first_ray_of(table, block) + k / 2 * table->side + k % 2;
-        const float gained =
-            light->sums[channel][slice + CHUNK_SLICES][ray] - light->sums[channel][slice][ray];
+        const float gained = light->sums[0][slice + RUN_SLICES][rays[k]] - light->sums[0][slice][rays[k]];
         least = MIN(gained, least);
         greatest = MAX(gained, greatest);
     }
-    return greatest - least;
+    return greatest - least > tolerance;
 }
 
-/* The pixels look for shadows only in the chunks where they end, or where the lattice's rays part ways. */
+/* A block's pixels look for their own shadows wherever the lattice's rays part ways. */
 static bool follow_block(air_tile *tile, air_sun *sun, int block) {
-    const froxel_kernels *kernels = tile->stage->kernels->froxel;
+    const froxels *table = &tile->table;
     const froxel_light *light = &tile->columns[sun->column];
     int32_t pixels[BLOCK_PIXELS];
-    float nearest = INFINITY, deepest = 0, tolerance = INFINITY;
+    float deepest = 0, tolerance = INFINITY;
     for (int i = 0; i < BLOCK_PIXELS; i++) {
         pixels[i] = block * BLOCK_PIXELS + i;
         const float cell = tile->pixels.cell[pixels[i]];
-        if (cell < 0)
-            continue;
-        nearest = MIN(cell, nearest);
         deepest = MAX(cell, deepest);
-        tolerance = MIN(tile->doubts.tolerance[pixels[i]], tolerance);
+        tolerance = MIN(cell < 0 ? INFINITY : tile->doubts.tolerance[pixels[i]], tolerance);
     }
-    const ray_list rays = aim_at_pixels(tile, sun, pixels, BLOCK_PIXELS);
-    block_rays sums = {.block = block};
-    for (int chunk = 0; chunk <= chunk_of(tile, deepest); chunk++) {
-        const bool own = chunk >= chunk_of(tile, nearest) ||
-                         spread_in_chunk(&tile->table, light, block, chunk) > tolerance / 2;
-        if (own && !air_tile_find_lit(tile, sun, &rays, chunk, false, tile->lit))
-            return false;
-        kernels->follow(&tile->table, light, &tile->pixels, chunk,
-                        own ? (const uint32_t(*)[LATTICE_RAYS])tile->lit : NULL, &sums);
+    ray_list rays = {0};
+    for (int run = MIN((int)deepest / RUN_CELLS, table->marched / RUN_SLICES - 1); run >= 0; run--) {
+        if (!rays_differ(table, light, block, run, tolerance / 2))
+            continue;
+        const uint16_t tag = (uint16_t)(1 + run * MOST_SUNS + sun->column);
+        uint32_t *lit = tile->kept.lit[block][run % KEPT_RUNS];
+        if (tile->kept.tags[block][run % KEPT_RUNS] != tag) {
+            if (rays.count == 0)
+                rays = aim_at_pixels(tile, sun, pixels, BLOCK_PIXELS);
+            if (!air_tile_find_lit(tile, sun, &rays, (cell_runs){run, 1}, false, tile->lit))
+                return false;
+            memcpy(lit, tile->lit[0], BLOCK_PIXELS * sizeof *lit);
+            tile->kept.tags[block][run % KEPT_RUNS] = tag;
+        }
+        tile->stage->kernels->froxel->correct(table, light, &tile->pixels, block, run, lit, &tile->doubts,
+                                              tile->share);
     }
-    kernels->replace(&tile->table, &tile->pixels, &sums, tile->share);
     return true;
 }
 
 static bool any_lit(lit_cells lit, int ray, int cells) {
     uint32_t any = 0;
-    for (int word = 0; word < CHUNK_CELLS / 32 && cells > 0; word++, cells -= 32)
-        any |= lit[word][ray] << MAX(32 - cells, 0);
+    for (int run = 0; run < CHUNK_RUNS && cells > 0; run++, cells -= RUN_CELLS)
+        any |= lit[run][ray] << MAX(RUN_CELLS - cells, 0);
     return any;
 }
 
@@ -77,8 +82,9 @@ static bool stop_leaks(air_tile *tile, air_sun *sun, const int32_t *pixels, int 
         deepest = MAX(deepest, tile->pixels.cell[pixels[i]]);
     bool reached[LATTICE_RAYS] = {0};
     int unreached = count;
-    for (int chunk = chunk_of(tile, deepest); chunk >= 0 && unreached > 0; chunk--) {
-        if (!air_tile_find_lit(tile, sun, &rays, chunk, true, tile->lit))
+    for (int chunk = MIN((int)deepest / CHUNK_CELLS, tile->table.marched / CHUNK_SLICES - 1);
+         chunk >= 0 && unreached > 0; chunk--) {
+        if (!air_tile_find_lit(tile, sun, &rays, runs_of_chunk(chunk), true, tile->lit))
             return false;
         unreached = 0;
         for (int i = 0; i < count; i++) {
@@ -97,7 +103,7 @@ bool air_tile_find_share(air_tile *tile, air_sun *sun, const float *seen) {
     const air_stage *stage = tile->stage;
     share_doubts *doubts = &tile->doubts;
     const share_contrast contrast = {sun->shadows ? seen : NULL, air_tile_brightness(tile, sun),
-                                     8 * stage->darkest};
+                                     stage->white};
     doubts->rough = (block_set){0};
     for (int c = 0; c < stage->air.channels; c++)
         stage->kernels->froxel->share(&tile->table, &tile->columns[sun->column], &tile->pixels, c, &contrast,

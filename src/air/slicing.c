@@ -97,12 +97,31 @@ static void find_extent(const medium *air, const camera_frame *camera, box caste
     *front = *front < *back ? *front : 0;
 }
 
+static double finest_width(const noise_field *noise) {
+    return noise->amount > 0 ? noise->octaves[NOISE_OCTAVES - 1].width : INFINITY;
+}
+
+/* How deep one slice may be, if it has no shadow in it. Plain fog then gives each pixel a share of 1. */
+static double even_depth(const medium *air, const camera_frame *camera) {
+    if (!medium_is_shaped(air) && air->shadowing == 0)
+        return INFINITY;
+    double depth = MIN(finest_width(&air->noise) / 2, air->start > 0 || air->mirrored ? 0 : INFINITY);
+    for (const air_layer *layer = air->layers; layer < air->layers + air->layer_count; layer++)
+        depth = MIN(depth, 0.1 / dvec3_length(dvec3_from_floats(layer->gradient)));
+    for (body_set left = air->all_bodies; left; left &= left - 1)
+        depth = MIN(depth, air->shadowing > 0
+                               ? 0
+                               : view_bounds_of_body(camera, &air->bodies[__builtin_ctzll(left)]).front);
+    return MIN(depth, 0.05 / densest_within(air, MIN(depth, 1e9)));
+}
+
 /* Each chunk is an octave of depth, at the same depths in every frame. */
-static void slice_perspective(air_slices *slices, const medium *air, double back) {
+static void slice_perspective(air_slices *slices, const medium *air, double plain, double back) {
     const double most = MAX(MAX(air->extinction[0], air->extinction[1]), air->extinction[2]);
     double knee = 0x1p-20;
-    while (knee < 0x1p20 && (2 * knee * densest_within(air, 2 * knee) * most < FIRST_DEPTH ||
-                             ldexp(knee, MOST_CHUNKS - 1) < MIN(back, 1e9)))
+    while (knee < 0x1p20 &&
+           (2 * knee <= plain || 2 * knee * densest_within(air, 2 * knee) * most < FIRST_DEPTH ||
+            ldexp(knee, MOST_CHUNKS - 1) < MIN(back, 1e9)))
         knee *= 2;
     *slices = (air_slices){(float)knee, SLICE_CELLS, (float)(1 / knee), CHUNK_CELLS, .count = MOST_SLICES};
 }
@@ -132,17 +151,14 @@ static int steps_for(double wanted, int most) {
     return steps;
 }
 
-static double finest_width(const noise_field *noise) {
-    return noise->amount > 0 ? noise->octaves[NOISE_OCTAVES - 1].width : INFINITY;
-}
-
-void slices_make(air_slices *slices, const medium *air, const camera_frame *camera, box casters) {
+void slices_make(air_slices *slices, const medium *air, const camera_frame *camera, box casters,
+                 double lit_depth) {
     double front = 0, back = 0;
     find_extent(air, camera, casters, &front, &back);
     if (camera->orthographic)
         slice_orthographic(slices, camera, front, back);
     else
-        slice_perspective(slices, air, back);
+        slice_perspective(slices, air, MIN(lit_depth, even_depth(air, camera)), back);
     for (int i = 0; i < slices->count; i++)
         slices->depth[i] = (float)slices_depth(slices, i * SLICE_CELLS);
     slices->depth[slices->count] = 1e18F;
@@ -165,8 +181,10 @@ slice_plan slices_plan(const air_slices *slices, int slice, const medium *air, b
         const air_body *body = &air->bodies[i];
         if (bounds[i].front >= back || bounds[i].back <= front)
             continue;
-        /* A step sees one point of an edge, and one of the light that the body lets through to itself. */
-        const double by_edge = body->edge > 0 ? MIN(2 * span / body->edge, 4) : 0;
+        /* A step sees one point of an edge, and one of the light that the body lets through to itself. It
+         * spreads its fog evenly over its cells, so a sharp edge needs thin steps to sit among shadows. */
+        const double by_edge =
+            MIN(2 * span / MAX(body->edge, 1e-9), MAX(body->edge > 0 ? 4 : 0, 32 * span * body->density));
         const int steps = MAX(steps_for(MAX(by_edge, 2 * span * body->density), MOST_STEPS),
                               noise_steps(&body->noise, span));
         plan.bodies |= (body_set)1 << i;

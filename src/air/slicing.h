@@ -19,8 +19,10 @@ static inline bool view_bounds_touch_tile(const view_bounds *b, int32_t x, int32
            b->top <= y + TILE_SIZE + 1;
 }
 
-/* `casters` is a box around the scene, from the camera, and may be empty. */
-void slices_make(air_slices *slices, const medium *air, const camera_frame *camera, box casters);
+/* `casters` is a box around the scene, from the camera, and may be empty. No shadow is nearer than
+ * `lit_depth`. */
+void slices_make(air_slices *slices, const medium *air, const camera_frame *camera, box casters,
+                 double lit_depth);
 
 /* The depth at a cell, which may have a fraction. */
 double slices_depth(const air_slices *slices, double cell);

@@ -1,3 +1,4 @@
+#include "air/clearance.h"
 #include "air/settings.h"
 #include "air/state.h"
 #include "core/numeric.h"
@@ -65,20 +66,39 @@ static void make_rules(air_stage *stage) {
     make_rule(&stage->rules[RULE_ROUGH], MAX(MAX(2 * by_phase, 12), by_medium));
 }
 
-static bool add_sun(air_stage *stage, dvec3 direction, dvec3 color, bool shadows, size_t shadow_light) {
+/* A power of two, or 0. */
+static float find_lit_depth(const air_stage *stage, dvec3 to_light) {
+    const camera_frame *camera = &stage->camera;
+    if (camera->orthographic)
+        return 0;
+    const double across =
+        MAX(fabs(camera->center_x), fabs(camera->width - camera->center_x)) / camera->focal_x;
+    const double down =
+        MAX(fabs(camera->center_y), fabs(camera->height - camera->center_y)) / camera->focal_y;
+    const double longest = 1.1 * dvec3_length((dvec3){across, down, 1});
+    int low = -13, high = 20;
+    while (low < high) {
+        const int middle = high - (high - low) / 2;
+        if (ball_escapes(stage->shadows->scene, camera->position, ldexp(longest, middle), to_light))
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    return low > -13 ? ldexpf(1, low) : 0;
+}
+
+static void add_sun(air_stage *stage, dvec3 direction, dvec3 color, bool shadows, size_t shadow_light) {
     const bool of_sky = shadow_light == SHADOW_SKY;
     if (!of_sky && dvec3_length(color) == 0)
-        return true;
+        return;
     air_sun *sun = &stage->suns[stage->sun_count++];
     dvec3_store_floats(sun->direction, direction);
     dvec3_store_floats(sun->color, color);
     sun->dims_haze = of_sky;
     sun->shadows = shadows && stage->shadows;
     sun->shadow_light = shadow_light;
+    sun->lit_depth = sun->shadows ? find_lit_depth(stage, direction) : INFINITY;
     sun->column = sun->shadows || stage->air.shadowing > 0 || stage->air.colored ? stage->column_count++ : -1;
-    return !sun->shadows || stage->camera.orthographic ||
-           shadow_rows_start_sun(&sun->rows, shadow_light, direction, stage->shadows, &stage->camera,
-                                 &stage->slices);
 }
 
 /* A beam is narrower than a few pixels for some way from its lamp. */
@@ -117,18 +137,35 @@ static bool add_lamp(air_stage *stage, const lamp *light, size_t number, float s
 
 static bool add_lights(air_stage *stage, const brume_sun *sun, const brume_scattering *scattering,
                        const air_lights *lights) {
-    bool added = add_sun(stage, dvec3_from_floats(stage->to_sun),
-                         dvec3_scale(dvec3_from_floats(sun->color), (double)sun->intensity * scattering->sun),
-                         sun->shadows, SHADOW_SUN);
+    add_sun(stage, dvec3_from_floats(stage->to_sun),
+            dvec3_scale(dvec3_from_floats(sun->color), (double)sun->intensity * scattering->sun),
+            sun->shadows, SHADOW_SUN);
     size_t shadowed = 0;
-    for (size_t i = 0; i < lights->lamp_count && added && scattering->lamps > 0; i++) {
+    for (size_t i = 0; i < lights->lamp_count && scattering->lamps > 0; i++) {
         const lamp *light = &lights->lamps[i];
-        added = light->directional ? add_sun(stage, dvec3_from_floats(light->position),
-                                             dvec3_scale(dvec3_from_floats(light->color), scattering->lamps),
-                                             light->shadows, SHADOW_FIRST_LAMP + i)
-                                   : add_lamp(stage, light, i, scattering->lamps, &shadowed);
+        if (light->directional)
+            add_sun(stage, dvec3_from_floats(light->position),
+                    dvec3_scale(dvec3_from_floats(light->color), scattering->lamps), light->shadows,
+                    SHADOW_FIRST_LAMP + i);
+        else if (!add_lamp(stage, light, i, scattering->lamps, &shadowed))
+            return false;
     }
-    return added;
+    return true;
+}
+
+static bool make_slices_and_rows(air_stage *stage) {
+    float lit_depth = INFINITY;
+    for (const air_sun *sun = stage->suns; sun < stage->suns + stage->sun_count; sun++)
+        lit_depth = MIN(sun->lit_depth, lit_depth);
+    slices_make(&stage->slices, &stage->air, &stage->camera,
+                stage->shadows ? shadow_caster_bounds(stage->shadows, &AFFINE_IDENTITY) : BOX_EMPTY,
+                lit_depth);
+    for (air_sun *sun = stage->suns; sun < stage->suns + stage->sun_count; sun++)
+        if (sun->shadows && !stage->camera.orthographic &&
+            !shadow_rows_start_sun(&sun->rows, sun->shadow_light, dvec3_from_floats(sun->direction),
+                                   stage->shadows, &stage->camera, &stage->slices))
+            return false;
+    return true;
 }
 
 /* Rays are about 1/135 of the picture's height apart. */
@@ -147,20 +184,18 @@ bool air_stage_set(air_stage *stage, const kernel_set *kernels, const brume_view
     stage->shadows = lights->shadows;
     stage->air = medium_make(fog, view, camera, mirror, stage->bodies);
     stage->scatters = fog->scattering.enabled;
-    stage->darkest = (float)(0.002 * power(2, -view->exposure));
+    stage->white = (float)power(2, CLAMP(-view->exposure, -40, 40));
     stage->lattice_shift = lattice_shift(stage);
     stage->sun_count = stage->column_count = 0;
     stage->lamps.count = 0;
     dvec3_store_floats(stage->to_sun, dvec3_normalize(dvec3_from_floats(view->sun.direction)));
     for (size_t i = 0; i < fog->body_count; i++)
         stage->body_bounds[i] = view_bounds_of_body(camera, &stage->bodies[i]);
-    slices_make(&stage->slices, &stage->air, camera,
-                lights->shadows ? shadow_caster_bounds(lights->shadows, &AFFINE_IDENTITY) : BOX_EMPTY);
     make_rules(stage);
-    if (lights->to_sky && lights->shadows &&
-        !add_sun(stage, dvec3_from_floats(lights->to_sky), (dvec3){0}, true, SHADOW_SKY))
-        return false;
-    return !stage->scatters || add_lights(stage, &view->sun, &fog->scattering, lights);
+    if (lights->to_sky && lights->shadows)
+        add_sun(stage, dvec3_from_floats(lights->to_sky), (dvec3){0}, true, SHADOW_SKY);
+    return (!stage->scatters || add_lights(stage, &view->sun, &fog->scattering, lights)) &&
+           make_slices_and_rows(stage);
 }
 
 air_dimming air_stage_dimming(const air_stage *stage) {

@@ -7,6 +7,7 @@
 #include "kernels/air/halo_plane.h"
 
 enum {
+    KEPT_RUNS = 16,
     MOST_SUNS = BRUME_MAX_SCATTERING_SUNS + 2 /* with the sun itself, and the sky */
 };
 
@@ -16,7 +17,8 @@ typedef struct air_sun {
     bool dims_haze; /* it is the sky's, and has no colour of its own */
     bool shadows;
     size_t shadow_light;
-    int column; /* its place among the table's lights, or -1 if all the air has all of it */
+    float lit_depth; /* no shadow in the view is nearer */
+    int column;      /* its place among the table's lights, or -1 if all the air has all of it */
     shadow_rows rows;
 } air_sun;
 
@@ -38,7 +40,7 @@ struct air_stage {
     int lattice_shift;
     bool scatters;
     float to_sun[3];
-    float darkest; /* the light that is barely seen */
+    float white; /* the light that is white at the view's exposure */
 
     air_sun suns[MOST_SUNS];
     int sun_count, column_count;
@@ -46,6 +48,12 @@ struct air_stage {
     shadow_rows lamp_rows[BRUME_MAX_SHADOWED_LIGHTS];
     quadrature rules[3];
 };
+
+/* The cells that the pixels' own rays found lit, which serve the tile's later layers too. */
+typedef struct kept_runs {
+    alignas(CACHE_LINE) uint32_t lit[TILE_BLOCKS][KEPT_RUNS][BLOCK_PIXELS];
+    uint16_t tags[TILE_BLOCKS][KEPT_RUNS]; /* of the run and the light; 0 for none */
+} kept_runs;
 
 struct air_tile {
     air_stage *stage;
@@ -66,6 +74,7 @@ struct air_tile {
     int32_t listed[TILE_PLANE];
     share_doubts doubts;
     lit_cells lit;
+    kept_runs kept;
 
     halo_rays rays;
     halo_corners corners;
@@ -88,7 +97,7 @@ void air_aim_rays(const air_stage *stage, const air_sun *sun, const float *x, co
                   epipolar_rays *aims);
 
 /* `strict` leaves out the cells that are so near a shadow that they may be in it. */
-bool air_tile_find_lit(air_tile *tile, air_sun *sun, const ray_list *rays, int chunk, bool strict,
+bool air_tile_find_lit(air_tile *tile, air_sun *sun, const ray_list *rays, cell_runs runs, bool strict,
                        lit_cells lit);
 
 /* What opaque fog in the middle of the tile would get from the light. */

@@ -62,12 +62,17 @@ bool air_tile_measure(air_tile *tile, const float *depth, const uint32_t *covere
     return true;
 }
 
+static int strongest(const float color[3]) {
+    const int first = color[1] > color[0];
+    return color[2] > color[first] ? 2 : first;
+}
+
 bool air_tile_scatter(air_tile *tile, float color[3][TILE_PLANE]) {
     air_stage *stage = tile->stage;
     for (air_sun *sun = stage->suns; sun < stage->suns + stage->sun_count; sun++) {
         if (sun->dims_haze)
             continue;
-        if (sun->column >= 0 && !air_tile_find_share(tile, sun, color[1]))
+        if (sun->column >= 0 && !air_tile_find_share(tile, sun, color[strongest(sun->color)]))
             return false;
         stage->kernels->froxel->scatter(&tile->table, &tile->pixels, sun->direction, sun->color,
                                         sun->column >= 0 ? (const float *)tile->share : NULL, TILE_PLANE,

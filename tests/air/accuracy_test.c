@@ -1,25 +1,29 @@
-/* BRUME_AIR_SEEDS=N tries N scenes of each kind at more pixels, and prints their errors. */
+/* BRUME_AIR_SEEDS=N tries N scenes of each kind, at 960x540 and more pixels, and prints their errors. */
 #include "tests/air/scenes.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
+static void expect_march_at(unsigned features, int32_t width, int32_t height, uint64_t seed, bool in_full) {
+    brume_body bodies[4];
+    studio s = random_scene(width, height, features, seed, bodies);
+    studio_render(&s);
+    const march_error error = measure_error(&s, (features & SHADOWING ? 30 : 100) * (in_full ? 10 : 1));
+    if (in_full)
+        printf("%-30s seed %2d: mean %3.0f, RMS %.2f, %.1f%% over 3, worst %.1f\n",
+               criterion_current_test->name, (int)seed, error.mean_code, error.rms, 100 * error.share_over_3,
+               error.worst);
+    cr_expect(error.rms <= 1 && error.share_over_3 <= 0.01, "seed %d: RMS %.2f, and %.1f%% over 3", (int)seed,
+              error.rms, 100 * error.share_over_3);
+    studio_close(&s);
+}
+
 static void expect_march(unsigned features) {
-    const char *more = getenv("BRUME_AIR_SEEDS");
-    const uint64_t seeds = more ? strtoul(more, NULL, 10) : 1;
-    for (uint64_t seed = 1; seed <= seeds; seed++) {
-        brume_body bodies[4];
-        studio s = random_scene(960, 540, features, seed, bodies);
-        studio_render(&s);
-        const march_error error = measure_error(&s, (features & SHADOWING ? 100 : 300) * (more ? 3 : 1));
-        if (more)
-            printf("%-28s seed %2d: mean %3.0f, RMS %.2f, %.1f%% over 3, worst %.1f\n",
-                   criterion_current_test->name, (int)seed, error.mean_code, error.rms,
-                   100 * error.share_over_3, error.worst);
-        cr_expect(error.rms <= 1 && error.share_over_3 <= 0.01, "seed %d: RMS %.2f, and %.1f%% over 3",
-                  (int)seed, error.rms, 100 * error.share_over_3);
-        studio_close(&s);
-    }
+    const char *seeds = getenv("BRUME_AIR_SEEDS");
+    if (!seeds)
+        expect_march_at(features, 480, 270, 1, false);
+    for (uint64_t seed = 1; seeds && seed <= strtoul(seeds, NULL, 10); seed++)
+        expect_march_at(features, 960, 540, seed, true);
 }
 
 Test(air_accuracy, sun_in_view) {
@@ -57,4 +61,8 @@ Test(air_accuracy, orthographic_sun) {
 }
 Test(air_accuracy, orthographic_lamps_and_bodies) {
     expect_march(ORTHOGRAPHIC | LAMPS | LAMP_SHADOWS | BODIES);
+}
+
+Test(air_accuracy, a_large_picture_whose_rays_are_farther_apart) {
+    expect_march_at(SUN_BESIDE | LAMPS | LAMP_SHADOWS, 1024, 1024, 1, false);
 }

@@ -1,5 +1,9 @@
 test_sources += files(
   'accuracy_test.c',
+  'cases_test.c',
+  'leak_test.c',
   'march.c',
+  'motion_test.c',
+  'sameness_test.c',
   'scenes.c',
 )

@@ -11,7 +11,7 @@ studio foggy_studio(int32_t width, int32_t height, float density) {
     return s;
 }
 
-void add_box(studio *s, dvec3 center, dvec3 size, double turn, float grey) {
+void add_grey_box(studio *s, dvec3 center, dvec3 size, double turn, float grey) {
     const dvec3 halves[3] = {dvec3_scale((dvec3){cos(turn), 0, -sin(turn)}, size.x / 2),
                              {0, size.y / 2, 0},
                              dvec3_scale((dvec3){sin(turn), 0, cos(turn)}, size.z / 2)};
@@ -43,20 +43,20 @@ static void add_obstacles(studio *s) {
     for (int i = 0; i < 8; i++) {
         const dvec3 size = random_in(s, (dvec3){0.3, 3, 0.3}, (dvec3){4, 16, 4});
         const dvec3 center = random_in(s, (dvec3){-18, size.y / 2, -45}, (dvec3){18, size.y / 2, -5});
-        add_box(s, center, size, studio_random(s, 0, PI), 0.02F * (float)i);
+        add_grey_box(s, center, size, studio_random(s, 0, PI), 0.02F * (float)i);
     }
     const double pitch = studio_random(s, 0.6, 3), height = studio_random(s, 6, 12),
                  turn = studio_random(s, 0, PI);
     for (int i = -6; i < 6; i++)
-        add_box(s, (dvec3){i * pitch * cos(turn), height, -14 - i * pitch * sin(turn)},
-                (dvec3){pitch / 2, 0.1, 30}, turn, 0.1F);
+        add_grey_box(s, (dvec3){i * pitch * cos(turn), height, -14 - i * pitch * sin(turn)},
+                     (dvec3){pitch / 2, 0.1, 30}, turn, 0.1F);
 }
 
 static void add_lamps(studio *s, bool shadows) {
     for (int i = 0; i < 4; i++) {
         brume_light lamp = brume_light_defaults();
         lamp.type = i % 2 ? BRUME_LIGHT_SPOT : BRUME_LIGHT_POINT;
-        lamp.intensity = (float)studio_random(s, 5, 25) * (i % 2 ? 8.0F : 1.0F);
+        lamp.intensity = (float)studio_random(s, 30, 200) * (i % 2 ? 8.0F : 1.0F);
         lamp.range = i < 2 ? INFINITY : (float)studio_random(s, 8, 40);
         lamp.outer_angle = (float)studio_random(s, 8, 50);
         lamp.inner_angle = lamp.outer_angle * (float)studio_random(s, 0, 0.9);
@@ -148,8 +148,7 @@ double code_of(double linear) {
     return reference_code(CLAMP(linear, 0, 1));
 }
 
-/* False where a sample's ray grazes an edge, so that rounding decides which surface it sees. */
-static bool march_pixel(const marcher *m, int x, int y, double color[3]) {
+bool march_pixel(const marcher *m, int x, int y, double color[3]) {
     static const double pattern[4][2] = {{-0.125, -0.375}, {0.375, -0.125}, {-0.375, 0.125}, {0.125, 0.375}};
     const studio *s = m->scene;
     const ray center = studio_ray(s, x + 0.5, y + 0.5);

@@ -22,7 +22,7 @@ typedef enum feature {
 studio foggy_studio(int32_t width, int32_t height, float density);
 
 /* It turns `turn` radians about Y. */
-void add_box(studio *s, dvec3 center, dvec3 size, double turn, float grey);
+void add_grey_box(studio *s, dvec3 center, dvec3 size, double turn, float grey);
 void add_lamp(studio *s, brume_light lamp, dvec3 position);
 
 /* `bodies` must last as long as the scene. */
@@ -30,6 +30,9 @@ studio random_scene(int32_t width, int32_t height, unsigned features, uint64_t s
 
 /* Of a linear value, from 0 to 255 and not rounded. */
 double code_of(double linear);
+
+/* False where a sample's ray grazes an edge, so that rounding decides which surface it sees. */
+bool march_pixel(const marcher *m, int x, int y, double color[3]);
 
 /* In 8-bit codes, at random pixels of the last picture. */
 typedef struct march_error {
