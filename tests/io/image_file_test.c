@@ -81,6 +81,13 @@ Test(image_file, bmp_and_tga_are_read_only_when_whole) {
     expect_truncations_refused(path, 1); /* the last row's padding */
 }
 
+Test(image_file, an_os2_bmp_has_its_whole_palette_and_black_past_the_end) {
+    const char *path = FILE_OF("BM\44\0\0\0\0\0\0\0\40\0\0\0\14\0\0\0\3\0\1\0\1\0\10\0"
+                               "cbafed\1\0\377.");
+    expect_image(read_color(path), 3, 1, BRUME_FORMAT_RGB8, "defabc\0\0\0");
+    expect_truncations_refused(path, 1);
+}
+
 Test(image_file, webp_is_read_or_the_missing_library_is_named) {
     const char *path = FILE_OF("RIFF\064\000\000\000WEBPVP\070L'\000\000\000/\001\000\000\020\017@ @\231*,E "
                                "@\231*\034E @\231*<E @\231*L\025\377\277m\250@D\377\003\000");

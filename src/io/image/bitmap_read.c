@@ -1,5 +1,6 @@
 /* BMP and TGA through stb_image, with the checks that it leaves out. */
 #include "core/numeric.h"
+#include "io/file.h"
 #include "io/image/codecs.h"
 #include "io/image/cursor.h"
 
@@ -13,6 +14,10 @@
 #define STBI_ASSERT(condition) ((void)0)
 #pragma GCC diagnostic ignored "-Wunused-function" /* it declares the parts that are left out, too */
 #include <stb_image.h>
+
+enum {
+    PIXELS_OFFSET_FIELD = 10 /* of a BMP */
+};
 
 static brume_status fail_decoding(brume_error *error) {
     const char *reason = stbi_failure_reason(); /* which is kept for each thread */
@@ -50,7 +55,7 @@ static int source_ended(void *user) {
     return !cursor_left(&((bitmap_source *)user)->file);
 }
 
-brume_status bitmap_decode(const encoded_image *input, raster *image, brume_error *error) {
+static brume_status decode(const encoded_image *input, raster *image, brume_error *error) {
     const stbi_io_callbacks callbacks = {source_read, source_skip, source_ended};
     const bitmap_source start = {.file = {input->bytes, input->bytes + input->size}};
     bitmap_source source = start;
@@ -66,4 +71,37 @@ brume_status bitmap_decode(const encoded_image *input, raster *image, brume_erro
     if (source.ran_out)
         return FAIL_TRUNCATED(error);
     return image->samples ? BRUME_OK : fail_decoding(error);
+}
+
+/* stb_image leaves the colours past the end of a BMP's palette undefined, and takes an OS/2 one to end four
+ * colours early. This many zeros before the pixels mend both. */
+static size_t palette_padding(const encoded_image *input, size_t *pixels_offset) {
+    if (input->size < 30 || !bytes_start_with(input->bytes, input->size, "BM"))
+        return 0;
+    const size_t header = load_integer(input->bytes + 14, 4, false), palette = 14 + header;
+    const bool is_os2 = header == 12;
+    const size_t full = palette + (is_os2 ? 260 * 3 : 256 * 4);
+    *pixels_offset = load_integer(input->bytes + PIXELS_OFFSET_FIELD, 4, false);
+    const bool has_palette = load_integer(input->bytes + (is_os2 ? 24 : 28), 2, false) <= 8;
+    return has_palette && *pixels_offset > palette && *pixels_offset < MIN(full, input->size)
+               ? full - *pixels_offset
+               : 0;
+}
+
+brume_status bitmap_decode(const encoded_image *input, raster *image, brume_error *error) {
+    size_t offset = 0;
+    const size_t padding = palette_padding(input, &offset);
+    if (!padding)
+        return decode(input, image, error);
+    uint8_t *padded = calloc(input->size + padding, 1);
+    if (!padded)
+        return FAIL_MEMORY(error);
+    memcpy(padded, input->bytes, offset);
+    memcpy(padded + offset + padding, input->bytes + offset, input->size - offset);
+    for (int i = 0; i < 4; i++)
+        padded[PIXELS_OFFSET_FIELD + i] = (uint8_t)((offset + padding) >> 8 * i);
+    const brume_status status =
+        decode(&(encoded_image){.bytes = padded, .size = input->size + padding}, image, error);
+    free(padded);
+    return status;
 }
