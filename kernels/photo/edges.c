@@ -21,7 +21,7 @@ enum {
     SIDES_SIZE = FIT_SIZE + 2,
 };
 
-#define LEAST_STEP 0.015F /* of the nearness */
+#define LEAST_STEP 0.006F /* of the nearness */
 
 INLINE ptrdiff_t patch_index(int x, int y) {
     return (y + EDGE_REACH) * PATCH_SIZE + x + EDGE_REACH;
@@ -85,7 +85,7 @@ INLINE ptrdiff_t fit_offset(int i) {
 INLINE void sort_sides(const float *nearness, depth_step close, depth_step wide, outline *o) {
     const vf low = vf_select(close.found, close.farthest, wide.farthest);
     o->nearest = vf_max(vf_select(close.found, close.nearest, wide.nearest), vf_set(1e-12F));
-    const vf divide = vf_mix(low, o->nearest, vf_fma(low / o->nearest, vf_set(0.35F), vf_set(0.25F)));
+    const vf divide = vf_mix(low, o->nearest, vf_fma(low / o->nearest, vf_set(0.5F), vf_set(0.29F)));
     o->adjacent = close.found;
     o->in_front = vf_lt(divide, vf_load(nearness));
     const vf behind = vf_select(o->in_front, vf_set(1), vf_set(0));
@@ -103,13 +103,13 @@ INLINE void guess_shares(outline *o) {
                  *below = row + SIDES_SIZE;
         const vf sides = above[1] + row[0] + row[2] + below[1],
                  corners = above[0] + above[2] + below[0] + below[2];
-        const vf unlike = vf_abs(sides - 4 * row[1]) * 0.106F + vf_abs(corners - 4 * row[1]) * 0.0106F;
+        const vf unlike = vf_abs(sides - 4 * row[1]) * 0.09F + vf_abs(corners - 4 * row[1]) * 0.0106F;
         const vm is_near = vf_eq(row[1], vf_select(o->in_front, vf_set(0), vf_set(1)));
-        const vf lost = unlike * vf_select(is_near, unlike * 1.5F + 0.8F, unlike * 0.4F + 1.15F);
+        const vf lost = unlike * vf_select(is_near, unlike * 3 + 0.56F, unlike * 1.2F + 1.1F);
         const vf mixed = lost * (1 - lost);
         const float far = distance_squared(i);
         o->share[i] = vf_abs(row[1] - lost);
-        o->trust[i] = 1 / (1 + 0.0125F * far * far) / (0.05F + mixed * (1 + 10 * mixed));
+        o->trust[i] = 1 / (1 + 0.05F * far * far) / (0.05F + mixed * (1 + 10 * mixed));
     }
 }
 
@@ -163,26 +163,26 @@ INLINE void measure_noise(const float *color, const outline *o, surfaces *s) {
 
 INLINE vf correct_share(vf3 seen, const outline *o, const surfaces *s) {
     const vf guess = o->share[FIT_PIXELS / 2], rest = 1 - guess;
-    const vf doubt = guess * rest * 0.15F + vf_select(o->adjacent, vf_set(0.01F), vf_set(0.04F));
+    const vf doubt = guess * rest * 0.15F + vf_select(o->adjacent, vf_set(0.02F), vf_set(0.05F));
     const vf noise = rest * rest * s->own_noise + 4 * guess * guess * s->other_noise;
     const vf along = vf3_dot(vf3_sub(seen, vf3_fma(s->apart, guess, s->own)), s->apart);
     const vf share = guess + along / (vf3_dot(s->apart, s->apart) + noise / doubt);
-    return vf_min(vf_max(share, vf_set(0)), vf_select(o->in_front, vf_set(0.85F), vf_set(0.7F)));
+    return vf_min(vf_max(share, vf_set(0)), vf_select(o->in_front, vf_set(0.85F), vf_set(0.6F)));
 }
 
 /* Each side's mean depth, on a scale that is like z nearby and reaches the sky. The own side's has a little
  * of the four neighbours, for the lesser steps within it. */
 INLINE void mean_depths(const float *nearness, const outline *o, vf depths[2]) {
-    const vf offset = o->nearest * 0.2F;
+    const vf offset = o->nearest * 0.35F;
     vf sums[2] = {0}, counts[2] = {0};
     for (int i = 0; i < FIT_PIXELS; i++) {
         const float far = distance_squared(i);
         const vf other = o->other[i / FIT_SIZE + 1][i % FIT_SIZE + 1];
         const vf scaled = 1 / (vf_load(nearness + fit_offset(i)) + offset);
         const vf weights[2] = {(1 - other) * (far == 0   ? 1
-                                              : far == 1 ? 0.15F
+                                              : far == 1 ? 0.28F
                                                          : 0),
-                               other * (1 / (1 + far * far))};
+                               other * (1 / (0.2F + far * far))};
         for (int side = 0; side < 2; side++) {
             sums[side] = vf_fma(weights[side], scaled, sums[side]);
             counts[side] += weights[side];
@@ -219,7 +219,8 @@ static void split_vector(const edge_patch *patch, int x, int y, tile_layer *own,
     mean_depths(nearness, &o, depths);
     const vf3 seen = vf3_load(color, PATCH_PIXELS);
     const vf share = correct_share(seen, &o, &s), rest = 1 - share;
-    const vf blame = share * s.other_noise / (rest * rest * s.own_noise + share * share * s.other_noise);
+    const vf blame =
+        share * s.other_noise / (0.5F * rest * rest * s.own_noise + share * share * s.other_noise);
     const vf3 guess = vf3_fma(vf3_sub(seen, vf3_fma(s.apart, share, s.own)), blame, vf3_add(s.own, s.apart));
 
     const int at = tile_index(x, y);
