@@ -47,9 +47,11 @@ static pass_state *create_state(int32_t threads) {
     pass_state *state = allocate_zeroed(1, sizeof *state);
     if (!state)
         return NULL;
-    state->workers = allocate_zeroed((size_t)threads, sizeof *state->workers);
-    while (state->workers && state->worker_count < threads &&
-           (state->workers[state->worker_count].tile = fog_tile_create()))
+    if (!(state->workers = allocate_zeroed((size_t)threads, sizeof *state->workers))) {
+        free(state);
+        return NULL;
+    }
+    while (state->worker_count < threads && (state->workers[state->worker_count].tile = fog_tile_create()))
         state->worker_count++;
     if (state->worker_count < threads) {
         destroy_state(state);

@@ -166,7 +166,7 @@ Test(fog_depth, bytes_unpack_in_either_order_of_channels) {
 static double wild_value(uint64_t *seed) {
     static const double values[] = {0,     0,     0,    -1,  NAN, INFINITY, -INFINITY,
                                     1e-42, 1e-30, 3e38, 0.5, 2,   30,       1e8};
-    return values[(size_t)(next_random(seed) * (sizeof values / sizeof *values))];
+    return values[(size_t)(next_random(seed) * 1e6) % (sizeof values / sizeof *values)];
 }
 
 Test(fog_depth, wild_pixels_give_finite_output_under_every_option) {

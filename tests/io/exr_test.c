@@ -1,3 +1,4 @@
+#include "tests/support/command.h"
 #include "tests/support/image_checks.h"
 
 #include <criterion/criterion.h>
@@ -118,6 +119,19 @@ Test(exr, every_compression_is_read_into_the_display_window) {
         const char *file = scratch_read("a.exr", &size);
         expect_color_refused(scratch_write("part.exr", file, size - 9), "truncated");
     }
+}
+
+Test(exr, a_tiled_plate_of_halves_keeps_its_overscan_and_says_so) {
+    const char *out = scratch_path("out.exr"),
+               *depth = write_image("d.npy", &(float){1}, 1, 1, BRUME_FORMAT_FLOAT);
+    const command_result run = RUN_BRUME("fog", exr_ramp(EXR_COMPRESSION_PIZ, true), depth, "-o", out,
+                                         "--set", "fog.distance={end: 2, color: '#000', metric: planar}");
+    cr_assert(run.status == 0 && strstr(run.err, "outside the display window gets no fog"), "%s", run.err);
+    ImfRgba row[WIDTH + 2];
+    ImfInputFile *file = ImfOpenInputFile(out);
+    cr_assert(file && ImfInputSetFrameBuffer(file, row + 2, 1, 0) && ImfInputReadPixels(file, 8, 8));
+    cr_expect(ImfHalfToFloat(row[0].r) == ramp(-2, 8) && ImfHalfToFloat(row[2].r) == ramp(0, 8) / 2);
+    ImfCloseInputFile(file);
 }
 
 /* Written by OpenEXR's C++ library. Combined R, G, B and then Depth are 1, 2, 3 and 4, plus x / 64 + y / 8.
