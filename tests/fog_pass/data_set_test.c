@@ -158,6 +158,14 @@ Test(fog_data_set, the_files_written_satisfy_the_haze_formula) {
     }
 }
 
+Test(fog_data_set, the_airlight_stops_at_white) {
+    write_black("a.png");
+    write_plane("a.npy", 1);
+    const command_result run = RUN_BRUME("fog", "a.png", "a.npy", "-o", "b.png", AIR, "--record", "-",
+                                         "--set", "fog.atmosphere.scattering.sun=50");
+    cr_expect(strstr(run.out, "\"airlight\": [1.0, 1.0, 1.0]"), "%s", run.out);
+}
+
 Test(fog_data_set, shards_and_a_resumed_run_give_the_same_files_as_one_run) {
     write_pairs();
     expect_run(RANDOM_FOG("--seed", "7"), 0, "");

@@ -6,7 +6,6 @@
 
 #include <brume/image_file.h>
 #include <errno.h>
-
 #include <jansson.h>
 #include <math.h>
 #include <stdio.h>
@@ -135,7 +134,7 @@ static char *make_line(const record_entry *entry) {
     }
     double airlight[3];
     for (int c = 0; c < 3; c++)
-        airlight[c] = round(brume_linear_to_srgb(entry->airlight[c]) * 1e5) / 1e5;
+        airlight[c] = round(brume_linear_to_srgb(fminf(entry->airlight[c], 1)) * 1e5) / 1e5;
     json_t *object = json_object_size(set) < entry->draw_count
                          ? NULL
                          : json_pack("{ss ss ss ss* sO s[fff]}", "color", entry->color, "depth", entry->depth,
