@@ -92,7 +92,7 @@ typedef struct brume_document_summary {
     int32_t cubemap_size; /* fog.distance.cubemap_size */
     float cubemap_blur;   /* fog.distance.blur */
     bool has_size;        /* image.size is given, and not the default */
-    uint64_t reserved[7];
+    uint64_t reserved[8];
 } brume_document_summary;
 
 BRUME_API brume_document_summary brume_document_summarize(const brume_document *document);
