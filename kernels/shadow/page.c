@@ -11,6 +11,29 @@ static void store(const float *tile, float plane[TILE_PIXELS]) {
     }
 }
 
+static bool flatten(const float *tile, float unit, float flat[FLAT_PAGE]) {
+    const float key = flat[FLAT_KEY] = tile[0],
+                per_x = flat[FLAT_SLOPE] = (tile[tile_index(TILE_SIZE - 1, 0)] - key) / (TILE_SIZE - 1),
+                per_y = flat[FLAT_SLOPE + 1] = (tile[tile_index(0, TILE_SIZE - 1)] - key) / (TILE_SIZE - 1);
+    const vf tolerance = (unit + vf_abs(vf_set(per_x)) + vf_abs(vf_set(per_y))) / SUBPIXELS;
+    for (int row = 0; row < TILE_PIXELS; row += TILE_SIZE * BLOCK_SIZE) {
+        vm fits = vm_from_bits(ALL_LANES);
+        for (int first = 0; first < BLOCK_PIXELS; first += LANES) {
+            const vf start = vf_fma(vf_from_int(vi_tile_x(first)), vf_set(per_x),
+                                    vf_fma(vf_from_int(vi_tile_y(row + first)), vf_set(per_y), vf_set(key)));
+            UNROLL
+            for (int x = 0; x < TILE_SIZE; x += BLOCK_SIZE) {
+                const vf plane = vf_fma(vf_set((float)x), vf_set(per_x), start);
+                fits = vm_and(
+                    fits, vf_lt(vf_abs(vf_load(tile + (row + x * BLOCK_SIZE + first)) - plane), tolerance));
+            }
+        }
+        if (!vm_all(fits))
+            return false;
+    }
+    return true;
+}
+
 enum {
     BOUNDED_BLOCKS = (PCSS_WINDOW + 2 * (BLOCK_SIZE - 1)) / BLOCK_SIZE, /* that those windows span */
     BOUNDS_MARGIN = BOUNDED_BLOCKS * (TILE_BLOCKS_ACROSS + 1),
@@ -56,4 +79,4 @@ static void bound(float *page) {
     bound_one_way(page + PAGE_KEYS, false, page + PAGE_LOWEST);
 }
 
-const page_kernels FOR_ISA(page_kernels) = {store, bound};
+const page_kernels FOR_ISA(page_kernels) = {store, flatten, bound};

@@ -26,11 +26,20 @@ enum {
     LARGEST_PAGE = PAGE_TRANSMITTANCE + TILE_PIXELS,
 };
 
+/* Bare ground and walls fill many pages with one plane, which is stored in place of their texels. */
+enum {
+    FLAT_KEY, /* at the first texel */
+    FLAT_SLOPE,
+    FLAT_PAGE = WIDEST_VECTOR
+};
+
 /* All pages lie in one array, and are known by where they start in it. */
 enum {
     EMPTY_PAGE = 0, /* shared by all that cast no shadow */
     MISSING_PAGE = -1,
-    PAGE_HAS_PANES = 1, /* added to the start, which is even */
+    /* Flags, in the low bits of a start. */
+    PAGE_HAS_PANES = 1,
+    PAGE_IS_FLAT = 2,
 };
 
 /* A page's `place` is its column and its row, in 16 signed bits each. */
@@ -77,6 +86,10 @@ static inline page_entry *page_table_find(const page_table *table, page_key key)
 typedef struct page_kernels {
     /* Copies a plane from a tile's order. */
     void (*store)(const float *tile, float plane[TILE_PIXELS]);
+
+    /* Fits a flat page to a tile, and returns whether it fits. `unit` is the change of key over a texel's
+     * width. */
+    bool (*flatten)(const float *tile, float unit, float flat[FLAT_PAGE]);
 
     /* Fills in the bounds from the keys. */
     void (*bound)(float *page);

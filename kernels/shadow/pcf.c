@@ -1,7 +1,7 @@
 #include "kernels/shadow/pcf.h"
 
 #include "kernels/kernels.h"
-#include "kernels/simd/vector.h"
+#include "kernels/shadow/taps.h"
 
 enum {
     LAST_TAP = PCF_WINDOW - 1,
@@ -155,12 +155,39 @@ INLINE void move_to_finer_layer(shadow_points *points, int at) {
     vi_store(points->finer + at, vi_set(0));
 }
 
+/* Whether the window's page is empty, or is the receiver's own plane. */
+INLINE vm is_bare(const shadow_points *points, const shadow_windows *windows, int at,
+                  const flat_planes *flat) {
+    vf key = flat->key, tilt = vf_set(0);
+    UNROLL
+    for (int axis = 0; axis < 2; axis++) {
+        key = vf_fma(flat->slope[axis], -from_point(windows, at, axis, 0), key);
+        tilt += vf_abs(flat->slope[axis] - vf_load(points->slope[axis] + at));
+    }
+    return vm_and(vi_eq(vi_load(windows->page + at), vi_set(EMPTY_PAGE)),
+                  vf_le(vf_fma(tilt, vf_set(2 * PCF_WINDOW), key), vf_load(points->key + at)));
+}
+
+INLINE void load_keys(const shadow_windows *windows, int at, const float *pages, const flat_planes *flat,
+                      surroundings *s) {
+    load_taps(pages + PAGE_KEYS, windows->first + at, s->heights);
+    if (!flat->any)
+        return;
+    UNROLL
+    for (int row = 0; row < PCF_WINDOW; row++) {
+        const vf start = vf_fma(flat->slope[1], vf_set((float)row), flat->key);
+        UNROLL
+        for (int tap = 0; tap < PCF_WINDOW; tap++)
+            s->heights[row][tap] =
+                vf_max(s->heights[row][tap], vf_fma(flat->slope[0], vf_set((float)tap), start));
+    }
+}
+
 INLINE vf count_lit_taps(const shadow_points *points, const shadow_windows *windows, int at,
-                         const float *pages, surroundings *s) {
+                         const surroundings *s) {
     vf sum = vf_set(0);
     UNROLL
     for (int row = 0; row < PCF_WINDOW; row++) {
-        load_row(pages + PAGE_KEYS, windows->first + at, row, s->heights[row]);
         const vf own = vf_load(points->key + at) + own_rise(points, windows, at, 1, row);
         vf in_row = vf_set(0);
         UNROLL
@@ -198,10 +225,18 @@ static bool filter(shadow_points *restrict points, const shadow_windows *restric
         const vm unwanted = vi_eq(layer, vi_set(0));
         if (vm_all(unwanted))
             continue;
-        surroundings s;
-        vf sum = count_lit_taps(points, windows, at, pages, &s);
         vi_store(points->layer + at, vi_set(0));
-        const vm has_light = vm_and(vf_lt(vf_set(0), sum), vm_not(unwanted));
+        const flat_planes flat = load_flat(windows, at, pages);
+        const vm settled = vm_or(unwanted, is_bare(points, windows, at, &flat));
+        const vf if_settled = vf_select(unwanted, vf_load(share + at), vf_set(1));
+        if (vm_all(settled)) {
+            vf_store(share + at, if_settled);
+            continue;
+        }
+        surroundings s;
+        load_keys(windows, at, pages, &flat, &s);
+        vf sum = count_lit_taps(points, windows, at, &s);
+        const vm has_light = vm_and(vf_lt(vf_set(0), sum), vm_not(settled));
         const vm near_joint = vm_and(has_light, has_raised_corner(points, windows, at, &s));
         const vm stretched_edge = vm_and(vm_and(has_light, vf_lt(sum, vf_set(8.999F))),
                                          vi_lt(vi_set(0), vi_load(points->finer + at)));
@@ -213,7 +248,7 @@ static bool filter(shadow_points *restrict points, const shadow_windows *restric
             vi_store(points->layer + at, vi_select(left, layer, vi_set(0)));
             any_left |= vm_any(left);
         }
-        vf_store(share + at, vf_select(unwanted, vf_load(share + at), vf_min(sum * (1.0F / 9), vf_set(1))));
+        vf_store(share + at, vf_select(settled, if_settled, vf_min(sum * (1.0F / 9), vf_set(1))));
     }
     return any_left;
 }
@@ -224,8 +259,7 @@ static bool is_on_wide_face(const shadow_points *points, int point) {
     for (int at = 0; at < points->count && alike < WIDE_FACE; at += LANES) {
         const vf apart = vf_abs(vf_load(points->lift[0] + at) - points->lift[0][point]) +
                          vf_abs(vf_load(points->lift[1] + at) - points->lift[1][point]);
-        alike += __builtin_popcount(
-            vm_bits(vm_and(vf_lt(apart, vf_set(0.01F)), vi_lt(vi_lane_index(), vi_set(points->count - at)))));
+        alike += __builtin_popcount(vm_bits(vf_lt(apart, vf_set(0.01F))));
     }
     return alike >= WIDE_FACE;
 }

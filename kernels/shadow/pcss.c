@@ -1,154 +1,232 @@
 #include "kernels/shadow/pcss.h"
 
 #include "kernels/kernels.h"
-#include "kernels/simd/vector.h"
+#include "kernels/shadow/penumbra.h"
 
-/* Radii of penumbras, in texels. A level starts to answer at the first, and answers alone from the second,
- * which is as much as the next finer level can hold. */
-static const float NARROWEST = 1.9F, NARROW = 2.75F, WIDEST = (PCSS_WINDOW - 1) / 2.0F;
-
-/* A lamp's window spans less than a face of its cube. */
 enum {
-    COARSEST_LAMP_EXPONENT = 127 - 4
+    COARSEST_LAMP_EXPONENT = 127 - 4 /* so that a window spans less than a face of the cube */
 };
 
-static void start(const shadow_points *points, penumbras *found) {
+/* In texels: a group that is no larger than this, on the map or off its plane, has its answers interpolated.
+ */
+static const float SMALL_GROUP = 1.5F;
+
+INLINE vf texels_per_unit(vi layer) {
+    return (vf)((254 - (layer & LAYER_EXPONENT_MASK)) << 23);
+}
+
+typedef struct range {
+    vf least, most;
+} range;
+
+/* For a vector of corners: four of the values in each one's group. */
+INLINE vi load_quarter(const void *plane, ptrdiff_t corner, ptrdiff_t quarter) {
+    return vi_load_rows((const char *)plane + (corner + quarter) * (ptrdiff_t)sizeof(quad),
+                        PCSS_GROUP * sizeof(float));
+}
+
+INLINE range range_by_group(const float *plane, int corner) {
+    vf v[4];
+    UNROLL
+    for (int k = 0; k < 4; k++)
+        v[k] = (vf)load_quarter(plane, corner, k);
+    const vi least = (vi)vf_min(vf_min(v[0], v[1]), vf_min(v[2], v[3])),
+             most = (vi)vf_max(vf_max(v[0], v[1]), vf_max(v[2], v[3]));
+    range r = {(vf)vi_fill_quads(least, 0), (vf)vi_fill_quads(most, 0)};
+    UNROLL
+    for (int k = 1; k < 4; k++)
+        r = (range){vf_min(r.least, (vf)vi_fill_quads(least, k)), vf_max(r.most, (vf)vi_fill_quads(most, k))};
+    return r;
+}
+
+INLINE vf first_by_group(const void *plane, int corner) {
+    return (vf)vi_fill_quads(load_quarter(plane, corner, 0), 0);
+}
+
+/* How far each point is above the plane of its group's first. Infinite if it has another layer. */
+INLINE void measure_heights(const shadow_points *restrict points, float *restrict heights) {
+    for (int at = 0; at < points->count; at += LANES) {
+        const int first = at & -PCSS_GROUP;
+        const vi layer = vi_load(points->layer + at);
+        const vf rise =
+            vf_fma(vf_load(points->at[0] + at) - points->at[0][first], vf_set(points->slope[0][first]),
+                   (vf_load(points->at[1] + at) - points->at[1][first]) * points->slope[1][first]);
+        const vf height =
+            vf_fma(-rise, texels_per_unit(layer), vf_load(points->key + at) - points->key[first]);
+        vf_store(heights + at,
+                 vf_select(vi_eq(layer, vi_set(points->layer[first])), height, vf_set(__builtin_inff())));
+    }
+    for (int at = points->count; at % (4 * LANES); at += LANES)
+        vf_store(heights + at, vf_set(0));
+}
+
+/* The corners lie on that plane, lifted over all of the points. */
+INLINE void make_corners(const shadow_points *restrict points, const float *restrict heights, int at,
+                         penumbras *restrict found) {
+    shadow_points *corners = &found->corners;
+    const vi layer = (vi)first_by_group(points->layer, at);
+    const vf unit = first_by_group(points->unit, at), scale = texels_per_unit(layer);
+    const range height = range_by_group(heights, at);
+    vf extent = vf_set(0), key = first_by_group(points->key, at) + height.most;
+    UNROLL
+    for (int axis = 0; axis < 2; axis++) {
+        const range r = range_by_group(points->at[axis], at);
+        const vf place = vf_select(vi_eq(vi_lane_index() & (1 << axis), vi_set(0)), r.least, r.most),
+                 slope = first_by_group(points->slope[axis], at);
+        key = vf_fma((place - first_by_group(points->at[axis], at)) * scale, slope, key);
+        extent = vf_max(extent, (r.most - r.least) * scale);
+        vf_store(corners->at[axis] + at, place);
+        vf_store(corners->slope[axis] + at, slope);
+        vf_store(found->per_side[axis] + at, 1 / vf_max(r.most - r.least, vf_set(1e-30F)));
+    }
+    extent = vf_select(vf_lt(height.most, vf_set(__builtin_inff())), extent, height.most);
+    vf_store(corners->key + at, key);
+    vf_store(corners->unit + at, unit);
+    vi_store(found->own_layer + at, layer);
+    vf_store(found->lowest + at, range_by_group(points->key, at).least);
+    vf_store(found->extent + at, extent);
+    vf_store(found->size + at, vf_max((height.most - height.least) / unit, extent));
+}
+
+static void start(const shadow_points *restrict points, penumbras *restrict found) {
     for (int at = 0; at < points->count; at += LANES) {
         vf_store(found->share + at, vf_set(0));
         vf_store(found->undecided + at, vf_set(1));
     }
+    alignas(64) float heights[SHADOW_BATCH];
+    measure_heights(points, heights);
+    found->corners.count = points->count / 4;
+    for (int at = 0; at < found->corners.count; at += LANES)
+        make_corners(points, heights, at, found);
+    found->open = UINT64_MAX >> (PCSS_CORNERS - found->corners.count);
 }
 
-/* The radius of the penumbra of a blocker that is one unit of key above the point. */
-INLINE vf radius_per_key(const shadow_projection *projection, vi layer) {
-    return (vf)((254 - (layer & LAYER_EXPONENT_MASK)) << 23) * projection->spread;
+/* A set of groups has four bits for each, one for each corner. */
+INLINE vm corners_in(uint64_t groups, int at) {
+    return vm_from_bits(groups >> at & ALL_LANES);
 }
 
-static bool choose(const shadow_projection *projection, const shadow_points *points, int level,
-                   penumbras *found) {
+INLINE uint64_t groups_with_any(uint64_t corners) {
+    corners |= corners >> 2;
+    return ((corners | corners >> 1) & 0x1111111111111111) * 15;
+}
+
+/* Whether the layer exists, and the scene is high enough over the key to need it. */
+INLINE vm may_answer(const shadow_projection *projection, vi layer, vf key) {
     const vi coarsest = vi_set(projection->directional ? LAYER_EXPONENT_MASK : COARSEST_LAMP_EXPONENT);
+    const vf widest = (projection->highest - key) * (texels_per_unit(layer) * projection->spread);
+    return vm_and(vf_lt(vf_set(NARROWEST), widest), vm_not(vi_lt(coarsest, layer & LAYER_EXPONENT_MASK)));
+}
+
+/* Then the corners' windows hold every texel that the group's do. */
+INLINE vm is_compact(const penumbras *found, int at, int level) {
+    return vf_lt(vf_load(found->extent + at), vf_set((float)((PCSS_WINDOW - 1) << level)));
+}
+
+static bool place_corners(const shadow_projection *projection, int level, penumbras *found) {
     bool any = false;
-    for (int at = 0; at < points->count; at += LANES) {
+    for (int at = 0; at < found->corners.count; at += LANES) {
+        const vi layer = vi_load(found->own_layer + at) + level;
+        const vm open = corners_in(found->open, at), compact = is_compact(found, at, level),
+                 wanted = vm_and(vm_and(open, compact),
+                                 may_answer(projection, layer, vf_load(found->lowest + at)));
+        vi_store(found->corners.layer + at, vi_select(wanted, layer, vi_set(0)));
+        any |= vm_any(vm_or(wanted, vm_and(open, vm_not(compact))));
+    }
+    return any;
+}
+
+/* Returns whether any of the vector is still undecided. */
+INLINE bool add_verdict(penumbras *found, int at, verdict v) {
+    const vf undecided = vf_load(found->undecided + at), left = vf_fma(-undecided, v.weight, undecided);
+    vf_store(found->share + at, vf_fma(undecided, v.light, vf_load(found->share + at)));
+    vf_store(found->undecided + at, left);
+    return vm_any(vf_lt(vf_set(0), left));
+}
+
+INLINE vf between_corners(const float values[4], const vf place[2]) {
+    return vf_mix(vf_mix(vf_set(values[0]), vf_set(values[1]), place[0]),
+                  vf_mix(vf_set(values[2]), vf_set(values[3]), place[0]), place[1]);
+}
+
+INLINE void interpolate_group(const shadow_points *points, int corner, const float *weights,
+                              const float *lights, penumbras *found) {
+    bool open = false;
+    for (int at = 4 * corner; at < 4 * corner + PCSS_GROUP; at += LANES) {
+        vf place[2];
+        UNROLL
+        for (int axis = 0; axis < 2; axis++)
+            place[axis] = vf_saturate((vf_load(points->at[axis] + at) - found->corners.at[axis][corner]) *
+                                      found->per_side[axis][corner]);
+        open |= add_verdict(found, at,
+                            (verdict){between_corners(weights, place), between_corners(lights, place)});
+    }
+    found->open &= ~((uint64_t)(open ? 0 : 15) << corner);
+}
+
+/* Answers the small groups among a vector of corners. Returns the corners of others that need a closer look.
+ */
+INLINE unsigned judge_corners(const shadow_projection *projection, const shadow_points *points, int level,
+                              const shadow_windows *windows, const float *pages, int at, penumbras *found) {
+    const vm scattered = vm_and(corners_in(found->open, at), vm_not(is_compact(found, at, level)));
+    if (vm_all(vi_eq(vi_load(windows->page + at), vi_set(EMPTY_PAGE))))
+        return vm_bits(scattered);
+    const vf scale = texels_per_unit(vi_load(found->corners.layer + at)) * projection->spread,
+             highest = vf_gather(pages + PAGE_HIGHEST, bounds_index(windows, at));
+    const vm near = vf_lt(vf_set(NARROWEST), (highest - vf_load(found->lowest + at)) * scale),
+             small = vf_lt(vf_load(found->size + at), vf_set(SMALL_GROUP * (float)(1 << level)));
+    if (vm_any(vm_and(near, small))) {
+        const verdict v = judge(&found->corners, windows, at, level, pages, scale,
+                                vf_select(vm_and(near, small), highest, vf_set(-__builtin_inff())));
+        float weights[LANES], lights[LANES];
+        vf_store(weights, v.weight);
+        vf_store(lights, v.light);
+        const uint64_t answered = groups_with_any(vm_bits(vf_lt(vf_set(0), v.weight)));
+        for (int lane = 0; lane < LANES; lane += 4)
+            if (answered >> lane & 1)
+                interpolate_group(points, at + lane, weights + lane, lights + lane, found);
+    }
+    return vm_bits(vm_or(scattered, vm_and(near, vm_not(small))));
+}
+
+static bool filter_groups(const shadow_projection *projection, const shadow_points *points, int level,
+                          const shadow_windows *windows, const float *pages, penumbras *found) {
+    uint64_t left = 0;
+    for (int at = 0; at < found->corners.count; at += LANES)
+        left |= (uint64_t)judge_corners(projection, points, level, windows, pages, at, found) << at;
+    left = groups_with_any(left);
+    bool any = false;
+    for (int at = 0; left && at < points->count; at += LANES) {
         const vi layer = vi_load(points->layer + at) + level;
-        const vf widest =
-            (projection->highest - vf_load(points->key + at)) * radius_per_key(projection, layer);
-        const vm wanted =
-            vm_and(vm_and(vf_lt(vf_set(NARROWEST), widest), vf_lt(vf_set(0), vf_load(found->undecided + at))),
-                   vm_not(vi_lt(coarsest, layer & LAYER_EXPONENT_MASK)));
+        const vm wanted = vm_and(vm_and(vm_from_bits(left >> at / 4 & 1 ? ALL_LANES : 0),
+                                        vf_lt(vf_set(0), vf_load(found->undecided + at))),
+                                 may_answer(projection, layer, vf_load(points->key + at)));
         vi_store(found->layer + at, vi_select(wanted, layer, vi_set(0)));
         any |= vm_any(wanted);
     }
     return any;
 }
 
-/* A vector of windows. For each texel: its squared distance from the point, along each axis, and the radius
- * of the penumbra that it would cast there, which is negative if it is not above both the point and its
- * surface. */
-typedef struct blockers {
-    vf squared[2][PCSS_WINDOW];
-    vf radius[PCSS_WINDOW][PCSS_WINDOW];
-} blockers;
-
-typedef struct receiver {
-    vf key, scale;
-    vf rise[2][PCSS_WINDOW];
-} receiver;
-
-INLINE void place_receiver(const shadow_points *points, const shadow_windows *windows, int at, int level,
-                           receiver *r, blockers *b) {
-    for (int axis = 0; axis < 2; axis++) {
-        const vf slope = vf_load(points->slope[axis] + at) * (float)(1 << level);
-        for (int tap = 0; tap < PCSS_WINDOW; tap++) {
-            const vf offset = (float)(tap + 1 - (PCSS_WINDOW >> 1)) - vf_load(windows->fraction[axis] + at);
-            b->squared[axis][tap] = offset * offset;
-            r->rise[axis][tap] = vf_max(slope * offset, vf_set(0));
-        }
-    }
-}
-
-/* Fills in the radii, and returns the mean of those that reach the point. */
-INLINE vf search(const receiver *r, const uint32_t *first, const float *keys, blockers *b) {
-    vf sum = vf_set(0), total = vf_set(1e-6F);
-    for (ptrdiff_t row = 0; row < PCSS_WINDOW; row++) {
-        const vf own = r->key + r->rise[1][row],
-                 room = (WIDEST + 0.5F) * (WIDEST + 0.5F) - b->squared[1][row];
-        for (int column = 0; column < PCSS_WINDOW; column += 4) {
-            vf stored[4];
-            vf_load_scaled_quads(keys + row * TILE_SIZE + column, first, sizeof(float), stored);
-            UNROLL
-            for (int k = 0; k < 4; k++) {
-                const int tap = column + k;
-                const vm above = vf_lt(own + r->rise[0][tap], stored[k]);
-                const vf radius =
-                    vf_select(above, vf_min((stored[k] - r->key) * r->scale, vf_set(2 * WIDEST)), vf_set(-1));
-                const vm reaches =
-                    vf_lt(b->squared[0][tap] + b->squared[1][row], vf_fma(radius, radius + 2, vf_set(1)));
-                const vf weight = vf_select(reaches, vf_max(room - b->squared[0][tap], vf_set(0)), vf_set(0));
-                b->radius[row][tap] = radius;
-                sum = vf_fma(weight, radius, sum);
-                total += weight;
-            }
-        }
-    }
-    return sum / total;
-}
-
-/* The share of a disc that is not blocked. A texel that is far too low to cast a penumbra on the point, such
- * as one of the point's own curved surface, says nothing about the light behind it, and is left out. */
-INLINE vf open_share(const blockers *b, vf radius) {
-    const vf fade = -0.5F / radius, at_center = vf_fma(radius, vf_set(0.5F), vf_set(0.5F));
-    vf open = vf_set(0), blocked = vf_set(1e-6F);
-    for (int row = 0; row < PCSS_WINDOW; row++) {
-        vf open_in_row = vf_set(0), blocked_in_row = vf_set(0);
-        UNROLL
-        for (int tap = 0; tap < PCSS_WINDOW; tap++) {
-            const vf squared = b->squared[0][tap] + b->squared[1][row], own = b->radius[row][tap];
-            const vf weight = vf_saturate(vf_fma(squared, fade, at_center));
-            open_in_row = vf_select(vi_negative((vi)own), open_in_row + weight, open_in_row);
-            blocked_in_row =
-                vf_select(vf_lt(squared, own * vf_abs(own) * 4), blocked_in_row + weight, blocked_in_row);
-        }
-        open += open_in_row;
-        blocked += blocked_in_row;
-    }
-    return open / (open + blocked);
-}
-
-/* The bounds settle most points: nothing is high enough for this level, or everything is. */
-static void filter(const shadow_projection *projection, const shadow_points *points, int level,
-                   const shadow_windows *windows, const float *pages, penumbras *found) {
+static void filter_points(const shadow_projection *projection, const shadow_points *points, int level,
+                          const shadow_windows *windows, const float *pages, penumbras *found) {
+    uint64_t open = 0;
     for (int at = 0; at < points->count; at += LANES) {
-        const vi page = vi_load(windows->page + at) & ~PAGE_HAS_PANES,
-                 in_page = vi_load(windows->in_page + at);
-        if (vm_all(vi_eq(page, vi_set(EMPTY_PAGE))))
-            continue;
-        const vi block = page + (in_page >> 4 & 0xf0) + (in_page >> 2 & 0x0f);
-        receiver r;
-        r.key = vf_fma(vf_load(points->unit + at), vf_set(0.25F * (float)((1 << level) - 1)),
-                       vf_load(points->key + at));
-        r.scale = radius_per_key(projection, vi_load(found->layer + at));
-        const vm near_blocker =
-            vf_lt(vf_set(NARROWEST), (vf_gather(pages + PAGE_HIGHEST, block) - r.key) * r.scale);
-        if (!vm_any(near_blocker))
-            continue;
-        const vm covered = vf_le(vf_set(NARROW), (vf_gather(pages + PAGE_LOWEST, block) - r.key) * r.scale);
-        const vm at_edge = vm_and(near_blocker, vm_not(covered));
-        const vf undecided = vf_load(found->undecided + at);
-        vf weight = vf_select(covered, undecided, vf_set(0));
-        if (vm_any(at_edge)) {
-            blockers b;
-            place_receiver(points, windows, at, level, &r, &b);
-            const vf radius = search(&r, windows->first + at, pages + PAGE_KEYS, &b);
-            const vm answered = vm_and(at_edge, vf_lt(vf_set(NARROWEST), radius));
-            weight = vf_select(answered, vf_saturate((radius - NARROWEST) / (NARROW - NARROWEST)) * undecided,
-                               weight);
-            if (vm_any(answered)) {
-                const vf share = vf_load(found->share + at),
-                         open = open_share(&b, vf_clamp(radius, NARROWEST, WIDEST));
-                vf_store(found->share + at, vf_select(answered, vf_fma(open, weight, share), share));
-            }
+        if (!vm_all(vi_eq(vi_load(windows->page + at), vi_set(EMPTY_PAGE)))) {
+            const vf scale = texels_per_unit(vi_load(found->layer + at)) * projection->spread,
+                     highest = vf_gather(pages + PAGE_HIGHEST, bounds_index(windows, at));
+            add_verdict(found, at, judge(points, windows, at, level, pages, scale, highest));
         }
-        vf_store(found->undecided + at, undecided - weight);
+        open |= (uint64_t)vm_any(vf_lt(vf_set(0), vf_load(found->undecided + at))) << at / 4;
+    }
+    found->open = groups_with_any(open);
+}
+
+static void drop_decided(const penumbras *found, bool panes, shadow_points *points) {
+    for (int at = 0; at < points->count; at += LANES) {
+        const vf undecided = vf_load(found->undecided + at),
+                 needed = panes ? undecided + vf_load(found->share + at) : undecided;
+        vi_store(points->layer + at,
+                 vi_select(vf_lt(vf_set(0), needed), vi_load(points->layer + at), vi_set(0)));
     }
 }
 
@@ -158,4 +236,5 @@ static void finish(const penumbras *found, int count, float *share) {
                  vf_fma(vf_load(share + at), vf_load(found->undecided + at), vf_load(found->share + at)));
 }
 
-const pcss_kernels FOR_ISA(pcss_kernels) = {start, choose, filter, finish};
+const pcss_kernels FOR_ISA(pcss_kernels) = {start,         place_corners, filter_groups,
+                                            filter_points, drop_decided,  finish};

@@ -7,7 +7,8 @@
  * the point is lifted along its face's normal, moved toward the light, and compared by its face's slope. */
 static const float LIFT = 0.75F, BIAS = 0.5F, LEAST_FACING = 0.01F;
 
-static const float FINEST_ANGLE = 0x1p-14F, COARSEST_ANGLE = 0x1p-6F;
+/* A texel is at most two pixels wide, so at a larger cosine than this it is under six long. */
+static const float GRAZING = 1.0F / 3;
 
 enum {
     MOST_HALVINGS = 4
@@ -114,10 +115,16 @@ INLINE projected project_directional(const shadow_projection *projection, const 
         p.lift[axis] = lean * LIFT;
         p.at[axis] = vf_fma(p.lift[axis], p.unit, p.at[axis]);
         p.slope[axis] = lean * steepness;
-        p.finer |= finer_bits(r, vf3_fma(toward, p.slope[axis], vf3_scale(direction, p.unit)), axis);
     }
+    const vm grazing = vf_lt(facing, vf_set(GRAZING));
+    if (!vm_any(grazing))
+        return p;
+    UNROLL
+    for (int axis = 0; axis < 2; axis++)
+        p.finer |= finer_bits(
+            r, vf3_fma(toward, p.slope[axis], vf3_scale(vf3_set(projection->axes[axis]), p.unit)), axis);
     const vf finest = vf_max(vf_abs(p.at[0]), vf_abs(p.at[1])) * (FINEST_PER_METRE * (1 << MOST_HALVINGS));
-    p.finer = vi_select(vf_lt(finest, p.unit), p.finer, vi_set(0));
+    p.finer = vi_select(vm_and(grazing, vf_lt(finest, p.unit)), p.finer, vi_set(0));
     return p;
 }
 
@@ -141,9 +148,17 @@ INLINE projected project_lamp(const shadow_projection *projection, const receive
     UNROLL
     for (int axis = 0; axis < 2; axis++) {
         p.lift[axis] = vf_fma(-p.at[axis], r.normal.z, axis ? r.normal.y : r.normal.x) * LIFT;
+        p.at[axis] += face_offset(projection);
+    }
+    const vm grazing = vf_lt(facing, vf_set(GRAZING));
+    if (!vm_any(grazing))
+        return p;
+    UNROLL
+    for (int axis = 0; axis < 2; axis++) {
         const vf3 sideways = {axis ? vf_set(0) : width, axis ? width : vf_set(0), vf_set(0)};
         p.finer |= finer_bits(&r, vf3_fma(r.point, -p.slope[axis] * r.point.z, sideways), axis);
     }
+    p.finer = vi_select(grazing, p.finer, vi_set(0));
     return p;
 }
 
@@ -152,49 +167,70 @@ INLINE vm wanted_lanes(const shadow_receivers *receivers, int at) {
                   vi_lt(vi_lane_index(), vi_set(receivers->count - at)));
 }
 
-INLINE receiver receiver_at(const shadow_lens *lens, const shadow_receivers *receivers, int at) {
-    const vf depth = vf_load(receivers->depth + at), side = vf_load(receivers->facing + at);
-    const vf3 point = ray_point(&lens->rays, vf_load(receivers->x + at), vf_load(receivers->y + at), depth);
-    const vf3 face = vf3_load(receivers->face_normal + at, receivers->stride);
-    return (receiver){point,
-                      {vf_flip_sign(face.x, side), vf_flip_sign(face.y, side), vf_flip_sign(face.z, side)},
+/* The receivers that need an answer, with normals on the light's side. */
+enum {
+    PACKED_X,
+    PACKED_Y,
+    PACKED_DEPTH,
+    PACKED_NORMAL,
+    PACKED_PLANES = PACKED_NORMAL + 3
+};
+
+INLINE int pack_receivers(const shadow_receivers *restrict receivers, float packed[restrict][SHADOW_PLANE]) {
+    int count = 0;
+    for (int at = 0; at < receivers->count; at += LANES) {
+        const vm wanted = wanted_lanes(receivers, at);
+        const vf side = vf_load(receivers->facing + at);
+        const vf3 face = vf3_load(receivers->face_normal + at, receivers->stride);
+        const vf values[PACKED_PLANES] = {vf_load(receivers->x + at),     vf_load(receivers->y + at),
+                                          vf_load(receivers->depth + at), vf_flip_sign(face.x, side),
+                                          vf_flip_sign(face.y, side),     vf_flip_sign(face.z, side)};
+        UNROLL
+        for (int k = 0; k < PACKED_PLANES; k++)
+            vi_store(packed[k] + count, vi_compress(wanted, (vi)values[k]));
+        count += __builtin_popcount(vm_bits(wanted));
+    }
+    for (int k = 0; k < PACKED_PLANES && count % WIDEST_VECTOR; k++)
+        for (int at = 0; at < WIDEST_VECTOR; at += LANES)
+            vf_store(packed[k] + count + at, vf_set(packed[k][count - 1]));
+    return padded_count(count);
+}
+
+INLINE receiver receiver_at(const shadow_lens *lens, const float *packed) {
+    const vf depth = vf_load(packed + (ptrdiff_t)PACKED_DEPTH * SHADOW_PLANE);
+    const vf3 point = ray_point(&lens->rays, vf_load(packed + (ptrdiff_t)PACKED_X * SHADOW_PLANE),
+                                vf_load(packed + (ptrdiff_t)PACKED_Y * SHADOW_PLANE), depth);
+    return (receiver){point, vf3_load(packed + (ptrdiff_t)PACKED_NORMAL * SHADOW_PLANE, SHADOW_PLANE),
                       lens->rays.orthographic ? vf3_set(lens->rays.forward) : point,
                       vf_fma(vf_abs(depth), vf_set(lens->pixel_per_depth), vf_set(lens->pixel))};
 }
 
-INLINE void project_wanted(const shadow_projection *restrict projection, const shadow_lens *restrict lens,
-                           const shadow_receivers *restrict receivers, bool directional,
-                           shadow_points *restrict points) {
-    int count = 0;
-    for (int at = 0; at < receivers->count; at += LANES) {
-        const vm wanted = wanted_lanes(receivers, at);
-        if (!vm_any(wanted))
-            continue;
-        const receiver r = receiver_at(lens, receivers, at);
-        const projected p = directional ? project_directional(projection, &r) : project_lamp(projection, &r);
-        UNROLL
-        for (int axis = 0; axis < 2; axis++) {
-            vi_store(points->at[axis] + count, vi_compress(wanted, (vi)p.at[axis]));
-            vi_store(points->lift[axis] + count, vi_compress(wanted, (vi)p.lift[axis]));
-            vi_store(points->slope[axis] + count, vi_compress(wanted, (vi)p.slope[axis]));
-        }
-        vi_store(points->layer + count, vi_compress(wanted, p.layer));
-        vi_store(points->key + count, vi_compress(wanted, (vi)p.key));
-        vi_store(points->surface_key + count, vi_compress(wanted, (vi)p.surface_key));
-        vi_store(points->unit + count, vi_compress(wanted, (vi)p.unit));
-        vi_store(points->finer + count, vi_compress(wanted, p.finer));
-        count += __builtin_popcount(vm_bits(wanted));
+INLINE void store_point(shadow_points *points, int at, projected p) {
+    UNROLL
+    for (int axis = 0; axis < 2; axis++) {
+        vf_store(points->at[axis] + at, p.at[axis]);
+        vf_store(points->lift[axis] + at, p.lift[axis]);
+        vf_store(points->slope[axis] + at, p.slope[axis]);
     }
-    vi_store(points->layer + count, vi_set(0));
-    points->count = count;
+    vi_store(points->layer + at, p.layer);
+    vf_store(points->key + at, p.key);
+    vf_store(points->surface_key + at, p.surface_key);
+    vf_store(points->unit + at, p.unit);
+    vi_store(points->finer + at, p.finer);
 }
 
-static void project_receivers(const shadow_projection *projection, const shadow_lens *lens,
-                              const shadow_receivers *receivers, shadow_points *points) {
-    if (projection->directional)
-        project_wanted(projection, lens, receivers, true, points);
-    else
-        project_wanted(projection, lens, receivers, false, points);
+static void project_receivers(const shadow_projection *restrict projection, const shadow_lens *restrict lens,
+                              const shadow_receivers *restrict receivers, shadow_points *restrict points) {
+    alignas(64) float packed[PACKED_PLANES * SHADOW_PLANE];
+    const int count = points->count = pack_receivers(receivers, (float(*)[SHADOW_PLANE])packed);
+    for (int at = 0; at < count && projection->directional; at += LANES) {
+        const receiver r = receiver_at(lens, packed + at);
+        store_point(points, at, project_directional(projection, &r));
+    }
+    for (int at = 0; at < count && !projection->directional; at += LANES) {
+        const receiver r = receiver_at(lens, packed + at);
+        store_point(points, at, project_lamp(projection, &r));
+    }
 }
 
 static void unpack(const shadow_receivers *receivers, const float *packed, float *unpacked) {
@@ -225,8 +261,8 @@ static void project_probes(const shadow_projection *restrict projection, const s
             const vf3 from_lamp = vf3_sub(point, vf3_set(projection->origin));
             const cube_face face = face_toward(from_lamp);
             const vf3 q = turn_to(&face, from_lamp);
-            p.at[0] = q.x * inverse_depth(q.z);
-            p.at[1] = q.y * inverse_depth(q.z);
+            p.at[0] = vf_fma(q.x, inverse_depth(q.z), vf_set(face_offset(projection)));
+            p.at[1] = vf_fma(q.y, inverse_depth(q.z), vf_set(face_offset(projection)));
             p.layer = layer_of(power_of_two_under(texel, FINEST_ANGLE, COARSEST_ANGLE), face_number(&face));
         }
         vf_store(points->at[0] + at, p.at[0]);

@@ -15,6 +15,7 @@ enum {
 /* A directional light's texels stay well above the rounding of a point, which also keeps a page's number
  * within 16 bits. */
 static const float FINEST_PER_METRE = 0x1p-19F, FINEST_TEXEL = 0x1p-60F, COARSEST_TEXEL = 0x1p60F;
+static const float FINEST_ANGLE = 0x1p-14F, COARSEST_ANGLE = 0x1p-6F; /* a lamp's */
 
 typedef struct shadow_projection {
     int32_t light;
@@ -39,6 +40,11 @@ static inline int32_t page_step(const shadow_projection *projection) {
     return TILE_SIZE + 1 - (projection->in_air ? 1 : projection->spread > 0 ? PCSS_WINDOW : PCF_WINDOW);
 }
 
+/* Added to places on a lamp's face, so that it starts near the start of a page at every level. */
+static inline float face_offset(const shadow_projection *projection) {
+    return projection->in_air ? 1 : 1.5F;
+}
+
 typedef struct shadow_points {
     alignas(64) float at[2][SHADOW_PLANE];
     int32_t layer[SHADOW_PLANE]; /* 0 for a point that needs no page */
@@ -52,7 +58,7 @@ typedef struct shadow_points {
 } shadow_points;
 
 typedef struct projection_kernels {
-    /* Packs the receivers whose `facing` is not 0. */
+    /* Packs the receivers whose `facing` is not 0, and repeats the last to fill the widest vector. */
     void (*receivers)(const shadow_projection *projection, const shadow_lens *lens,
                       const shadow_receivers *receivers, shadow_points *points);
 

@@ -1,7 +1,7 @@
 #include "kernels/shadow/window.h"
 
 #include "kernels/kernels.h"
-#include "kernels/simd/vector.h"
+#include "kernels/shadow/taps.h"
 
 INLINE vf fraction_of(vf v) {
     return v - vf_floor(v);
@@ -17,6 +17,8 @@ static void locate(const shadow_projection *restrict projection, const shadow_po
     const float step = (float)page_step(projection), inverse_step = 1 / step,
                 to_first = (float)(1 - size) / 2;
     for (int at = 0; at < points->count; at += LANES) {
+        if (vm_all(vi_eq(vi_load(layers + at), vi_set(0))))
+            continue;
         vi page[2];
         vf in_page[2];
         UNROLL
@@ -36,26 +38,34 @@ static void locate(const shadow_projection *restrict projection, const shadow_po
     }
 }
 
-/* A vector seldom has more than two pages, so they are looked up one by one. */
+/* A vector seldom has more than two pages, so they are looked up one by one, after the last of the
+ * vector before. */
 static int find_pages(const page_table *restrict table, int32_t light, const int32_t *restrict layers,
                       int count, shadow_windows *restrict windows, page_key missing[restrict SHADOW_BATCH]) {
     int missing_count = 0;
     int32_t flags = 0;
+    page_entry last = {.start = EMPTY_PAGE};
     for (int at = 0; at < count; at += LANES) {
         const vi place = vi_load(windows->place + at), layer = vi_load(layers + at);
-        const vm used = vm_and(vi_lt(vi_lane_index(), vi_set(count - at)), vm_not(vi_eq(layer, vi_set(0))));
-        vi page = vi_set(EMPTY_PAGE);
-        for (unsigned waiting = vm_bits(used); waiting;) {
+        const vm used = vm_and(vi_lt(vi_lane_index(), vi_set(count - at)), vm_not(vi_eq(layer, vi_set(0)))),
+                 as_before =
+                     vm_and(used, vi_eq((place ^ last.key.place) | (layer ^ last.key.layer), vi_set(0)));
+        vi page = vi_select(as_before, vi_set(last.start), vi_set(EMPTY_PAGE));
+        for (unsigned waiting = vm_bits(used) & ~vm_bits(as_before); waiting;) {
             const int lane = at + __builtin_ctz(waiting);
             const page_key key = {windows->place[lane], layers[lane], light};
             const page_entry *entry = page_table_find(table, key);
             const vm same = vi_eq((place ^ key.place) | (layer ^ key.layer), vi_set(0));
             if (!entry->key.layer)
                 missing[missing_count++] = key;
+            last = (page_entry){key, entry->start};
             page = vi_select(same, vi_set(entry->start), page);
             flags |= entry->start;
             waiting &= ~vm_bits(same);
         }
+        const vm has_texels = vi_eq(page & PAGE_IS_FLAT, vi_set(0));
+        vi_store(windows->flat + at, vi_select(has_texels, vi_set(0), page - PAGE_IS_FLAT));
+        page = vi_select(has_texels, page, vi_set(EMPTY_PAGE));
         vi_store(windows->page + at, page);
         vi_store(windows->first + at, (page & ~PAGE_HAS_PANES) + vi_load(windows->in_page + at));
     }
@@ -64,8 +74,12 @@ static int find_pages(const page_table *restrict table, int32_t light, const int
 }
 
 static void read_keys(const shadow_windows *windows, int count, const float *pages, float *keys) {
-    for (int at = 0; at < count; at += LANES)
-        vf_store(keys + at, vf_gather(pages, vi_load(windows->first + at)));
+    for (int at = 0; at < count; at += LANES) {
+        vf found = load_flat(windows, at, pages).key;
+        if (!vm_all(vi_eq(vi_load(windows->page + at), vi_set(EMPTY_PAGE))))
+            found = vf_max(found, vf_gather(pages, vi_load(windows->first + at)));
+        vf_store(keys + at, found);
+    }
 }
 
 const window_kernels FOR_ISA(window_kernels) = {locate, find_pages, read_keys};

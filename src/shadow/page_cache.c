@@ -9,8 +9,6 @@
 
 enum {
     FIRST_ENTRIES = 256,
-    FIRST_FLOATS = 1024 * TILE_PIXELS, /* what is never drawn on is never given memory by the system */
-
     BEING_DRAWN = -2,
 };
 
@@ -81,8 +79,8 @@ void page_cache_destroy(page_cache *cache) {
     free(cache);
 }
 
-static bool grow(page_cache *cache) {
-    const int32_t capacity = (int32_t)CLAMP(2 * (int64_t)cache->capacity, FIRST_FLOATS, INT32_MAX);
+static bool grow(page_cache *cache, int32_t least) {
+    const int32_t capacity = (int32_t)CLAMP(2 * (int64_t)cache->capacity, least, INT32_MAX);
     float *pages = capacity > cache->capacity && LIST_RESERVE(&cache->outgrown, 1)
                        ? allocate((size_t)capacity, sizeof *pages)
                        : NULL;
@@ -97,10 +95,10 @@ static bool grow(page_cache *cache) {
     return true;
 }
 
-const float *page_cache_clear(page_cache *cache) {
+const float *page_cache_clear(page_cache *cache, int32_t expected_pages) {
     free_outgrown(cache);
     if (!cache->pages) {
-        if (!grow(cache))
+        if (!grow(cache, LARGEST_PAGE + expected_pages * TILE_PIXELS))
             return NULL;
         for (int i = 0; i < LARGEST_PAGE; i++)
             cache->pages[EMPTY_PAGE + i] = -INFINITY;
@@ -131,7 +129,8 @@ float *page_cache_reserve(page_cache *cache, int32_t floats, int32_t *start) {
     while (cache->capacity - cache->used < floats && cache->writers > 0)
         pthread_cond_wait(&cache->finished, &cache->lock);
     float *room = NULL;
-    if (cache->capacity - cache->used >= floats || (grow(cache) && cache->capacity - cache->used >= floats)) {
+    if (cache->capacity - cache->used >= floats ||
+        (grow(cache, 0) && cache->capacity - cache->used >= floats)) {
         *start = cache->used;
         room = cache->pages + cache->used;
         cache->used += floats;

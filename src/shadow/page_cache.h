@@ -12,8 +12,9 @@ typedef struct page_cache page_cache;
 page_cache *page_cache_create(void);
 void page_cache_destroy(page_cache *cache);
 
-/* Leaves only the empty page, and returns its array, or NULL. No other thread may be using the cache. */
-const float *page_cache_clear(page_cache *cache);
+/* Leaves only the empty page, and returns its array, or NULL. No other thread may be using the cache. The
+ * first call makes room for the expected pages, which costs no memory until they are drawn. */
+const float *page_cache_clear(page_cache *cache, int32_t expected_pages);
 
 typedef enum page_state {
     PAGE_READY,

@@ -1,55 +1,65 @@
 #include "shadow/page_drawer.h"
 
+#include "shadow/lamp_sphere.h"
 #include "shadow/page_cache.h"
 
-/* What is within this many radii of a lamp may cast no shadow, although it should. */
-static const float NEAR_STEP = 1.07F;
-
-static bool draw_view(page_drawer *drawer, const shadow_map *map, const raster_view *view) {
-    rasterizer *r = &drawer->rasterizer;
-    drawer->panes.any = false;
-    return rasterizer_draw(r, map->kernels, map->scene, view, 0, 0) &&
-           (!drawer->with_panes || !rasterizer_has_blended(r) ||
-            rasterizer_draw_translucent(r, &drawer->panes));
-}
-
-/* Adds the tile's keys that are outside the lamp to `near_lamp`. Returns whether any was inside. */
-static bool keep_outside(page_drawer *drawer, const lamp_sphere *lamp, float far_key) {
-    bool any_inside = false;
-    for (int y = 0; y < TILE_SIZE; y++) {
-        for (int x = 0; x < TILE_SIZE; x++) {
-            const int at = tile_index(x, y);
-            const float key = drawer->rasterizer.tile.depth[at];
-            if (key <= far_key)
-                continue;
-            if ((double)key * lamp_exit_depth(lamp, x + 0.5, y + 0.5) > 1)
-                any_inside = true;
-            else
-                drawer->near_lamp[at] = MAX(key, drawer->near_lamp[at]);
+/* Adds what has just been drawn to `near_lamp`, as the part of the page that starts at (left, top). */
+static void keep_near_lamp(page_drawer *drawer, const raster_view *part, int left, int top) {
+    if (!drawer->any_near_lamp)
+        memset(drawer->near_lamp, 0, sizeof drawer->near_lamp);
+    drawer->any_near_lamp = true;
+    const float far_key = depth_key(part, part->far_plane);
+    for (int y = 0; y < part->height; y++) {
+        for (int x = 0; x < part->width; x++) {
+            const float key = drawer->rasterizer.tile.depth[tile_index(x, y)];
+            drawer->near_lamp[tile_index(left + x, top + y)] = key > far_key ? key : 0;
         }
     }
-    return any_inside;
 }
 
-/* A lamp is round, and a near plane is not. The page's own lies past the whole lamp, so what is beside the
- * lamp is drawn apart, with a plane that steps outward for as long as something inside the lamp is in the
- * way. */
-static bool draw_near_lamp(page_drawer *drawer, const shadow_map *map, const lamp_sphere *lamp,
-                           raster_view view, bool *found) {
-    view.far_plane = view.near_plane;
-    view.near_plane = (float)MAX(lamp_exit_range(lamp).least, (double)view.far_plane / 16);
-    for (bool in_the_way = true; in_the_way && view.near_plane * NEAR_STEP < view.far_plane;
-         view.near_plane *= NEAR_STEP) {
-        if (!draw_view(drawer, map, &view))
-            return false;
-        if (rasterizer_is_empty(&drawer->rasterizer))
-            break;
-        if (!*found)
-            memset(drawer->near_lamp, 0, sizeof drawer->near_lamp);
-        *found = true;
-        in_the_way = keep_outside(drawer, lamp, depth_key(&view, view.far_plane));
+/* Draws what is beside the lamp, in parts that are narrow enough for a plane each. */
+static bool draw_near_lamp(page_drawer *drawer, const shadow_map *map, const shadow_light *lamp,
+                           const raster_view *page, int left, int top, int size) {
+    raster_view part = *page;
+    part.center_x -= (float)left;
+    part.center_y -= (float)top;
+    part.width = MIN(page->width - left, size);
+    part.height = MIN(page->height - top, size);
+    part.far_plane = page->near_plane;
+    if (part.width <= 0 || part.height <= 0)
+        return true;
+    if (!lamp_clip_view(lamp, &part) && size > 1) {
+        for (int i = 0; i < 4; i++)
+            if (!draw_near_lamp(drawer, map, lamp, page, left + i % 2 * size / 2, top + i / 2 * size / 2,
+                                size / 2))
+                return false;
+        return true;
     }
+    if (!rasterizer_draw(&drawer->rasterizer, map->kernels, map->scene, &part, 0, 0))
+        return false;
+    if (!rasterizer_is_empty(&drawer->rasterizer))
+        keep_near_lamp(drawer, &part, left, top);
     return true;
+}
+
+/* Moves a page's view out of its lamp. A wide one starts past all of it, and what is beside it is drawn now.
+ */
+static bool leave_lamp(page_drawer *drawer, const shadow_map *map, const shadow_light *lamp,
+                       raster_view *view) {
+    if (lamp_clip_view(lamp, view))
+        return true;
+    view->clipped = false;
+    view->near_plane = lamp_depth(lamp, view);
+    return draw_near_lamp(drawer, map, lamp, view, 0, 0, TILE_SIZE);
+}
+
+static int32_t store_flat_page(const shadow_map *map, const float flat[FLAT_PAGE]) {
+    int32_t start = MISSING_PAGE;
+    float *page = page_cache_reserve(map->pages, FLAT_PAGE, &start);
+    if (!page)
+        return MISSING_PAGE;
+    memcpy(page, flat, FLAT_PAGE * sizeof *page);
+    return start + PAGE_IS_FLAT;
 }
 
 static int32_t store_page(const page_drawer *drawer, const shadow_map *map, const float *keys, bool soft) {
@@ -77,18 +87,26 @@ static int32_t store_page(const page_drawer *drawer, const shadow_map *map, cons
 
 int32_t page_drawer_draw(page_drawer *drawer, const shadow_map *map, page_key key) {
     const shadow_light *light = &map->lights[key.light];
-    lamp_sphere lamp;
-    raster_view view = shadow_page_view(map, key, &lamp);
-    drawer->with_panes = !light->projection.in_air;
-    bool near_lamp = false;
-    if ((!view.orthographic && !draw_near_lamp(drawer, map, &lamp, view, &near_lamp)) ||
-        !draw_view(drawer, map, &view))
+    rasterizer *r = &drawer->rasterizer;
+    raster_view view = shadow_page_view(map, key);
+    drawer->any_near_lamp = drawer->panes.any = false;
+    if ((light->radius > 0 && !leave_lamp(drawer, map, light, &view)) ||
+        !rasterizer_draw(r, map->kernels, map->scene, &view, 0, 0) ||
+        (!light->projection.in_air && rasterizer_has_blended(r) &&
+         !rasterizer_draw_translucent(r, &drawer->panes)))
         return MISSING_PAGE;
-    const bool empty = rasterizer_is_empty(&drawer->rasterizer), soft = light->projection.spread > 0;
-    const float *keys = drawer->rasterizer.tile.depth;
-    if (!near_lamp)
-        return empty ? EMPTY_PAGE : store_page(drawer, map, keys, soft);
-    for (int at = 0; at < TILE_PIXELS && !empty; at++)
-        drawer->near_lamp[at] = MAX(keys[at], drawer->near_lamp[at]);
-    return store_page(drawer, map, drawer->near_lamp, soft);
+    const bool empty = rasterizer_is_empty(r), soft = light->projection.spread > 0;
+    const float *keys = r->tile.depth;
+    if (drawer->any_near_lamp) {
+        for (int at = 0; at < TILE_PIXELS && !empty; at++)
+            drawer->near_lamp[at] = MAX(keys[at], drawer->near_lamp[at]);
+        return store_page(drawer, map, drawer->near_lamp, soft);
+    }
+    if (empty)
+        return EMPTY_PAGE;
+    float flat[FLAT_PAGE] = {0};
+    const float unit = (float)page_level_texel(key) * (view.orthographic ? 1 : keys[0]);
+    if (!drawer->panes.any && map->kernels->page->flatten(keys, unit, flat))
+        return store_flat_page(map, flat);
+    return store_page(drawer, map, keys, soft);
 }

@@ -9,7 +9,7 @@ typedef struct page_drawer {
     rasterizer rasterizer;
     translucent_layer panes;
     float near_lamp[TILE_PIXELS];
-    bool with_panes;
+    bool any_near_lamp;
 } page_drawer;
 
 /* Draws a page into the map's cache, and returns its start with its flag, or MISSING_PAGE when memory runs

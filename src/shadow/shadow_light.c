@@ -136,49 +136,24 @@ static void aim_directional(const shadow_light *light, const double texel[2], co
     }
 }
 
-double lamp_exit_depth(const lamp_sphere *lamp, double x, double y) {
-    const dvec3 ray = {lamp->corner[0] + x * lamp->texel[0], lamp->corner[1] + y * lamp->texel[1], 1};
-    const double squared = dvec3_dot(ray, ray), inward = dvec3_dot(ray, lamp->center);
-    const double inside = MAX(lamp->radius * lamp->radius - dvec3_dot(lamp->center, lamp->center), 0);
-    return (sqrt(inward * inward + squared * inside) + inward) / squared;
-}
-
-/* It is least at a corner, and most toward the sphere's deepest point. */
-depth_range lamp_exit_range(const lamp_sphere *lamp) {
-    const double deepest = lamp->center.z + lamp->radius;
-    const double x = (lamp->center.x / deepest - lamp->corner[0]) / lamp->texel[0],
-                 y = (lamp->center.y / deepest - lamp->corner[1]) / lamp->texel[1];
-    const double xs[3] = {0, TILE_SIZE, CLAMP(x, 0, TILE_SIZE)},
-                 ys[3] = {0, TILE_SIZE, CLAMP(y, 0, TILE_SIZE)};
-    depth_range range = {INFINITY, 0};
-    for (int i = 0; i < 9; i++) {
-        const double depth = lamp_exit_depth(lamp, xs[i % 3], ys[i / 3]);
-        range = (depth_range){MIN(depth, range.least), MAX(depth, range.most)};
-    }
-    return range;
-}
-
-static lamp_sphere aim_lamp(const shadow_light *light, const double texel[2], const double corner[2],
-                            int32_t face, raster_view *view) {
-    const double sign = face % 2 ? -1 : 1, shift[3] = {light->shift.x, light->shift.y, light->shift.z};
-    const int x = (face / 2 + 1) % 3, y = (face / 2 + 2) % 3, z = face / 2;
-    const lamp_sphere lamp = {{corner[0] * texel[0], corner[1] * texel[1]},
-                              {texel[0], texel[1]},
-                              {-sign * shift[x], -shift[y], -sign * shift[z]},
-                              light->radius};
-    view->axes[0][x] = sign / texel[0];
-    view->axes[1][y] = 1 / texel[1];
-    view->axes[2][z] = sign;
+/* The view stops where no window, nor any bound on one, can reach. */
+static void aim_lamp(const shadow_light *light, const double texel[2], const double corner[2], int32_t face,
+                     raster_view *view) {
+    const double sign = face % 2 ? -1 : 1, offset = face_offset(&light->projection);
+    view->axes[0][(face / 2 + 1) % 3] = sign / texel[0];
+    view->axes[1][(face / 2 + 2) % 3] = 1 / texel[1];
+    view->axes[2][face / 2] = sign;
     dvec3_store(view->position, light->origin);
-    view->center_x = (float)-corner[0];
-    view->center_y = (float)-corner[1];
-    const double past_lamp = lamp_exit_range(&lamp).most;
-    view->near_plane = (float)MAX(past_lamp, 1e-20);
+    view->center_x = (float)(offset / texel[0] - corner[0]);
+    view->center_y = (float)(offset / texel[1] - corner[1]);
+    const double reach = 1 + 2 * COARSEST_ANGLE; /* with a receiver's lift */
+    view->width = (int32_t)CLAMP(view->center_x + reach / texel[0] + PCSS_WINDOW, 1, TILE_SIZE);
+    view->height = (int32_t)CLAMP(view->center_y + reach / texel[1] + PCSS_WINDOW, 1, TILE_SIZE);
+    view->near_plane = 1e-20F;
     view->far_plane = (float)(light->range + light->radius);
-    return lamp;
 }
 
-raster_view shadow_page_view(const shadow_map *map, page_key key, lamp_sphere *lamp) {
+raster_view shadow_page_view(const shadow_map *map, page_key key) {
     const shadow_light *light = &map->lights[key.light];
     raster_view view = {.width = TILE_SIZE,
                         .height = TILE_SIZE,
@@ -186,7 +161,7 @@ raster_view shadow_page_view(const shadow_map *map, page_key key, lamp_sphere *l
                         .for_shadows = true,
                         .detail = map->detail,
                         .seed = map->pass};
-    const double level_texel = ldexp(1, (key.layer & LAYER_EXPONENT_MASK) - 127);
+    const double level_texel = page_level_texel(key);
     double texel[2];
     for (int axis = 0; axis < 2; axis++) {
         const int finer = key.layer >> (LAYER_FINER_SHIFT + axis * LAYER_FINER_BITS) & LAYER_FINER_MASK;
@@ -195,7 +170,7 @@ raster_view shadow_page_view(const shadow_map *map, page_key key, lamp_sphere *l
     const double step = page_step(&light->projection);
     const double corner[2] = {(int16_t)key.place * step, (key.place >> 16) * step};
     if (!light->projection.directional) {
-        *lamp = aim_lamp(light, texel, corner, key.layer >> LAYER_PART_SHIFT, &view);
+        aim_lamp(light, texel, corner, key.layer >> LAYER_PART_SHIFT, &view);
         return view;
     }
     aim_directional(light, texel, corner, key.layer >> LAYER_PART_SHIFT, &view);

@@ -19,22 +19,10 @@ shadow_light shadow_light_make(size_t number, const brume_scene *scene, dvec3 ey
 /* The air has pages of its own, with no panes and no overlap. */
 shadow_light shadow_light_in_air(const shadow_light *light);
 
-/* A lamp as one of its pages sees it. The ray through the texels (x, y) is (corner + (x, y) * texel, 1). */
-typedef struct lamp_sphere {
-    double corner[2], texel[2];
-    dvec3 center;
-    double radius;
-} lamp_sphere;
+/* Before any halving under a grazing light. */
+static inline double page_level_texel(page_key key) {
+    return ldexp(1, (key.layer & LAYER_EXPONENT_MASK) - 127);
+}
 
-/* The depth at which that ray leaves the lamp. */
-double lamp_exit_depth(const lamp_sphere *lamp, double x, double y);
-
-typedef struct depth_range {
-    double least, most;
-} depth_range;
-
-/* The same over the whole page. */
-depth_range lamp_exit_range(const lamp_sphere *lamp);
-
-/* Fills in `lamp` unless the light is directional. The near plane lies past it. */
-raster_view shadow_page_view(const shadow_map *map, page_key key, lamp_sphere *lamp);
+/* A lamp's has no near plane to speak of: see shadow/lamp_sphere.h. */
+raster_view shadow_page_view(const shadow_map *map, page_key key);

@@ -53,7 +53,8 @@ bool shadow_map_start(shadow_map *map, const kernel_set *kernels, const brume_sc
     map->pass = (uint32_t)settings->pass;
     if (!map->pages)
         map->pages = page_cache_create();
-    map->first_pages = map->pages ? page_cache_clear(map->pages) : NULL;
+    const int32_t tiles = (camera->width / TILE_SIZE + 1) * (camera->height / TILE_SIZE + 1);
+    map->first_pages = map->pages ? page_cache_clear(map->pages, CLAMP(8 * tiles, 512, 8192)) : NULL;
     return map->first_pages;
 }
 
@@ -82,16 +83,16 @@ static bool fetch_page(const shadow_map *map, shadow_scratch *s, page_key key, b
     return page.start != MISSING_PAGE && page_table_add(&s->seen, key, page.start);
 }
 
-/* Finds the windows of the scratch's points. It draws the missing pages that no one else has started, and
+/* Finds the windows of some points. It draws the missing pages that no one else has started, and
  * only then waits for those that someone has. */
-static bool find_windows(shadow_reader *reader, const shadow_projection *projection, const int32_t *layers,
-                         int size) {
+static bool find_windows(shadow_reader *reader, const shadow_projection *projection,
+                         const shadow_points *points, const int32_t *layers, int size) {
     const window_kernels *kernels = reader->map->kernels->window;
     shadow_scratch *s = reader->scratch;
-    kernels->locate(projection, &s->points, layers, size, &s->windows);
+    kernels->locate(projection, points, layers, size, &s->windows);
     for (bool wait = false;; wait = true) {
-        const int count = kernels->find_pages(&s->seen, projection->light, layers, s->points.count,
-                                              &s->windows, s->missing);
+        const int count =
+            kernels->find_pages(&s->seen, projection->light, layers, points->count, &s->windows, s->missing);
         if (count == 0)
             return true;
         const double started = clock_ms();
@@ -105,14 +106,20 @@ static bool find_windows(shadow_reader *reader, const shadow_projection *project
 static bool find_penumbras(shadow_reader *reader, const shadow_projection *projection) {
     const pcss_kernels *kernels = reader->map->kernels->pcss;
     shadow_scratch *s = reader->scratch;
-    kernels->start(&s->points, &s->penumbras);
+    penumbras *found = &s->penumbras;
+    kernels->start(&s->points, found);
     for (int level = PCSS_LEVELS - 1; level >= 0; level--) {
-        if (!kernels->choose(projection, &s->points, level, &s->penumbras))
+        if (!kernels->place_corners(projection, level, found))
             continue;
-        if (!find_windows(reader, projection, s->penumbras.layer, PCSS_WINDOW))
+        if (!find_windows(reader, projection, &found->corners, found->corners.layer, PCSS_WINDOW))
             return false;
-        kernels->filter(projection, &s->points, level, &s->windows, s->pages, &s->penumbras);
+        if (!kernels->filter_groups(projection, &s->points, level, &s->windows, s->pages, found))
+            continue;
+        if (!find_windows(reader, projection, &s->points, found->layer, PCSS_WINDOW))
+            return false;
+        kernels->filter_points(projection, &s->points, level, &s->windows, s->pages, found);
     }
+    kernels->drop_decided(found, reader->map->scene->has_blended, &s->points);
     return true;
 }
 
@@ -122,14 +129,14 @@ static bool filter_points(shadow_reader *reader, const shadow_projection *projec
     shadow_scratch *s = reader->scratch;
     const bool soft = projection->spread > 0;
     if ((soft && !find_penumbras(reader, projection)) ||
-        !find_windows(reader, projection, s->points.layer, PCF_WINDOW))
+        !find_windows(reader, projection, &s->points, s->points.layer, PCF_WINDOW))
         return false;
     const bool paned = s->windows.has_panes;
     if (paned)
         kernels->pcf->filter_panes(&s->points, &s->windows, s->pages, s->past_panes);
     if (kernels->pcf->filter(&s->points, &s->windows, s->pages, s->share) &&
         kernels->pcf->refine(&s->points)) {
-        if (!find_windows(reader, projection, s->points.layer, PCF_WINDOW))
+        if (!find_windows(reader, projection, &s->points, s->points.layer, PCF_WINDOW))
             return false;
         kernels->pcf->filter(&s->points, &s->windows, s->pages, s->share);
     }
@@ -145,7 +152,7 @@ bool shadow_on_surfaces(shadow_reader *reader, size_t light, const shadow_receiv
     const shadow_map *map = reader->map;
     const shadow_projection *projection = &map->lights[2 * light].projection;
     map->kernels->projection->receivers(projection, &map->lens, receivers, &reader->scratch->points);
-    if (!filter_points(reader, projection))
+    if (reader->scratch->points.count > 0 && !filter_points(reader, projection))
         return false;
     map->kernels->projection->unpack(receivers, reader->scratch->share, share);
     return true;
@@ -157,7 +164,7 @@ bool shadow_find_occluders(shadow_reader *reader, size_t light, const shadow_pro
     const shadow_projection *projection = &reader->map->lights[2 * light + 1].projection;
     shadow_scratch *s = reader->scratch;
     kernels->projection->probes(projection, probes, &s->points);
-    if (!find_windows(reader, projection, s->points.layer, 1))
+    if (!find_windows(reader, projection, &s->points, s->points.layer, 1))
         return false;
     kernels->window->read(&s->windows, probes->count, s->pages, occluders);
     if (!projection->directional)

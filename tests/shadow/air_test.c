@@ -70,16 +70,19 @@ Test(shadow, the_air_learns_the_distance_of_what_is_nearest_to_a_lamp_in_every_d
 Test(shadow, a_lamp_shines_out_of_its_bulb_but_not_out_of_a_box_just_outside_it) {
     /* The corners of the first box, and the faces of the second, are 10% from the radius. */
     const double half_sides[] = {0.9 / sqrt(3), 1.1};
-    for (int boxed = 0; boxed < 2; boxed++) {
+    for (int variant = 0; variant < 8; variant++) {
+        const int boxed = variant % 2;
         service v = service_open(320, 200, (dvec3){0, 5, 9}, (dvec3){0});
+        v.settings.pass = variant / 2; /* the later ones move the lamp inside its radius */
+        v.settings.passes = variant < 2 ? 1 : 4;
         const double half = half_sides[boxed];
         const size_t light = service_add_lamp(&v, (dvec3){0, 2, 0}, 1);
         add_box(&v.studio, upright_box((dvec3){0, 2, 0}, (dvec3){half, half, half}, 30));
         service_start(&v);
         for (int i = 0; i < 40; i++) {
             const dvec3 point = {0.1 * i * cos_degrees(i * 50), 0, 0.1 * i * sin_degrees(i * 50)};
-            cr_assert_float_eq(service_share(&v, light, point, (dvec3){0, 1, 0}, 1), !boxed, 1e-4, "point %d",
-                               i);
+            const double share = service_share(&v, light, point, (dvec3){0, 1, 0}, 1);
+            cr_assert_float_eq(share, !boxed, 1e-4, "variant %d, point %d: %g", variant, i, share);
         }
         service_close(&v);
     }

@@ -67,6 +67,62 @@ Test(shadow, a_lamps_penumbra_follows_its_radius_in_one_pass_and_in_many) {
     service_close(&v);
 }
 
+/* A whole query of the floor, in which one point in every `skip` needs no answer, the first included. */
+static void ask_floor(service *v, size_t light, const float *x, const float *y, int skip,
+                      float shares[SHADOW_BATCH]) {
+    float depth[SHADOW_BATCH], facing[SHADOW_BATCH], normals[3 * SHADOW_BATCH] = {0};
+    for (int i = 0; i < SHADOW_BATCH; i++) {
+        const ray r = studio_ray(&v->studio, x[i], y[i]);
+        depth[i] = (float)(-r.origin.y / r.direction.y);
+        facing[i] = i % skip != 0;
+        normals[SHADOW_BATCH + i] = 1;
+    }
+    cr_assert(shadow_on_surfaces(
+        &v->reader, light, &(shadow_receivers){x, y, depth, normals, SHADOW_BATCH, facing, SHADOW_BATCH},
+        shares));
+}
+
+/* Neighbours share their work, so this asks as a frame does: a block of 4x4 pixels after another. */
+Test(shadow, a_penumbra_has_the_same_profile_in_blocks_of_pixels) {
+    const dvec3 inward = {cos_degrees(31), 0, sin_degrees(31)};
+    for (int i = 0; i < 5; i++) {
+        const double height = 1.3 * pow(2, i), radius = height * tan_degrees(2.5);
+        service v = under_an_edge(height, inward);
+        v.settings.sun_angle = 5;
+        service_start(&v);
+        for (int left = 288; left < 672; left += 64) {
+            float x[SHADOW_BATCH], y[SHADOW_BATCH], shares[SHADOW_BATCH];
+            for (int k = 0; k < SHADOW_BATCH; k++) {
+                x[k] = (float)(left + tile_x(k));
+                y[k] = (float)(268 + tile_y(k));
+            }
+            ask_floor(&v, SHADOW_SUN, x, y, SHADOW_BATCH, shares);
+            for (int k = 1; k < SHADOW_BATCH; k++) {
+                const ray r = studio_ray(&v.studio, x[k], y[k]);
+                const dvec3 point =
+                    dvec3_add(r.origin, dvec3_scale(r.direction, -r.origin.y / r.direction.y));
+                cr_assert_float_eq(shares[k], disc_before(-dvec3_dot(point, inward) / radius), 0.05,
+                                   "at (%g, %g) under %g m", x[k], y[k], height);
+            }
+        }
+        service_close(&v);
+    }
+}
+
+/* Such a face rises past the blocker within the filter's window. */
+Test(shadow, an_umbra_is_dark_on_a_face_that_the_light_grazes) {
+    service v = under_an_edge(3, (dvec3){1, 0, 0});
+    v.settings.sun_angle = 12;
+    service_start(&v);
+    for (int i = 0; i < 20; i++) {
+        const dvec3 normal = {cos_degrees(i * 18) * cos_degrees(1), sin_degrees(1),
+                              sin_degrees(i * 18) * cos_degrees(1)};
+        cr_assert_lt(service_share(&v, SHADOW_SUN, (dvec3){0.44, 0, 0.01 * i}, normal, 1), 0.01, "face %d",
+                     i);
+    }
+    service_close(&v);
+}
+
 Test(shadow, a_wide_sun_leaves_a_bare_slope_lit) {
     service v = service_open(960, 540, (dvec3){0, 2, 6}, (dvec3){0});
     v.settings.sun_angle = 30;
@@ -78,23 +134,6 @@ Test(shadow, a_wide_sun_leaves_a_bare_slope_lit) {
             cr_assert_float_eq(service_share(&v, SHADOW_SUN, (dvec3){0.1 * i, 0, -0.37 * i}, UP, 1), 1, 1e-5);
     }
     service_close(&v);
-}
-
-/* A grid of the floor, asked about in whole batches so that lanes have neighbours. */
-static void ask_floor(service *v, size_t light, float shares[SHADOW_BATCH], int row) {
-    float x[SHADOW_BATCH], y[SHADOW_BATCH], depth[SHADOW_BATCH], facing[SHADOW_BATCH],
-        normals[3 * SHADOW_BATCH] = {0};
-    for (int i = 0; i < SHADOW_BATCH; i++) {
-        x[i] = (float)i;
-        y[i] = (float)(100 + 6 * row + i % 3);
-        const ray r = studio_ray(&v->studio, x[i], y[i]);
-        depth[i] = (float)(-r.origin.y / r.direction.y);
-        facing[i] = i % 11 != 0;
-        normals[SHADOW_BATCH + i] = 1;
-    }
-    cr_assert(shadow_on_surfaces(
-        &v->reader, light, &(shadow_receivers){x, y, depth, normals, SHADOW_BATCH, facing, SHADOW_BATCH},
-        shares));
 }
 
 Test(shadow, every_filter_has_the_same_bits_on_each_instruction_set) {
@@ -120,9 +159,13 @@ Test(shadow, every_filter_has_the_same_bits_on_each_instruction_set) {
         v.studio.options.isa = isa;
         service_start(&v);
         for (int row = 0; row < ROWS; row++) {
-            float shares[SHADOW_BATCH];
+            float x[SHADOW_BATCH], y[SHADOW_BATCH], shares[SHADOW_BATCH];
             uint32_t bits[SHADOW_BATCH];
-            ask_floor(&v, row % 2 ? lamp : SHADOW_SUN, shares, row);
+            for (int i = 0; i < SHADOW_BATCH; i++) { /* in a line, or in blocks */
+                x[i] = (float)(row % 3 ? 32 * (row % 7) + tile_x(i) : i);
+                y[i] = (float)(60 + 6 * row + tile_y(i));
+            }
+            ask_floor(&v, row % 2 ? lamp : SHADOW_SUN, x, y, 11 + row, shares);
             memcpy(isa == BRUME_ISA_PORTABLE ? expected[row] : bits, shares, sizeof shares);
             cr_assert(isa == BRUME_ISA_PORTABLE || memcmp(bits, expected[row], sizeof bits) == 0,
                       "%s, row %d", brume_isa_name(isa), row);

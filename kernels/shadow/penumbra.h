@@ -1,0 +1,128 @@
+/* What one level of a shadow map says about a vector of points, for kernels/shadow/pcss.c. */
+#pragma once
+
+#include "kernels/shadow/taps.h"
+#include "kernels/shadow/window.h"
+
+/* Radii of penumbras, in texels. A level starts to answer at the first, and answers alone from the second,
+ * which is as much as the next finer level can hold. */
+static const float NARROWEST = 1.9F, NARROW = 2.75F, WIDEST = (PCSS_WINDOW - 1) / 2.0F;
+
+/* A vector of windows. For each texel: its squared distance from the point, along each axis, and the radius
+ * of the penumbra that it would cast there. That is negated if it is not above the point's own surface. */
+typedef struct blockers {
+    vf squared[2][PCSS_WINDOW];
+    vf radius[PCSS_WINDOW][PCSS_WINDOW];
+} blockers;
+
+/* A key times `scale`, plus `offset`, is a radius. */
+typedef struct receiver {
+    vf scale, offset;
+    vf rise[2][PCSS_WINDOW]; /* of its surface, as a radius */
+} receiver;
+
+INLINE void place_receiver(const shadow_points *points, const shadow_windows *windows, int at, int level,
+                           receiver *r, blockers *b) {
+    for (int axis = 0; axis < 2; axis++) {
+        const vf slope = vf_load(points->slope[axis] + at) * r->scale * (float)(1 << level);
+        UNROLL
+        for (int tap = 0; tap < PCSS_WINDOW; tap++) {
+            const vf offset = (float)(tap + 1 - (PCSS_WINDOW >> 1)) - vf_load(windows->fraction[axis] + at);
+            b->squared[axis][tap] = offset * offset;
+            r->rise[axis][tap] = vf_max(slope * offset, vf_set(0));
+        }
+    }
+}
+
+/* Fills in the radii, and returns the mean of those that come within a texel of the point. */
+INLINE vf search(const receiver *restrict r, const uint32_t *first, const float *restrict keys,
+                 blockers *restrict b) {
+    const float rim = (WIDEST + 0.5F) * (WIDEST + 0.5F);
+    vf sum = vf_set(0), total = vf_set(1e-6F);
+    for (ptrdiff_t top = 0; top < PCSS_WINDOW; top += 4) {
+        for (ptrdiff_t left = 0; left < PCSS_WINDOW; left += 4) {
+            __asm__("" : "+r"(first)); /* or the compiler would load every offset once, and spill them */
+            vf stored[4][4];
+            load_taps(keys + top * TILE_SIZE + left, first, stored);
+            UNROLL
+            for (int i = 0; i < 16; i++) {
+                const ptrdiff_t row = top + i / 4, tap = left + i % 4;
+                const vf radius = vf_clamp(vf_fma(stored[i / 4][i % 4], r->scale, r->offset), 0, 2 * WIDEST),
+                         room = (rim - b->squared[1][row]) - b->squared[0][tap];
+                const vm above = vf_lt(r->rise[1][row] + r->rise[0][tap], radius),
+                         counts = vm_and(above, vf_lt(vf_set(rim - 1), vf_fma(radius, radius + 2, room)));
+                const vf weight = vf_select(counts, vf_at_least(room, 0), vf_set(0));
+                b->radius[row][tap] = vf_select(above, radius, -radius);
+                sum = vf_fma(weight, radius, sum);
+                total += weight;
+            }
+        }
+    }
+    return sum / total;
+}
+
+/* The share of a disc that is not blocked. Two kinds of texel say nothing about the light, and are left out:
+ * one that is far too low to cast a penumbra on the point, such as one of its own curved surface, and one
+ * that would, but from under its horizon. */
+INLINE vf open_share(const blockers *b, vf radius) {
+    const vf fade = -0.5F / radius, at_center = vf_fma(radius, vf_set(0.5F), vf_set(0.5F));
+    vf open = vf_set(0), blocked = vf_set(1e-6F);
+    for (int row = 0; row < PCSS_WINDOW; row++) {
+        vf open_in_row = vf_set(0), blocked_in_row = vf_set(0);
+        UNROLL
+        for (int tap = 0; tap < PCSS_WINDOW; tap++) {
+            const vf squared = b->squared[0][tap] + b->squared[1][row], own = b->radius[row][tap],
+                     reach = own * own;
+            const vf weight = vf_saturate(vf_fma(squared, fade, at_center));
+            const vm under = vi_negative((vi)own);
+            open_in_row =
+                vf_select(vm_and(under, vf_le(reach * 1.6F, squared)), open_in_row + weight, open_in_row);
+            blocked_in_row = vf_select(vm_and(vm_not(under), vf_lt(squared, reach * 4)),
+                                       blocked_in_row + weight, blocked_in_row);
+        }
+        open += open_in_row;
+        blocked += blocked_in_row;
+    }
+    return open / (open + blocked);
+}
+
+/* Where the bounds on each window are, from PAGE_HIGHEST or PAGE_LOWEST. */
+INLINE vi bounds_index(const shadow_windows *windows, int at) {
+    const vi in_page = vi_load(windows->in_page + at);
+    return (vi_load(windows->page + at) & ~PAGE_HAS_PANES) + (in_page >> 4 & 0xf0) + (in_page >> 2 & 0x0f);
+}
+
+/* How much of the answer a level gives, and the light in that part. */
+typedef struct verdict {
+    vf weight, light;
+} verdict;
+
+/* `scale` is the radius of a penumbra for each unit of key, and `highest` the windows' bound. The bounds
+ * settle most points: nothing is high enough for this level, or everything is. A flat page has no edge to
+ * soften, and is left to the sharp filter. */
+static inline verdict judge(const shadow_points *points, const shadow_windows *windows, int at, int level,
+                            const float *pages, vf scale, vf highest) {
+    const vf key = vf_fma(vf_load(points->unit + at), vf_set(0.25F * (float)((1 << level) - 1)),
+                          vf_load(points->key + at));
+    const vm near_blocker = vf_lt(vf_set(NARROWEST), (highest - key) * scale);
+    if (!vm_any(near_blocker))
+        return (verdict){vf_set(0), vf_set(0)};
+    const vf lowest = vf_gather(pages + PAGE_LOWEST, bounds_index(windows, at));
+    const vm covered = vm_and(near_blocker, vf_le(vf_set(NARROW), (lowest - key) * scale)),
+             at_edge = vm_and(near_blocker, vm_not(covered));
+    verdict v = {vf_select(covered, vf_set(1), vf_set(0)), vf_set(0)};
+    if (!vm_any(at_edge))
+        return v;
+    blockers b;
+    receiver r;
+    r.scale = scale;
+    r.offset = -key * scale;
+    place_receiver(points, windows, at, level, &r, &b);
+    const vf radius = search(&r, windows->first + at, pages + PAGE_KEYS, &b);
+    const vm answered = vm_and(at_edge, vf_lt(vf_set(NARROWEST), radius));
+    if (!vm_any(answered))
+        return v;
+    v.weight = vf_select(answered, vf_saturate((radius - NARROWEST) / (NARROW - NARROWEST)), v.weight);
+    v.light = vf_select(answered, open_share(&b, vf_clamp(radius, NARROWEST, WIDEST)) * v.weight, v.light);
+    return v;
+}
