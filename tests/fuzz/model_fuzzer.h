@@ -1,6 +1,8 @@
 /* Loads a model from memory, and poses whatever loads. */
 #pragma once
 
+#include "io/model/formats.h"
+
 #include <brume/model.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,6 +38,10 @@ static inline void fuzz_model(const char *name, const void *bytes, size_t size, 
     static brume_context *context;
     if (!context && brume_context_create(&(brume_context_options){.threads = 1}, &context, NULL) != BRUME_OK)
         abort();
+    model_format format;
+    if (model_format_find((file_bytes){(uint8_t *)bytes, size}, name, &format, NULL) == BRUME_OK &&
+        (format == FORMAT_FBX || format == FORMAT_COLLADA))
+        return; /* Assimp is not ours to fuzz, and it leaks when it refuses a file */
     const brume_model_options options = {
         .path = name, .bytes = bytes, .size = size, .folder = folder, .warn = ignore_warning};
     brume_model *model = NULL;

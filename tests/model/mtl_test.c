@@ -129,7 +129,9 @@ Test(mtl, files_outside_the_folder_are_read_only_when_allowed) {
 
 Test(mtl, what_is_left_out_is_named) {
     scratch_text("model/a.dds", "DDS |");
+    save_png("model/clear.png", 1, 1, (const uint8_t[]){255, 0, 0, 0});
     static const char *const cases[][2] = {
+        {"map_Kd clear.png", "the alpha of \"clear.png\""},
         {"map_Kd gone.png", "\"gone.png\" is left out"},
         {"map_Kd a.dds", "\"a.dds\" is left out"},
         {"decal red.png", "decals"},

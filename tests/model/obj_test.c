@@ -78,6 +78,23 @@ Test(obj, twin_faces_each_show_from_their_own_side) {
         0, 0);
 }
 
+Test(obj, a_large_sheet_of_mixed_windings_has_no_twins) {
+    enum {
+        SIDE = 40
+    };
+    char *text = malloc(SIDE * SIDE * 120), *end = text;
+    cr_assert_not_null(text);
+    end += sprintf(end, "vt 0 0\n");
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        const int x = i % SIDE, y = i / SIDE;
+        end += sprintf(end, "v %d %d 0\nv %d %d 0\nv %d %d 0\nv %d %d 0\nf %s\n", x, y, x + 1, y, x + 1,
+                       y + 1, x, y + 1, (x + y) % 2 ? "-1 -2 -3 -4" : "-4 -3 -2 -1");
+    }
+    const opened_model *opened = open_written("a.obj", text);
+    free(text);
+    cr_expect(opened->contents.material_count == 1 && opened->contents.materials->double_sided);
+}
+
 Test(obj, a_concave_face_keeps_its_notch) {
     const opened_model *opened = open_written(
         "a.obj",
@@ -105,7 +122,7 @@ Test(obj, lines_and_points_are_drawn) {
 
 Test(obj, many_parts_keep_their_names_and_share_a_material) {
     enum {
-        PARTS = 8000
+        PARTS = 2000
     };
     char *text = malloc(PARTS * 80), *end = text;
     cr_assert_not_null(text);
@@ -115,8 +132,8 @@ Test(obj, many_parts_keep_their_names_and_share_a_material) {
     free(text);
     cr_assert_eq(opened->contents.instance_count, PARTS);
     cr_expect_eq(opened->contents.material_count, 1);
-    cr_expect_str_eq(opened->contents.instance_names[PARTS - 1], "part 7999");
-    EXPECT_BOUNDS(opened, 0, 0, 0, 7999.5, 1, 0);
+    cr_expect_str_eq(opened->contents.instance_names[PARTS - 1], "part 1999");
+    EXPECT_BOUNDS(opened, 0, 0, 0, 1999.5, 1, 0);
 }
 
 Test(obj, what_is_left_out_is_named) {

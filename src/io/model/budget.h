@@ -6,7 +6,7 @@
 
 #include <stdatomic.h>
 
-#define BUDGET_BASE (UINT64_C(256) << 20) /* bytes for any brume_model */
+#define BUDGET_BASE (UINT64_C(256) << 20) /* bytes for any model */
 #define BUDGET_RATIO 256                  /* and more for each byte of its files, images aside */
 
 typedef struct budget {

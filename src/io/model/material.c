@@ -153,8 +153,8 @@ static void settle_alpha(draft *work, draft_material *source) {
         *mode = texture->alpha == ALPHA_SOFT ? BRUME_ALPHA_BLEND : BRUME_ALPHA_MASK;
     else if (texture->recipe.layers[0].image != NONE)
         draft_warn(work,
-                   "the alpha of \"%s\" is left out, as no material names it as a mask; "
-                   "alpha_mode: mask would use it",
+                   "no material names the alpha of \"%s\" as a mask, so it is left out unless the object has "
+                   "alpha_mode: mask",
                    work->images.items[texture->recipe.layers[0].image].name);
 }
 

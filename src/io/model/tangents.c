@@ -160,7 +160,6 @@ bool tangents_generate(geometry *shape, vertex_attribute uvs) {
                                .uses = allocate_zeroed(count, 1)};
     bool done = work.welded && work.sums && work.handedness && work.uses && weld(&work);
     if (done) {
-
         for (size_t triangle = 0; triangle < shape->element_count; triangle++)
             add_triangle(&work, triangle);
         done = store_tangents(&work);

@@ -2,6 +2,7 @@
 #include "io/model/features.h"
 #include "io/model/gltf/fields.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -16,7 +17,6 @@ typedef struct primitive_reader {
 /* Draco's attributes start as copies of their accessors, which have no data, and are filled in later. */
 static const stream *request_draco(primitive_reader *reader, const stream *described, size_t id) {
     draco_request *request = &reader->draco;
-
     stream *copy = draft_scratch(reader->file->work, 1, sizeof *copy);
     if (copy) {
         *copy = *described;
@@ -71,6 +71,10 @@ static void read_influences(primitive_reader *reader, const json_t *attributes, 
         if (!source->joints[set] || !source->weights[set])
             return;
     }
+    static_assert(MAX_JOINT_SETS == 8, "the next set is named below");
+    if (json_object_get(attributes, "JOINTS_8"))
+        draft_warn(reader->file->work, "a vertex's joints past the first %d are left out",
+                   4 * MAX_JOINT_SETS);
 }
 
 static void read_targets(primitive_reader *reader, const json_t *primitive, geometry_source *source) {
