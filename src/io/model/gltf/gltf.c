@@ -113,7 +113,7 @@ void gltf_read(draft *work, file_bytes bytes) {
     gltf file = {.work = work};
     const byte_span whole = {bytes.data, bytes.size, 0};
     const byte_span text = bytes_start_with(bytes.data, bytes.size, "glTF") ? open_glb(&file, bytes) : whole;
-    if (draft_ok(work))
+    if (draft_ok(work) && text.data)
         parse_json(&file, text);
     if (draft_ok(work)) {
         check_version(&file);

@@ -95,7 +95,7 @@ static void assign_groups(polygon_mesh *mesh, const bool *twins, uint32_t *lates
     for (size_t i = 0; i < mesh->polygons.count; i++) {
         polygon *face = &mesh->polygons.items[i];
         const unsigned traits = find_traits(mesh, face) | (twins[i] ? TRAIT_TWIN : 0);
-        uint32_t link = latest[face->batch];
+        uint32_t link = groups->list.items ? latest[face->batch] : 0;
         while (link && groups->list.items[link - 1].traits != traits)
             link = groups->list.items[link - 1].earlier;
         if (!link) {

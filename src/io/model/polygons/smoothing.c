@@ -21,7 +21,7 @@ typedef struct smoother {
 
 /* A face that points the opposite way is the other side of a sheet, and would cancel the sum. */
 static uint32_t find_shared(smoother *job, uint32_t position, uint32_t smoothing, dvec3 normal) {
-    uint32_t link = job->latest[position];
+    uint32_t link = job->shared.items ? job->latest[position] : 0;
     for (int tries = 0; link && tries < LONGEST_SEARCH; tries++) {
         const shared_normal *known = &job->shared.items[link - 1];
         if (known->smoothing == smoothing && dvec3_dot(known->sum, normal) >= -0.7 * dvec3_length(known->sum))
