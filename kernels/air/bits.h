@@ -13,6 +13,6 @@ INLINE vi count_low_bits(vi v) {
 }
 
 /* A slice's cells, from those of its run. */
-INLINE vi slice_bits(const uint32_t *run, int slice) {
-    return vi_load(run) >> slice % RUN_SLICES * SLICE_CELLS & ((1 << SLICE_CELLS) - 1);
+INLINE vi slice_bits(vi run, int slice) {
+    return run >> slice % RUN_SLICES * SLICE_CELLS & ((1 << SLICE_CELLS) - 1);
 }

@@ -67,10 +67,10 @@ static void compare(const epipolar_rows *rows, const epipolar_rays *rays, cell_r
                              : cell < last ? cell
                                            : last);
         const vf key = vf_set(rays->key[i] - margin);
-        const uint32_t next_row = rays->next_row[i];
+
         for (int run = 0; run < runs.count; run++, keys += RUN_CELLS) {
-            const uint32_t own = lit_among_32(keys, key), next = lit_among_32(keys + stride, key);
-            lit[run][i] = margin > 0 ? own & next : own ^ ((own ^ next) & next_row);
+            lit[run][0][i] = lit_among_32(keys, key);
+            lit[run][1][i] = lit_among_32(keys + stride, key);
         }
     }
 }

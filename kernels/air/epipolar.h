@@ -41,6 +41,7 @@ typedef struct epipolar_rays {
     uint32_t next_row[LATTICE_RAYS]; /* a pattern of bits that repeats every eight cells */
     int32_t cell[LATTICE_RAYS];      /* the first */
     float key[LATTICE_RAYS];
+    float between[LATTICE_RAYS]; /* how far it is toward the next row */
     int count;
     epipolar_range range; /* of the first cells alone, for a directional light */
 } epipolar_rays;
@@ -74,8 +75,7 @@ typedef struct epipolar_kernels {
     void (*aim)(const epipolar_rows *rows, const medium *air, const float *x, const float *y, int count,
                 epipolar_rays *rays);
 
-    /* Which cells of the runs are lit. With a `margin` above 0, only those that are lit by that much in both
-     * rows. */
+    /* Which cells of the runs are lit, by more than `margin`. */
     void (*compare)(const epipolar_rows *rows, const epipolar_rays *rays, cell_runs runs, float margin,
                     lit_cells lit);
 

@@ -19,6 +19,7 @@ INLINE vf find_rows(const epipolar_rows *rows, vf3 across, epipolar_rays *rays, 
                               (float)rows->row_count - 1.001F);
     const vf whole = vf_floor(exact);
     vi_store(rays->row + at, vi_truncate(whole));
+    vf_store(rays->between + at, exact - whole);
     vi_store(rays->next_row + at, vi_lookup16(patterns, vi_round((exact - whole) * 8)));
     return vf_max(vf_sqrt(vf_fma(x, x, y * y)), vf_set(1e-9F));
 }

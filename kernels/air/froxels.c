@@ -144,17 +144,20 @@ static void share(const froxels *table, const froxel_light *light, const air_pix
 }
 
 static void correct(const froxels *table, const froxel_light *light, const air_pixels *pixels, int block,
-                    int run, const uint32_t lit[BLOCK_PIXELS], const share_doubts *doubts,
-                    float shares[3][TILE_PLANE]) {
+                    int run, const block_run *own, const share_doubts *doubts, float shares[3][TILE_PLANE]) {
     for (int part = 0; part < BLOCK_PIXELS; part += LANES) {
         const int at = block * BLOCK_PIXELS + part;
         const reading r = start_reading(table, pixels, at);
         const vf cell = marched_cell(table, vf_load(pixels->cell + at));
-        vi own = vi_set((light->bits[run * RUN_SLICES][r.ray] & 1) << SLICE_CELLS);
+        const vi carried = vi_set((light->bits[run * RUN_SLICES][r.ray] & 1) << SLICE_CELLS);
+        vi rows[2] = {carried, carried};
         for (int slice = run * RUN_SLICES; slice < (run + 1) * RUN_SLICES; slice++) {
-            own = slice_bits(lit + part, slice) << 1 | own >> SLICE_CELLS;
-            const vf place = vf_clamp(cell - (float)(slice * SLICE_CELLS), 0, SLICE_CELLS),
-                     count = count_lit(own, place);
+            UNROLL
+            for (int k = 0; k < 2; k++)
+                rows[k] = slice_bits(vi_load(own->lit[k] + part), slice) << 1 | rows[k] >> SLICE_CELLS;
+            const vf place = vf_clamp(cell - (float)(slice * SLICE_CELLS), 0, SLICE_CELLS);
+            const vf count =
+                vf_mix(count_lit(rows[0], place), count_lit(rows[1], place), vf_load(own->between + part));
             const bool whole = vm_all(vf_eq(place, vf_set(SLICE_CELLS)));
             vf more[4];
             UNROLL

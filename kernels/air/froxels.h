@@ -38,8 +38,15 @@ typedef struct air_slices {
 /* A sum along each ray, at the front of each slice. */
 typedef float froxel_plane[MOST_SLICES + 1][LATTICE_RAYS];
 
-/* A bit for each cell of up to a chunk of each ray. */
-typedef uint32_t lit_cells[CHUNK_RUNS][LATTICE_RAYS];
+/* A bit for each cell of up to a chunk of each ray, in the row of kernels/air/epipolar.h on either side of
+ * it. */
+typedef uint32_t lit_cells[CHUNK_RUNS][2][LATTICE_RAYS];
+
+/* One run of those for a block's pixels, and how far each is from its first row to its second. */
+typedef struct block_run {
+    alignas(64) uint32_t lit[2][BLOCK_PIXELS];
+    float between[BLOCK_PIXELS];
+} block_run;
 
 /* A directional light in one tile. */
 typedef struct froxel_light {
@@ -47,6 +54,7 @@ typedef struct froxel_light {
     bool dimmed;                /* by `shadowing` */
     froxel_plane *sums, *cells; /* for each channel: the opacity that it lights, and that of each lit cell */
     int32_t (*bits)[LATTICE_RAYS]; /* which cells of each slice are lit, above the last of the slice before */
+    const uint32_t *next_row;      /* which cells each ray takes from its second row */
     alignas(64) lit_cells lit;     /* of the chunk to be marched */
 } froxel_light;
 
@@ -127,8 +135,7 @@ typedef struct froxel_kernels {
     /* Corrects a block's shares in one run, given the cells that its pixels' own rays find lit there. A share
      * of 0 stays. */
     void (*correct)(const froxels *table, const froxel_light *light, const air_pixels *pixels, int block,
-                    int run, const uint32_t lit[BLOCK_PIXELS], const share_doubts *doubts,
-                    float share[3][TILE_PLANE]);
+                    int run, const block_run *own, const share_doubts *doubts, float share[3][TILE_PLANE]);
 
     /* Adds a directional light's in-scattering. `share` is three planes, `stride` floats apart, or NULL
      * for 1. */

@@ -63,7 +63,9 @@ INLINE void march_slice(const froxels *table, const air_ray *ray, int slice, sli
 
 INLINE void light_slice(const medium *air, const froxel_light *light, const air_ray *ray, int slice, int at,
                         int channels, bool dimmed, const slice_steps *steps) {
-    const vi bits = slice_bits(light->lit[slice % CHUNK_SLICES / RUN_SLICES] + at, slice);
+    const int run = slice % CHUNK_SLICES / RUN_SLICES;
+    const vi first = vi_load(light->lit[run][0] + at), second = vi_load(light->lit[run][1] + at);
+    const vi bits = slice_bits(first ^ ((first ^ second) & vi_load(light->next_row + at)), slice);
     const vi before = slice == 0 ? bits : vi_load(light->bits[slice - 1] + at) >> SLICE_CELLS;
     vi_store(light->bits[slice] + at, bits << 1 | (before & 1));
     const int cells = SLICE_CELLS / steps->count;

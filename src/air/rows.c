@@ -43,12 +43,24 @@ static double diamond_angle(double x, double y) {
 
 /* The unit vector at such an angle. */
 static dvec3 from_diamond_angle(double angle) {
+    angle -= angle > 2 ? 4 : 0;
     const double x = 1 - fabs(angle);
     return dvec3_normalize((dvec3){x, copysign(1 - fabs(x), angle), 0});
 }
 
-/* Spreads rows over the planes that cross the picture. Returns the most that a ray moves from the axis in a
- * metre. `apex` is on the axis, for an orthographic camera. */
+/* Of the two axes across `axis` that are fixed in the world, and their opposites, the nearest to a direction.
+ */
+static dvec3 fixed_axis_toward(dvec3 axis, dvec3 direction) {
+    const dvec3 one =
+        dvec3_normalize(dvec3_cross(axis, fabs(axis.y) < 0.99 ? (dvec3){0, 1, 0} : (dvec3){1, 0, 0}));
+    const dvec3 other = dvec3_cross(axis, one);
+    const dvec3 nearer = fabs(dvec3_dot(one, direction)) > fabs(dvec3_dot(other, direction)) ? one : other;
+    return dvec3_scale(nearer, copysign(1, dvec3_dot(nearer, direction)));
+}
+
+/* Spreads rows over the planes that cross the picture. Returns a bound on how far a ray moves from the axis
+ * in a metre. `apex` is on the axis, for an orthographic camera. The rows stay where they are in the world as
+ * the camera turns, or the shadows of leaves would crawl. */
 static double fit_rows(epipolar_rows *rows, const camera_frame *camera, dvec3 axis, dvec3 apex,
                        double spacing) {
     dvec3 corners[4], middle = {0};
@@ -60,13 +72,8 @@ static double fit_rows(epipolar_rows *rows, const camera_frame *camera, dvec3 ax
             camera->orthographic ? dvec3_sub(side, apex) : dvec3_normalize(dvec3_add(side, camera->forward));
         middle = dvec3_add(middle, corners[i]);
     }
-    dvec3 second = dvec3_cross(axis, middle);
-    if (dvec3_length(second) <= 1e-6 * dvec3_length(middle))
-        second = dvec3_cross(axis, fabs(axis.x) < 0.5 ? (dvec3){1, 0, 0} : (dvec3){0, 1, 0});
-    second = dvec3_normalize(second);
-    const dvec3 first = dvec3_cross(second, axis);
-
-    double low = 0, high = 0, widest = 0;
+    const dvec3 first = fixed_axis_toward(axis, middle), second = dvec3_cross(axis, first);
+    double low = 2, high = -2, widest = 1e-30;
     int toward = 0;
     for (int i = 0; i < 4; i++) {
         const double x = dvec3_dot(corners[i], first), y = dvec3_dot(corners[i], second);
@@ -75,16 +82,20 @@ static double fit_rows(epipolar_rows *rows, const camera_frame *camera, dvec3 ax
         widest = MAX(widest, sqrt(x * x + y * y));
         toward += dvec3_dot(corners[i], axis) > 0;
     }
-    if (high - low >= 2) { /* the axis is in the picture */
+    if (high - low >= 2) { /* the axis is in the picture, or near it */
         low = -2;
         high = 2;
     }
-    if (toward % 4 && !camera->orthographic)
-        widest = 1;
-    const double wanted = (high - low) * (PI / 2) * widest / spacing;
-    rows->row_count = ((int32_t)MIN(wanted, MOST_ROWS - 1) / PATCH_ROWS + 1) * PATCH_ROWS;
+    widest = toward % 4 && !camera->orthographic
+                 ? 1
+                 : power(2, ceil(4 * natural_log(widest) / natural_log(2)) / 4);
+    double per_angle = ceil(PI / 2 * widest / spacing);
+    while ((high - low) * per_angle > MOST_ROWS - 3)
+        per_angle = ceil(per_angle / 2);
+    low = floor(low * per_angle) / per_angle;
+    rows->row_count = (((int32_t)((high - low) * per_angle) + 1) / PATCH_ROWS + 1) * PATCH_ROWS;
     rows->first_angle = (float)low;
-    rows->rows_per_angle = (float)((rows->row_count - 1) / MAX(high - low, 1e-9));
+    rows->rows_per_angle = (float)per_angle;
     dvec3_store_floats(rows->axes[0], first);
     dvec3_store_floats(rows->axes[1], second);
     dvec3_store_floats(rows->axes[2], axis);
@@ -131,7 +142,7 @@ bool shadow_rows_start_sun(shadow_rows *s, size_t light, dvec3 to_light, const s
         return false;
     s->light = light;
     s->directional = true;
-    s->margin = (float)(3 * spacing / widest);
+    s->margin = (float)(4 * spacing / widest);
     s->rows.cell_offset =
         (float)(PATCH_CELLS * (1 + natural_log(slices->knee / nearest) / natural_log(2)) - SLICE_CELLS + 0.5);
     s->origin[0] = s->origin[1] = s->origin[2] = 0;
@@ -142,7 +153,9 @@ bool shadow_rows_start_sun(shadow_rows *s, size_t light, dvec3 to_light, const s
                          : i < 2 * PATCH_CELLS ? (float)(nearest * power(2, (double)i / PATCH_CELLS - 1))
                                                : cells->away[i - PATCH_CELLS] * 2;
         cells->along[i] = cells->bias[i] = 0;
-        cells->texel[i] = (float)MAX(cells->away[i] / widest * spacing, finest);
+        /* Far away, where no wall would hold the light back anyway, fewer pages will do. */
+        const double texel = cells->away[i] / widest * spacing;
+        cells->texel[i] = (float)MAX(texel > 0.25 ? texel * 1.5 : texel, finest);
         cells->scale[i] = 1 / cells->away[i];
     }
     return true;
@@ -162,7 +175,7 @@ bool shadow_rows_start_lamp(shadow_rows *s, size_t light, dvec3 position, const 
     dvec3_store_floats(s->rows.position, position);
 
     /* Occluders are moved a little toward the lamp, so that no light shows just behind a thin one. */
-    const double texel = 0x1p-8, shrink = 1 - texel;
+    const double texel = 0x1p-7, shrink = 1 - texel;
     row_cells *cells = &s->cells;
     cells->inverse = !camera->orthographic;
     for (int i = 0; i < LAMP_CELLS; i++) {

@@ -88,6 +88,7 @@ static void place_rays(air_tile *tile) {
             continue;
         froxel_light *column = &tile->columns[sun->column];
         column->direction = sun->direction;
+        column->next_row = tile->aims[sun->column].next_row;
         column->dimmed = stage->air.shadowing > 0 && !sun->dims_haze;
         column->sums = take_planes(&next, channels);
         column->cells = take_planes(&next, channels);
@@ -101,7 +102,7 @@ static void place_rays(air_tile *tile) {
 
 /* Parallel rays have no rows in common, so each asks the shadow map for itself. */
 static bool probe_run(air_tile *tile, const air_sun *sun, const ray_list *rays, int run, bool strict,
-                      uint32_t *lit) {
+                      uint32_t lit[2][LATTICE_RAYS]) {
     const air_stage *stage = tile->stage;
     const pixel_rays *view = &stage->air.rays;
     const int at_once = SHADOW_BATCH / RUN_CELLS;
@@ -131,14 +132,16 @@ static bool probe_run(air_tile *tile, const air_sun *sun, const ray_list *rays, 
         for (int i = 0; i < count * RUN_CELLS; i++)
             found[i] -= position[0][i] * sun->direction[0] + position[1][i] * sun->direction[1] +
                         position[2][i] * sun->direction[2] - margin;
-        stage->kernels->epipolar->negatives(found, count, lit + first);
+        stage->kernels->epipolar->negatives(found, count, lit[0] + first);
     }
+    memcpy(lit[1], lit[0], (size_t)rays->count * sizeof lit[0][0]);
     return true;
 }
 
 static void fill_cells(lit_cells lit, cell_runs runs, int count, bool value) {
     for (int run = 0; run < runs.count; run++)
-        memset(lit[run], value ? 0xff : 0, (size_t)count * sizeof lit[run][0]);
+        for (int row = 0; row < 2; row++)
+            memset(lit[run][row], value ? 0xff : 0, (size_t)count * sizeof lit[run][row][0]);
 }
 
 static bool compare_with_rows(air_tile *tile, shadow_rows *rows, const ray_list *rays, cell_runs runs,
@@ -159,7 +162,8 @@ static bool compare_with_rows(air_tile *tile, shadow_rows *rows, const ray_list 
     else
         tile->stage->kernels->epipolar->compare(&rows->rows, rays->aims, runs, margin, lit);
     for (int i = 0; i < rays->count && first == 0; i++) /* the first slice has the eye's own shadow */
-        lit[0][i] = axis.greatest_key < 0 ? lit[0][i] | 0xffff : lit[0][i] & ~0xffffU;
+        for (int row = 0; row < 2; row++)
+            lit[0][row][i] = axis.greatest_key < 0 ? lit[0][row][i] | 0xffff : lit[0][row][i] & ~0xffffU;
     return true;
 }
 

@@ -51,16 +51,18 @@ static bool follow_block(air_tile *tile, air_sun *sun, int block) {
         if (!rays_differ(table, light, block, run, tolerance / 2))
             continue;
         const uint16_t tag = (uint16_t)(1 + run * MOST_SUNS + sun->column);
-        uint32_t *lit = tile->kept.lit[block][run % KEPT_RUNS];
+        block_run *own = &tile->kept.runs[block][run % KEPT_RUNS];
         if (tile->kept.tags[block][run % KEPT_RUNS] != tag) {
             if (rays.count == 0)
                 rays = aim_at_pixels(tile, sun, pixels, BLOCK_PIXELS);
             if (!air_tile_find_lit(tile, sun, &rays, (cell_runs){run, 1}, false, tile->lit))
                 return false;
-            memcpy(lit, tile->lit[0], BLOCK_PIXELS * sizeof *lit);
+            for (int row = 0; row < 2; row++)
+                memcpy(own->lit[row], tile->lit[0][row], sizeof own->lit[row]);
+            memcpy(own->between, rays.aims->between, sizeof own->between);
             tile->kept.tags[block][run % KEPT_RUNS] = tag;
         }
-        tile->stage->kernels->froxel->correct(table, light, &tile->pixels, block, run, lit, &tile->doubts,
+        tile->stage->kernels->froxel->correct(table, light, &tile->pixels, block, run, own, &tile->doubts,
                                               tile->share);
     }
     return true;
@@ -69,7 +71,7 @@ static bool follow_block(air_tile *tile, air_sun *sun, int block) {
 static bool any_lit(lit_cells lit, int ray, int cells) {
     uint32_t any = 0;
     for (int run = 0; run < CHUNK_RUNS && cells > 0; run++, cells -= RUN_CELLS)
-        any |= lit[run][ray] << MAX(RUN_CELLS - cells, 0);
+        any |= (lit[run][0][ray] & lit[run][1][ray]) << MAX(RUN_CELLS - cells, 0);
     return any;
 }
 

@@ -51,7 +51,7 @@ struct air_stage {
 
 /* The cells that the pixels' own rays found lit, which serve the tile's later layers too. */
 typedef struct kept_runs {
-    alignas(CACHE_LINE) uint32_t lit[TILE_BLOCKS][KEPT_RUNS][BLOCK_PIXELS];
+    block_run runs[TILE_BLOCKS][KEPT_RUNS];
     uint16_t tags[TILE_BLOCKS][KEPT_RUNS]; /* of the run and the light; 0 for none */
 } kept_runs;
 

@@ -45,3 +45,25 @@ Test(air_motion, shafts_in_noise_hold_steady_as_the_camera_walks) {
 Test(air_motion, so_do_lamps_and_their_shadows) {
     expect_steady(LAMPS | LAMP_SHADOWS);
 }
+
+/* With its middle ray still, a camera that rolls must find just the same shadows along it. */
+Test(air_motion, the_shadows_samples_stay_in_place_as_the_camera_turns) {
+    studio s = foggy_studio(33, 33, 0.05F);
+    s.view.sun.intensity = 4;
+    s.view.camera.fov = 90;
+    dvec3_store_floats(s.view.sun.direction, (dvec3){0.3, 1, -0.2});
+    for (int i = 0; i < 300; i++) {
+        const dvec3 jitter = studio_random_point(&s, 0.2);
+        studio_add_card(&s, dvec3_add(jitter, (dvec3){1.5, 5, -2 - i * 0.05}), (dvec3){0.04, 0, 0},
+                        (dvec3){0, 0, 0.04}, matte(0, 0, 0));
+    }
+    studio_aim(&s, (dvec3){0}, (dvec3){0, 0, -1});
+    studio_render(&s);
+    const float level = studio_pixel(&s, 16, 16)[0];
+    for (int i = 1; i < 4; i++) {
+        dvec3_store(s.view.camera.up, (dvec3){0.1 * i, 1, 0});
+        studio_render(&s);
+        cr_expect_float_eq(studio_pixel(&s, 16, 16)[0], level, 1e-4);
+    }
+    studio_close(&s);
+}
