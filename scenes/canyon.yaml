@@ -19,10 +19,10 @@ objects:
     terrain:
       size: 1400
       height: 190
-      resolution: 384
+      resolution: 700
       feature_size: 300
       erosion: 0.8
-      roughness: 0.25
+      roughness: 0.4
       ridges: 1
       valley_depth: 0.9
       valley_width: 560

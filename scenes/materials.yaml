@@ -1,14 +1,15 @@
 # Gold and red paint from polished to rough, and three panes of tinted glass.
-image: {tonemap: aces}
+image: {tonemap: aces, bloom: {}}
 camera: {position: [-4.2, 3, 10.5], look_at: [0, 0.78, 0], fov: 21}
 lights:
-  sun: {direction: [-0.8, 0.5, 0.4], color: "#ffe4c0", intensity: 1.8}
+  sun: {direction: [-0.8, 0.5, 0.4], color: "#ffe4c0", intensity: 1.8, angle: 3}
+  occlusion: {}
 sky: {zenith: "#6880b0", horizon: "#f0dcd0", ground: "#484450", horizon_width: 10, glow: [1.3, 1.1, 0.9]}
 fog:
   distance: {start: 11, end: 40, curve: smooth, dissolve: 0.3}
 
 objects:
-  - {shape: plane, scale: 200, color: "#70767c", roughness: 1}
+  - {shape: plane, scale: 200, color: "#70767c", roughness: 0.18, reflect: true}
   - {shape: box, position: [0, 0.45, -1.3], scale: [6.4, 0.9, 1.3], color: "#484c58"}
   - color: "#ffd488"
     metallic: 1

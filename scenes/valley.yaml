@@ -1,7 +1,8 @@
-# A wooded valley at sunset. Mist lies on its floor, and the haze takes its colour from the sky.
+# A wooded valley at sunset. Mist lies on its floor, the haze takes its colour from the sky, and the peaks cast
+# shafts through air that drifts.
 camera: {position: [-20, 150, 1400], look_at: [0, 125, 0], fov: 34}
 lights:
-  sun: {direction: [0.29, 0.16, -1], color: "#ffb070", intensity: 7}
+  sun: {direction: [0.287, 0.111, -1], color: "#ffb070", intensity: 7}
 sky:
   zenith: "#2a5fae"
   horizon: "#eeb2b0"
@@ -11,8 +12,17 @@ sky:
   glow_width: 12
   sun_size: 1
 fog:
-  distance: {start: 600, curve: exp, density: 0.00024}
-  height: {min: 12, max: 68, color: "#c6bfda", opacity: 0.92}
+  distance: {start: 600, curve: exp, density: 0.00016}
+  height: {min: 8, max: 56, color: "#c6bfda", opacity: 0.92}
+  atmosphere:
+    density: 0.0006
+    base: 60
+    falloff: 0.013
+    color: "#807aac"
+    scattering: {sun: 0.21, anisotropy: 0.5}
+    bodies:
+      - {box: {center: [0, 75, 600], size: [1100, 50, 800]}, density: 0.005, edge: 10,
+         noise: {amount: 1, size: 70, wind: [12, 0, 0]}}
 
 objects:
   - terrain:
