@@ -82,6 +82,11 @@ Test(assimp, collada_is_turned_scaled_and_textured_and_keeps_its_hidden_nodes_hi
 }
 
 Test(assimp, a_refusal_names_the_cause) {
+    expect_bad_model(
+        scratch_text("a.dae", "<COLLADA><library_visual_scenes><visual_scene id='s'><node id='a'><node>"
+                              "<instance_node url='#a'/></node></node></visual_scene></library_visual_scenes>"
+                              "<scene><instance_visual_scene url='#s'/></scene></COLLADA>"),
+        "cycle");
     cr_expect_eq(expect_bad_model(scratch_text("a.fbx", "FBXHeaderExtension: {\nFBXVersion: 6100\n}\n"),
                                   "this is FBX 6.1"),
                  BRUME_ERROR_UNSUPPORTED);

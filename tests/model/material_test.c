@@ -152,6 +152,18 @@ Test(gltf_material, a_float_map_of_data_is_not_srgb) {
     cr_expect_eq(compare_models(bytes, gltf_save()).largest, 0);
 }
 
+/* Green points up the image, which is along -Y here, so the handedness is -1. */
+Test(gltf_material, made_tangents_have_the_handedness_of_the_uvs) {
+    save_png("model/quarters.png", 1, 1, (const uint8_t[]){160, 204, 224, 255});
+    ADD_FLOATS("VEC3", 3, 0, 0, 1, 0, 0, 1, 0, 0, 1);
+    ADD_FLOATS("VEC4", 3, 1, 0, 0, -1, 1, 0, 0, -1, 1, 0, 0, -1);
+    gltf_merge_primitive("{'attributes': {'NORMAL': 2}}");
+    gltf_merge_item("materials", 0, "{'normalTexture': {'index': 0}}");
+    const char *made = save_as("model/made.gltf");
+    gltf_merge_primitive("{'attributes': {'TANGENT': 3}}");
+    cr_expect_eq(compare_models(made, gltf_save()).largest, 0);
+}
+
 Test(gltf_material, made_tangents_match_those_of_mikktspace) {
     cr_expect_leq(compare_models(MODEL_FILE("ball_default.glb"), MODEL_FILE("ball_tangents.glb")).largest, 2);
 }

@@ -118,6 +118,9 @@ Test(ply, strips_and_edges_are_drawn_and_elements_come_in_any_order) {
 }
 
 Test(ply, what_is_left_out_is_named) {
+    expect_warning(open_written("a.ply", ASCII VERTICES(4) FACES(
+                                             1) "property int texnumber\nend_header\n" SQUARE "3 0 1 2 5\n"),
+                   "texture 5");
     expect_warning(
         open_written("a.ply",
                      ASCII VERTICES(4) "element sphere 1\nproperty float radius\nend_header\n" SQUARE "1\n"),

@@ -67,6 +67,7 @@ endif
 
 if features['assimp']
   io_sources += files(
+    'assimp/collada.c',
     'assimp/fbx.c',
     'assimp/hidden.c',
     'assimp/import.c',

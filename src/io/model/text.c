@@ -144,7 +144,9 @@ bool text_take_number(text *rest, double *value) {
     text after = {rest->at + (negative || *rest->at == '+'), rest->end};
     double size = 0;
     const char *end = read_decimal(after.at, after.end, &size);
-    if (end && (end == after.end || text_is_space(*end)))
+    if (end && end + 1 < after.end && *end == ',' && text_is_space(end[1]))
+        end++;
+    if (end && (end == after.end || text_is_space(*end) || (*end == '#' && end[-1] != '.')))
         after.at = end;
     else if (after.at == after.end || text_is_space(*after.at) ||
              !read_non_finite(text_take_word(&after), &size))

@@ -78,5 +78,6 @@ static inline float narrow(double value) {
 }
 
 /* Takes the next word if it is a number, which may be NaN or infinite in the spelling of any C library, and
- * may have a decimal comma. It is exact up to 15 digits, and within two units of the last place after. */
+ * may have a decimal comma, or a comma or comment after it. It is exact up to 15 digits, and within two units
+ * of the last place after. */
 bool text_take_number(text *rest, double *value);

@@ -1,6 +1,5 @@
 /* What is particular to FBX. */
 #include "io/model/assimp/import.h"
-#include "io/model/text.h"
 
 enum {
     VERSION_OFFSET = 23, /* in a binary file */
@@ -42,6 +41,27 @@ file_bytes fbx_prepare(draft *work, file_bytes file) {
     if (copy)
         retype_visibility(memcpy(copy, file.data, file.size), file.size);
     return (file_bytes){(uint8_t *)copy, file.size};
+}
+
+/* As text, a group is `"Model::name", "LodGroup"`. In binary, each string has an S and its length before it.
+ */
+void fbx_survey(draft *work, text whole) {
+    static const char binary[] = "\0\1ModelS\10\0\0\0LodGroup";
+    for (text rest = whole; text_skip_past(&rest, (text){binary, binary + sizeof binary - 1});) {
+        text name = {rest.at - (sizeof binary - 1), rest.at - (sizeof binary - 1)};
+        while (name.at > whole.at && name.at[-1] && text_length(name) < LONGEST_NAME)
+            name.at--;
+        hidden_note(work, name, NODE_LEVELS);
+    }
+    for (text rest = whole, name; text_skip_past(&rest, text_of("\"Model::"));) {
+        name.at = rest.at;
+        if (!text_skip_past(&rest, text_of("\",")))
+            break;
+        name.end = rest.at - 2;
+        text_skip_space(&rest);
+        if (bytes_start_with((const uint8_t *)rest.at, text_length(rest), "\"LodGroup\""))
+            hidden_note(work, name, NODE_LEVELS);
+    }
 }
 
 static dvec3 find_axis(const struct aiMetadata *settings, const char *name, const char *sign_name,

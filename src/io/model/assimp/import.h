@@ -2,8 +2,13 @@
 #pragma once
 
 #include "io/model/assimp/assimp.h"
+#include "io/model/text.h"
 
 #include <assimp/scene.h>
+
+enum {
+    LONGEST_NAME = 1024 /* that Assimp keeps */
+};
 
 /* import.c: Assimp sees this one file, and no other. Release the result with aiReleaseImport. NULL after a
  * failure. */
@@ -20,8 +25,17 @@ draft_material import_material(draft *work, const struct aiScene *scene, const s
 file_bytes fbx_prepare(draft *work, file_bytes file);
 affine fbx_axes_and_unit(const struct aiScene *scene);
 
-/* hidden.c: notes what the file says of its nodes and Assimp does not pass on. */
-void hidden_survey(draft *work, file_bytes file);
+/* Both note what a file says of its nodes and Assimp does not pass on. */
+void fbx_survey(draft *work, text whole);
+void collada_survey(draft *work, text whole);
+
+/* hidden.c */
+typedef enum node_note {
+    NODE_HIDDEN = 1,
+    NODE_LEVELS, /* its children are levels of detail, the finest first */
+} node_note;
+
+void hidden_note(draft *work, text name, node_note kind);
 
 typedef struct imported_node {
     const struct aiNode *source;

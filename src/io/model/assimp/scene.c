@@ -184,7 +184,7 @@ void assimp_read(draft *work, file_bytes file) {
     const bool fbx = work->result->format == FORMAT_FBX;
     if (bytes_start_with(file.data, file.size, UTF8_MARK))
         file = (file_bytes){file.data + strlen(UTF8_MARK), file.size - strlen(UTF8_MARK)};
-    hidden_survey(work, file);
+    (fbx ? fbx_survey : collada_survey)(work, text_of_file(file));
     conversion job = {.scene = import_scene(work, fbx ? fbx_prepare(work, file) : file),
                       .from_blender =
                           fbx && memmem(file.data, MIN(file.size, 4096), "Blender", strlen("Blender")),

@@ -39,9 +39,12 @@ static void fail_at(obj_reader *reader, const statement *line, const char *fault
     const text shown = text_trim((text){line->keyword.at, line->rest.end});
     const bool last = text_length(text_trim((text){line->place, reader->whole.end})) <= text_length(shown) &&
                       !text_is_space(reader->whole.end[-1]);
+    const bool pasted = text_skip_past(&(text){shown.at, shown.end}, text_of("\xc2\xa0"));
     DRAFT_FAIL(reader->mesh.work, BRUME_ERROR_INVALID, "line %zu: \"%.*s\" %s%s",
                text_line_number(reader->whole, line->place), TEXT_SHOWN(shown), fault,
-               last ? "; the file may be truncated" : "");
+               pasted ? "; it holds a no-break space"
+               : last ? "; the file may be truncated"
+                      : "");
 }
 
 /* The colours keep step with the positions, from the first on that has one. */
@@ -128,6 +131,9 @@ static uint32_t take_index(text *rest, size_t so_far, reach *highest, const char
     const char *at = rest->at; /* a copy, which the compiler may keep in a register */
     for (; at < rest->end && (unsigned)(*at - '0') < 10; at++)
         number = MIN(number * 10 + (uint64_t)(*at - '0'), ABSENT - 1);
+    if (at < rest->end && *at == '.') /* as from an array of floats */
+        for (at++; at < rest->end && *at == '0';)
+            at++;
     rest->at = at;
     if (number == 0 || (negative && number > so_far))
         return ABSENT;
@@ -151,6 +157,7 @@ static bool take_corner(obj_reader *reader, const statement *line, text *rest, c
         next->normal = take_index(rest, mesh->normals.count, &reader->normals, line->place);
     if (take_slash(rest)) /* a few programs add a fourth */
         take_index(rest, 0, &(reach){0}, NULL);
+    rest->at += rest->at > start && rest->at < rest->end && *rest->at == ',';
     if (rest->at == start || (rest->at < rest->end && !text_is_space(*rest->at) && *rest->at != '#'))
         fail_at(reader, line, "needs whole numbers with spaces between them, such as 1, 1/2, 1//3 or 1/2/3");
     else if (next->position == ABSENT)

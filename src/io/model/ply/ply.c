@@ -109,6 +109,8 @@ static uint32_t add_row_color(ply_reader *reader) {
 /* MeshLab gives a face with no texture the number -1. */
 static int32_t row_batch(const ply_reader *reader) {
     const double texture = reader->rows.values[ROLE_TEXTURE];
+    if (texture > 0 && texture >= (double)reader->header.textures.count)
+        draft_warn(reader->mesh.work, "texture %g is left out: no TextureFile comment names it", texture);
     return texture >= 0 && texture < (double)reader->header.textures.count ? (int32_t)texture + 1
                                                                            : NO_TEXTURE;
 }
