@@ -22,10 +22,12 @@ enum {
 };
 
 /* A strip's pixels lie in a tile's own order, or as four whole rows of a caller's image. Then nothing needs
- * shuffling into blocks, and loops keep no account of which they skip, which halves the instructions. */
+ * shuffling into blocks, and loops keep no account of which they skip, which halves the instructions.
+ * A packed strip is any pixels of the tile, which must say where they are. */
 typedef enum strip_order {
     IN_BLOCKS,
-    IN_ROWS
+    IN_ROWS,
+    PACKED
 } strip_order;
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): these declare their arguments */

@@ -1,3 +1,4 @@
 kernel_sources += files(
+  'composite.c',
   'layer.c',
 )

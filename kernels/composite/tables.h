@@ -1,4 +1,4 @@
 /* This family's part of kernels/kernels.h. */
 #pragma once
 
-#define COMPOSITE_TABLES(X) X(layer)
+#define COMPOSITE_TABLES(X) X(composite) X(layer)

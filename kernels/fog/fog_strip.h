@@ -18,7 +18,8 @@ typedef struct fog_strip {
     float listed[3][STRIP_PIXELS]; /* the haze or the air, where it is not taken straight from the planes */
     float length[STRIP_PIXELS], first[STRIP_PIXELS], peak[STRIP_PIXELS], tau[STRIP_PIXELS];
     haze_planes haze, air;
-    const float *depth; /* the strip's own */
+    const float *depth;          /* the strip's own */
+    const float *columns, *rows; /* when PACKED */
     size_t row;
 } fog_strip;
 
@@ -38,6 +39,9 @@ INLINE ptrdiff_t transmittance_stride(const fog_model *model) {
 
 INLINE fog_pixels strip_pixels(const fog_model *model, const fog_place *place, const fog_strip *strip,
                                strip_order order, size_t at, bool plain) {
+    if (order == PACKED)
+        return fog_pixels_at(model, place, vf_load(strip->depth + at), vf_load(strip->columns + at),
+                             vf_load(strip->rows + at), plain);
     return fog_pixels_at(model, place, vf_load(strip->depth + at), columns_at(order, at),
                          rows_at(order, strip->row, at), plain);
 }

@@ -2,7 +2,7 @@
  * for how the channels differ from that mean, in the layer itself and in those before it. */
 #pragma once
 
-#include "kernels/composite/layer.h"
+#include "kernels/composite/composite.h"
 
 typedef struct glass_tints {
     tile_layer own;                                        /* a channel's alpha over the layer's */

@@ -90,19 +90,26 @@ static void need_haze(fog_tile *tile, const haze_source *source, haze_grid *room
     *grid = room;
 }
 
-void fog_tile_select(fog_tile *tile, const float *depth, block_set *blocks) {
+static bool has_fog(const fog_model *model) {
+    return model->distance.on || model->height.on || model->atmosphere.on;
+}
+
+static void need_hazes(fog_tile *tile) {
     const fog_model *model = &tile->stage->model;
-    const bool hazy = model->distance.on || model->height.on;
-    if (!hazy && !model->atmosphere.on)
-        *blocks = (block_set){0};
-    else if (!fog_model_changes_sky(model))
-        tile->stage->kernels->depth->find_surfaces(blocks, depth);
-    if (block_set_is_empty(blocks))
-        return;
-    if (hazy)
+    if (model->distance.on || model->height.on)
         need_haze(tile, &model->haze, &tile->haze, &tile->place.haze);
     if (model->atmosphere.on)
         need_haze(tile, &model->air, &tile->air, &tile->place.air);
+}
+
+void fog_tile_select(fog_tile *tile, const float *depth, block_set *blocks) {
+    const fog_model *model = &tile->stage->model;
+    if (!has_fog(model))
+        *blocks = (block_set){0};
+    else if (!fog_model_changes_sky(model))
+        tile->stage->kernels->depth->find_surfaces(blocks, depth);
+    if (!block_set_is_empty(blocks))
+        need_hazes(tile);
 }
 
 static bool measure_air(fog_tile *tile, const float *depth, const block_set *blocks,
@@ -154,6 +161,18 @@ bool fog_tile_apply_covered(fog_tile *tile, tile_layer *layer, block_set blocks,
 
 bool fog_tile_apply(fog_tile *tile, tile_layer *layer, block_set blocks) {
     return fog_tile_apply_covered(tile, layer, blocks, NULL);
+}
+
+bool fog_stage_takes_packed(const fog_stage *stage) {
+    return !stage->air && !stage->model.encoded && stage->model.distance.dissolve_scale == 0;
+}
+
+void fog_tile_apply_packed(fog_tile *tile, const packed_pixels *pixels, tile_layer *layer) {
+    const fog_stage *stage = tile->stage;
+    if (!has_fog(&stage->model))
+        return;
+    need_hazes(tile);
+    stage->kernels->fog_packed->apply(&stage->model, &tile->place, pixels, &tile->packed, layer);
 }
 
 bool fog_tile_transmit(fog_tile *tile, const float *depth, block_set blocks, int planes, float *out) {

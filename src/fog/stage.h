@@ -2,7 +2,7 @@
 #pragma once
 
 #include "air/air.h"
-#include "kernels/fog/fog.h"
+#include "kernels/fog/fog_packed.h"
 #include "kernels/sky/sky.h"
 #include "scene/camera.h"
 
@@ -39,7 +39,8 @@ typedef struct fog_tile {
     haze_grid haze, air;
     air_tile *lit;      /* made when a stage first has `air` */
     bool lit_is_placed; /* on this tile */
-    tile_layer empty;   /* the tile with no surface in it, for dissolving */
+    packed_haze packed;
+    tile_layer empty; /* the tile with no surface in it, for dissolving */
 } fog_tile;
 
 /* Checks what the fog reads of the view, and gives its settings with the volumes applied. */
@@ -67,6 +68,10 @@ bool fog_tile_apply(fog_tile *tile, tile_layer *layer, block_set blocks);
 
 /* The same, but pixels that are zero in `covered` may be left with any finite colour. */
 bool fog_tile_apply_covered(fog_tile *tile, tile_layer *layer, block_set blocks, const uint32_t *covered);
+
+/* The same for pixels that are packed at the front of the layer, if the stage takes those. */
+bool fog_stage_takes_packed(const fog_stage *stage);
+void fog_tile_apply_packed(fog_tile *tile, const packed_pixels *pixels, tile_layer *layer);
 
 /* The share of each pixel that survives: one plane with the mean of the channels, or three, TILE_PLANE apart.
  */

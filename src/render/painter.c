@@ -42,6 +42,7 @@ bool painter_start(painter *p, const request *r, frame *f) {
     if (!f)
         return true;
     p->composite.samples = f->raster.samples;
+    p->composite.keeps_hue = f->view.tonemap != BRUME_TONEMAP_NONE;
     p->composite.transparent = f->view.transparent;
     return shader_begin_frame(&p->shader, &f->shading);
 }
@@ -72,45 +73,72 @@ tile_output painter_output(const painter *p) {
     return (tile_output){p->kernels, p->window, p->x, p->y};
 }
 
-static bool add_sky_and_fog(painter *p, tile_layer *layer, const block_set *blocks, const uint32_t *covered) {
+static void add_sky(painter *p, tile_layer *layer, const block_set *blocks) {
     const frame *f = p->frame;
-    if (!f->view.transparent) {
-        p->kernels->sky->paint(&f->backdrop, p->x, p->y, blocks, layer->depth, layer->color);
-        if (f->inputs.floor)
-            p->kernels->floor->darken(&f->floor, p->x, p->y, blocks, layer);
-    }
-    const bool fogged = fog_tile_apply_covered(p->fog, layer, *blocks, covered);
-    painter_lap(p, STAGE_FOG);
-    return fogged;
-}
-
-static bool paint_layer(painter *p, const surface_plane *plane, bool blended, tile_layer *layer) {
-    if (!shader_paint(&p->shader, &p->rasterizer, plane, blended, layer))
-        return false;
-    painter_lap(p, STAGE_SHADE);
-    const bool fogged = add_sky_and_fog(p, layer, &plane->blocks, plane->surfaces);
-    shader_tint(&p->shader, &p->composite, plane, layer);
-    return fogged;
-}
-
-static block_set blocks_with_layer(const blend_stack *stack, int layer) {
-    block_set blocks = {0};
-    for (int block = 0; block < TILE_BLOCKS; block++)
-        blocks.rows[block / TILE_BLOCKS_ACROSS] |=
-            (uint16_t)((stack->layers[block] > layer) << block % TILE_BLOCKS_ACROSS);
-    return blocks;
-}
-
-/* What the blended surfaces so far hide is not shaded. */
-static void drop_unseen(painter *p, surface_plane *plane) {
-    if (!p->composite.has_blended)
+    if (f->view.transparent)
         return;
-    p->kernels->layer->drop_unseen(&p->composite, plane, p->surfaces);
-    plane->surfaces = p->surfaces;
+    p->kernels->sky->paint(&f->backdrop, p->x, p->y, blocks, layer->depth, layer->color);
+    if (f->inputs.floor)
+        p->kernels->floor->darken(&f->floor, p->x, p->y, blocks, layer);
+}
+
+static int block_count(const block_set *blocks) {
+    int count = 0;
+    for (int quarter = 0; quarter < 4; quarter++)
+        count += __builtin_popcountll(block_set_quarter(blocks, quarter));
+    return count;
+}
+
+/* Edges and leaves fill about a third of the blocks that they touch, so they are fogged as they were shaded.
+ */
+static bool stays_packed(const painter *p, const surface_plane *plane, layer_kind kind) {
+    const shader *s = &p->shader;
+    return kind != LAYER_FIRST && !s->tile_has_glass && !s->layer_has_glass &&
+           fog_stage_takes_packed(&p->frame->fog) &&
+           s->fragments.count < block_count(&plane->blocks) * (BLOCK_PIXELS * 3 / 4);
+}
+
+static bool fog_in_blocks(painter *p, const surface_plane *plane, layer_kind kind, tile_layer *layer) {
+    shader_spread(&p->shader, plane, kind == LAYER_BLENDED, layer);
+    painter_lap(p, STAGE_SHADE);
+    if (kind == LAYER_FIRST)
+        add_sky(p, layer, &plane->blocks);
+    if (!fog_tile_apply_covered(p->fog, layer, plane->blocks, plane->surfaces))
+        return false;
+    shader_tint(&p->shader, &p->composite, plane, layer);
+    return true;
+}
+
+/* With nothing blended, the first layer is painted straight into the sum, and only the blocks that have
+ * `more` are weighed. */
+static bool add_layer(painter *p, surface_plane plane, layer_kind kind, const block_set *more) {
+    composite *out = &p->composite;
+    if (out->hides_some &&
+        (kind == LAYER_BLENDED || out->samples > 1)) /* a lone sample is shaded for its depth */
+        p->kernels->composite->drop_unseen(out, &plane, p->surfaces);
+    if (block_set_is_empty(&plane.blocks))
+        return true;
+    const bool in_place = kind == LAYER_FIRST && !out->has_blended;
+    tile_layer *layer = in_place ? &out->sum : &p->layer;
+    if (!shader_paint(&p->shader, &p->rasterizer, &plane, kind == LAYER_BLENDED, layer))
+        return false;
+    const bool packed = stays_packed(p, &plane, kind);
+    if (packed) {
+        const fragment_list *f = &p->shader.fragments;
+        painter_lap(p, STAGE_SHADE);
+        fog_tile_apply_packed(p->fog, &(packed_pixels){plane.surfaces, &plane.blocks, f->places, f->count},
+                              layer);
+    } else if (!fog_in_blocks(p, &plane, kind, layer)) {
+        return false;
+    }
+    painter_lap(p, STAGE_FOG);
+    if (in_place && !out->transparent)
+        plane.blocks = *more;
+    p->kernels->composite->add(out, &plane, layer, kind, packed);
+    return true;
 }
 
 static bool paint_blended(painter *p) {
-    const layer_kernels *kernels = p->kernels->layer;
     if (!p->stack)
         p->stack = allocate(1, sizeof *p->stack);
     blend_stack *stack = p->stack;
@@ -122,42 +150,29 @@ static bool paint_blended(painter *p) {
             return false;
         painter_lap(p, STAGE_RASTER);
         for (int layer = 0; layer < BLEND_LAYERS; layer++) {
-            surface_plane plane = {stack->surface[layer], blocks_with_layer(stack, layer)};
+            const surface_plane plane = {stack->surface[layer],
+                                         p->kernels->layer->blocks_with(stack->layers, layer)};
             if (block_set_is_empty(&plane.blocks))
                 break;
-            drop_unseen(p, &plane);
             if (!p->composite.has_blended)
-                kernels->start_blending(&p->composite);
-            if (!paint_layer(p, &plane, true, &p->layer))
+                p->kernels->composite->start_blending(&p->composite);
+            if (!add_layer(p, plane, LAYER_BLENDED, NULL))
                 return false;
-            kernels->add(&p->composite, &plane, &p->layer, true, false);
         }
     } while (p->kernels->blend->go_deeper(stack));
     return true;
 }
 
-/* With nothing blended, the first layer is painted straight into the sum, and only blocks that have more are
- * weighed. */
 static bool paint_solid(painter *p) {
-    const layer_kernels *kernels = p->kernels->layer;
     const visibility *tile = &p->rasterizer.tile;
-    composite *out = &p->composite;
-    block_set unfinished = block_set_covering(tile->width, tile->height);
-    for (bool first = true; !block_set_is_empty(&unfinished); first = false) {
-        surface_plane plane = {out->samples == 1 ? tile->surface : p->surfaces, unfinished};
-        if (out->samples == 1)
-            unfinished = (block_set){0};
-        else
-            kernels->split(tile, first, p->pending, p->surfaces, &unfinished);
-        if (out->samples > 1) /* a lone sample is still shaded, for its depth */
-            drop_unseen(p, &plane);
-        const bool in_place = first && !out->has_blended;
-        tile_layer *layer = in_place ? &out->sum : &p->layer;
-        if (!paint_layer(p, &plane, false, layer))
+    block_set more = block_set_covering(tile->width, tile->height);
+    if (p->composite.samples == 1)
+        return add_layer(p, (surface_plane){tile->surface, more}, LAYER_FIRST, &(block_set){0});
+    for (layer_kind kind = LAYER_FIRST; !block_set_is_empty(&more); kind = LAYER_FURTHER) {
+        const surface_plane plane = {p->surfaces, more};
+        p->kernels->layer->split(tile, kind == LAYER_FIRST, p->pending, p->surfaces, &more);
+        if (!add_layer(p, plane, kind, &more))
             return false;
-        if (in_place && !out->transparent)
-            plane.blocks = unfinished;
-        kernels->add(out, &plane, layer, false, in_place);
     }
     return true;
 }
@@ -178,7 +193,10 @@ static bool paint_sky(painter *p) {
     clear_depth(sum);
     const block_set blocks =
         block_set_covering(MIN(f->camera.width - p->x, TILE_SIZE), MIN(f->camera.height - p->y, TILE_SIZE));
-    return add_sky_and_fog(p, sum, &blocks, NULL);
+    add_sky(p, sum, &blocks);
+    const bool fogged = fog_tile_apply(p->fog, sum, blocks);
+    painter_lap(p, STAGE_FOG);
+    return fogged;
 }
 
 static bool paint_surfaces(painter *p) {

@@ -21,7 +21,7 @@ static float display_white(const request *r) {
 static void show(const request *r, painter *p) {
     tile_layer *picture = &p->composite.sum;
     if (r->view.transparent)
-        p->kernels->layer->unpremultiply(picture);
+        p->kernels->composite->unpremultiply(picture);
     const tile_output to = painter_output(p);
     output_color(&to, &r->display, picture, r->view.transparent, &r->target->color);
 }
@@ -34,7 +34,7 @@ static bool picture_tile(void *user, painter *p) {
         return false;
     if (q->view.bloom > 0)
         bloom_add(&r->bloom, p->x, p->y, picture, r->film.passes == 0);
-    p->kernels->layer->soften_edges(&p->composite);
+    p->kernels->composite->soften_edges(&p->composite);
     if (q->view.transparent && r->inputs.floor)
         p->kernels->floor->underlay(&r->frame.floor, p->x, p->y, picture);
     if (needs_film(&q->view))

@@ -89,8 +89,7 @@ static bool keep_tints(shader *s, int first) {
 
 typedef bool batch_colorer(illuminator *il, surface_batch *batch);
 
-/* Colours the fragments while they are packed at the front of the layer, and then moves them to their pixels.
- * With no `color`, they get only their depths. */
+/* Colours the fragments, packed at the front of the layer. With no `color`, they get only their depths. */
 static bool paint(shader *s, const rasterizer *r, const surface_plane *plane, const surface_job *job,
                   batch_colorer *color, tile_layer *layer) {
     const kernel_set *kernels = s->frame.kernels;
@@ -112,9 +111,6 @@ static bool paint(shader *s, const rasterizer *r, const surface_plane *plane, co
         if (job->blended && batch->features & FEATURE_TRANSMISSION && !keep_tints(s, first))
             return false;
     }
-    kernels->layer->spread(plane, s->fragments.count, job->blended, layer);
-    if (s->layer_has_glass)
-        kernels->layer->spread(plane, s->fragments.count, false, &s->tints->own);
     return true;
 }
 
@@ -124,6 +120,13 @@ bool shader_paint(shader *s, const rasterizer *r, const surface_plane *plane, bo
     const surface_job job = {
         &r->tile, s->records, &light->waves, light->model, shading_reads_shadows(&s->frame), blended};
     return paint(s, r, plane, &job, illuminate, layer);
+}
+
+void shader_spread(shader *s, const surface_plane *plane, bool blended, tile_layer *layer) {
+    const layer_kernels *kernels = s->frame.kernels->layer;
+    kernels->spread(plane, s->fragments.count, blended, layer);
+    if (s->layer_has_glass)
+        kernels->spread(plane, s->fragments.count, false, &s->tints->own);
 }
 
 void shader_tint(shader *s, const composite *sum, const surface_plane *plane, tile_layer *layer) {
@@ -142,6 +145,8 @@ static bool paint_apart(shader *s, const rasterizer *r, const surface_plane *pla
     forget_records(s);
     const bool painted = paint(s, r, plane, &job, color, layer);
     forget_records(s);
+    if (painted)
+        shader_spread(s, plane, false, layer);
     return painted;
 }
 

@@ -27,15 +27,19 @@ void shader_release(shader *s);
 /* Forgets the triangles and the glass of the last tile. */
 void shader_begin_tile(shader *s);
 
-/* Fills the plane's blocks of `layer` with colour and depth, and with alpha when `blended`. */
+/* Lists the plane's `fragments`, and packs their colour and depth at the front of `layer`; and their alpha
+ * when `blended`. */
 bool shader_paint(shader *s, const rasterizer *r, const surface_plane *plane, bool blended,
                   tile_layer *layer);
 
-/* Tints that layer, once it is fogged, by the glass in it and before it. */
+/* Moves them to their pixels, which fills the plane's blocks. */
+void shader_spread(shader *s, const surface_plane *plane, bool blended, tile_layer *layer);
+
+/* Tints that layer, once it is spread and fogged, by the glass in it and before it. */
 void shader_tint(shader *s, const composite *sum, const surface_plane *plane, tile_layer *layer);
 
-/* As shader_paint(), with the unit shading normal for a colour, or zeros where there is no surface. It shares
- * no triangles with shader_paint(), and needs no shader_begin_tile(). */
+/* As shader_paint() and shader_spread(), with the unit shading normal for a colour, or zeros where there is
+ * no surface. It shares no triangles with shader_paint(), and needs no shader_begin_tile(). */
 bool shader_normals(shader *s, const rasterizer *r, const surface_plane *plane, tile_layer *layer);
 
 /* The same for depth alone, which has the bits that shader_paint() gives it. The colours mean nothing. */
