@@ -100,7 +100,7 @@ INLINE vf distance_keeps_past_mirror(const fog_model *model, const fog_place *pl
             vf_fma(p->rows + (float)place->y, vf_set(model->mirror[k][1]), vf_set(model->mirror[k][2])));
     fog_pixels mirror = *p;
     mirror.z = vf_min(vf_max(sides[0] / sides[1], vf_set(0)), p->z);
-    return vf_min(kept / distance_keeps(&model->distance, &mirror), vf_set(1));
+    return vf_min(kept / vf_at_least(distance_keeps(&model->distance, &mirror), 1e-30F), vf_set(1));
 }
 
 /* 1 - smoothstep(1 - dissolve, 1, f) on surfaces */

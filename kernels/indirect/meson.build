@@ -1,5 +1,6 @@
 kernel_sources += files(
   'floor.c',
+  'horizon.c',
   'mirror.c',
   'occlusion.c',
 )

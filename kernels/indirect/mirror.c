@@ -13,6 +13,9 @@
 /* Streaks are at most this many times as long as they are wide, and at most 2^level times. */
 #define LONGEST_STREAK 16.0F
 
+/* How near to a contact the picture is not read, in pixels. */
+#define CONTACT 2.0F
+
 typedef struct texel {
     vf3 color;
     vf leverage;
@@ -81,6 +84,14 @@ INLINE vf3 ray_at(const mirror_picture *picture, vf x, vf y) {
     return picture->orthographic ? (vf3){vf_set(0), vf_set(0), vf_set(1)} : (vf3){side.x, side.y, vf_set(1)};
 }
 
+/* How a point moves in the picture as it rises from the mirror. It is about as long as the sine of incidence.
+ */
+INLINE vf3 rising_at(const mirror_picture *picture, vf3 ray) {
+    const float *normal = picture->normal;
+    return (vf3){vf_fma(ray.x, vf_set(-normal[2]), vf_set(normal[0])),
+                 vf_fma(ray.y, vf_set(-normal[2]), vf_set(normal[1])), vf_set(0)};
+}
+
 /* A lobe is narrower across the plane of incidence than along it, by the cosine of that incidence. */
 INLINE vf streak_length(const mirror_picture *picture, vf3 ray) {
     const vf cosine = vf3_dot(vf3_normalize(ray), vf3_set(picture->normal));
@@ -110,21 +121,24 @@ static void put(const mirror_picture *picture, int32_t x, int32_t y, const float
     }
 }
 
-/* A Gaussian of eight taps along the streak. They stray to either side, which blurs across it. */
-INLINE texel blur_texels(const mirror_picture *picture, int level, vf x, vf y) {
-    static const float weights[4] = {0.2185F, 0.1605F, 0.0866F, 0.0344F}; /* a deviation of 1.7 taps */
-    const float size = (float)(1 << level), *normal = picture->normal;
+/* A Gaussian along the streak, whose taps stray to either side, which blurs across it. The first level's
+ * streaks are short enough for half as many. */
+INLINE texel blur_texels(const mirror_picture *picture, int level, int taps, vf x, vf y) {
+    static const float eight[4] = {0.2185F, 0.1605F, 0.0866F, 0.0344F}, four[2] = {0.379F, 0.121F};
+    const float size = (float)(1 << level);
     const vf3 ray = ray_at(picture, x, y);
     const vf3 along =
-        vf3_normalize((vf3){vf_fma(ray.x, vf_set(-normal[2]), vf_set(normal[0])),
-                            vf_fma(ray.y, vf_set(-normal[2]), vf_set(normal[1])) + 1e-6F, vf_set(0)});
-    const vf spacing = vf_min(streak_length(picture, ray), vf_set(size)) * (0.52F * NARROW_BLUR * size);
+        vf3_normalize(vf3_add(rising_at(picture, ray), (vf3){vf_set(0), vf_set(1e-6F), vf_set(0)}));
+    const vf spacing =
+        vf_min(streak_length(picture, ray), vf_set(size)) * (4.16F / (float)taps * NARROW_BLUR * size);
     texel sum = {0};
-    for (int tap = 0; tap < 8; tap++) {
-        const vf ahead = spacing * ((float)tap - 3.5F), aside = vf_set((tap % 2 ? 0.5F : -0.5F) * size);
+    UNROLL
+    for (int tap = 0; tap < taps; tap++) {
+        const vf ahead = spacing * ((float)tap - (float)(taps - 1) / 2),
+                 aside = vf_set((tap % 2 ? 0.5F : -0.5F) * size);
         sum = add_filtered(picture, vi_set(level - 1), vf_fma(along.x, ahead, vf_fma(along.y, aside, x)),
                            vf_fma(along.y, ahead, vf_fma(along.x, -aside, y)),
-                           vf_set(weights[tap < 4 ? 3 - tap : tap - 4]), sum);
+                           vf_set((taps == 8 ? eight : four)[__builtin_abs(2 * tap + 1 - taps) / 2]), sum);
     }
     return sum;
 }
@@ -132,10 +146,13 @@ INLINE texel blur_texels(const mirror_picture *picture, int level, vf x, vf y) {
 static void blur(const mirror_picture *picture, int level, int32_t y) {
     const float size = (float)(1 << level);
     mirror_texel *row = picture->texels + picture->first[level] + (ptrdiff_t)y * picture->stride[level];
-    for (int32_t x = 0; x < picture->width[level]; x += LANES)
+    const vf middle = vf_set(((float)y + 0.5F) * size);
+    for (int32_t x = 0; x < picture->width[level]; x += LANES) {
+        const vf across = (vf_from_int(vi_lane_index() + x) + 0.5F) * size;
         store_texels(row + x, 4,
-                     blur_texels(picture, level, (vf_from_int(vi_lane_index() + x) + 0.5F) * size,
-                                 vf_set(((float)y + 0.5F) * size)));
+                     level == 1 ? blur_texels(picture, 1, 4, across, middle)
+                                : blur_texels(picture, level, 8, across, middle));
+    }
 }
 
 /* The level whose streaks have a deviation of `pixels`. The first has that of a pixel's own width already. */
@@ -148,24 +165,50 @@ INLINE vf level_for(vf pixels, vf log_streak) {
 INLINE texel filter_levels(const mirror_picture *picture, vf level, vf x, vf y) {
     const vi finer = vi_truncate(level);
     const vf share = level - vf_from_int(finer);
-    return add_filtered(picture, finer + 1, x, y, share,
-                        add_filtered(picture, finer, x, y, 1 - share, (texel){0}));
+    const texel sum = add_filtered(picture, finer, x, y, 1 - share, (texel){0});
+    return vm_any(vf_lt(vf_set(0), share)) ? add_filtered(picture, finer + 1, x, y, share, sum) : sum;
+}
+
+INLINE vf leverage_of_pixel(const mirror_picture *picture, vf x, vf y) {
+    const vi column = vi_truncate(vf_clamp(x, 0, (float)picture->width[0] - 1));
+    const vi row = vi_truncate(vf_clamp(y, 0, (float)picture->height[0] - 1));
+    return unpack((vu)vi_gather(picture->texels, (row * picture->stride[0] + column) * 2 + 1) >> 16);
+}
+
+/* The mirrored camera sees past the foot of a wall, to what the wall hides. A pixel on that line would mix it
+ * in, so it reads from a little higher up the wall. */
+INLINE void leave_contact(const mirror_picture *picture, vf3 ray, vf *x, vf *y) {
+    const vf3 up = rising_at(picture, ray);
+    const vf leverage =
+        leverage_of_pixel(picture, vf_fma(up.x, vf_set(CONTACT), *x), vf_fma(up.y, vf_set(CONTACT), *y));
+    const vf height = leverage * picture->focal[1] * vf3_dot(ray, vf3_set(picture->normal));
+    const vf shift = vf_clamp(2 * CONTACT - height, 0, CONTACT);
+    *x = vf_fma(up.x, shift, *x);
+    *y = vf_fma(up.y, shift, *y);
+}
+
+/* The edge of a near thing blurs by its own leverage, on both sides of it. So this is the lesser of the
+ * pixel's own and the mean of those that the lobe may reach. */
+INLINE vf leverage_around(const mirror_picture *picture, vf level, vf x, vf y) {
+    const vf own = leverage_of_pixel(picture, x, y);
+    const vf reach = vf_saturate(level);
+    if (!vm_any(vf_lt(vf_set(0), reach)))
+        return own;
+    const vf mean = filter_levels(picture, vf_max(level, vf_set(1)), x, y).leverage;
+    return vf_fma(vf_min(mean - own, vf_set(0)), reach, own);
 }
 
 static void sample(const mirror_picture *picture, const mirror_rays *rays, float *color) {
     for (int at = 0; at < rays->count; at += LANES) {
-        const vf x = picture->origin[0] - vf_load(rays->x + at),
-                 y = vf_load(rays->y + at) - picture->origin[1];
+        vf x = picture->origin[0] - vf_load(rays->x + at), y = vf_load(rays->y + at) - picture->origin[1];
         const vf3 ray = ray_at(picture, x, y), turned = vf3_load(rays->direction + at, rays->stride);
+        leave_contact(picture, ray, &x, &y);
         const vf roughness = vf_load(rays->roughness + at);
         const vf lobe = roughness * roughness * (LOBE_WIDTH * picture->focal[1]);
         const vf log_streak = vf_log2(streak_length(picture, ray));
 
-        /* The edge of a near thing blurs by its own leverage, on both sides of it. */
         const float usual = picture->orthographic ? 0.1F * picture->view_height : 0.3F;
-        const vf around = level_for(lobe * usual, log_streak);
-        const vf leverage = vf_min(filter_levels(picture, around, x, y).leverage,
-                                   add_filtered(picture, vi_set(0), x, y, vf_set(1), (texel){0}).leverage);
+        const vf leverage = leverage_around(picture, level_for(lobe * usual, log_streak), x, y);
 
         const vf per_depth = 1 / vf_max(vf3_dot(turned, vf3_set(picture->axes[2])), vf_set(0.05F));
         const vf turn_x = vf_fma(vf3_dot(turned, vf3_set(picture->axes[0])), per_depth, -ray.x);

@@ -27,14 +27,16 @@ typedef struct occlusion_slice {
     int count;
 } occlusion_slice;
 
-/* A smaller picture of the frame. In `depth` and `rough`, a row is split into one run for each x % 4, so that
- * the texels that search alike are side by side, and a tap is a plain load. */
+/* A smaller picture of the frame. In each plane but `result`, a row is split into one run for each x % 4, so
+ * that the texels that search alike are side by side, and a tap is a plain load. */
 typedef struct occlusion_map {
-    float *depth;     /* planar; OCCLUSION_OUTSIDE in the gaps between runs, and in a row above and below */
-    float *rough;     /* the hidden share, blurred across but not yet down */
+    float *depth;  /* planar; OCCLUSION_OUTSIDE in the gaps between runs, and in two rows above and below */
+    float *rough;  /* the hidden share, blurred across but not yet down */
+    float *smooth; /* then blurred down, and widely across */
     uint32_t *result; /* in row order: the depth's bits, with the hidden share in place of the lowest byte */
     int32_t width, height;
     int32_t run, run_stride, result_stride; /* a run's length is a whole number of vectors */
+    int32_t blur_step;                      /* between the wide blur's taps */
     float texels_per_pixel;
     float center[2], inverse_focal[2];
     float radius, strength;
@@ -52,11 +54,16 @@ typedef struct sky_lines {
     int32_t count, current;
 } sky_lines;
 
-typedef struct occlusion_kernels {
-    /* Fills a row of `rough`. `spare` is a row like it, of finite numbers, with a vector before and after. */
-    void (*estimate)(const occlusion_map *map, int32_t y, float *spare);
+typedef struct horizon_kernels {
+    /* Finds the share of the sky that is hidden from each texel of a row, in its own slice. */
+    void (*search)(const occlusion_map *map, int32_t y, float *hidden);
+} horizon_kernels;
 
-    /* Then a row of `result`, once all of `rough` is there. */
+typedef struct occlusion_kernels {
+    /* These fill a row of `rough`, of `smooth` and of `result`, each once all of the last is there. The rows
+     * that they are given have finite numbers in their gaps, and for a vector before. */
+    void (*blur_across)(const occlusion_map *map, int32_t y, const float *hidden);
+    void (*blur_down)(const occlusion_map *map, int32_t y, float *spare);
     void (*resolve)(const occlusion_map *map, int32_t y);
 
     /* The factor on each surface's ambient light, from the texels around it that are at its depth. */

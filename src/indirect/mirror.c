@@ -7,6 +7,9 @@
 /* Blur and waves reach past a mirror's rim by about this share of the frame's height. */
 #define MARGIN 0.04
 
+/* Pixels past the frame, too, for contacts that cross its edge. */
+#define RIM 3
+
 /* A part of the frame, in pixels. */
 typedef struct area {
     double left, top, right, bottom;
@@ -109,7 +112,7 @@ bool mirror_aim(mirror *m, const camera_frame *camera, const mirror_plane *plane
         a = below_horizon(camera, normal, a);
     if (!(a.left < a.right && a.top < a.bottom))
         return false;
-    a = (area){floor(a.left), floor(a.top), ceil(a.right), ceil(a.bottom)};
+    a = (area){floor(a.left) - RIM, floor(a.top) - RIM, ceil(a.right) + RIM, ceil(a.bottom) + RIM};
 
     m->camera = *camera;
     m->camera.position = dvec3_sub(camera->position, dvec3_scale(normal, 2 * height));

@@ -49,27 +49,28 @@ static void mark_outside(float *from, size_t count) {
         from[i] = OCCLUSION_OUTSIDE;
 }
 
-/* The depths have two more rows above and one below, and the spare rows one more in front. */
+/* The depths have three more rows above and two below, and the spare rows one more in front. */
 static bool make_room(occlusion *o, int32_t threads) {
     occlusion_map *map = &o->map;
     const size_t row = row_size(map), plane = row * (size_t)map->height;
     const size_t spare = row * ((size_t)threads + 1),
                  result = (size_t)map->result_stride * (size_t)map->height;
-    float *room = scratch_reserve(&o->room, 3 * row + 2 * plane + spare + result, sizeof *room);
+    float *room = scratch_reserve(&o->room, 5 * row + 3 * plane + spare + result, sizeof *room);
     if (!room)
         return false;
-    map->depth = room + 2 * row;
-    map->rough = map->depth + plane + row;
-    o->spare_rows = map->rough + plane + row;
-    map->result = (uint32_t *)(map->rough + plane + spare);
-    mark_outside(room, 2 * row);
-    mark_outside(map->depth + plane, row);
-    memset(map->rough + plane, 0, spare * sizeof(float));
+    map->depth = room + 3 * row;
+    map->rough = map->depth + plane + 2 * row;
+    map->smooth = map->rough + plane;
+    o->spare_rows = map->smooth + plane + row;
+    map->result = (uint32_t *)(map->smooth + plane + spare);
+    mark_outside(room, 3 * row);
+    mark_outside(map->depth + plane, 2 * row);
+    memset(map->smooth + plane, 0, spare * sizeof(float));
     return true;
 }
 
 int32_t occlusion_pixels_per_texel(const camera_frame *camera) {
-    return MAX((MIN(camera->width, camera->height) + 300) / 500, 1);
+    return MAX((MIN(camera->width, camera->height) + 120) / 400, 1);
 }
 
 bool occlusion_start_map(occlusion *o, const brume_context *context, const camera_frame *camera,
@@ -87,6 +88,7 @@ bool occlusion_start_map(occlusion *o, const brume_context *context, const camer
         .inverse_focal = {(float)(1 / o->camera.focal_x), (float)(1 / o->camera.focal_y)},
         .orthographic = camera->orthographic,
     };
+    map->blur_step = MIN(MIN(map->width, map->height) / 110, 3);
     map->run_stride = map->run + padded_count(longest_tap(map) / OCCLUSION_PHASES + 2);
     map->result_stride = map->run * OCCLUSION_PHASES + WIDEST_VECTOR;
     for (int32_t y = 0; y < OCCLUSION_PHASES; y++)
@@ -138,9 +140,19 @@ float occlusion_default_radius(const occlusion *o) {
     return (float)(DEFAULT_RADIUS * depth * o->camera.height / o->camera.focal_y);
 }
 
+static float *spare_row(const occlusion *o, int32_t worker) {
+    return o->spare_rows + (size_t)worker * row_size(&o->map);
+}
+
 static void estimate_row(void *user, size_t y, int32_t worker) {
     const occlusion *o = user;
-    o->kernels->occlusion->estimate(&o->map, (int32_t)y, o->spare_rows + (size_t)worker * row_size(&o->map));
+    o->kernels->horizon->search(&o->map, (int32_t)y, spare_row(o, worker));
+    o->kernels->occlusion->blur_across(&o->map, (int32_t)y, spare_row(o, worker));
+}
+
+static void blur_row(void *user, size_t y, int32_t worker) {
+    const occlusion *o = user;
+    o->kernels->occlusion->blur_down(&o->map, (int32_t)y, spare_row(o, worker));
 }
 
 static void resolve_row(void *user, size_t y, int32_t worker) {
@@ -154,6 +166,7 @@ void occlusion_estimate(occlusion *o, brume_context *context, brume_occlusion se
     o->map.strength = settings.strength;
     o->map.radius = MIN(settings.radius, 1e12F);
     pool_run(context->pool, (size_t)o->map.height, estimate_row, o);
+    pool_run(context->pool, (size_t)o->map.height, blur_row, o);
     pool_run(context->pool, (size_t)o->map.height, resolve_row, o);
 }
 

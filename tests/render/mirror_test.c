@@ -184,6 +184,24 @@ Test(mirror, that_is_rough_blurs_what_is_far_from_it_and_keeps_the_light) {
     studio_close(&s);
 }
 
+Test(mirror, shows_no_sky_along_the_foot_of_a_wall) {
+    studio s = dark_room();
+    s.view.sky = NULL;
+    s.view.ambient_from_sky = true;
+    s.view.samples = 4;
+    studio_add_card(&s, (dvec3){0}, (dvec3){50, 0, 0}, (dvec3){0, 0, -50}, polished(1));
+    for (int side = -1; side <= 1; side += 2) {
+        studio_add_card(&s, (dvec3){3 * side, 3, 0}, (dvec3){0, 0, 8}, (dvec3){0, 3, 0}, glowing((dvec3){0}));
+        studio_add_card(&s, (dvec3){0, 3, 8 * side}, (dvec3){3, 0, 0}, (dvec3){0, 3, 0}, glowing((dvec3){0}));
+    }
+    studio_add_card(&s, (dvec3){0, 5.9, 0}, (dvec3){4, 0, 0}, (dvec3){0, 0, 9}, glowing((dvec3){0}));
+    studio_aim(&s, (dvec3){1, 1.7, 5}, (dvec3){0, 1, -8});
+    studio_render(&s);
+    for (int32_t i = 0; i < WIDTH * HEIGHT; i++)
+        expect_pixel(&s, i % WIDTH, i / WIDTH, (dvec3){0}, 0.002);
+    studio_close(&s);
+}
+
 static brume_status create_scene(const studio *s, brume_error *error) {
     const brume_scene_options contents = {.instances = s->instances.items,
                                           .instance_count = s->instances.count,
