@@ -51,35 +51,52 @@ INLINE vf3 lobe_direction(const lighting *light, vf3 normal, vf3 to_eye, vf roug
 }
 
 /* The rough reflection of a non-metal is so faint that the sky's harmonics have all of it that shows. */
-INLINE vf3 sky_around(const sky_light *sky, vf3 direction, vf roughness, vm matte) {
-    if (vm_all(matte))
-        return sky_matte_reflection(sky, direction, roughness);
-    const vf3 detailed = sky_reflection(sky, direction, roughness);
-    return vm_any(matte) ? vf3_select(matte, sky_matte_reflection(sky, direction, roughness), detailed)
-                         : detailed;
+INLINE vm is_matte(const surface_batch *batch, int at) {
+    const vm matte = vm_and(vf_le(vf_set(MATTE_ROUGHNESS), vf_load(batch->roughness + at)),
+                            vf_eq(vf_load(batch->metallic + at), vf_set(0)));
+    if (!(batch->features & FEATURE_SPECULAR))
+        return matte;
+    return vm_and(matte,
+                  vf_le(vf3_greatest(vf3_load(batch->specular_color[0] + at, BATCH_PLANE)), vf_set(0.05F)));
+}
+
+/* Replaces the directions in `planes` by the sky's light. The vectors that need each way of finding it are
+ * listed first, as branches would be hard to predict. */
+INLINE void look_up_sky(const sky_light *sky, const surface_batch *batch, float *planes) {
+    int matte[BATCH / LANES], glossy[BATCH / LANES], matte_count = 0, glossy_count = 0;
+    for (int at = 0; at < batch->count; at += LANES) {
+        matte[matte_count] = glossy[glossy_count] = at;
+        matte_count += vm_any(is_matte(batch, at));
+        glossy_count += !vm_all(is_matte(batch, at));
+    }
+    reflection_place places[BATCH / LANES];
+    for (int i = 0; i < glossy_count; i++)
+        places[i] = reflection_place_of(sky, vf3_load(planes + glossy[i], BATCH_PLANE),
+                                        vf_load(batch->roughness + glossy[i]));
+    for (const int *at = matte; at < matte + matte_count; at++)
+        vf3_store(
+            planes + *at, BATCH_PLANE,
+            sky_matte_reflection(sky, vf3_load(planes + *at, BATCH_PLANE), vf_load(batch->roughness + *at)));
+    for (int i = 0; i < glossy_count; i++)
+        vf3_store(planes + glossy[i], BATCH_PLANE,
+                  vf3_select(is_matte(batch, glossy[i]), vf3_load(planes + glossy[i], BATCH_PLANE),
+                             reflection_at(sky, &places[i])));
 }
 
 static void reflect_sky(const lighting *light, const surface_batch *batch, incident_light *in) {
     const int count = batch->count;
+    float *planes = in->reflected[0];
     for (int at = 0; light->sky && at < count; at += LANES)
-        vf3_store(in->reflected[0] + at, BATCH_PLANE,
+        vf3_store(planes + at, BATCH_PLANE,
                   lobe_direction(light, vf3_load(batch->normal[0] + at, BATCH_PLANE),
                                  vf3_load(in->to_eye[0] + at, BATCH_PLANE), vf_load(batch->roughness + at)));
-    for (int at = 0; at < count; at += LANES) {
-        vf3 color = vf3_set(light->ambient);
-        if (light->sky) {
-            const vf roughness = vf_load(batch->roughness + at);
-            vm matte = vm_and(vf_le(vf_set(MATTE_ROUGHNESS), roughness),
-                              vf_eq(vf_load(batch->metallic + at), vf_set(0)));
-            if (batch->features & FEATURE_SPECULAR)
-                matte =
-                    vm_and(matte, vf_le(vf3_greatest(vf3_load(batch->specular_color[0] + at, BATCH_PLANE)),
-                                        vf_set(0.05F)));
-            color = vf3_mul(color, sky_around(light->sky, vf3_load(in->reflected[0] + at, BATCH_PLANE),
-                                              roughness, matte));
-        }
-        vf3_store(in->reflected[0] + at, BATCH_PLANE, occlude(batch, in, at, color));
-    }
+    if (light->sky)
+        look_up_sky(light->sky, batch, planes);
+    const vf3 level = vf3_set(light->ambient);
+    for (int at = 0; at < count; at += LANES)
+        vf3_store(
+            planes + at, BATCH_PLANE,
+            occlude(batch, in, at, light->sky ? vf3_mul(level, vf3_load(planes + at, BATCH_PLANE)) : level));
 }
 
 static bool find_mirror(const lighting *light, const float plane[4], const surface_batch *batch,

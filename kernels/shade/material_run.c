@@ -1,23 +1,40 @@
 #include "kernels/shade/material_run.h"
 
-/* Fills in `texels`. Maps often share their size, or their whole
- * texture. */
+static void locate_map(material_run *run, const map_data *map) {
+    texture_places places;
+    int packed = 0;
+    for (int i = 0; i < run->count; i++) {
+        const texture_place place = place_in_map(map, run->points[map->second_uv][run->starts[i] / LANES]);
+        vi_store(places.u + packed, vi_compress(run->lanes[i], (vi)place.u));
+        vi_store(places.v + packed, vi_compress(run->lanes[i], (vi)place.v));
+        vi_store(places.detail + packed, vi_compress(run->lanes[i], place.detail));
+        packed += __builtin_popcount(vm_bits(run->lanes[i]));
+    }
+    vf_store(places.u + packed, vf_set(0));
+    vf_store(places.v + packed, vf_set(0));
+    vi_store(places.detail + packed, vi_set(0));
+    run->footprint_count = (packed + LANES - 1) / LANES;
+    FOR_ISA(texture_locate)(map->texture, &places, run->footprint_count, run->footprints);
+}
+
+static void filter_map(material_run *run, const map_data *map) {
+    texel_planes packed;
+    FOR_ISA(texture_filter)(map->texture, run->footprints, run->footprint_count, &packed);
+    vi_store(packed.red_blue + (ptrdiff_t)run->footprint_count * LANES, vi_set(0));
+    vi_store(packed.green_alpha + (ptrdiff_t)run->footprint_count * LANES, vi_set(0));
+    for (int i = 0, at = 0; i < run->count; at += __builtin_popcount(vm_bits(run->lanes[i++])))
+        run->texels[i] = (texel){vi_expand(run->lanes[i], vi_load(packed.red_blue + at)),
+                                 vi_expand(run->lanes[i], vi_load(packed.green_alpha + at))};
+}
+
+/* Fills in `texels`. Maps often share their size, or their whole texture. */
 static bool sample_map(material_run *run, const map_data *map) {
     const map_data *last = run->sampled;
     const bool located = last && last->footprint == map->footprint;
-    if (!located) {
-        texture_places places;
-        for (int i = 0; i < run->count; i++) {
-            const texture_place place =
-                place_in_map(map, run->points[map->second_uv][run->starts[i] / LANES]);
-            vf_store(places.u + (ptrdiff_t)i * LANES, place.u);
-            vf_store(places.v + (ptrdiff_t)i * LANES, place.v);
-            vi_store(places.detail + (ptrdiff_t)i * LANES, place.detail);
-        }
-        FOR_ISA(texture_locate)(map->texture, &places, run->count, run->footprints);
-    }
+    if (!located)
+        locate_map(run, map);
     if (!located || last->texture != map->texture)
-        FOR_ISA(texture_filter)(map->texture, run->footprints, run->count, run->texels);
+        filter_map(run, map);
     run->sampled = map;
     return true;
 }
@@ -105,24 +122,28 @@ static void apply_albedo_maps(material_run *run) {
     }
 }
 
-INLINE vf3 bend_normal(vf3 normal, const interpolated *tangents, vf3 sample, float scale) {
-    const vf3 n = vf3_normalize(normal), given = {tangents->value[0], tangents->value[1], tangents->value[2]};
-    const vf3 tangent = vf3_normalize(vf3_fma(n, -vf3_dot(n, given), given));
-    const vf along = vf_fma(sample.x, vf_set(2 * scale), vf_set(-scale)),
-             up = vf_fma(sample.y, vf_set(2 * scale), vf_set(-scale));
-    const vf3 flat = vf3_fma(tangent, along, vf3_scale(n, vf_fma(sample.z, vf_set(2), vf_set(-1))));
-    return vf3_fma(vf3_cross(n, tangent), vf_flip_sign(up, tangents->value[3]), flat);
-}
-
+/* Two loops, since each is a long chain of dependent steps. */
 static void apply_normal_map(material_run *run, float *normals, int kind, float scale) {
     if (!sample(run, kind))
         return;
+    vf3 tangents[BATCH_VECTORS];
+    vf handedness[BATCH_VECTORS];
     for (int i = 0; i < run->count; i++) {
         const int at = run->starts[i];
-        const interpolated tangents =
+        const interpolated found =
             interpolate(records_at(run, at, false), QUAD_TANGENT, &run->weights[at / LANES]);
+        const vf3 n = run_load3(run, i, normals), t = {found.value[0], found.value[1], found.value[2]};
+        tangents[i] = vf3_fma(n, -vf3_dot(n, t), vf3_scale(t, vf3_dot(n, n)));
+        handedness[i] = found.value[3];
+    }
+    for (int i = 0; i < run->count; i++) {
+        const vf3 n = vf3_normalize(run_load3(run, i, normals)), t = vf3_normalize(tangents[i]);
+        const vf3 bent =
+            vf3_multiply_add(texel_color(run->texels[i]), vf3_set((float[]){2 * scale, 2 * scale, 2}),
+                             vf3_set((float[]){-scale, -scale, -1}));
         run_store3(run, i, normals,
-                   bend_normal(run_load3(run, i, normals), &tangents, texel_color(run->texels[i]), scale));
+                   vf3_fma(vf3_cross(n, t), vf_flip_sign(bent.y, handedness[i]),
+                           vf3_fma(t, bent.x, vf3_scale(n, bent.z))));
     }
 }
 

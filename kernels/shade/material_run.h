@@ -18,8 +18,9 @@ typedef struct material_run {
     int count;                 /* of the vectors that have it; and for each of those: */
     int starts[BATCH_VECTORS]; /* its first fragment */
     vm lanes[BATCH_VECTORS];
-    footprint footprints[BATCH_VECTORS];
     texel texels[BATCH_VECTORS];
+    footprint footprints[BATCH_VECTORS]; /* of its lanes alone, packed together */
+    int footprint_count;
     const map_data *sampled; /* what the last two are of */
 } material_run;
 

@@ -40,23 +40,6 @@ void FOR_ISA(texture_locate)(const texture_data *texture, const texture_places *
         locate(layout, places, count, footprints, true);
 }
 
-INLINE texel texel_mix(texel a, texel b, vi weight) {
-    return (texel){vi_mix16(a.red_blue, b.red_blue, weight), vi_mix16(a.green_alpha, b.green_alpha, weight)};
-}
-
-/* Each quad is the two texels of one lane's row, so rows are mixed before they are transposed, and only once.
- */
-INLINE texel filter_wide(const char *texels, const level_footprint *at) {
-    const uint32_t *upper = (const void *)&at->upper, *lower = (const void *)&at->lower;
-    vf words[4];
-    UNROLL
-    for (int k = 0; k < 4; k++)
-        words[k] = (vf)vi_mix16((vi)vf_from_quads(texels, upper + k, 8),
-                                (vi)vf_from_quads(texels, lower + k, 8), vi_fill_quads(at->down, k));
-    vf_transpose_quads(words);
-    return texel_mix((texel){(vi)words[0], (vi)words[1]}, (texel){(vi)words[2], (vi)words[3]}, at->across);
-}
-
 INLINE texel widen(vf bytes) {
     return (texel){(vi)(((vu)bytes & 0x00ff00ff) << 7), (vi)(((vu)bytes & 0xff00ff00) >> 1)};
 }
@@ -79,24 +62,25 @@ INLINE void prefetch_level(const char *texels, const level_footprint *at, size_t
     }
 }
 
-INLINE void filter(const char *texels, const footprint *footprints, int count, texel *out, bool wide) {
+INLINE void filter(const char *texels, const footprint *footprints, int count, texel_planes *out, bool wide) {
     for (int i = 0; i < count; i++) {
         prefetch_level(texels, &footprints[i].fine, wide ? 8 : 4);
         prefetch_level(texels, &footprints[i].coarse, wide ? 8 : 4);
     }
-    for (int i = 0; i < count; i++) {
+    for (ptrdiff_t i = 0; i < count; i++) {
         const footprint *at = &footprints[i];
         texel found = wide ? filter_wide(texels, &at->fine) : filter_narrow(texels, &at->fine);
         if (!vm_all(vi_eq(at->coarseness, vi_set(0)))) /* a weight of 0 changes no bit */
             found =
                 texel_mix(found, wide ? filter_wide(texels, &at->coarse) : filter_narrow(texels, &at->coarse),
                           at->coarseness);
-        out[i] = found;
+        vi_store(out->red_blue + i * LANES, found.red_blue);
+        vi_store(out->green_alpha + i * LANES, found.green_alpha);
     }
 }
 
 void FOR_ISA(texture_filter)(const texture_data *texture, const footprint *footprints, int count,
-                             texel *texels) {
+                             texel_planes *texels) {
     if (texture->wide)
         filter(texture->texels, footprints, count, texels, true);
     else

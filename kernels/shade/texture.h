@@ -6,6 +6,7 @@
 #include "kernels/kernels.h"
 #include "kernels/shade/surface.h"
 #include "kernels/simd/vector3.h"
+#include "kernels/sky/wide_texels.h"
 
 /* Coordinates, and their change from one pixel to the next. */
 typedef struct texture_point {
@@ -24,21 +25,16 @@ typedef struct texture_places {
     int32_t detail[BATCH_PLANE];
 } texture_places;
 
-/* The texels around a point in one level. The weights are as vi_mix16 takes them. */
-typedef struct level_footprint {
-    vi upper, lower; /* the numbers of the left texels */
-    vi across, down;
-} level_footprint;
-
 typedef struct footprint {
     level_footprint fine, coarse;
     vi coarseness;
 } footprint;
 
-/* Two 16-bit channels in each lane. TEXEL_ONE is 1. */
-typedef struct texel {
-    vi red_blue, green_alpha;
-} texel;
+/* TEXEL_ONE is 1. */
+typedef struct texel_planes {
+    alignas(64) int32_t red_blue[BATCH_PLANE];
+    int32_t green_alpha[BATCH_PLANE];
+} texel_planes;
 
 INLINE void transform_pair(const float m[2][3], vf *u, vf *v, bool is_point) {
     const vf old_u = *u, old_v = *v;
@@ -83,7 +79,7 @@ INLINE texture_place place_in_map(const map_data *map, texture_point p) {
 void FOR_ISA(texture_locate)(const texture_data *texture, const texture_places *places, int count,
                              footprint *footprints);
 void FOR_ISA(texture_filter)(const texture_data *texture, const footprint *footprints, int count,
-                             texel *texels);
+                             texel_planes *texels);
 
 INLINE vf texel_channel(vi value) {
     return vf_from_int(value) * (1.0F / TEXEL_ONE);

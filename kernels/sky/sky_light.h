@@ -15,7 +15,7 @@ typedef struct sky_light {
     float irradiance[IRRADIANCE_TERMS][3];
 
     /* Each level is an octahedral map with +Y at its centre. Its outermost texels lie on the folds, so it
-     * needs no border. A texel is R, G, B and a spare, and its colour is (value * reflection_unit)^2. */
+     * needs no border. A texel is R, B, G and a zero, and its colour is (value * reflection_unit)^2. */
     int16_t (*reflection)[4];
     float reflection_unit[3];
     int32_t level_start[16], level_side[16]; /* in texels; as long as vi_lookup16 needs */

@@ -4,6 +4,7 @@
 
 #include "kernels/simd/vector3.h"
 #include "kernels/sky/sky_light.h"
+#include "kernels/sky/wide_texels.h"
 
 INLINE vf3 sum_harmonics(const sky_light *light, const vf terms[IRRADIANCE_TERMS - 1]) {
     vf3 sum = vf3_set(light->irradiance[0]);
@@ -35,48 +36,45 @@ INLINE vf3 sky_matte_reflection(const sky_light *light, vf3 direction, vf roughn
                                        vf_fma(two.y, d.y, (1 - second) * (1.0F / 3))});
 }
 
-typedef struct reflection_texel {
-    vi red_green, blue;
-} reflection_texel;
+typedef struct reflection_place {
+    level_footprint sharp, soft;
+    vi softness;
+} reflection_place;
 
 /* u and v run from 0 to just under 32768 across the map. */
-INLINE reflection_texel reflection_level(const sky_light *light, vi level, vf u, vf v) {
+INLINE level_footprint reflection_level(const sky_light *light, vi level, vf u, vf v) {
     const vi side = vi_lookup16(light->level_side, level);
     const vf span = vf_from_int(side - 1);
     const vi x = vi_truncate(u * span), y = vi_truncate(v * span);
-    const vi first = vi_lookup16(light->level_start, level) + (y >> 15) * side + (x >> 15);
-    lane_offsets upper, lower;
-    lane_offsets_set(&upper, (vu)first * 8);
-    lane_offsets_set(&lower, (vu)(first + side) * 8);
-    vf top[4], bottom[4];
-    vf_load_quads(light->reflection, upper.at, top);
-    vf_load_quads(light->reflection, lower.at, bottom);
-
-    const vi right = fraction_pair(x), down = fraction_pair(y);
-    vi column[4];
-    UNROLL
-    for (int word = 0; word < 4; word++)
-        column[word] = vi_mix16((vi)top[word], (vi)bottom[word], down);
-    return (reflection_texel){vi_mix16(column[0], column[2], right), vi_mix16(column[1], column[3], right)};
+    const vi first = vi_lookup16(light->level_start, level) + vi_dot16(y >> 15, side) + (x >> 15);
+    return (level_footprint){first, first + side, fraction_pair(x), fraction_pair(y)};
 }
 
-/* The radiance around a mirror direction, under the GGX lobe of a perceptual roughness. Any lane may hold
- * anything, NaN included. */
-INLINE vf3 sky_reflection(const sky_light *light, vf3 unit_direction, vf roughness) {
-    const vf3 d = unit_direction;
+/* Where to find the radiance around a mirror direction, under the GGX lobe of a perceptual roughness. Any
+ * lane may hold anything, NaN included. */
+INLINE reflection_place reflection_place_of(const sky_light *light, vf3 d, vf roughness) {
     const vf scale = 16384 / (vf_abs(d.x) + vf_abs(d.y) + vf_abs(d.z));
     const vf fold = vf_max(-d.y, vf_set(0)), center = vf_set(16384);
     const vf u = vf_clamp(vf_fma(d.x + vf_flip_sign(fold, d.x), scale, center), 0, 32767.9F);
     const vf v = vf_clamp(vf_fma(d.z + vf_flip_sign(fold, d.z), scale, center), 0, 32767.9F);
-
     const float top_level = (REFLECTION_LEVELS - 1) * 32768;
     const vi level = vi_truncate(vf_clamp(roughness * top_level, 0, top_level - 1));
-    const reflection_texel sharp = reflection_level(light, level >> 15, u, v);
-    const reflection_texel soft = reflection_level(light, (level >> 15) + 1, u, v);
-    const vi red_green = vi_mix16(sharp.red_green, soft.red_green, fraction_pair(level));
-    const vi blue = vi_mix16(sharp.blue, soft.blue, fraction_pair(level));
+    return (reflection_place){reflection_level(light, level >> 15, u, v),
+                              reflection_level(light, (level >> 15) + 1, u, v), fraction_pair(level)};
+}
 
-    const vf3 code = {vf_from_int(red_green & 0xffff), vf_from_int(red_green >> 16), vf_from_int(blue)};
+/* This step is quicker in a loop of its own. */
+INLINE vf3 reflection_at(const sky_light *light, const reflection_place *at) {
+    const char *texels = (const char *)light->reflection;
+    const texel mixed =
+        texel_mix(filter_wide(texels, &at->sharp), filter_wide(texels, &at->soft), at->softness);
+    const vf3 code = {vf_from_int(mixed.red_blue & 0xffff), vf_from_int(mixed.green_alpha),
+                      vf_from_int(mixed.red_blue >> 16)};
     const vf3 root = vf3_mul(code, vf3_set(light->reflection_unit));
     return vf3_mul(root, root);
+}
+
+INLINE vf3 sky_reflection(const sky_light *light, vf3 direction, vf roughness) {
+    const reflection_place place = reflection_place_of(light, direction, roughness);
+    return reflection_at(light, &place);
 }

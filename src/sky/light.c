@@ -94,7 +94,7 @@ static void filter_batch_row(void *user, size_t index, int32_t worker) {
                                                left + at % BATCH_SIDE];
             for (int channel = 0; channel < 3; channel++) {
                 const float code = sqrtf(colors.planes[channel][at]) / light->reflection_unit[channel] + 0.5F;
-                texel[channel] = (int16_t)MIN(code, REFLECTION_ONE);
+                texel[(int[]){0, 2, 1}[channel]] = (int16_t)MIN(code, REFLECTION_ONE);
             }
             texel[3] = 0;
         }
