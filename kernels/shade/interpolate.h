@@ -39,36 +39,31 @@ INLINE void shading_point(const visibility *tile, vi x, vi y, vi coverage, vf po
     point[1] = vf_from_int(y) + (centered ? vf_set(0.5F) : (vf)vi_lookup16(centroids[1], coverage));
 }
 
-/* `scale` receives 1 / plane 0. */
-INLINE weights weigh(lane_records r, const vf point[2], vf *scale) {
+/* Finds the planar depth too. */
+INLINE weights weigh(lane_records r, const vf point[2], bool orthographic, vf *depth) {
     vf planes[3][4], value[3];
     UNROLL
     for (size_t k = 0; k < 3; k++) {
         fetch(r, offsetof(triangle_record, planes) + k * sizeof(quad), planes[k]);
         value[k] = vf_fma(planes[k][0], point[0], vf_fma(planes[k][1], point[1], planes[k][2]));
     }
+    const vf scale = 1 / (orthographic ? planes[0][2] : value[0]);
+    *depth = planes[0][3] * scale;
+    if (orthographic) {
+        *depth = vf_fma(planes[0][0], point[0], vf_fma(planes[0][1], point[1], planes[0][3]));
+        planes[0][0] = planes[0][1] = vf_set(0);
+    }
     /* Coverage comes from snapped vertices, so a sliver's pixel can lie well outside the true triangle. */
-    *scale = 1 / value[0];
+    *depth = vf_min(vf_max(*depth, planes[1][3]), planes[2][3]);
     weights w;
-    w.at[0] = vf_saturate(value[1] * *scale);
-    w.at[1] = vf_min(vf_max(value[2] * *scale, vf_set(0)), 1 - w.at[0]);
+    w.at[0] = vf_saturate(value[1] * scale);
+    w.at[1] = vf_min(vf_max(value[2] * scale, vf_set(0)), 1 - w.at[0]);
     UNROLL
     for (int k = 0; k < 2; k++) {
-        w.per_x[k] = vf_fma(-w.at[k], planes[0][0], planes[k + 1][0]) * *scale;
-        w.per_y[k] = vf_fma(-w.at[k], planes[0][1], planes[k + 1][1]) * *scale;
+        w.per_x[k] = vf_fma(-w.at[k], planes[0][0], planes[k + 1][0]) * scale;
+        w.per_y[k] = vf_fma(-w.at[k], planes[0][1], planes[k + 1][1]) * scale;
     }
     return w;
-}
-
-/* Inlined right after weigh(), it shares that function's loads. */
-INLINE vf planar_depth(lane_records r, const weights *w, vf scale, bool orthographic) {
-    vf planes[3][4];
-    UNROLL
-    for (size_t k = 0; k < 3; k++)
-        fetch(r, offsetof(triangle_record, planes) + k * sizeof(quad), planes[k]);
-    if (orthographic)
-        return vf_fma(planes[1][3], w->at[0], vf_fma(planes[2][3], w->at[1], planes[0][3]));
-    return vf_min(vf_max(planes[0][3] * scale, planes[1][3]), planes[2][3]);
 }
 
 /* One group of vertex_attributes. What a caller leaves unused costs nothing once inlined. */

@@ -1,34 +1,23 @@
-/* One triangle at a time, four floats wide: most of a record is copied, and a transposed copy would cost
- * more. */
+/* Triangles lie all over memory, so they are gathered one at a time. Then a vector of them is transformed at
+ * once. What few of them need is done one at a time again, four floats wide. */
 #include "kernels/shade/record.h"
 
 #include "kernels/kernels.h"
-#include "kernels/simd/vector.h"
+#include "kernels/simd/vector3.h"
 
-INLINE quad rotate_left(quad v) {
-    return __builtin_shufflevector(v, v, 1, 2, 0, 3);
-}
-INLINE quad cross(quad a, quad b) {
-    return rotate_left(a * rotate_left(b) - rotate_left(a) * b);
-}
-INLINE quad with_last(quad v, quad last) {
-    return __builtin_shufflevector(v, last, 0, 1, 2, 7);
-}
-
-INLINE quad apply(const float columns[3][4], quad v) {
-    return quad_load(columns[0]) * v[0] + quad_load(columns[1]) * v[1] + quad_load(columns[2]) * v[2];
-}
-
-INLINE quad normalize(quad v) {
-    const float length = __builtin_sqrtf(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
-    return v / (length > 1e-30F ? length : 1);
-}
+enum {
+    AT_ONCE = 32
+};
 
 typedef struct triangle {
-    const draw *draw;
+    alignas(64) float matrix[4][4];
+    float normal_matrix[3][4], color[4];
+    float attributes[3][2][4];
     quad corner, edges[2]; /* in the mesh's space */
+    float side;            /* -1 when its back is seen */
+    uint32_t has_normals, material, unused;
+    const draw *draw;
     const float *vertices[3];
-    float side; /* -1 when its back is seen */
 } triangle;
 
 INLINE void find_triangle(const visibility *tile, uint32_t id, triangle *t) {
@@ -45,16 +34,123 @@ INLINE void find_triangle(const visibility *tile, uint32_t id, triangle *t) {
         t->vertices[k] = m.attributes + vertex * m.vertex_quads * 4;
         __builtin_prefetch(t->vertices[k]);
     }
+    t->has_normals = m.has_normals;
+    t->unused = 0;
     t->corner = p[0];
     t->edges[0] = p[1] - p[0];
     t->edges[1] = p[2] - p[0];
+}
+
+INLINE void gather_triangle(triangle *t) {
+    const instance_data *instance = t->draw->instance;
+    memcpy(t->matrix, t->draw->matrix, sizeof t->matrix);
+    memcpy(t->normal_matrix, instance->normal_matrix, sizeof t->normal_matrix);
+    memcpy(t->color, instance->color, sizeof t->color);
+    t->material = instance->material;
+    UNROLL
+    for (int k = 0; k < 3; k++)
+        memcpy(t->attributes[k], t->vertices[k], sizeof t->attributes[k]);
+}
+
+/* Four floats of each of a vector's triangles. */
+typedef struct vf4 {
+    vf3 xyz;
+    vf w;
+} vf4;
+
+INLINE vf4 load_field(const void *of_first) {
+    vf v[4];
+    UNROLL
+    for (size_t k = 0; k < 4; k++)
+        v[k] = (vf)vi_load_rows((const char *)of_first + k * sizeof(triangle), 4 * sizeof(triangle));
+    vf_transpose_quads(v);
+    return (vf4){{v[0], v[1], v[2]}, v[3]};
+}
+
+INLINE void store_field(void *of_first, vf3 xyz, vf w) {
+    vf v[4] = {xyz.x, xyz.y, xyz.z, w};
+    vf_transpose_quads(v);
+    UNROLL
+    for (size_t k = 0; k < 4; k++)
+        vi_store_rows((char *)of_first + k * sizeof(triangle_record), 4 * sizeof(triangle_record), (vi)v[k]);
+}
+
+INLINE vf3 apply(const vf3 columns[3], vf3 v) {
+    return vf3_fma(columns[0], v.x, vf3_fma(columns[1], v.y, vf3_scale(columns[2], v.z)));
+}
+
+/* From a corner and two edges, which keeps the precision of small, distant triangles. Returns the lanes that
+ * need more: those that run from near the eye into the distance, or far past an orthographic picture. */
+INLINE unsigned store_planes(const visibility *tile, const triangle *t, const vf3 own[3],
+                             triangle_record *out) {
+    const raster_view *view = tile->view;
+    const vf shift_x = vf_set(view->center_x - (float)tile->x),
+             shift_y = vf_set(view->center_y - (float)tile->y);
+    const vf3 matrix[3] = {load_field(t->matrix[0]).xyz, load_field(t->matrix[1]).xyz,
+                           load_field(t->matrix[2]).xyz};
+    vf3 h[3] = {vf3_add(apply(matrix, own[0]), load_field(t->matrix[3]).xyz), apply(matrix, own[1]),
+                apply(matrix, own[2])};
+    const vf z[3] = {h[0].z, h[1].z, h[2].z};
+    UNROLL
+    for (int k = 0; k < 3; k++) {
+        const vf w = view->orthographic ? vf_set(k == 0) : z[k];
+        h[k] = (vf3){vf_fma(shift_x, w, h[k].x), vf_fma(shift_y, w, h[k].y), w};
+    }
+    const vf3 area = vf3_cross(h[1], h[2]), first = vf3_cross(h[2], h[0]), second = vf3_cross(h[0], h[1]);
+    const vf nearest = z[0] + vf_min(vf_min(z[1], z[2]), vf_set(0)),
+             farthest = z[0] + vf_max(vf_max(z[1], z[2]), vf_set(0));
+    store_field(out->planes[1], first, nearest);
+    store_field(out->planes[2], second, farthest);
+    if (!view->orthographic) {
+        store_field(out->planes[0], area, vf3_dot(area, h[0]));
+        return vm_bits(vf_lt(nearest * 16, farthest));
+    }
+    const vf3 rise = vf3_scale(vf3_fma(first, z[1], vf3_scale(second, z[2])), 1 / area.z);
+    store_field(out->planes[0], (vf3){rise.x, rise.y, area.z}, z[0] + rise.z);
+    return vm_bits(vf_lt(vf_set(0x1p24F), vf_max(vf3_dot(h[1], h[1]), vf3_dot(h[2], h[2]))));
+}
+
+INLINE void store_vertices(float to[3][4], const vf4 at[3]) {
+    store_field(to[0], at[0].xyz, at[0].w);
+    store_field(to[1], vf3_sub(at[1].xyz, at[0].xyz), at[1].w - at[0].w);
+    store_field(to[2], vf3_sub(at[2].xyz, at[0].xyz), at[2].w - at[0].w);
+}
+
+INLINE void store_normals(const triangle *t, const vf3 edges[2], triangle_record *out) {
+    const vf3 matrix[3] = {load_field(t->normal_matrix[0]).xyz, load_field(t->normal_matrix[1]).xyz,
+                           load_field(t->normal_matrix[2]).xyz};
+    const vf4 flags = load_field(&t->side);
+    const vf side = flags.xyz.x;
+    const vf3 across = apply(matrix, vf3_cross(edges[0], edges[1]));
+    const vf length = vf_sqrt(vf3_dot(across, across));
+    const vf3 face = vf3_scale(across, side / vf_select(vf_lt(vf_set(1e-30F), length), length, vf_set(1)));
+    store_field((char *)out + offsetof(triangle_record, face_normal), face, flags.xyz.z);
+    vf4 at[3];
+    UNROLL
+    for (int k = 0; k < 3; k++) {
+        at[k] = load_field(t->attributes[k][QUAD_NORMAL_U]);
+        at[k].xyz =
+            vf3_select(vi_eq((vi)flags.xyz.y, vi_set(0)), face, vf3_scale(apply(matrix, at[k].xyz), side));
+    }
+    store_vertices(out->attributes[QUAD_NORMAL_U], at);
+}
+
+INLINE void store_colors(const triangle *t, triangle_record *out) {
+    const vf3 color = load_field(t->color).xyz;
+    vf4 at[3];
+    UNROLL
+    for (int k = 0; k < 3; k++) {
+        const vf4 own = load_field(t->attributes[k][QUAD_V_COLOR]);
+        at[k] = (vf4){{own.xyz.x, own.xyz.y * color.x, own.xyz.z * color.y}, own.w * color.z};
+    }
+    store_vertices(out->attributes[QUAD_V_COLOR], at);
 }
 
 /* The same planes in double, from the instance's own transform. */
 static void store_precise_planes(const visibility *tile, const triangle *t, triangle_record *out) {
     const raster_view *view = tile->view;
     const double(*transform)[4] = t->draw->instance->transform;
-    double h[3][3] = {{0}};
+    double h[3][3] = {{0}}, z[3], planes[3][3];
     for (int k = 0; k < 3; k++) {
         const quad own = k ? t->edges[k - 1] : t->corner;
         for (int i = 0; i < 3; i++) {
@@ -63,50 +159,32 @@ static void store_precise_planes(const visibility *tile, const triangle *t, tria
             for (int axis = 0; axis < 3; axis++)
                 h[k][axis] += view->axes[axis][i] * world;
         }
+        z[k] = h[k][2];
+        h[k][2] = view->orthographic ? k == 0 : z[k];
         h[k][0] += ((double)view->center_x - tile->x) * h[k][2];
         h[k][1] += ((double)view->center_y - tile->y) * h[k][2];
     }
-    double determinant = 0;
     for (int k = 0; k < 3; k++) {
         const double *a = h[(k + 1) % 3], *b = h[(k + 2) % 3];
         for (int i = 0; i < 3; i++) {
-            const double term = a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
-            out->planes[k][i] = (float)term;
-            determinant += k ? 0 : term * h[0][i];
+            planes[k][i] = a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
+            out->planes[k][i] = (float)planes[k][i];
         }
     }
-    out->planes[0][3] = (float)determinant;
+    out->planes[0][3] = (float)(planes[0][0] * h[0][0] + planes[0][1] * h[0][1] + planes[0][2] * h[0][2]);
+    for (int i = 0; view->orthographic && i < 3; i++) {
+        const double rise = (planes[1][i] * z[1] + planes[2][i] * z[2]) / planes[0][2];
+        out->planes[0][i < 2 ? i : 3] = (float)(i < 2 ? rise : z[0] + rise);
+    }
 }
 
-/* From edges and not from vertices, which keeps the precision of small, distant triangles. */
-INLINE void store_planes(const visibility *tile, const triangle *t, triangle_record *out) {
-    const raster_view *view = tile->view;
-    const quad shift = {view->center_x - (float)tile->x, view->center_y - (float)tile->y, 0, 0};
-    const quad projected[3] = {apply(t->draw->matrix, t->corner) + quad_load(t->draw->matrix[3]),
-                               apply(t->draw->matrix, t->edges[0]), apply(t->draw->matrix, t->edges[1])};
-    quad h[3], z[3];
-    UNROLL
-    for (int k = 0; k < 3; k++) {
-        z[k] = __builtin_shufflevector(projected[k], projected[k], 2, 2, 2, 2);
-        h[k] = view->orthographic ? projected[k] * (quad){1, 1, 0, 0} : projected[k] + shift * z[k];
-    }
-    const quad area = cross(h[1], h[2]);
-    if (view->orthographic) {
-        h[0] += shift + (quad){0, 0, 1, 0};
-    } else {
-        const float lesser = z[1][0] < z[2][0] ? z[1][0] : z[2][0],
-                    greater = z[1][0] > z[2][0] ? z[1][0] : z[2][0];
-        const quad terms = area * h[0];
-        z[1][3] = z[0][0] + (lesser < 0 ? lesser : 0);
-        z[2][3] = z[0][0] + (greater > 0 ? greater : 0);
-        z[0][3] = terms[0] + terms[1] + terms[2];
-    }
-    quad_store(out->planes[0], with_last(area, z[0]));
-    quad_store(out->planes[1], with_last(cross(h[2], h[0]), z[1]));
-    quad_store(out->planes[2], with_last(cross(h[0], h[1]), z[2]));
-    /* A triangle that runs from near the eye into the distance has lost the digits of its near end. */
-    if (!view->orthographic && z[2][3] > 16 * z[1][3])
-        store_precise_planes(tile, t, out);
+INLINE quad with_last(quad v, quad last) {
+    return __builtin_shufflevector(v, last, 0, 1, 2, 7);
+}
+
+INLINE quad normalize(quad v) {
+    const float length = __builtin_sqrtf(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
+    return v / (length > 1e-30F ? length : 1);
 }
 
 INLINE quad vertex_quad(const triangle *t, int vertex, ptrdiff_t group) {
@@ -161,33 +239,11 @@ static void store_tangents(const triangle *t, const map_data *map, triangle_reco
     store_attribute(out, QUAD_TANGENT, tangents);
 }
 
-INLINE void build_record(const visibility *tile, const triangle *t, shading_model model, bool face_normals,
+/* The groups of attributes that only some materials read. */
+INLINE void store_extras(const material_data *material, shading_model model, const triangle *t,
                          triangle_record *out) {
-    const instance_data *instance = t->draw->instance;
-    const material_data *material = &tile->materials[instance->material];
-    const bool lit = model != SHADING_UNLIT, flat = !t->draw->meshlet->has_normals;
-    store_planes(tile, t, out);
-
-    quad face = {0};
-    if (lit && (face_normals || flat))
-        face = normalize(apply(instance->normal_matrix, cross(t->edges[0], t->edges[1]))) * t->side;
-    quad_store((char *)out + offsetof(triangle_record, face_normal), face);
-    out->material = instance->material;
-
-    const quad color = quad_load(instance->color);
-    quad first[3], second[3];
-    UNROLL
-    for (int k = 0; k < 3; k++) {
-        const quad own = vertex_quad(t, k, QUAD_NORMAL_U);
-        first[k] = lit ? with_last(flat ? face : apply(instance->normal_matrix, own) * t->side, own) : own;
-        second[k] =
-            vertex_quad(t, k, QUAD_V_COLOR) * __builtin_shufflevector(color, (quad){1, 1, 1, 1}, 4, 0, 1, 2);
-    }
-    store_attribute(out, QUAD_NORMAL_U, first);
-    store_attribute(out, QUAD_V_COLOR, second);
-
-    if (instance->alpha != ALPHA_OPAQUE || material->uses_second_uv) {
-        const quad scale = {color[3], 1, 1, 0};
+    if (t->draw->instance->alpha != ALPHA_OPAQUE || material->uses_second_uv) {
+        const quad scale = {t->color[3], 1, 1, 0};
         store_attribute(out, QUAD_ALPHA_SECOND_UV,
                         (quad[]){second_uv_quad(t, 0) * scale, second_uv_quad(t, 1) * scale,
                                  second_uv_quad(t, 2) * scale});
@@ -200,20 +256,34 @@ INLINE void build_record(const visibility *tile, const triangle *t, shading_mode
         store_tangents(t, &material->maps[MAP_CLEARCOAT_NORMAL], out);
 }
 
+static void build_vector(const visibility *tile, const triangle *t, int count, shading_model model,
+                         triangle_record *out) {
+    const vf3 own[3] = {load_field(&t->corner).xyz, load_field(&t->edges[0]).xyz,
+                        load_field(&t->edges[1]).xyz};
+    const unsigned imprecise = store_planes(tile, t, own, out);
+    store_normals(t, own + 1, out);
+    store_colors(t, out);
+    for (unsigned left = imprecise; left; left &= left - 1)
+        store_precise_planes(tile, &t[__builtin_ctz(left)], &out[__builtin_ctz(left)]);
+    for (int i = 0; i < count && i < LANES; i++)
+        store_extras(&tile->materials[t[i].material], model, &t[i], &out[i]);
+}
+
 /* Finding a triangle is a chain of loads. In a loop of its own, many of those chains are under way at once.
  */
 static void build(const visibility *tile, const uint32_t *ids, int count, shading_model model,
-                  bool face_normals, triangle_record *records) {
-    enum {
-        AT_ONCE = 32
-    };
+                  triangle_record *records) {
     for (int first = 0; first < count; first += AT_ONCE) {
         triangle found[AT_ONCE];
         const int now = count - first < AT_ONCE ? count - first : AT_ONCE;
         for (int i = 0; i < now; i++)
             find_triangle(tile, ids[first + i], &found[i]);
         for (int i = 0; i < now; i++)
-            build_record(tile, &found[i], model, face_normals, &records[first + i]);
+            gather_triangle(&found[i]);
+        for (int i = now; i % LANES; i++)
+            found[i] = found[0];
+        for (int i = 0; i < now; i += LANES)
+            build_vector(tile, &found[i], now - i, model, &records[first + i]);
     }
 }
 

@@ -14,9 +14,9 @@ typedef struct triangle_record {
     /* Homogeneous barycentrics (Olano and Greer, 1997), which need no clipping. At a point (x, y) of the
      * tile, vertex k weighs plane k / plane 0, for k = 1 and 2, where a plane is [0] * x + [1] * y + [2].
      *
-     * In perspective, the planar depth is planes[0][3] / plane 0, from planes[1][3] to planes[2][3]. That is
-     * as precise on the near end of a huge triangle as anywhere. Otherwise it is stored there as an
-     * attribute. */
+     * The planar depth runs from planes[1][3] to planes[2][3]. In perspective it is planes[0][3] / plane 0,
+     * which is as precise on the near end of a huge triangle as anywhere. Otherwise plane 0 is just its [2],
+     * and the depth is its [0] * x + [1] * y + [3]. */
     alignas(64) float planes[3][4];
     float face_normal[3];
     uint32_t material;
@@ -26,6 +26,7 @@ typedef struct triangle_record {
 } triangle_record;
 
 typedef struct record_kernels {
+    /* Writes whole vectors of records. */
     void (*build)(const visibility *tile, const uint32_t *ids, int count, shading_model model,
-                  bool face_normals, triangle_record *records);
+                  triangle_record *records);
 } record_kernels;

@@ -18,11 +18,9 @@ INLINE void weigh_vectors(material_run *run, const vector_list *list, bool unifo
         const int vector = list->which[i], at = vector * LANES;
         const vi place = vi_load(batch->places + at);
         const lane_records r = records_at(run, at, uniform);
-        vf point[2], scale;
+        vf point[2], depth;
         shading_point(tile, place & 255, place >> PLACE_Y_SHIFT & 255, place >> PLACE_COVERAGE_SHIFT, point);
-        const weights w = weigh(r, point, &scale);
-        const vf depth = planar_depth(r, &w, scale, orthographic);
-        run->weights[vector] = w;
+        run->weights[vector] = weigh(r, point, orthographic, &depth);
         vf_store(batch->x + at, point[0] + left);
         vf_store(batch->y + at, point[1] + top);
         vf_store(batch->depth + at, vf_clamp(depth, near_plane, far_plane));

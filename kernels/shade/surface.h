@@ -36,7 +36,6 @@ typedef struct surface_batch {
     float tint[3][BATCH_PLANE]; /* of glass, once it is lit: see kernels/shade/tint.h */
     float clearcoat[BATCH_PLANE], clearcoat_roughness[BATCH_PLANE], clearcoat_normal[3][BATCH_PLANE];
     float sheen_color[3][BATCH_PLANE], sheen_roughness[BATCH_PLANE];
-    float sunlit[BATCH_PLANE]; /* for shadow_map_read() alone */
     uint32_t features;
 
     /* These point into longer planes, where the results stay. */

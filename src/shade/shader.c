@@ -13,7 +13,7 @@ bool shader_begin_frame(shader *s, const shading *frame) {
     s->triangles = 0;
     illuminator_start(&s->illuminator, &s->frame, &s->shadow_reader);
     if (!s->records)
-        s->records = allocate(MOST_RECORDS, sizeof *s->records);
+        s->records = allocate(MOST_RECORDS + WIDEST_VECTOR, sizeof *s->records);
     return s->records &&
            (!shading_reads_shadows(frame) || shadow_reader_start(&s->shadow_reader, frame->shadows));
 }
@@ -56,8 +56,7 @@ static bool make_records(shader *s, const rasterizer *r, const surface_job *job)
         f->distinct[fresh] = id;
         fresh += known == (uint32_t)NO_RECORD;
     }
-    s->frame.kernels->record->build(&r->tile, f->distinct, fresh, job->model, job->face_normals,
-                                    s->records + s->record_count);
+    s->frame.kernels->record->build(&r->tile, f->distinct, fresh, job->model, s->records + s->record_count);
     s->frame.kernels->layer->translate(f, offsets);
     s->record_count += fresh;
     s->triangles += (uint64_t)fresh;

@@ -184,7 +184,7 @@ Test(shadow, is_the_same_on_a_wide_ground) {
     for (int flat = 0; flat < 2; flat++) {
         const brume_projection projection =
             flat ? BRUME_PROJECTION_ORTHOGRAPHIC : BRUME_PROJECTION_PERSPECTIVE;
-        studio small = close_up(1, projection), wide = close_up(flat ? 100 : 5000, projection);
+        studio small = close_up(1, projection), wide = close_up(5000, projection);
         expect_same_shadows(&small, &wide);
     }
 }
