@@ -128,7 +128,7 @@ Test(waves, too_fine_to_see_become_a_steady_roughness) {
     water.metallic = 1;
     water.roughness = 0;
     studio s = lake(8, water);
-    look_down(&s, (dvec3){0}, 8 * 1.3);
+    look_down(&s, (dvec3){0}, 8 * 20);
     const dvec3 up = {0, 1, 0}, to_sun = dvec3_normalize((dvec3){0.1, 1, 0});
     dvec3_store_floats(s.view.sun.direction, to_sun);
     studio_render(&s);
@@ -141,6 +141,19 @@ Test(waves, too_fine_to_see_become_a_steady_roughness) {
     studio_render(&s);
     for (int32_t i = 0; i < 64; i++)
         expect_light(&s, i % 8, i / 8, first, 1e-4);
+    studio_close(&s);
+}
+
+/* Pixels far longer than a wave must not pick out the crests that run along them, as rays from the horizon.
+ */
+Test(waves, leave_no_streaks_at_the_horizon) {
+    studio s = lake(SIDE, rippled(0.04F, 2, 1));
+    studio_aim(&s, (dvec3){0, 5, 0}, (dvec3){20, 0, -200});
+    s.view.camera.fov = 1.5;
+    dvec3_store_floats(s.view.sun.direction, (dvec3){-1, 0.3, 0});
+    studio_render(&s);
+    for (int32_t x = 0; x < SIDE; x++)
+        expect_light(&s, x, 2, dvec3_from_floats(studio_pixel(&s, 0, 2)), 0.003);
     studio_close(&s);
 }
 
