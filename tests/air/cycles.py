@@ -1,4 +1,4 @@
-# ruff: noqa: ANN
+# ruff: noqa: ANN001, ANN003, ANN201
 """Holds lit fog beside Blender's Cycles: blender -b -P tests/air/cycles.py -- build/brume
 
 Black slats stand in a box of fog. Each light is rendered alone, since together they are noisy.
