@@ -23,6 +23,7 @@ enum {
     MOST_SLICES = MOST_CHUNKS * CHUNK_SLICES,
     FINEST_LATTICE = 2, /* rays are at least 2^this pixels apart, so that a block has four around it */
     LATTICE_RAYS = (((TILE_SIZE >> FINEST_LATTICE) + 1) * ((TILE_SIZE >> FINEST_LATTICE) + 1) + 15) / 16 * 16,
+    SPARSE_RAYS = 32,
     NO_CELL = -1,
 };
 
@@ -31,6 +32,7 @@ enum {
 typedef struct air_slices {
     float knee, knee_cell, inverse_scale, cells_per_octave;
     int count;
+    float eye_density; /* a guide to how thick they are */
     float depth[MOST_SLICES + 1];
     float noise_step[MOST_SLICES]; /* metres between the samples that the noise gets */
 } air_slices;
@@ -58,9 +60,18 @@ typedef struct froxel_light {
     alignas(64) lit_cells lit;     /* of the chunk to be marched */
 } froxel_light;
 
+/* Every other ray of every other row, when rays are at least two blocks apart. Each ray of the lattice is
+ * midway between two of them, which are numbered from the `first` for its sixteen. */
+typedef struct sparse_rays {
+    alignas(64) float x[SPARSE_RAYS];
+    float y[SPARSE_RAYS];
+    int32_t beside[2][LATTICE_RAYS], first[LATTICE_RAYS / 16];
+} sparse_rays;
+
 typedef struct froxels {
     alignas(64) float x[LATTICE_RAYS]; /* in the image */
     float y[LATTICE_RAYS];
+    sparse_rays sparse;
     const medium *air;
     const air_slices *slices;
     int32_t left, top;
@@ -84,7 +95,8 @@ static inline int first_ray_of(const froxels *table, int block) {
 /* How a slice is marched. */
 typedef struct slice_plan {
     body_set bodies;
-    int steps; /* a power of two */
+    int steps; /* that measure its fog: a power of two */
+    int parts; /* of one or more steps, each of which spreads its fog evenly over its cells */
 } slice_plan;
 
 /* The pixels of one layer of the tile. */
@@ -112,8 +124,9 @@ typedef struct share_contrast {
 } share_contrast;
 
 typedef struct march_kernels {
-    /* Adds the next chunk. Returns whether any ray can still gather light beyond it. */
-    bool (*chunk)(froxels *table, const slice_plan plans[CHUNK_SLICES]);
+    /* Adds the next chunk. It is `soft` if the sparse rays are close enough for its shape. Returns whether
+     * any ray can still gather light beyond it. */
+    bool (*chunk)(froxels *table, const slice_plan plans[CHUNK_SLICES], bool soft);
 } march_kernels;
 
 typedef struct froxel_kernels {

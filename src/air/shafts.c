@@ -60,6 +60,23 @@ float air_tile_brightness(const air_tile *tile, const air_sun *sun) {
     return (float)CLAMP(color * air->opacity * (1 - g * g) / (4 * base * sqrt(base)), 1e-15, 1e15);
 }
 
+static void place_sparse_rays(froxels *table, int count) {
+    sparse_rays *rays = &table->sparse;
+    const int side = table->side / 2 + 1;
+    for (int i = 0; i < SPARSE_RAYS; i++) {
+        rays->x[i] = table->x[0] + (float)(i % side << (table->shift + 1));
+        rays->y[i] =
+            table->y[0] + (float)(MIN(i / side, TILE_SIZE >> (table->shift + 1)) << (table->shift + 1));
+    }
+    for (int i = 0; i < table->ray_count; i++) {
+        const int column = MIN(i, count - 1) % table->side, row = MIN(i, count - 1) / table->side;
+        if (i % 16 == 0)
+            rays->first[i / 16] = row / 2 * side;
+        for (int k = 0; k < 2; k++)
+            rays->beside[k][i] = (row + k) / 2 * side + (column + k) / 2 - rays->first[i / 16];
+    }
+}
+
 /* Only as far as the image reaches. The padding repeats the last ray. */
 static void place_rays(air_tile *tile) {
     const air_stage *stage = tile->stage;
@@ -75,6 +92,8 @@ static void place_rays(air_tile *tile) {
         table->x[i] = (float)(table->left + (MIN(i, count - 1) % side << shift)) + 0.5F;
         table->y[i] = (float)(table->top + (MIN(i, count - 1) / side << shift)) + 0.5F;
     }
+    if (shift > FINEST_LATTICE && medium_is_shaped(&stage->air))
+        place_sparse_rays(table, count);
     froxel_plane *next = tile->planes;
     table->depth = take_planes(&next, 1);
     table->smooth_depth = take_planes(&next, 1);
@@ -196,11 +215,15 @@ bool air_tile_march(air_tile *tile, float cell) {
                                    tile->columns[sun->column].lit))
                 return false;
         }
+        const camera_frame *camera = &stage->camera;
+        const double angle = (2 << table->shift) / MIN(camera->focal_x, camera->focal_y);
+        bool soft = table->shift > FINEST_LATTICE && !camera->orthographic;
         slice_plan plans[CHUNK_SLICES];
-        for (int i = 0; i < CHUNK_SLICES; i++)
-            plans[i] = slices_plan(&stage->slices, table->marched + i, &stage->air, table->bodies,
-                                   stage->body_bounds);
-        tile->open = stage->kernels->march->chunk(table, plans);
+        for (int i = 0, slice = table->marched; i < CHUNK_SLICES; i++, slice++) {
+            plans[i] = slices_plan(&stage->slices, slice, &stage->air, table->bodies, stage->body_bounds);
+            soft = soft && slices_are_soft(&stage->slices, slice, &stage->air, plans[i].bodies, angle);
+        }
+        tile->open = stage->kernels->march->chunk(table, plans, soft);
     }
     return true;
 }

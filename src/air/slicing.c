@@ -162,6 +162,7 @@ void slices_make(air_slices *slices, const medium *air, const camera_frame *came
     for (int i = 0; i < slices->count; i++)
         slices->depth[i] = (float)slices_depth(slices, i * SLICE_CELLS);
     slices->depth[slices->count] = 1e18F;
+    slices->eye_density = (float)densest_within(air, 0);
     for (int i = 0; i < slices->count; i++)
         slices->noise_step[i] = (slices->depth[i + 1] - slices->depth[i]) / MOST_NOISE_STEPS;
 }
@@ -175,20 +176,34 @@ static int noise_steps(const noise_field *noise, double span) {
 slice_plan slices_plan(const air_slices *slices, int slice, const medium *air, body_set bodies,
                        const view_bounds *bounds) {
     const double front = slices->depth[slice], back = slices->depth[slice + 1], span = back - front;
-    slice_plan plan = {0, noise_steps(&air->noise, span)};
+    slice_plan plan = {0, noise_steps(&air->noise, span), 1};
+    double density = slices->eye_density;
     for (; bodies; bodies &= bodies - 1) {
         const int i = __builtin_ctzll(bodies);
         const air_body *body = &air->bodies[i];
         if (bounds[i].front >= back || bounds[i].back <= front)
             continue;
-        /* A step sees one point of an edge, and one of the light that the body lets through to itself. It
-         * spreads its fog evenly over its cells, so a sharp edge needs thin steps to sit among shadows. */
-        const double by_edge =
-            MIN(2 * span / MAX(body->edge, 1e-9), MAX(body->edge > 0 ? 4 : 0, 32 * span * body->density));
-        const int steps = MAX(steps_for(MAX(by_edge, 2 * span * body->density), MOST_STEPS),
-                              noise_steps(&body->noise, span));
+        /* A step sees one point of an edge. A part must be thin where the fog is dense, or it would spread
+         * the light behind that; and thinner still to place a sharp edge among shadows. */
+        const double edges = 2 * span / MAX(body->edge, 1e-9), thickness = span * body->density;
         plan.bodies |= (body_set)1 << i;
-        plan.steps = MAX(plan.steps, steps);
+        density += fabs(body->density);
+        plan.parts =
+            MAX(plan.parts, steps_for(MAX(2 * thickness, MIN(edges / 2, 32 * thickness)), MOST_STEPS));
+        plan.steps =
+            MAX(plan.steps, MAX(steps_for(body->edge > 0 ? edges : 0, 4), noise_steps(&body->noise, span)));
     }
+    plan.steps = MAX(plan.steps, plan.parts);
+    plan.parts = MAX(plan.parts, steps_for(16 * span * density, plan.steps));
+    if (air->channels > 1 || air->shadowing > 0) /* a part has the colour and the dimming of one step */
+        plan.parts = plan.steps;
     return plan;
+}
+
+bool slices_are_soft(const air_slices *slices, int slice, const medium *air, body_set bodies, double angle) {
+    /* Noise has no features finer than its steps. */
+    bool soft = angle < slices->noise_step[1] / slices->depth[1] / 2;
+    for (; bodies; bodies &= bodies - 1)
+        soft &= air->bodies[__builtin_ctzll(bodies)].edge > 4 * angle * slices->depth[slice];
+    return soft;
 }

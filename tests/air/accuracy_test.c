@@ -65,4 +65,5 @@ Test(air_accuracy, orthographic_lamps_and_bodies) {
 
 Test(air_accuracy, a_large_picture_whose_rays_are_farther_apart) {
     expect_march_at(SUN_BESIDE | LAMPS | LAMP_SHADOWS, 1024, 1024, 1, false);
+    expect_march_at(SUN_BESIDE | BODIES | NOISE | LONG_LENS, 1030, 1030, 1, false);
 }
