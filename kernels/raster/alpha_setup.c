@@ -69,4 +69,6 @@ void FOR_ISA(set_up_alpha)(const visibility *tile, const meshlet_vertices *v, co
         }
         vi_store(s->alpha.seed + at, (vi)scramble((vu)(bytes >> 24 & SOURCE_TRIANGLE_MASK) + s->draw->seed));
     }
+    if (is_shadow_mask(tile, s->draw->instance))
+        FOR_ISA(set_up_shadow_mask)(tile, s);
 }

@@ -5,8 +5,9 @@
 
 enum {
     JOB_BATCH = 512,
-    MOST_JOBS = JOB_BATCH + 2 * TILE_BLOCKS + WIDEST_VECTOR,
-    SMALL = 4, /* blocks across and down */
+    SMALL_COLUMNS = 4, /* of blocks */
+    SMALL_ROWS = 6,
+    MOST_JOBS = JOB_BATCH + WIDEST_VECTOR * SMALL_COLUMNS * SMALL_ROWS + TILE_BLOCKS + WIDEST_VECTOR,
 };
 
 typedef enum edge_test {
@@ -15,12 +16,18 @@ typedef enum edge_test {
     TEST_NONE
 } edge_test;
 
+INLINE uint64_t stale_bit(job j) {
+    return (uint64_t)1 << j.block / STALE_BLOCKS;
+}
+
 INLINE void run_solid_jobs(visibility *restrict tile, const triangle_setups *restrict s,
                            const int32_t *restrict jobs, int count, int samples, edge_test test,
                            bool depth_only) {
     const int32_t first_surface = (int32_t)s->first_id | FIRST_SAMPLE;
+    uint64_t stale = 0;
     for (int i = 0; i < count; i++) {
         const job j = job_at(jobs, i);
+        stale |= stale_bit(j);
         UNROLL
         for (int first = 0; first < BLOCK_PIXELS; first += LANES) {
             const pixel_terms terms = evaluate(s, jobs + i, first, test == TEST_LONG);
@@ -33,6 +40,7 @@ INLINE void run_solid_jobs(visibility *restrict tile, const triangle_setups *res
                              depth_only);
         }
     }
+    tile->stale |= stale;
 }
 
 INLINE void run_solid_variant(visibility *tile, const triangle_setups *s, const int32_t *jobs, int count,
@@ -45,46 +53,53 @@ INLINE void run_solid_variant(visibility *tile, const triangle_setups *s, const 
         run_solid_jobs(tile, s, jobs, count, MOST_SAMPLES, test, false);
 }
 
-/* Drops the jobs whose block hides all of their triangle, and returns how many are left. */
-INLINE int drop_hidden(visibility *restrict tile, const triangle_setups *s, int32_t *jobs, int count) {
-    uint64_t stale = 0;
-    int kept = 0;
+/* Copies the jobs but for those whose block hides all of their triangle, and returns their number. In place,
+ * each load would wait to learn where the store before it goes. */
+INLINE int drop_hidden(const visibility *tile, const triangle_setups *s, const int32_t *restrict jobs,
+                       int count, int32_t *restrict kept_jobs) {
+    ptrdiff_t kept = 0;
     for (int i = 0; i < count; i++) {
         const job j = job_at(jobs, i);
-        const bool shows = s->nearest[j.triangle] >= tile->block_depth[j.block];
-        jobs[kept] = jobs[i];
-        kept += shows;
-        stale |= (uint64_t)shows << j.block / STALE_BLOCKS;
+        kept_jobs[kept] = jobs[i];
+        kept += !(s->nearest[j.triangle] < tile->block_depth[j.block]);
     }
-    tile->stale |= stale;
-    return kept;
+    return (int)kept;
 }
 
 /* Moves the jobs that need no edge test to `inside`, and returns their number. */
-INLINE int take_inside(int32_t *jobs, int *count, int32_t *inside) {
-    int kept = 0, taken = 0;
-    for (int i = 0; i < *count; i++) {
-        const int32_t word = jobs[i];
-        jobs[kept] = inside[taken] = word;
-        taken += (word & JOB_INSIDE) != 0;
-        kept = i + 1 - taken;
+INLINE int take_inside(const int32_t *jobs, int count, int32_t *inside, int32_t *others) {
+    int taken = 0;
+    for (int at = 0; at < count; at += LANES) {
+        const vi words = vi_load(jobs + at);
+        const vm is_inside =
+            vm_and(vi_lt(vi_lane_index(), vi_set(count - at)), vi_eq(words & JOB_INSIDE, vi_set(JOB_INSIDE)));
+        vi_store(inside + taken, vi_compress(is_inside, words));
+        vi_store(others + at - taken, vi_compress(vm_not(is_inside), words));
+        taken += __builtin_popcount(vm_bits(is_inside));
     }
-    *count = kept;
     return taken;
 }
 
 /* Without `restrict`, each vector of a block would load and spread the triangle's terms again. */
-static void run_jobs(visibility *restrict tile, const triangle_setups *restrict s, int32_t *restrict jobs,
-                     int count, bool any_inside) {
-    count = drop_hidden(tile, s, jobs, count);
+static void run_jobs(visibility *restrict tile, const triangle_setups *restrict s, int32_t *listed, int count,
+                     bool any_inside) {
+    int32_t jobs[MOST_JOBS];
+    count = drop_hidden(tile, s, listed, count, jobs);
     if (s->draw->instance->alpha != ALPHA_OPAQUE) {
-        FOR_ISA(run_see_through_jobs)(tile, s, jobs, count);
+        uint64_t stale = 0;
+        for (int i = 0; i < count; i++)
+            stale |= stale_bit(job_at(jobs, i));
+        tile->stale |= stale;
+        if (is_shadow_mask(tile, s->draw->instance))
+            FOR_ISA(run_shadow_mask_jobs)(tile, s, jobs, count);
+        else
+            FOR_ISA(run_see_through_jobs)(tile, s, jobs, count);
         return;
     }
     if (any_inside) {
-        int32_t inside[MOST_JOBS];
-        const int taken = take_inside(jobs, &count, inside);
-        run_solid_variant(tile, s, inside, taken, TEST_NONE);
+        const int taken = take_inside(jobs, count, listed, jobs);
+        run_solid_variant(tile, s, listed, taken, TEST_NONE);
+        count -= taken;
     }
     if (s->long_edges)
         run_solid_variant(tile, s, jobs, count, TEST_LONG);
@@ -140,89 +155,118 @@ INLINE int list_by_block(const triangle_setups *s, int triangle, int samples, in
     return count;
 }
 
-/* A vector of triangles on its way through their blocks. */
+/* One axis of a vector of triangles' bounds, in pixels. */
+typedef struct span {
+    vi first, last;
+} span;
+
+/* A vector of triangles on its way through their blocks. Each edge is tried at its best corner of the part of
+ * a block that is in the bounds, which is exact for the smallest triangles. That is a column's term plus a
+ * row's. */
 typedef struct walk {
-    vi left, top, right, bottom, job;
-    vi ab[3], c[3];
+    vi job, ab[3];
+    vi column_terms[SMALL_COLUMNS][4]; /* of the edges, and then one that is negative outside the bounds */
 } walk;
 
-INLINE walk start_walk(const triangle_setups *s, int first, int samples) {
-    const vi bounds = vi_load(s->bounds + first), triangle = vi_lane_index() + first;
-    walk w;
-    w.left = bounds & 255;
-    w.top = bounds >> 8 & 255;
-    w.right = bounds >> 16 & 255;
-    w.bottom = bounds >> 24;
-    w.job = (bounds & 0x3c) | (bounds & 0x3c) << 6 | (bounds & 0x3c00) << 2 | (bounds & 0x3c00) << 8 |
-            triangle << 24;
+/* The same four terms for the block that is `index` from the first. `shift` picks a or b. */
+INLINE void block_terms(span pixels, int index, const vi ab[3], int shift, vi terms[4]) {
+    const vi start = (pixels.first & -BLOCK_SIZE) + index * BLOCK_SIZE;
+    const vi first = vi_max(start, pixels.first), last = vi_min(start + (BLOCK_SIZE - 1), pixels.last);
+    UNROLL
+    for (int e = 0; e < 3; e++)
+        terms[e] = vi_dot16(ab[e], vi_select(vi_negative((vi)((vu)ab[e] << (16 - shift))),
+                                             (vi)((vu)first << shift), (vi)((vu)last << shift)));
+    terms[3] = last - first;
+}
+
+/* How many blocks the longest of the spans has, given that none has more than `most`. */
+INLINE int most_blocks(const span *spans, int vectors, int most) {
+    vi extra = vi_set(0);
+    UNROLL
+    for (int v = 0; v < vectors; v++)
+        extra = vi_max(extra, (spans[v].last >> 2) - (spans[v].first >> 2));
+    int blocks = 1;
+    UNROLL
+    for (int k = 1; k < most; k++)
+        blocks += vm_any(vi_lt(vi_set(k - 1), extra));
+    return blocks;
+}
+
+INLINE void start_walk(const triangle_setups *s, int first, int samples, span across, int columns, walk *w) {
+    const vi bounds = vi_load(s->bounds + first);
+    w->job = (bounds & 0x3c) | (bounds & 0x3c) << 6 | (bounds & 0x3c00) << 2 | (bounds & 0x3c00) << 8 |
+             (vi_lane_index() + first) << 24;
+    UNROLL
+    for (int e = 0; e < 3; e++)
+        w->ab[e] = vi_load(s->ab[e] + first);
+    UNROLL
+    for (int column = 0; column < columns; column++)
+        block_terms(across, column, w->ab, 0, w->column_terms[column]);
     UNROLL
     for (int e = 0; e < 3; e++) {
-        w.ab[e] = vi_load(s->ab[e] + first);
-        w.c[e] = vi_load(s->c[0][e] + first);
+        vi c = vi_load(s->c[0][e] + first);
         for (int sample = 1; sample < samples; sample++)
-            w.c[e] = vi_max(w.c[e], vi_load(s->c[sample][e] + first));
-    }
-    return w;
-}
-
-/* Whether each triangle may cover a sample of a block, counted from its first. Each edge is tried at its best
- * corner of the part that is in the bounds, which is exact for the smallest triangles. */
-INLINE vm touches(const walk *w, int column, int row) {
-    const vi x = (w->left & -BLOCK_SIZE) + column * BLOCK_SIZE, y = (w->top & -BLOCK_SIZE) + row * BLOCK_SIZE;
-    const vi left = vi_max(x, w->left), right = vi_min(x + (BLOCK_SIZE - 1), w->right);
-    const vi top = vi_max(y, w->top), bottom = vi_min(y + (BLOCK_SIZE - 1), w->bottom);
-    vi outside = (right - left) | (bottom - top);
-    UNROLL
-    for (int e = 0; e < 3; e++) {
-        const vi in_row = w->c[e] + vi_dot16(w->ab[e], vi_select(vi_negative(w->ab[e]), top, bottom) << 16);
-        outside |= in_row + vi_dot16(w->ab[e], vi_select(vi_negative((vi)((vu)w->ab[e] << 16)), left, right));
-    }
-    return vi_lt(vi_set(-1), outside);
-}
-
-/* Lists the small ones among WIDEST_VECTOR triangles together, in an order that the width of a vector has no
- * part in. Returns a bit for each of the others. */
-INLINE unsigned list_by_triangle(const triangle_setups *s, int first, int samples, int32_t *jobs,
-                                 int *count) {
-    enum {
-        VECTORS = WIDEST_VECTOR / LANES
-    };
-    walk walks[VECTORS];
-    unsigned large = 0, wider[SMALL] = {0}, taller[SMALL] = {0};
-    UNROLL
-    for (int v = 0; v < VECTORS; v++) {
-        walk *w = &walks[v];
-        *w = start_walk(s, first + v * LANES, samples);
-        const vi columns = (w->right >> 2) - (w->left >> 2), rows = (w->bottom >> 2) - (w->top >> 2);
-        const vm small = vm_and(vi_lt(vi_max(columns, rows), vi_set(SMALL)),
-                                vi_lt(vi_lane_index(), vi_set(s->count - first - v * LANES)));
-        w->right = vi_select(small, w->right, vi_set(-1));
-        large |= vm_bits(vm_not(small)) << v * LANES;
+            c = vi_max(c, vi_load(s->c[sample][e] + first));
         UNROLL
-        for (int k = 1; k < SMALL; k++) {
-            wider[k] |= vm_bits(vm_and(small, vi_lt(vi_set(k - 1), columns)));
-            taller[k] |= vm_bits(vm_and(small, vi_lt(vi_set(k - 1), rows)));
-        }
+        for (int column = 0; column < columns; column++)
+            w->column_terms[column][e] += c;
     }
-    int columns = 1, rows = 1, listed = *count;
+}
+
+enum {
+    WALKS = WIDEST_VECTOR / LANES
+};
+
+/* In an order that the width of a vector has no part in. Returns the number of jobs. */
+INLINE int list_small(const triangle_setups *s, int first, int samples, const span across[WALKS],
+                      const span down[WALKS], int columns, int32_t *jobs) {
+    walk walks[WALKS];
     UNROLL
-    for (int k = 1; k < SMALL; k++) {
-        columns += wider[k] != 0;
-        rows += taller[k] != 0;
-    }
-    for (int row = 0; row < rows; row++) {
+    for (int v = 0; v < WALKS; v++)
+        start_walk(s, first + v * LANES, samples, across[v], columns, &walks[v]);
+    int listed = 0;
+    for (int row = 0, rows = most_blocks(down, WALKS, SMALL_ROWS); row < rows; row++) {
+        vi row_terms[WALKS][4];
+        UNROLL
+        for (int v = 0; v < WALKS; v++)
+            block_terms(down[v], row, walks[v].ab, 16, row_terms[v]);
+        UNROLL
         for (int column = 0; column < columns; column++) {
             UNROLL
-            for (int v = 0; v < VECTORS; v++) {
-                const vm touched = touches(&walks[v], column, row);
+            for (int v = 0; v < WALKS; v++) {
+                const vi *a = walks[v].column_terms[column], *b = row_terms[v];
+                const vm touched =
+                    vi_lt(vi_set(-1), (a[0] + b[0]) | (a[1] + b[1]) | (a[2] + b[2]) | a[3] | b[3]);
                 vi_store(jobs + listed,
                          vi_compress(touched, walks[v].job + (column * JOB_RIGHT + row * JOB_DOWN)));
                 listed += __builtin_popcount(vm_bits(touched));
             }
         }
     }
-    *count = listed;
-    return large;
+    return listed;
+}
+
+/* Lists the small ones among WIDEST_VECTOR triangles together. Returns a bit for each of the others. */
+INLINE unsigned list_by_triangle(const triangle_setups *s, int first, int samples, int32_t *jobs,
+                                 int *count) {
+    span across[WALKS], down[WALKS];
+    unsigned small_ones = 0;
+    UNROLL
+    for (int v = 0; v < WALKS; v++) {
+        const vi bounds = vi_load(s->bounds + first + v * LANES);
+        const span x = {bounds & 255, bounds >> 16 & 255}, y = {bounds >> 8 & 255, bounds >> 24};
+        const vm small = vm_and(vm_and(vi_lt((x.last >> 2) - (x.first >> 2), vi_set(SMALL_COLUMNS)),
+                                       vi_lt((y.last >> 2) - (y.first >> 2), vi_set(SMALL_ROWS))),
+                                vi_lt(vi_lane_index(), vi_set(s->count - first - v * LANES)));
+        across[v] = (span){x.first, vi_select(small, x.last, vi_set(-1))};
+        down[v] = (span){y.first, vi_select(small, y.last, vi_set(-1))};
+        small_ones |= vm_bits(small) << v * LANES;
+    }
+    if (most_blocks(across, WALKS, 3) > 2)
+        *count += list_small(s, first, samples, across, down, SMALL_COLUMNS, jobs + *count);
+    else if (small_ones)
+        *count += list_small(s, first, samples, across, down, 2, jobs + *count);
+    return ~small_ones;
 }
 
 INLINE void cover_sampled(visibility *tile, const triangle_setups *setups, int samples) {

@@ -28,6 +28,18 @@ typedef struct alpha_planes {
     uint32_t seed[SETUP_PLANE];
 } alpha_planes;
 
+/* The same for a shadow's mask, with no perspective. Each of u and v is [0] * x + [1] * y + [2] at the pixel
+ * (x, y). A pixel is drawn where its alpha is at least middle + spread * a dither of 32 signed bits. */
+typedef struct mask_planes {
+    float uv[2][3][SETUP_PLANE], middle[SETUP_PLANE], spread[SETUP_PLANE];
+    int32_t detail[SETUP_PLANE];
+} mask_planes;
+
+INLINE bool is_shadow_mask(const visibility *tile, const instance_data *instance) {
+    return tile->view->for_shadows && tile->view->orthographic && instance->alpha_map &&
+           (instance->is_cutout || instance->alpha_map->holds_coverage);
+}
+
 /* Triangles of one draw, with consecutive ids. At the pixel (x, y) of the tile, sample s is inside where
  * a * x + b * y + c[s] >= 0 for all three edges, and has the depth per_x * x + per_y * y + depth[s]. */
 typedef struct triangle_setups {
@@ -36,6 +48,7 @@ typedef struct triangle_setups {
     float depth_per_x[SETUP_PLANE], depth_per_y[SETUP_PLANE], depth[MOST_SAMPLES][SETUP_PLANE];
     float nearest[SETUP_PLANE];
     alpha_planes alpha;          /* unless the draw is opaque */
+    mask_planes mask;            /* where is_shadow_mask */
     int32_t bounds[SETUP_PLANE]; /* in pixels, inclusive, as bytes: left, top, right, bottom */
     int32_t long_a[3],
         long_b[3]; /* in place of ab, when `long_edges` says that there is one large triangle */
@@ -50,6 +63,8 @@ void FOR_ISA(cover_triangles)(visibility *tile, const triangle_setups *setups);
 /* Each triangle is listed as four bytes: its vertices and its source. */
 void FOR_ISA(set_up_alpha)(const visibility *tile, const meshlet_vertices *vertices, const int32_t *listed,
                            triangle_setups *setups);
+
+void FOR_ISA(set_up_shadow_mask)(const visibility *tile, triangle_setups *setups);
 
 void FOR_ISA(draw_polygon)(visibility *tile, uint32_t number, const meshlet_vertices *vertices, int triangle,
                            const raster_vertex *v, int count);

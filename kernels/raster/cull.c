@@ -114,15 +114,15 @@ INLINE interval perspective_range(coordinate c, coordinate z, boxes b, vf per_ce
 }
 
 /* The pixels that have a sample in the range. Along either axis, samples are evenly spaced. */
-INLINE vm to_pixels(interval range, float center, int size, int samples, vi *first, vi *last) {
+INLINE vm to_pixels(interval range, float center, int size, int per_pixel, vi *first, vi *last) {
     const float margin = 0.02F; /* for the snapping of vertices */
-    const vf density = vf_set((float)samples), end = density * (float)size;
+    const vf density = vf_set((float)per_pixel), end = density * (float)size;
     const vf low = vf_max(vf_fma(range.low + (center - margin), density, vf_set(-0.5F)), vf_set(0));
     const vf high = vf_min(vf_fma(range.high + (center + margin), density, vf_set(-0.5F)), end - 1);
     const vi first_sample = -vi_truncate(vf_floor(-vf_min(low, end))),
              last_sample = vi_truncate(vf_floor(vf_max(high, vf_set(-1))));
-    *first = first_sample >> samples / 2;
-    *last = last_sample >> samples / 2;
+    *first = first_sample >> per_pixel / 2;
+    *last = last_sample >> per_pixel / 2;
     return vm_not(vi_lt(last_sample, first_sample));
 }
 
@@ -139,7 +139,11 @@ static unsigned cull_children(const visibility *tile, const float (*m)[4], const
     const raster_view *view = tile->view;
     const eye from = cones ? locate_eye(view, m) : (eye){0};
     const float center_x = view->center_x - (float)tile->x, center_y = view->center_y - (float)tile->y;
+    const int per_pixel = view->samples > 1 && view->ordered_grid ? 2 : view->samples;
+    const vf start_x = vf_set(tile->x ? -center_x : -__builtin_inff()),
+             start_y = vf_set(tile->y ? -center_y : -__builtin_inff());
     unsigned kept = 0;
+    bounds->begin_here = 0;
     for (int first = 0; first < node->count; first += LANES) {
         const boxes b = {vf3_load(node->center[0] + first, BVH_WIDTH),
                          vf3_load(node->extent[0] + first, BVH_WIDTH)};
@@ -163,10 +167,11 @@ static unsigned cull_children(const visibility *tile, const float (*m)[4], const
             down = perspective_range(y, z, b, 1 / z.center, nearest, close, center_y);
         }
         vi left, right, top, bottom;
-        keep = vm_and(keep, to_pixels(across, center_x, tile->width, view->samples, &left, &right));
-        keep = vm_and(keep, to_pixels(down, center_y, tile->height, view->samples, &top, &bottom));
+        keep = vm_and(keep, to_pixels(across, center_x, tile->width, per_pixel, &left, &right));
+        keep = vm_and(keep, to_pixels(down, center_y, tile->height, per_pixel, &top, &bottom));
         vf_store(bounds->nearest + first, nearest);
         vi_store(bounds->rect + first, (vi)((vu)left | (vu)top << 8 | (vu)right << 16 | (vu)bottom << 24));
+        bounds->begin_here |= vm_bits(vm_and(vf_lt(start_x, across.low), vf_lt(start_y, down.low))) << first;
         kept |= vm_bits(keep) << first;
     }
     return kept;

@@ -6,6 +6,7 @@
 typedef struct screen_bounds {
     alignas(64) float nearest[BVH_WIDTH]; /* as a depth key */
     tile_rect rect[BVH_WIDTH];
+    unsigned begin_here; /* a bit for each child that is in no tile above or to the left */
 } screen_bounds;
 
 typedef struct cull_kernels {

@@ -52,7 +52,7 @@ typedef struct bvh_node {
     double origin[3];           /* of the boxes, in the world; zero in a mesh */
     uint32_t first;             /* the first child: a node or, in a leaf, an instance or a meshlet */
     int32_t count;
-    uint16_t all_blended[2]; /* in a scene, a bit for each child with nothing solid; [1] is for shadows */
+    uint16_t all_blended[2]; /* in a scene, a bit for each child with nothing solid; [1] masks cutouts */
     bool is_leaf;
     bool has_cones;
 } bvh_node;
@@ -91,10 +91,10 @@ typedef struct instance_data {
     uint32_t id;      /* the caller's, for ground truth */
     alpha_mode alpha; /* opaque too when nothing in the material or mesh is clear enough to matter */
     bool double_sided, mirrored;
-    bool is_cutout; /* blended, but mostly clear or solid, as leaves are: its shadow is drawn as a mask's */
+    bool is_cutout; /* blended, but mostly clear or solid, as leaves are: its shadow and depth are a mask's */
 } instance_data;
 
 /* Whether it waits until all that is solid has been drawn. */
-static inline bool is_blended(const instance_data *instance, bool for_shadows) {
-    return instance->alpha == ALPHA_BLEND && !(for_shadows && instance->is_cutout);
+static inline bool is_blended(const instance_data *instance, bool masks_cutouts) {
+    return instance->alpha == ALPHA_BLEND && !(masks_cutouts && instance->is_cutout);
 }

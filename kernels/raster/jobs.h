@@ -1,5 +1,5 @@
-/* A job is one triangle in one block of a tile. For kernels/raster/coverage.c, which lists them, and
- * kernels/raster/opacity.c. */
+/* A job is one triangle in one block of a tile. For kernels/raster/coverage.c, which lists them, and the
+ * kernels that it hands them to. */
 #pragma once
 
 #include "kernels/raster/coverage.h"
@@ -26,7 +26,7 @@ INLINE job job_at(const int32_t *jobs, int index) {
 /* What is the same for all the samples of a vector of pixels. */
 typedef struct pixel_terms {
     vi edge[3];
-    vf depth;
+    vf x, y, depth;
 } pixel_terms;
 
 INLINE pixel_terms evaluate(const triangle_setups *s, const int32_t *job_word, int first, bool long_edges) {
@@ -38,8 +38,9 @@ INLINE pixel_terms evaluate(const triangle_setups *s, const int32_t *job_word, i
     for (int e = 0; e < 3; e++)
         terms.edge[e] =
             long_edges ? x * s->long_a[e] + y * s->long_b[e] : vi_dot16(xy, vi_set(s->ab[e][triangle]));
-    terms.depth =
-        vf_fma(vf_from_int(x), vf_set(s->depth_per_x[triangle]), vf_from_int(y) * s->depth_per_y[triangle]);
+    terms.x = vf_from_int(x);
+    terms.y = vf_from_int(y);
+    terms.depth = vf_fma(terms.x, vf_set(s->depth_per_x[triangle]), terms.y * s->depth_per_y[triangle]);
     return terms;
 }
 
@@ -60,4 +61,6 @@ INLINE void write_sample(visibility *tile, ptrdiff_t at, vm covered, vf depth, v
 
 /* Runs the jobs of a masked or blended draw. */
 void FOR_ISA(run_see_through_jobs)(visibility *tile, const triangle_setups *s, const int32_t *jobs,
+                                   int count);
+void FOR_ISA(run_shadow_mask_jobs)(visibility *tile, const triangle_setups *s, const int32_t *jobs,
                                    int count);

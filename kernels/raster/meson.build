@@ -7,4 +7,5 @@ kernel_sources += files(
   'opacity.c',
   'polygon.c',
   'raster.c',
+  'shadow_mask.c',
 )

@@ -1,13 +1,9 @@
 /* Masked and blended triangles need their alpha while they are rasterized. The depth test comes first, and
  * the pixels that pass it are packed together, so that the texture is filtered for full vectors of them
  * alone. */
+#include "kernels/raster/alpha_steps.h"
 #include "kernels/raster/blend_steps.h"
-#include "kernels/raster/jobs.h"
 #include "kernels/shade/interpolate.h"
-
-enum {
-    CANDIDATES = BATCH / LANES
-};
 
 /* Alpha that is 1 but for rounding. */
 #define SOLID_ALPHA (1 - LEAST_PASSING / 8)
@@ -28,7 +24,7 @@ typedef struct candidate {
 } candidate;
 
 typedef struct candidates {
-    candidate items[CANDIDATES];
+    candidate items[BATCH_CANDIDATES];
     int count, pixel_count;
 } candidates;
 
@@ -109,65 +105,22 @@ static void interpolate_candidates(const visibility *restrict tile, const triang
     }
 }
 
-/* In the low half of each lane, with TEXEL_ONE for 1. */
-INLINE vi filter_level(const alpha_map *map, const level_footprint *at) {
-    vf words[4];
-    vf_load_scaled_quads(map->pairs, (const void *)&at->upper, sizeof *map->pairs, words);
-    const vu square = (vu)words[0];
-    const vi sides = vi_mix16((vi)((square & 0x00ff00ff) << 7), (vi)((square & 0xff00ff00) >> 1), at->down);
-    return vi_mix16(sides, sides >> 16, at->across);
-}
-
-/* The share of a pixel that a mask covers. The first level is cut at `cutoff`, and the others around 1/2. */
-INLINE vf cut_out(const alpha_map *map, vf value, vi detail, float cutoff) {
-    const vf level = vf_from_int(detail) * 0x1p-15F;
-    const vf threshold = vf_mix(vf_set(cutoff), vf_set(0.5F), vf_at_most(level, 1));
-    const vf spread = vf_mix((vf)vi_lookup16(map->spread, detail >> 15),
-                             (vf)vi_lookup16(map->spread, (detail + 0x7fff) >> 15), level - vf_floor(level));
-    return (value - threshold + 1e-6F) / vf_at_least(spread, 1e-6F) + 0.5F;
-}
-
 /* Multiplies each candidate's alpha by the map's, or replaces it by the share that a mask covers. */
-static void apply_map(const instance_data *instance, const material_data *material, texture_places *places,
-                      candidates *found) {
-    const alpha_map *map = instance->alpha_map;
-    const texture_data *texture = material->maps[MAP_COLOR].texture;
-    const int vectors = (found->pixel_count + LANES - 1) / LANES;
-    vf_store(places->u + found->pixel_count, vf_set(0));
-    vf_store(places->v + found->pixel_count, vf_set(0));
-    vi_store(places->detail + found->pixel_count, vi_set(0));
-    footprint footprints[BATCH / LANES];
+static void apply_map(const instance_data *instance, const material_data *material, bool cuts,
+                      texture_places *places, candidates *found) {
     float values[BATCH_PLANE];
-    FOR_ISA(texture_locate)(texture, places, vectors, footprints);
-    for (ptrdiff_t i = 0; i < vectors; i++) {
-        const footprint *at = &footprints[i];
-        vi value = filter_level(map, &at->fine);
-        if (!vm_all(vi_eq(at->coarseness, vi_set(0)))) /* a weight of 0 changes no bit */
-            value = vi_mix16(value, filter_level(map, &at->coarse), at->coarseness);
-        vf_store(values + i * LANES, texel_channel(value & 0xffff));
+    const int vectors = filter_alpha(instance->alpha_map, material->maps[MAP_COLOR].texture, places,
+                                     found->pixel_count, true, values);
+    for (ptrdiff_t at = 0; cuts && at < (ptrdiff_t)vectors * LANES; at += LANES) {
+        const mask_edge edge = mask_edge_at(instance, material, vi_load(places->detail + at));
+        vf_store(values + at, (vf_load(values + at) - edge.middle) / vf_at_least(edge.spread, 1e-6F) + 0.5F);
     }
-    for (ptrdiff_t i = 0; map->holds_coverage && i < vectors; i++)
-        vf_store(values + i * LANES, cut_out(map, vf_load(values + i * LANES),
-                                             vi_min(vi_load(places->detail + i * LANES),
-                                                    vi_set(texture->layout.last_level << 15)),
-                                             material->alpha_cutoff / instance->color[3]));
-    vf_store(values + (ptrdiff_t)vectors * LANES, vf_set(0));
     const float *packed = values;
     for (candidate *c = found->items; c < found->items + found->count; c++) {
         const vf value = (vf)vi_expand(c->live, vi_load(packed));
-        c->alpha = map->holds_coverage ? value : c->alpha * value;
+        c->alpha = cuts ? value : c->alpha * value;
         packed += __builtin_popcount(vm_bits(c->live));
     }
-}
-
-/* Evenly spread over any patch of the view, and unlike from one triangle to the next, so that layers of
- * leaves add up: the R2 sequence of Roberts (2018), from a start that the triangle's seed chooses. */
-INLINE vu dither_pattern(const visibility *tile, const triangle_setups *s, const candidate *c) {
-    const uint32_t per_x = 0xc13fa9a9, per_y = 0x91e10da5;
-    const uint32_t x = (uint32_t)(tile->x + vi_tile_x(c->pixel)[0]),
-                   y = (uint32_t)(tile->y + vi_tile_y(c->pixel)[0]);
-    return (vu)vi_tile_x(0) * per_x + (vu)vi_tile_y(0) * per_y +
-           (x * per_x + y * per_y + s->alpha.seed[c->triangle]);
 }
 
 /* Makes solid those of its samples whose place in the pattern is below `share`. */
@@ -191,7 +144,7 @@ INLINE void draw_masked(visibility *tile, const triangle_setups *s, const candid
     const vf cutoff = vf_set(tile->materials[instance->material].alpha_cutoff);
     for (const candidate *c = found->items; c < found->items + found->count; c++)
         draw_solid(tile, s, c, is_share ? c->alpha : vf_select(vf_le(cutoff, c->alpha), vf_set(1), vf_set(0)),
-                   dither_pattern(tile, s, c), samples);
+                   dither_pattern(tile, c->pixel, s->alpha.seed[c->triangle]), samples);
 }
 
 INLINE void draw_blended(visibility *tile, const triangle_setups *s, const candidate *c, int samples,
@@ -216,7 +169,7 @@ INLINE int find_candidates(const visibility *restrict tile, const triangle_setup
                            const int32_t *jobs, int count, int samples, outcome how,
                            candidates *restrict found) {
     int taken = 0, kept = 0, pixels = 0;
-    for (; taken < count && taken < BATCH / BLOCK_PIXELS; taken++) {
+    for (; taken < count && batch_has_room(taken, pixels); taken++) {
         UNROLL
         for (int first = 0; first < BLOCK_PIXELS; first += LANES) {
             const unsigned live = depth_test(tile, s, jobs + taken, first, samples, how, &found->items[kept]);
@@ -233,6 +186,9 @@ INLINE void run(visibility *tile, const triangle_setups *s, const int32_t *jobs,
                 outcome how) {
     const instance_data *instance = s->draw->instance;
     const material_data *material = &tile->materials[instance->material];
+    /* In a shadow, what is blended stops its share of the light, however soft its edges are. */
+    const bool cuts = how == AS_MASK && instance->alpha_map &&
+                      (instance->is_cutout ? !tile->view->for_shadows : instance->alpha_map->holds_coverage);
     candidates found;
     texture_places places;
     for (int done = 0; done < count;) {
@@ -243,12 +199,12 @@ INLINE void run(visibility *tile, const triangle_setups *s, const int32_t *jobs,
         interpolate_candidates(tile, s, instance->alpha_map ? &material->maps[MAP_COLOR] : NULL, &found,
                                &places);
         if (instance->alpha_map)
-            apply_map(instance, material, &places, &found);
+            apply_map(instance, material, cuts, &places, &found);
         if (how == AS_MASK) {
             draw_masked(tile, s, &found, samples);
             continue;
         }
-        uint8_t showing[CANDIDATES];
+        uint8_t showing[BATCH_CANDIDATES];
         int shown = 0;
         for (int i = 0; i < found.count; i++) {
             showing[shown] = (uint8_t)i;
@@ -261,7 +217,7 @@ INLINE void run(visibility *tile, const triangle_setups *s, const int32_t *jobs,
 
 INLINE void run_sampled(visibility *tile, const triangle_setups *s, const int32_t *jobs, int count,
                         int samples) {
-    if (!is_blended(s->draw->instance, tile->view->for_shadows))
+    if (!is_blended(s->draw->instance, tile->masks_cutouts))
         run(tile, s, jobs, count, samples, AS_MASK);
     else if (tile->stack)
         run(tile, s, jobs, count, samples, ON_STACK);

@@ -69,6 +69,7 @@ typedef struct visibility {
     uint32_t next_id;
     struct blend_stack *stack;             /* where blended draws go, or NULL */
     struct translucent_layer *translucent; /* the same for shadows */
+    bool masks_cutouts;                    /* for want of colour, blended leaves are drawn as masked ones */
     bool touched;                          /* set whenever a see-through draw leaves something */
 } visibility;
 

@@ -22,7 +22,6 @@ static void rasterize(rasterizer *r, uint32_t number) {
         r->kernels->raster->polygon(tile, number, &r->vertices, triangle, polygon, count);
     }
     r->triangles += tile->next_id - d->first_id;
-    r->triangles_in_view += d->meshlet->triangle_count;
 }
 
 /* Numbers the triangles that are seen afresh, so that a tile's memory follows its samples and not the scene.

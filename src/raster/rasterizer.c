@@ -36,7 +36,7 @@ static void open_scene_node(rasterizer *r, const bvh_node *node) {
     float matrix[4][4];
     screen_bounds bounds;
     r->kernels->cull->project(r->tile.view, shift, matrix);
-    const unsigned blended = node->all_blended[r->tile.view->for_shadows];
+    const unsigned blended = node->all_blended[r->tile.masks_cutouts];
     for (unsigned left = r->kernels->cull->children(&r->tile, (const void *)matrix, node, NULL, &bounds);
          left; left &= left - 1) {
         const uint32_t lane = (uint32_t)__builtin_ctz(left), child = node->first + lane;
@@ -74,6 +74,7 @@ static bool draw_leaf(rasterizer *r, draw *d, const meshlet *meshlets, unsigned 
             const meshlet *next = &meshlets[order[i + 1] % BVH_WIDTH];
             prefetch(next->positions, next->attributes);
         }
+        r->triangles_in_view += (uint64_t)(bounds->begin_here >> lane & 1) * meshlets[lane].triangle_count;
         d->meshlet = &meshlets[lane];
         d->seed = seed + lane * MESHLET_TRIANGLES;
         if (!draws_add(r, d))
@@ -136,9 +137,10 @@ static void begin_tile(visibility *tile, const brume_scene *scene, const raster_
         clip_plane_in_view(view, tile->clip_plane);
 }
 
-bool rasterizer_draw(rasterizer *r, const kernel_set *kernels, const brume_scene *scene,
-                     const raster_view *view, int32_t x, int32_t y) {
+static bool draw_solid(rasterizer *r, const kernel_set *kernels, const brume_scene *scene,
+                       const raster_view *view, int32_t x, int32_t y, bool masks_cutouts) {
     begin_tile(&r->tile, scene, view, x, y);
+    r->tile.masks_cutouts = masks_cutouts;
     r->kernels = kernels;
     r->scene = scene;
     r->queue.count = r->draws.count = 0;
@@ -158,14 +160,23 @@ bool rasterizer_draw(rasterizer *r, const kernel_set *kernels, const brume_scene
     return true;
 }
 
+bool rasterizer_draw(rasterizer *r, const kernel_set *kernels, const brume_scene *scene,
+                     const raster_view *view, int32_t x, int32_t y) {
+    return draw_solid(r, kernels, scene, view, x, y, view->for_shadows);
+}
+
+bool rasterizer_draw_depth(rasterizer *r, const kernel_set *kernels, const brume_scene *scene,
+                           const raster_view *view, int32_t x, int32_t y) {
+    return draw_solid(r, kernels, scene, view, x, y, true) && walk(r, true);
+}
+
 bool rasterizer_draw_blended(rasterizer *r, blend_stack *stack) {
     r->tile.stack = stack;
-    if (stack && stack->is_deeper)
+    if (stack->is_deeper)
         draws_repeat_blended(r);
     else if (!walk(r, true))
         return false;
-    if (stack)
-        r->kernels->blend->finish(stack, &r->tile);
+    r->kernels->blend->finish(stack, &r->tile);
     return true;
 }
 

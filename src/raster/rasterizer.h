@@ -20,7 +20,8 @@ typedef struct rasterizer {
     size_t solid_count;
     uint32_t id_count;
     bool is_cleared, has_blended;
-    uint64_t triangles, triangles_in_view; /* running totals: set up, and in the meshlets that were drawn */
+    uint64_t triangles,
+        triangles_in_view; /* running totals: set up, and in drawn meshlets that begin in the tile */
 } rasterizer;
 
 void rasterizer_release(rasterizer *r);
@@ -28,6 +29,11 @@ void rasterizer_release(rasterizer *r);
 /* Draws all that is not blended in the tile whose first pixel is (x, y). The view must outlive the tile. */
 bool rasterizer_draw(rasterizer *r, const kernel_set *kernels, const brume_scene *scene,
                      const raster_view *view, int32_t x, int32_t y);
+
+/* Draws all that has depth, for a view that is not to be shaded: of what is blended, the texels of alpha 1,
+ * and cutouts as if they were masked. */
+bool rasterizer_draw_depth(rasterizer *r, const kernel_set *kernels, const brume_scene *scene,
+                           const raster_view *view, int32_t x, int32_t y);
 
 /* Whether the tile has nothing in it, blended or not. Its planes are then undefined. */
 static inline bool rasterizer_is_empty(const rasterizer *r) {
@@ -39,7 +45,7 @@ static inline bool rasterizer_has_blended(const rasterizer *r) {
 }
 
 /* Then draws what is blended. Texels of alpha 1 join the tile's solid samples, and the others go on the
- * stack, or nowhere if that is NULL. After go_deeper, it draws the same triangles again, with the same ids.
+ * stack. After go_deeper, it draws the same triangles again, with the same ids.
  */
 bool rasterizer_draw_blended(rasterizer *r, struct blend_stack *stack);
 

@@ -119,7 +119,7 @@ static void fill_levels(kept_map *kept, const texture_layout *layout, level l) {
         store_level(l, layout, !coverage, kept->pairs + layout->first_texel[index]);
         spread[index] = 1;
         /* Filtering blurs a level about as much as the next one is blurred. */
-        if (coverage && index > 1)
+        if (index > 1)
             spread[index - 1] =
                 (float)CLAMP((sharp_cut_error(l) - 0.03) / 0.07, (double)spread[index - 2], 1);
     }

@@ -176,10 +176,10 @@ static dvec3 choose_origin(const bvh *tree, const bvh_branch *branch) {
 }
 
 static bool is_all_blended(const brume_scene *scene, const bvh_node *parent, uint32_t child,
-                           int for_shadows) {
+                           int masks_cutouts) {
     if (parent->is_leaf)
-        return is_blended(&scene->instances.items[child], for_shadows);
-    return scene->nodes[child].all_blended[for_shadows] == (1 << scene->nodes[child].count) - 1;
+        return is_blended(&scene->instances.items[child], masks_cutouts);
+    return scene->nodes[child].all_blended[masks_cutouts] == (1 << scene->nodes[child].count) - 1;
 }
 
 static bool pack_nodes(brume_scene *scene, const bvh *tree) {
@@ -188,10 +188,10 @@ static bool pack_nodes(brume_scene *scene, const bvh *tree) {
         const bvh_branch *branch = &tree->branches.items[i];
         bvh_node *node = &scene->nodes[i];
         *node = bvh_pack(tree, branch, choose_origin(tree, branch));
-        for (int for_shadows = 0; for_shadows < 2 && scene->has_blended; for_shadows++)
+        for (int masks_cutouts = 0; masks_cutouts < 2 && scene->has_blended; masks_cutouts++)
             for (uint32_t child = 0; child < branch->count; child++)
-                node->all_blended[for_shadows] |=
-                    (uint16_t)(is_all_blended(scene, node, branch->first + child, for_shadows) << child);
+                node->all_blended[masks_cutouts] |=
+                    (uint16_t)(is_all_blended(scene, node, branch->first + child, masks_cutouts) << child);
     }
     return scene->nodes;
 }
@@ -205,7 +205,9 @@ static bool add_instance(brume_scene *scene, const brume_scene_options *options,
     added->number = number;
     scene->triangle_count += instance->mesh->triangle_count;
     scene->has_blended |= added->alpha == ALPHA_BLEND;
-    return alpha_map_assign(added, material);
+    const bool fits = alpha_map_assign(added, material);
+    scene->has_cutouts |= added->is_cutout;
+    return fits;
 }
 
 static bool add_instances(brume_scene *scene, const brume_scene_options *options,

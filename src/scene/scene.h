@@ -16,7 +16,7 @@ struct brume_scene {
     mirror_planes mirrors;
     box bounds;
     uint64_t triangle_count;
-    bool has_blended;
+    bool has_blended, has_cutouts;
 };
 
 /* The message does not say which light it is. */
