@@ -87,6 +87,7 @@ typedef struct instance_data {
     const struct brume_mesh *mesh;
     const alpha_map *alpha_map; /* NULL when it is opaque, or has no colour map */
     uint32_t number;            /* its place in the caller's list */
+    float stretch;              /* the most that the transform lengthens anything */
     uint32_t material;
     uint32_t id;      /* the caller's, for ground truth */
     alpha_mode alpha; /* opaque too when nothing in the material or mesh is clear enough to matter */

@@ -5,7 +5,7 @@
 #include "kernels/raster/hiz.h"
 #include "raster/clip.h"
 #include "raster/draws.h"
-#include "scene/mesh.h"
+#include "scene/detail.h"
 
 #include <stdlib.h>
 
@@ -86,7 +86,10 @@ static bool draw_leaf(rasterizer *r, draw *d, const meshlet *meshlets, unsigned 
 static bool open_mesh_node(rasterizer *r, visit v) {
     const raster_view *view = r->tile.view;
     const instance_data *instance = &r->scene->instances.items[visit_owner(v) - 1];
-    const brume_mesh *mesh = instance->mesh;
+    const bool exact = view->detail.per_metre == 0 && view->detail.constant == 0;
+    const brume_mesh *mesh = exact ? instance->mesh : detail_choose(instance, &view->detail);
+    if (!mesh)
+        return false;
     const mesh_node *at = &mesh->nodes[v.node];
     const bool one_sided = at->node.has_cones && !instance->double_sided && !view->for_shadows;
     draw d;

@@ -218,7 +218,7 @@ bool painter_paint(painter *p, float white) {
 
 bool painter_rasterize(painter *p, const raster_view *view) {
     rasterizer *r = &p->rasterizer;
-    const bool drawn = rasterizer_draw(r, p->kernels, p->request->scene, view, p->x, p->y);
+    const bool drawn = rasterizer_draw_depth(r, p->kernels, p->request->scene, view, p->x, p->y);
     painter_lap(p, STAGE_RASTER);
     return drawn;
 }

@@ -8,7 +8,7 @@ static bool needs_film(const brume_view *view) {
 }
 
 bool picture_has_depth(const request *r) {
-    return r->target->color.pixels && r->view.passes == 1 &&
+    return r->target->color.pixels && r->view.passes == 1 && !r->scene->has_cutouts &&
            (r->view.samples == 1 || r->view.depth_at == BRUME_DEPTH_AT_NEAREST);
 }
 

@@ -2,7 +2,7 @@
 
 #include "core/arguments.h"
 #include "scene/bvh.h"
-#include "scene/mesh_check.h"
+#include "scene/detail.h"
 #include "scene/meshlet.h"
 
 #include <stdlib.h>
@@ -109,22 +109,26 @@ static bool build_meshlets(mesh_job *job, box bounds) {
     return build_hierarchy(job);
 }
 
-static bool build(brume_mesh *mesh, const brume_mesh_options *options, const mesh_survey *survey) {
+brume_mesh *mesh_build(const brume_mesh_options *options, const mesh_survey *survey, dvec3 origin) {
+    brume_mesh *mesh = allocate_zeroed(1, sizeof *mesh);
+    if (!mesh)
+        return NULL;
+    mesh->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    mesh->origin = origin;
     mesh->vertex_count = options->vertex_count;
     mesh->triangle_count = options->triangle_count;
     mesh->least_alpha = survey->least_alpha;
     mesh->index_hash = survey->index_hash;
-    /* Only then, since meshes that share an edge stay watertight by sharing their arithmetic. */
-    if (!box_is_empty(survey->bounds) &&
-        dvec3_length(box_center(survey->bounds)) > 256 * box_longest_side(survey->bounds))
-        mesh->origin = survey->bounds.low;
     mesh_job job = {.options = options, .mesh = mesh};
     const bool built = build_meshlets(&job, survey->bounds);
     partition_release(&job.parts);
     free(job.meshlets);
     free(job.bounds);
     free(job.cones);
-    return built;
+    if (built)
+        return mesh;
+    brume_mesh_destroy(mesh);
+    return NULL;
 }
 
 brume_status brume_mesh_create(const brume_mesh_options *options, brume_mesh **mesh, brume_error *error) {
@@ -133,18 +137,18 @@ brume_status brume_mesh_create(const brume_mesh_options *options, brume_mesh **m
     REQUIRE(options, error);
     mesh_survey survey;
     TRY(mesh_check(options, &survey, error));
-    brume_mesh *made = allocate_zeroed(1, sizeof *made);
-    if (!made || !build(made, options, &survey)) {
-        brume_mesh_destroy(made);
-        return FAIL_MEMORY(error);
-    }
-    *mesh = made;
-    return BRUME_OK;
+    /* Only then, since meshes that share an edge stay watertight by sharing their arithmetic. */
+    const bool is_far_off = !box_is_empty(survey.bounds) &&
+                            dvec3_length(box_center(survey.bounds)) > 256 * box_longest_side(survey.bounds);
+    *mesh = mesh_build(options, &survey, is_far_off ? survey.bounds.low : (dvec3){0});
+    return *mesh ? BRUME_OK : FAIL_MEMORY(error);
 }
 
 void brume_mesh_destroy(brume_mesh *mesh) {
     if (!mesh)
         return;
+    detail_release(mesh);
+    pthread_mutex_destroy(&mesh->lock);
     free(mesh->nodes);
     free(mesh->meshlets);
     free(mesh->storage);

@@ -1,9 +1,14 @@
 #pragma once
 
 #include "kernels/raster/geometry.h"
-#include "scene/box.h"
+#include "scene/mesh_check.h"
 
-#include <brume/scene.h>
+#include <pthread.h>
+#include <stdatomic.h>
+
+enum {
+    DETAIL_LEVELS = 24
+};
 
 struct brume_mesh {
     mesh_node *nodes; /* the root is first */
@@ -16,4 +21,11 @@ struct brume_mesh {
     uint32_t part_count;
     float least_alpha;
     uint64_t index_hash; /* tells whether it may serve as another's topology */
+
+    _Atomic(struct brume_mesh *) levels[DETAIL_LEVELS]; /* see scene/detail.h */
+    pthread_mutex_t lock;                               /* held while one is made */
 };
+
+/* From options that are known to be sound. `origin` is subtracted from the positions. NULL when memory runs
+ * out. */
+brume_mesh *mesh_build(const brume_mesh_options *options, const mesh_survey *survey, dvec3 origin);

@@ -2,6 +2,8 @@ library_sources += files(
   'alpha_map.c',
   'bvh.c',
   'camera.c',
+  'clusters.c',
+  'detail.c',
   'mesh.c',
   'mesh_check.c',
   'meshlet.c',
@@ -9,4 +11,5 @@ library_sources += files(
   'outermost.c',
   'partition.c',
   'scene.c',
+  'simplify.c',
 )

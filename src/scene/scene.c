@@ -134,11 +134,24 @@ static void set_normal_matrix(instance_data *instance, const affine *m) {
                            dvec3_scale(columns[i], (instance->mirrored ? -1 : 1) / longest));
 }
 
+/* A bound by Gershgorin's circles, which is exact unless the transform shears. */
+static float most_stretch(const affine *m) {
+    double most = 0;
+    for (int i = 0; i < 3; i++) {
+        double sum = 0;
+        for (int k = 0; k < 3; k++)
+            sum += fabs(dvec3_dot(affine_column(m, i), affine_column(m, k)));
+        most = MAX(most, sum);
+    }
+    return (float)sqrt(most);
+}
+
 static instance_data convert_instance(const brume_instance *instance, const brume_material *material,
                                       uint32_t number) {
     const affine m = placement(instance);
     instance_data out = {
         .mesh = instance->mesh,
+        .stretch = most_stretch(&m),
         .material = number,
         .id = instance->id,
         .alpha = material_alpha_mode(material, instance->mesh->least_alpha),

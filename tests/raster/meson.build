@@ -1,4 +1,7 @@
 test_sources += files(
   'blend_test.c',
+  'leaves_test.c',
+  'mesh_test.c',
+  'scale_test.c',
   'visibility_test.c',
 )

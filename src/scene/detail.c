@@ -1,0 +1,58 @@
+#include "scene/detail.h"
+
+#include "scene/simplify.h"
+
+#include <string.h>
+
+enum {
+    FEWEST_TRIANGLES = WIDEST_VECTOR /* fewer are no quicker to draw */
+};
+
+/* Level 0 may be off by a quarter of the mesh's size, and each next one by 1 / sqrt(2) as much. */
+static double error_of(const brume_mesh *mesh, int level) {
+    return ldexp(box_longest_side(mesh->bounds) * (level % 2 ? M_SQRT1_2 : 1), -2 - level / 2);
+}
+
+/* In the mesh's own units, where it is nearest to the eye. */
+static double allowed_error(const instance_data *instance, const raster_detail *detail) {
+    const box bounds = instance->mesh->bounds;
+    affine placement;
+    memcpy(placement.rows, instance->transform, sizeof placement.rows);
+    const double distance =
+        dvec3_length(dvec3_sub(affine_point(&placement, box_center(bounds)), dvec3_from(detail->eye)));
+    const double nearest = MAX(distance - dvec3_length(box_extent(bounds)) * instance->stretch, 0);
+    return (detail->constant + detail->per_metre * nearest) / instance->stretch;
+}
+
+/* A level that saves little is the mesh itself. */
+static const brume_mesh *make_level(brume_mesh *mesh, int level) {
+    pthread_mutex_lock(&mesh->lock);
+    brume_mesh *made = atomic_load(&mesh->levels[level]);
+    if (!made) {
+        made = mesh_simplify(mesh, error_of(mesh, level));
+        if (made && (made->triangle_count == 0 || made->triangle_count > mesh->triangle_count / 8 * 7)) {
+            brume_mesh_destroy(made);
+            made = mesh;
+        }
+        atomic_store(&mesh->levels[level], made);
+    }
+    pthread_mutex_unlock(&mesh->lock);
+    return made;
+}
+
+const brume_mesh *detail_choose(const instance_data *instance, const raster_detail *detail) {
+    brume_mesh *mesh = (brume_mesh *)instance->mesh;
+    const double excess = box_longest_side(mesh->bounds) / 4 / allowed_error(instance, detail);
+    if (mesh->triangle_count <= FEWEST_TRIANGLES ||
+        !(excess > 0 && excess * excess < 1 << (DETAIL_LEVELS - 1)))
+        return mesh;
+    const int level = excess < 1 ? 0 : 32 - __builtin_clz((uint32_t)(excess * excess));
+    const brume_mesh *known = atomic_load(&mesh->levels[level]);
+    return known ? known : make_level(mesh, level);
+}
+
+void detail_release(brume_mesh *mesh) {
+    for (int level = 0; level < DETAIL_LEVELS; level++)
+        if (mesh->levels[level] != mesh)
+            brume_mesh_destroy(mesh->levels[level]);
+}
