@@ -1,8 +1,7 @@
 #include "kernels/raster/hiz.h"
 
-#include "kernels/kernels.h"
 #include "kernels/raster/blend.h"
-#include "kernels/simd/vector.h"
+#include "kernels/raster/box_query.h"
 
 enum {
     RUNS_ACROSS = TILE_BLOCKS_ACROSS / STALE_BLOCKS
@@ -75,20 +74,6 @@ static void refresh(visibility *tile, uint64_t runs) {
         refresh_runs(tile, runs, tile->depth, (ptrdiff_t)BLOCK_PIXELS * MOST_SAMPLES);
 }
 
-INLINE uint64_t bit_range(unsigned first, unsigned last) {
-    return ((uint64_t)2 << last) - ((uint64_t)1 << first);
-}
-
-/* A bit for each of the `columns` of a row of blocks in which something at that depth may show. */
-INLINE unsigned open_blocks(const visibility *tile, ptrdiff_t row, unsigned columns, float nearest) {
-    unsigned open = 0;
-    UNROLL
-    for (int first = 0; first < TILE_BLOCKS_ACROSS; first += LANES)
-        open |= vm_bits(vf_le(vf_load(tile->block_depth + row * TILE_BLOCKS_ACROSS + first), vf_set(nearest)))
-                << first;
-    return open & columns;
-}
-
 /* The runs that hold those blocks of a row. */
 INLINE uint64_t runs_of(unsigned blocks, int row) {
     blocks |= blocks >> 1;
@@ -97,19 +82,20 @@ INLINE uint64_t runs_of(unsigned blocks, int row) {
 }
 
 INLINE uint64_t open_runs(const visibility *tile, tile_rect rect, float nearest) {
-    const unsigned columns = (unsigned)bit_range(rect.left / BLOCK_SIZE, rect.right / BLOCK_SIZE);
+    const unsigned columns = columns_of(rect);
     uint64_t runs = 0;
     for (int row = rect.top / BLOCK_SIZE; row <= rect.bottom / BLOCK_SIZE; row++)
         runs |= runs_of(open_blocks(tile, row, columns, nearest), row);
     return runs;
 }
 
-static bool hidden_or_refresh(visibility *tile, tile_rect rect, float nearest) {
-    const uint64_t open = open_runs(tile, rect, nearest), stale = open & tile->stale;
-    if (!stale)
-        return !open;
-    refresh(tile, stale);
-    return open == stale && !open_runs(tile, rect, nearest);
+static bool hides_meshlet(visibility *tile, const box_query *box) {
+    const uint64_t open = open_runs(tile, box->rect, box->nearest);
+    if (!open || !FOR_ISA(box_shows)(tile, box))
+        return true;
+    if (open & tile->stale)
+        refresh(tile, open & tile->stale);
+    return false;
 }
 
 static bool hidden(visibility *tile, tile_rect rect, float nearest) {
@@ -120,4 +106,4 @@ static bool hidden(visibility *tile, tile_rect rect, float nearest) {
     return !open_runs(tile, rect, nearest);
 }
 
-const hiz_kernels FOR_ISA(hiz_kernels) = {clear, hidden, hidden_or_refresh};
+const hiz_kernels FOR_ISA(hiz_kernels) = {clear, hidden, hides_meshlet};

@@ -1,6 +1,7 @@
 kernel_sources += files(
   'alpha_setup.c',
   'blend.c',
+  'box_query.c',
   'coverage.c',
   'cull.c',
   'hiz.c',

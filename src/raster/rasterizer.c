@@ -51,7 +51,7 @@ static void open_scene_node(rasterizer *r, const bvh_node *node) {
 }
 
 /* A leaf's meshlets are neighbours, so they are drawn at once, in an order of their own. */
-static bool draw_leaf(rasterizer *r, draw *d, const meshlet *meshlets, unsigned lanes,
+static bool draw_leaf(rasterizer *r, draw *d, const bvh_node *leaf, const meshlet *meshlets, unsigned lanes,
                       const screen_bounds *bounds) {
     uint32_t order[BVH_WIDTH];
     int count = 0;
@@ -68,7 +68,9 @@ static bool draw_leaf(rasterizer *r, draw *d, const meshlet *meshlets, unsigned 
     for (int i = 0; i < count; i++) {
         const uint32_t lane = order[i] % BVH_WIDTH;
         clear_once(r);
-        if (r->kernels->hiz->hidden_or_refresh(&r->tile, bounds->rect[lane], bounds->nearest[lane]))
+        const box_query query = {(const void *)d->matrix, leaf, (int)lane, bounds->rect[lane],
+                                 bounds->nearest[lane]};
+        if (r->kernels->hiz->hides_meshlet(&r->tile, &query))
             continue;
         if (i + 1 < count) {
             const meshlet *next = &meshlets[order[i + 1] % BVH_WIDTH];
@@ -100,7 +102,7 @@ static bool open_mesh_node(rasterizer *r, visit v) {
     unsigned left = r->kernels->cull->children(&r->tile, (const void *)d.matrix, &at->node,
                                                one_sided ? &at->cones : NULL, &bounds);
     if (at->node.is_leaf)
-        return draw_leaf(r, &d, mesh->meshlets + at->node.first, left, &bounds);
+        return draw_leaf(r, &d, &at->node, mesh->meshlets + at->node.first, left, &bounds);
     for (; left; left &= left - 1) {
         const uint32_t lane = (uint32_t)__builtin_ctz(left), child = at->node.first + lane;
         prefetch(&mesh->nodes[child], &mesh->nodes[child + 1]);

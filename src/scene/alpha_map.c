@@ -26,15 +26,17 @@ typedef struct level {
     ptrdiff_t width, height;
 } level;
 
-/* Whether a fair part is clear, and nearly all the rest is solid. */
+/* Whether a fair part is clear, and nearly all the rest is solid but for its edges, unlike a pane. */
 static bool is_cutout(level l) {
-    uint64_t clear = 0, total = 0, partial = 0;
+    uint64_t clear = 0, total = 0, partial = 0, pane = 0;
     for (ptrdiff_t i = 0; i < l.width * l.height; i++) {
         clear += l.texels[i] == 0;
         total += l.texels[i];
-        partial += (uint64_t)MIN(l.texels[i], FULL - l.texels[i]);
+        const uint64_t from_ends = (uint64_t)MIN(l.texels[i], FULL - l.texels[i]);
+        partial += from_ends;
+        pane += i > 1 && l.texels[i] == l.texels[i - 1] && l.texels[i] == l.texels[i - 2] ? from_ends : 0;
     }
-    return clear * 10 >= (uint64_t)(l.width * l.height) && partial * 4 <= total;
+    return clear * 10 >= (uint64_t)(l.width * l.height) && partial * 4 <= total && pane * 32 <= total;
 }
 
 /* Halves one axis, by area: an odd size takes from three texels. */

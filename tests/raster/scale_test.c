@@ -40,7 +40,11 @@ Test(scale, a_tile_holds_any_number_of_instances) {
     studio s = studio_open(SIDE, SIDE);
     s.view.camera.projection = BRUME_PROJECTION_ORTHOGRAPHIC;
     s.view.camera.ortho_height = SIDE;
-    studio_add_card(&s, (dvec3){0}, (dvec3){0.3, 0, 0}, (dvec3){0, 0.3, 0}, matte(1, 0, 0));
+    /* One triangle covers a pixel's centre, and one with no area widens the box to a block. */
+    const vertex corners[6] = {vertex_at((dvec3){-0.3, -0.3, 0}), vertex_at((dvec3){0.3, -0.3, 0}),
+                               vertex_at((dvec3){0, 0.3, 0}),     vertex_at((dvec3){-3, -3, 0}),
+                               vertex_at((dvec3){3, 3, 0}),       vertex_at((dvec3){3, 3, 0})};
+    studio_add(&s, corners, 2, matte(1, 0, 0), AFFINE_IDENTITY);
     cr_assert(LIST_PUSH(&s.materials, matte(0, 1, 0)));
     brume_instance speck = s.instances.items[--s.instances.count];
     for (int i = 0; i < SIDE * SIDE * LAYERS; i++) {
@@ -54,7 +58,7 @@ Test(scale, a_tile_holds_any_number_of_instances) {
         cr_assert(LIST_PUSH(&s.instances, speck));
     }
     studio_render(&s);
-    cr_assert_gt(s.stats.triangles_rasterized, 2 * 32768);
+    cr_assert_gt(s.stats.triangles_rasterized, 32768);
     for (int i = 0; i < SIDE * SIDE; i++) {
         const int x = i % SIDE, y = i / SIDE, layer = x % 4 == 0 && y % 4 == 0 ? LAYERS - 1 : 0;
         expect_pixel(&s, x, y, (x + layer) % 2 ? (dvec3){0, 1, 0} : (dvec3){1, 0, 0}, 0);
