@@ -73,26 +73,6 @@ static brume_view random_view(uint64_t *seed, const brume_sky *sky) {
     return view;
 }
 
-/* Runs the pass on every instruction set, with varying thread counts, and leaves the common result. */
-static void fog_everywhere(const brume_view *view, const brume_fog_pass *pass) {
-    fog_picture(view, pass);
-    const brume_fog_pass other =
-        picture_create(pass->color.width, pass->color.height, pass->color.format, pass->output.format);
-    for (brume_isa isa = BRUME_ISA_PORTABLE; brume_isa_name(isa); isa++) {
-        if (!brume_isa_available(isa))
-            continue;
-        brume_fog_pass again = *pass;
-        again.output = other.output;
-        again.transmittance = other.transmittance;
-        brume_context *context = make_context(isa, isa == BRUME_ISA_PORTABLE ? 1 : 2);
-        cr_assert_eq(brume_fog_image(context, view, &again, NULL), BRUME_OK);
-        brume_context_destroy(context);
-        expect_same_pixels(&again.output, &pass->output);
-        expect_same_pixels(&again.transmittance, &pass->transmittance);
-    }
-    picture_destroy(&other);
-}
-
 static brume_sky *compass_sky(void) {
     brume_context *context = make_context(BRUME_ISA_BEST, 1);
     brume_sky *sky = make_sky(context, compass, 2, 1, 8);
@@ -110,7 +90,7 @@ Test(fog_accuracy, random_settings_match_the_reference_with_the_same_bits_everyw
         const brume_fog_pass pass =
             picture_create(round % 4 ? width : height, round % 4 ? height : width, from, to);
         picture_randomize(&pass, round);
-        fog_everywhere(&view, &pass);
+        fog_picture_everywhere(&view, &pass);
         expect_reference(&view, &pass);
         picture_destroy(&pass);
     }
@@ -133,7 +113,7 @@ Test(fog_accuracy, wild_pixels_give_finite_output_and_the_same_bits_everywhere) 
         for (int i = 0; i < 19 * 9 * 4; i++)
             set_channel(i % 4 ? &pass.color : &pass.depth, i / 4 % 19, i / 4 / 19, i % 4 ? i % 4 - 1 : 0,
                         wild[(int)between(&seed, 0, 12.99)]);
-        fog_everywhere(&view, &pass);
+        fog_picture_everywhere(&view, &pass);
         for (int i = 0; i < 19 * 9; i++)
             if (!isfinite(dvec3_length(color_at(&pass.output, i % 19, i / 19)) +
                           channel_at(&pass.transmittance, i % 19, i / 19, 0)))
@@ -203,7 +183,7 @@ Test(fog_accuracy, thin_mist_is_right_from_far_above_and_far_from_the_origin) {
             set_channel(&pass.depth, x, y, 0, (sea + x / 8.0 - ray.origin.y) / ray.step.y);
         }
     }
-    fog_everywhere(&view, &pass);
+    fog_picture_everywhere(&view, &pass);
     expect_reference(&view, &pass);
     picture_destroy(&pass);
 }

@@ -163,3 +163,26 @@ void expect_reference(const brume_view *view, const brume_fog_pass *pass) {
         for (int x = 0; x < pass->output.width; x++)
             expect_pixel(view, pass, x, y);
 }
+
+void fog_picture_everywhere(const brume_view *view, const brume_fog_pass *pass) {
+    float airlight[3], airlight_again[3];
+    brume_fog_pass again = *pass;
+    again.airlight = airlight;
+    fog_picture(view, &again);
+    const brume_fog_pass other =
+        picture_create(pass->color.width, pass->color.height, pass->color.format, pass->output.format);
+    again.output = other.output;
+    again.transmittance = other.transmittance;
+    again.airlight = airlight_again;
+    for (brume_isa isa = BRUME_ISA_PORTABLE; brume_isa_name(isa); isa++) {
+        if (!brume_isa_available(isa))
+            continue;
+        brume_context *context = make_context(isa, 3);
+        cr_assert_eq(brume_fog_image(context, view, &again, NULL), BRUME_OK);
+        brume_context_destroy(context);
+        expect_same_pixels(&again.output, &pass->output);
+        expect_same_pixels(&again.transmittance, &pass->transmittance);
+        cr_assert_arr_eq(airlight_again, airlight, sizeof airlight);
+    }
+    picture_destroy(&other);
+}

@@ -29,3 +29,6 @@ void fog_picture(const brume_view *view, const brume_fog_pass *pass);
 
 /* Holds the output and the transmittance to the accuracy rule. The depth is planar and has no holes. */
 void expect_reference(const brume_view *view, const brume_fog_pass *pass);
+
+/* Runs the pass on each instruction set and on several threads, and expects the same bits. */
+void fog_picture_everywhere(const brume_view *view, const brume_fog_pass *pass);

@@ -20,9 +20,6 @@ brume_fog_pass float_picture(int width, int height, double depth);
 
 void set_color(const brume_image *image, int x, int y, dvec3 color);
 
-/* Runs the pass on each instruction set and on several threads, and expects the same bits. */
-void fog_picture_everywhere(const brume_view *view, const brume_fog_pass *pass);
-
 /* White air that lets half of the light through in a metre. */
 #define AIR "--set", "fog.atmosphere={density: 0.693147, color: [1, 1, 1]}"
 
