@@ -43,6 +43,19 @@ Test(air_cases, a_roof_takes_its_own_stretch_of_the_suns_light) {
     studio_close(&s);
 }
 
+/* The eye looks along the edge of a roof's shadow, which falls between two rays of the lattice. */
+Test(air_cases, a_shafts_edge_is_as_sharp_as_the_pixels) {
+    studio s = sunlit_studio();
+    s.view.camera.fov = 10;
+    studio_aim(&s, (dvec3){0}, (dvec3){-2 * tan(5 * PI / 180) / (SIZE / 2.0), 0, -1});
+    add_wall(&s, 20, matte(0, 0, 0));
+    add_grey_box(&s, (dvec3){5, 5, -15}, (dvec3){10, 0.1, 20}, 0, 0);
+    studio_render(&s);
+    expect_pixel(&s, MIDDLE + 1, MIDDLE, grey(SUNLIT * (1 - exp(-1))), 0.006);
+    expect_pixel(&s, MIDDLE + 3, MIDDLE, grey(SUNLIT * (1 - exp(-0.25))), 0.006);
+    studio_close(&s);
+}
+
 Test(air_cases, shafts_have_no_range) {
     studio s = sunlit_studio();
     s.view.fog.atmosphere.first.density = 1e-5F;
