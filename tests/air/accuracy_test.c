@@ -65,5 +65,26 @@ Test(air_accuracy, orthographic_lamps_and_bodies) {
 
 Test(air_accuracy, a_large_picture_whose_rays_are_farther_apart) {
     expect_march_at(SUN_BESIDE | LAMPS | LAMP_SHADOWS, 1024, 1024, 1, false);
-    expect_march_at(SUN_BESIDE | BODIES | NOISE | LONG_LENS, 1030, 1030, 1, false);
+}
+
+/* A thin sheet of noise before a white wall, so that none of it averages out. */
+Test(air_accuracy, noise_through_a_long_lens_where_half_the_rays_measure_it) {
+    studio s = foggy_studio(1030, 1030, 0);
+    brume_body sheet = brume_body_defaults();
+    sheet.center[2] = -15;
+    dvec3_store(sheet.size, (dvec3){40, 40, 5});
+    sheet.density = 0.4F;
+    sheet.edge = 2.5F;
+    s.view.fog.bodies = &sheet;
+    s.view.fog.body_count = 1;
+    s.view.fog.noise.enabled = true;
+    s.view.fog.noise.size = 10;
+
+    s.view.camera.fov = 30;
+    studio_aim(&s, (dvec3){0}, (dvec3){0, 0, -1});
+    studio_add_card(&s, (dvec3){0, 0, -20}, (dvec3){40, 0, 0}, (dvec3){0, 40, 0}, matte(1, 1, 1));
+    studio_render(&s);
+    const march_error error = measure_error(&s, 100);
+    cr_expect(error.rms <= 1 && error.share_over_3 <= 0.01, "RMS %.2f, worst %.1f", error.rms, error.worst);
+    studio_close(&s);
 }

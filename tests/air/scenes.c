@@ -115,7 +115,7 @@ studio random_scene(int32_t width, int32_t height, unsigned features, uint64_t s
     s.view.samples = features & FOUR_SAMPLES ? 4 : 1;
     const dvec3 eye = random_in(&s, (dvec3){-3, 1.5, 3}, (dvec3){3, 4, 8});
     studio_aim(&s, eye, random_in(&s, (dvec3){-4, 2, -20}, (dvec3){4, 8, -20}));
-    s.view.camera.fov = studio_random(&s, 35, 70) * (features & LONG_LENS ? 0.45 : 1);
+    s.view.camera.fov = studio_random(&s, 35, 70);
     if (features & ORTHOGRAPHIC) {
         studio_aim(&s, random_in(&s, (dvec3){-30, 20, 20}, (dvec3){30, 30, 30}), (dvec3){0, 4, -16});
         s.view.camera.projection = BRUME_PROJECTION_ORTHOGRAPHIC;

@@ -16,7 +16,7 @@ typedef enum feature {
     TINTS = 1 << 9, /* with `start`, `opacity` and `sky` */
     ORTHOGRAPHIC = 1 << 10,
     FOUR_SAMPLES = 1 << 11,
-    LONG_LENS = 1 << 12,
+
 } feature;
 
 /* Even, black fog that scatters, under a sun of intensity 0. */
