@@ -54,7 +54,7 @@ INLINE texel unpack_texel(vu front, vu back) {
 INLINE texel add_filtered(const mirror_picture *picture, vi level, vf x, vf y, vf weight, texel sum) {
     const vi last_column = vi_lookup16(picture->width, level) - 1,
              last_row = vi_lookup16(picture->height, level) - 1;
-    const vf scale = (vf)((127 - level) << 23);
+    const vf scale = (vf)vi_lookup16(picture->scale, level);
     x = vf_min(vf_max(vf_fma(x, scale, vf_set(-0.5F)), vf_set(0)), vf_from_int(last_column));
     y = vf_min(vf_max(vf_fma(y, scale, vf_set(-0.5F)), vf_set(0)), vf_from_int(last_row));
     const vi left = vi_max(vi_min(vi_truncate(x), last_column - 1), vi_set(0)), top = vi_truncate(y);
@@ -121,6 +121,48 @@ static void put(const mirror_picture *picture, int32_t x, int32_t y, const float
     }
 }
 
+/* How far above its foot a thing is seen, in pixels. */
+INLINE vf height_of(const mirror_picture *picture, vf3 ray, vf leverage) {
+    return leverage * picture->focal[1] * vf3_dot(ray, vf3_set(picture->normal));
+}
+
+/* A walk down the twins of things, to their feet. */
+typedef struct descent {
+    vf height;      /* at the last texel */
+    vf run, hidden; /* in texels: how far it has come down one thing, and how much further that hides the
+                       mirror */
+    texel foot;
+} descent;
+
+INLINE texel descend(descent *d, texel t, vf height) {
+    d->run = vf_select(vf_lt(vf_abs(d->height - height), vf_set(8)), d->run + 1, vf_set(0));
+    const vm at_foot = vm_and(vf_lt(height, vf_set(5)), vf_lt(vf_set(0), d->run));
+    const vm was_hidden = vf_lt(vf_set(0), d->hidden);
+    d->foot = (texel){vf3_select(was_hidden, d->foot.color, t.color),
+                      vf_select(was_hidden, d->foot.leverage, t.leverage)};
+    d->hidden = vf_max(d->hidden - 1, vf_select(at_foot, d->run + 3, vf_set(0)));
+    d->height = height;
+    return d->foot;
+}
+
+static void seal(const mirror_picture *picture, int32_t left) {
+    const int32_t rows = picture->height[MIRROR_SEALED], stride = picture->stride[MIRROR_SEALED];
+    const bool is_level = __builtin_fabsf(picture->normal[1]) > __builtin_fabsf(picture->normal[0]);
+    descent walks[TILE_SIZE / LANES] = {0};
+    for (int32_t step = 0; step < rows; step++) {
+        const int32_t row = picture->normal[1] > 0 ? rows - 1 - step : step;
+        const vf y = vf_set((float)(2 * row + 1));
+        for (int32_t at = 0; at < TILE_SIZE && left + at < picture->width[MIRROR_SEALED]; at += LANES) {
+            const vf x = vf_from_int((vi_lane_index() + left + at) * 2 + 1);
+            texel t = add_filtered(picture, vi_set(0), x, y, vf_set(1), (texel){0});
+            if (is_level)
+                t = descend(&walks[at / LANES], t, height_of(picture, ray_at(picture, x, y), t.leverage));
+            store_texels(
+                picture->texels + picture->first[MIRROR_SEALED] + (ptrdiff_t)row * stride + left + at, 4, t);
+        }
+    }
+}
+
 /* A Gaussian along the streak, whose taps stray to either side, which blurs across it. The first level's
  * streaks are short enough for half as many. */
 INLINE texel blur_texels(const mirror_picture *picture, int level, int taps, vf x, vf y) {
@@ -136,7 +178,8 @@ INLINE texel blur_texels(const mirror_picture *picture, int level, int taps, vf 
     for (int tap = 0; tap < taps; tap++) {
         const vf ahead = spacing * ((float)tap - (float)(taps - 1) / 2),
                  aside = vf_set((tap % 2 ? 0.5F : -0.5F) * size);
-        sum = add_filtered(picture, vi_set(level - 1), vf_fma(along.x, ahead, vf_fma(along.y, aside, x)),
+        sum = add_filtered(picture, vi_set(level == 1 ? MIRROR_SEALED : level - 1),
+                           vf_fma(along.x, ahead, vf_fma(along.y, aside, x)),
                            vf_fma(along.y, ahead, vf_fma(along.x, -aside, y)),
                            vf_set((taps == 8 ? eight : four)[__builtin_abs(2 * tap + 1 - taps) / 2]), sum);
     }
@@ -181,21 +224,9 @@ INLINE void leave_contact(const mirror_picture *picture, vf3 ray, vf *x, vf *y) 
     const vf3 up = rising_at(picture, ray);
     const vf leverage =
         leverage_of_pixel(picture, vf_fma(up.x, vf_set(CONTACT), *x), vf_fma(up.y, vf_set(CONTACT), *y));
-    const vf height = leverage * picture->focal[1] * vf3_dot(ray, vf3_set(picture->normal));
-    const vf shift = vf_clamp(2 * CONTACT - height, 0, CONTACT);
+    const vf shift = vf_clamp(2 * CONTACT - height_of(picture, ray, leverage), 0, CONTACT);
     *x = vf_fma(up.x, shift, *x);
     *y = vf_fma(up.y, shift, *y);
-}
-
-/* The edge of a near thing blurs by its own leverage, on both sides of it. So this is the lesser of the
- * pixel's own and the mean of those that the lobe may reach. */
-INLINE vf leverage_around(const mirror_picture *picture, vf level, vf x, vf y) {
-    const vf own = leverage_of_pixel(picture, x, y);
-    const vf reach = vf_saturate(level);
-    if (!vm_any(vf_lt(vf_set(0), reach)))
-        return own;
-    const vf mean = filter_levels(picture, vf_max(level, vf_set(1)), x, y).leverage;
-    return vf_fma(vf_min(mean - own, vf_set(0)), reach, own);
 }
 
 static void sample(const mirror_picture *picture, const mirror_rays *rays, float *color) {
@@ -207,8 +238,9 @@ static void sample(const mirror_picture *picture, const mirror_rays *rays, float
         const vf lobe = roughness * roughness * (LOBE_WIDTH * picture->focal[1]);
         const vf log_streak = vf_log2(streak_length(picture, ray));
 
-        const float usual = picture->orthographic ? 0.1F * picture->view_height : 0.3F;
-        const vf leverage = leverage_around(picture, level_for(lobe * usual, log_streak), x, y);
+        /* Leverage is that of the neighbourhood which the lobe reaches on near things. */
+        const float usual = picture->orthographic ? 0.015F * picture->view_height : 0.04F;
+        const vf leverage = filter_levels(picture, level_for(lobe * usual, log_streak), x, y).leverage;
 
         const vf per_depth = 1 / vf_max(vf3_dot(turned, vf3_set(picture->axes[2])), vf_set(0.05F));
         const vf turn_x = vf_fma(vf3_dot(turned, vf3_set(picture->axes[0])), per_depth, -ray.x);
@@ -220,4 +252,4 @@ static void sample(const mirror_picture *picture, const mirror_rays *rays, float
     }
 }
 
-const mirror_kernels FOR_ISA(mirror_kernels) = {put, blur, sample};
+const mirror_kernels FOR_ISA(mirror_kernels) = {put, seal, blur, sample};

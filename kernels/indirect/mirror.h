@@ -6,7 +6,12 @@
 #include <stddef.h>
 
 enum {
-    MIRROR_LEVELS = 9
+    MIRROR_LEVELS = 9,
+
+    /* One more level, which the blurs start from. It is level 0 at half the size, except behind things that
+     * stand on the mirror. No one sees the mirror there, and a blur would bring the sky in under a wall. So
+     * it repeats their feet. */
+    MIRROR_SEALED = MIRROR_LEVELS
 };
 
 /* Leverage is how far what a texel shows moves when the reflected ray turns by a radian, in focal lengths.
@@ -21,6 +26,7 @@ typedef struct mirror_texel {
 typedef struct mirror_picture {
     mirror_texel *texels;                                 /* the first level has whole tiles */
     int32_t first[16], stride[16], width[16], height[16]; /* of each level */
+    float scale[16];
 
     /* The rest is of the mirrored camera. The frame's pixel (x, y) is at (origin[0] - x, y - origin[1]). */
     float origin[2];
@@ -45,6 +51,9 @@ typedef struct mirror_kernels {
      */
     void (*put)(const mirror_picture *picture, int32_t x, int32_t y, const float color[3][TILE_PLANE],
                 const float *depth);
+
+    /* Fills a tile's width of MIRROR_SEALED's columns, from `left` on. */
+    void (*seal)(const mirror_picture *picture, int32_t left);
 
     /* Fills a row of a level from the level before. */
     void (*blur)(const mirror_picture *picture, int level, int32_t y);

@@ -88,9 +88,11 @@ static mirror_picture describe(const camera_frame *camera, dvec3 normal, double 
     dvec3_store_floats(picture.axes[1], camera->down);
     dvec3_store_floats(picture.axes[2], camera->forward);
     dvec3_store_floats(picture.normal, in_camera_axes(camera, normal));
-    for (int level = 0; level < MIRROR_LEVELS; level++) {
-        picture.width[level] = ((camera->width - 1) >> level) + 1;
-        picture.height[level] = ((camera->height - 1) >> level) + 1;
+    for (int level = 0; level <= MIRROR_SEALED; level++) {
+        const int shift = level == MIRROR_SEALED ? 1 : level;
+        picture.scale[level] = 1 / (float)(1 << shift);
+        picture.width[level] = ((camera->width - 1) >> shift) + 1;
+        picture.height[level] = ((camera->height - 1) >> shift) + 1;
         picture.stride[level] = whole_tiles(picture.width[level]);
         const int32_t rows = level == 0 ? whole_tiles(camera->height) : picture.height[level];
         picture.first[level + 1] = picture.first[level] + picture.stride[level] * rows;
@@ -132,7 +134,7 @@ bool mirror_aim(mirror *m, const camera_frame *camera, const mirror_plane *plane
 
 bool mirror_make_room(mirror *m) {
     m->picture.texels =
-        scratch_reserve(&m->room, (size_t)m->picture.first[MIRROR_LEVELS], sizeof(mirror_texel));
+        scratch_reserve(&m->room, (size_t)m->picture.first[MIRROR_SEALED + 1], sizeof(mirror_texel));
     return m->picture.texels;
 }
 
@@ -148,7 +150,15 @@ static void blur_row(void *user, size_t y, int32_t worker) {
     job->kernels->blur(job->picture, job->level, (int32_t)y);
 }
 
+static void seal_columns(void *user, size_t index, int32_t worker) {
+    (void)worker;
+    const blur_job *job = user;
+    job->kernels->seal(job->picture, (int32_t)index * TILE_SIZE);
+}
+
 void mirror_blur(mirror *m, brume_context *context) {
+    pool_run(context->pool, (size_t)m->picture.stride[MIRROR_SEALED] / TILE_SIZE, seal_columns,
+             &(blur_job){context->kernels->mirror, &m->picture, MIRROR_SEALED});
     for (int level = 1; level < MIRROR_LEVELS; level++)
         pool_run(context->pool, (size_t)m->picture.height[level], blur_row,
                  &(blur_job){context->kernels->mirror, &m->picture, level});

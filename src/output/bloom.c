@@ -56,33 +56,47 @@ static int32_t pixels_inside(int32_t block, int32_t size) {
     return MIN(size - block * BLOCK_SIZE, BLOCK_SIZE);
 }
 
-static bloom_texel block_mean(const tile_layer *layer, int first, int32_t columns, int32_t rows) {
+static bloom_texel partial_mean(const tile_layer *layer, int first, int32_t columns, int32_t rows) {
     bloom_texel sum = {0};
-    if (columns * rows < BLOCK_PIXELS) {
-        for (int32_t i = 0; i < columns * rows; i++) {
-            const int pixel = first + i / columns * BLOCK_SIZE + i % columns;
-            sum += (bloom_texel){layer->color[0][pixel], layer->color[1][pixel], layer->color[2][pixel], 0};
-        }
-        return sum / (float)(columns * rows);
+    for (int32_t i = 0; i < columns * rows; i++) {
+        const int pixel = first + i / columns * BLOCK_SIZE + i % columns;
+        sum += (bloom_texel){layer->color[0][pixel], layer->color[1][pixel], layer->color[2][pixel], 0};
     }
-    for (int channel = 0; channel < 3; channel++) {
-        bloom_texel quads[BLOCK_SIZE];
-        memcpy(quads, layer->color[channel] + first, sizeof quads);
-        const bloom_texel column = (quads[0] + quads[1]) + (quads[2] + quads[3]);
-        sum[channel] = (column[0] + column[2]) + (column[1] + column[3]);
-    }
-    return sum * (1.0F / BLOCK_PIXELS);
+    return sum / (float)(columns * rows);
+}
+
+static inline bloom_texel load_row(const float *block, ptrdiff_t row) {
+    bloom_texel loaded;
+    memcpy(&loaded, block + row * BLOCK_SIZE, sizeof loaded);
+    return loaded;
+}
+
+static inline bloom_texel column_sums(const float *block) {
+    return (load_row(block, 0) + load_row(block, 1)) + (load_row(block, 2) + load_row(block, 3));
+}
+
+/* The sums of a's neighbouring lanes, and then of b's. */
+static inline bloom_texel add_pairs(bloom_texel a, bloom_texel b) {
+    return __builtin_shufflevector(a, b, 0, 2, 4, 6) + __builtin_shufflevector(a, b, 1, 3, 5, 7);
+}
+
+static inline bloom_texel block_mean(const tile_layer *layer, int first) {
+    const bloom_texel red = column_sums(layer->color[0] + first),
+                      green = column_sums(layer->color[1] + first),
+                      blue = column_sums(layer->color[2] + first);
+    return add_pairs(add_pairs(red, green), add_pairs(blue, (bloom_texel){0})) * (1.0F / BLOCK_PIXELS);
 }
 
 void bloom_add(bloom *b, int32_t x, int32_t y, const tile_layer *pass, bool first_pass) {
-    const bloom_level *level = b->levels;
-    const int32_t left = x / BLOCK_SIZE, top = y / BLOCK_SIZE;
-    for (int32_t row = 0; row < MIN(level->height - top, TILE_BLOCKS_ACROSS); row++) {
-        bloom_texel *to = row_of(level, top + row) + left;
-        for (int32_t column = 0; column < MIN(level->width - left, TILE_BLOCKS_ACROSS); column++) {
-            const bloom_texel mean =
-                block_mean(pass, (row * TILE_BLOCKS_ACROSS + column) * BLOCK_PIXELS,
-                           pixels_inside(left + column, b->width), pixels_inside(top + row, b->height));
+    const int32_t width = MIN(b->width - x, TILE_SIZE), height = MIN(b->height - y, TILE_SIZE);
+    for (int32_t row = 0; row * BLOCK_SIZE < height; row++) {
+        bloom_texel *to = row_of(b->levels, y / BLOCK_SIZE + row) + x / BLOCK_SIZE;
+        const int32_t rows = pixels_inside(row, height), whole = rows == BLOCK_SIZE ? width / BLOCK_SIZE : 0;
+        for (int32_t column = 0; column * BLOCK_SIZE < width; column++) {
+            const int first = (row * TILE_BLOCKS_ACROSS + column) * BLOCK_PIXELS;
+            const bloom_texel mean = column < whole
+                                         ? block_mean(pass, first)
+                                         : partial_mean(pass, first, pixels_inside(column, width), rows);
             to[column] = first_pass ? mean : to[column] + mean;
         }
     }

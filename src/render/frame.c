@@ -49,8 +49,10 @@ static bool start_backdrop(frame *f, brume_context *context) {
 
 static bool start_fog(frame *f, const request *r, const shot *s) {
     const occlusion *sky = f->inputs.occlusion;
+    const bool is_true_sky =
+        sky && sky->from_shadows && f->view.occlusion.radius >= box_longest_side(f->scene->bounds);
     const air_lights lights = {f->light.lamps, f->light.lamp_count, &f->shadows,
-                               sky && sky->from_shadows ? sky->lines.all[s->pass] : NULL};
+                               is_true_sky ? sky->lines.all[s->pass] : NULL};
     return fog_stage_prepare(&f->fog, r->context,
                              &(fog_inputs){.view = &f->view,
                                            .fog = &r->fog,

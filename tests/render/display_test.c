@@ -84,6 +84,17 @@ Test(display, a_bright_lamp_keeps_smooth_edges_in_codes_and_its_light_in_floats)
     }
 }
 
+Test(display, a_bright_edge_keeps_its_hue_under_a_tone_map) {
+    studio s = leaning_lamp(2);
+    s.materials.items[0].emissive[1] = 1;
+    s.view.tonemap = BRUME_TONEMAP_NEUTRAL;
+    const picture p = render_codes(&s);
+    const double red = srgb_to_linear(p.codes[24][8][0] / 255.0),
+                 green = srgb_to_linear(p.codes[24][8][1] / 255.0);
+    cr_assert_float_eq(green / red, 0.5, 0.02, "%g", green / red);
+    studio_close(&s);
+}
+
 Test(display, a_faint_pane_of_bright_light_still_blends_in_linear_light) {
     studio s = leaning_lamp(60);
     s.materials.items[0].alpha_mode = BRUME_ALPHA_BLEND;

@@ -143,6 +143,15 @@ Test(mirror, is_seen_through_the_fog_of_the_whole_path) {
     fog->atmosphere.first.density = 0.08F;
     fog->atmosphere.enabled = true;
     expect_traced(&s, through_air);
+
+    /* Half of the same grey, as sunlight that scatters evenly. */
+    for (int channel = 0; channel < 3; channel++)
+        fog->atmosphere.color[channel] = 0.25F;
+    s.view.sun = (brume_sun){.direction = {0, -1, 0}, .color = {1, 1, 1}, .intensity = 1};
+    fog->scattering.enabled = true;
+    fog->scattering.anisotropy = 0;
+    s.view.passes = 2;
+    expect_traced(&s, through_air);
     fog->atmosphere.enabled = false;
     fog->distance.enabled = true;
     fog->distance.start = 5;
@@ -196,9 +205,12 @@ Test(mirror, shows_no_sky_along_the_foot_of_a_wall) {
     }
     studio_add_card(&s, (dvec3){0, 5.9, 0}, (dvec3){4, 0, 0}, (dvec3){0, 0, 9}, glowing((dvec3){0}));
     studio_aim(&s, (dvec3){1, 1.7, 5}, (dvec3){0, 1, -8});
-    studio_render(&s);
-    for (int32_t i = 0; i < WIDTH * HEIGHT; i++)
-        expect_pixel(&s, i % WIDTH, i / WIDTH, (dvec3){0}, 0.002);
+    for (int rough = 0; rough < 2; rough++) {
+        s.materials.items[0].roughness = rough ? 0.2F : 0;
+        studio_render(&s);
+        for (int32_t i = 0; i < WIDTH * HEIGHT; i++)
+            expect_pixel(&s, i % WIDTH, i / WIDTH, (dvec3){0}, rough ? 0.02 : 0.002);
+    }
     studio_close(&s);
 }
 

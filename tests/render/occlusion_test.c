@@ -134,3 +134,24 @@ Test(occlusion, dims_the_sky_by_its_strength_and_never_the_sun) {
     cr_assert_float_eq(studio_pixel(&s, 32, 23)[0], 3 - hidden / 2, 1e-4);
     studio_close(&s);
 }
+
+Test(occlusion, only_true_sky_visibility_dims_the_air_of_a_closed_room) {
+    studio s = open_floor(8, 8, 1);
+    brume_material black = matte(0, 0, 0);
+    black.double_sided = true;
+    studio_add_box(&s, (dvec3){0}, (dvec3){5, 5, 5}, black);
+    studio_aim(&s, (dvec3){0, 2, 0}, (dvec3){0, 2, -1});
+    s.view.camera.fov = 2;
+    s.view.passes = 16;
+    brume_fog *fog = &s.view.fog;
+    fog->atmosphere.enabled = true;
+    fog->atmosphere.sky_share = 0;
+    fog->atmosphere.first.density = 0.2F;
+    fog->atmosphere.color[0] = 1;
+    studio_render(&s);
+    cr_assert_float_eq(studio_pixel(&s, 4, 4)[0], 1 - exp(-1), 0.002, "%g", studio_pixel(&s, 4, 4)[0]);
+    s.view.occlusion.radius = 100;
+    studio_render(&s);
+    cr_assert_lt(studio_pixel(&s, 4, 4)[0], 0.03, "%g", studio_pixel(&s, 4, 4)[0]);
+    studio_close(&s);
+}
