@@ -229,26 +229,53 @@ INLINE void leave_contact(const mirror_picture *picture, vf3 ray, vf *x, vf *y) 
     *y = vf_fma(up.y, shift, *y);
 }
 
+/* Each step's loads wait for the last step's, so each is a loop of its own over a few vectors. */
+enum {
+    STEP_VECTORS = 8
+};
+
+typedef struct lookup {
+    vf x, y, level;
+    vf lobe, log_streak; /* the lobe's deviation is in pixels, at a leverage of 1 */
+    vf turn_x, turn_y;   /* of the ray from a flat mirror's, in the same */
+} lookup;
+
+/* Its level is that of the neighbourhood which the lobe reaches on near things. */
+INLINE lookup start_lookup(const mirror_picture *picture, const mirror_rays *rays, int at) {
+    lookup l = {.x = picture->origin[0] - vf_load(rays->x + at),
+                .y = vf_load(rays->y + at) - picture->origin[1]};
+    const vf3 ray = ray_at(picture, l.x, l.y), turned = vf3_load(rays->direction + at, rays->stride);
+    leave_contact(picture, ray, &l.x, &l.y);
+    const vf roughness = vf_load(rays->roughness + at);
+    l.lobe = roughness * roughness * (LOBE_WIDTH * picture->focal[1]);
+    l.log_streak = vf_log2(streak_length(picture, ray));
+    l.level =
+        level_for(l.lobe * (picture->orthographic ? 0.015F * picture->view_height : 0.04F), l.log_streak);
+    const vf per_depth = 1 / vf_max(vf3_dot(turned, vf3_set(picture->axes[2])), vf_set(0.05F));
+    l.turn_x = vf_fma(vf3_dot(turned, vf3_set(picture->axes[0])), per_depth, -ray.x) * picture->focal[0];
+    l.turn_y = vf_fma(vf3_dot(turned, vf3_set(picture->axes[1])), per_depth, -ray.y) * picture->focal[1];
+    return l;
+}
+
+INLINE void apply_leverage(const mirror_picture *picture, lookup *l) {
+    const vf leverage = filter_levels(picture, l->level, l->x, l->y).leverage;
+    l->x = vf_fma(l->turn_x, leverage, l->x);
+    l->y = vf_fma(l->turn_y, leverage, l->y);
+    l->level = level_for(l->lobe * leverage, l->log_streak);
+}
+
 static void sample(const mirror_picture *picture, const mirror_rays *rays, float *color) {
-    for (int at = 0; at < rays->count; at += LANES) {
-        vf x = picture->origin[0] - vf_load(rays->x + at), y = vf_load(rays->y + at) - picture->origin[1];
-        const vf3 ray = ray_at(picture, x, y), turned = vf3_load(rays->direction + at, rays->stride);
-        leave_contact(picture, ray, &x, &y);
-        const vf roughness = vf_load(rays->roughness + at);
-        const vf lobe = roughness * roughness * (LOBE_WIDTH * picture->focal[1]);
-        const vf log_streak = vf_log2(streak_length(picture, ray));
-
-        /* Leverage is that of the neighbourhood which the lobe reaches on near things. */
-        const float usual = picture->orthographic ? 0.015F * picture->view_height : 0.04F;
-        const vf leverage = filter_levels(picture, level_for(lobe * usual, log_streak), x, y).leverage;
-
-        const vf per_depth = 1 / vf_max(vf3_dot(turned, vf3_set(picture->axes[2])), vf_set(0.05F));
-        const vf turn_x = vf_fma(vf3_dot(turned, vf3_set(picture->axes[0])), per_depth, -ray.x);
-        const vf turn_y = vf_fma(vf3_dot(turned, vf3_set(picture->axes[1])), per_depth, -ray.y);
-        const texel seen = filter_levels(picture, level_for(lobe * leverage, log_streak),
-                                         vf_fma(turn_x * picture->focal[0], leverage, x),
-                                         vf_fma(turn_y * picture->focal[1], leverage, y));
-        vf3_store(color + at, rays->stride, seen.color);
+    for (int first = 0; first < rays->count; first += STEP_VECTORS * LANES) {
+        const int left = (rays->count - first + LANES - 1) / LANES,
+                  count = left < STEP_VECTORS ? left : STEP_VECTORS;
+        lookup lookups[STEP_VECTORS];
+        for (int i = 0; i < count; i++)
+            lookups[i] = start_lookup(picture, rays, first + i * LANES);
+        for (int i = 0; i < count; i++)
+            apply_leverage(picture, &lookups[i]);
+        float *to = color + first;
+        for (const lookup *l = lookups; l < lookups + count; l++, to += LANES)
+            vf3_store(to, rays->stride, filter_levels(picture, l->level, l->x, l->y).color);
     }
 }
 

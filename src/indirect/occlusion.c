@@ -26,9 +26,8 @@ static occlusion_slice make_slice(int32_t x, int32_t y, int32_t longest) {
     const int count = OCCLUSION_PHASES * OCCLUSION_PHASES, rank = bayer[y][x];
     const double angle = 180 * (rank + 0.5) / count, across = cos_degrees(angle), down = sin_degrees(angle);
     occlusion_slice slice = {.direction = {(float)across, (float)down}};
-    const double first = 1.5 * power(TAP_GROWTH, (rank * 7 % count + 0.5) / count);
-    for (double distance = first; distance * sqrt(TAP_GROWTH) < longest && slice.count < OCCLUSION_TAPS;
-         distance *= TAP_GROWTH) {
+    double distance = 1.5 * power(TAP_GROWTH, (rank * 7 % count + 0.5) / count);
+    while (distance * sqrt(TAP_GROWTH) < longest && slice.count < OCCLUSION_TAPS) {
         for (int sense = 0; sense < 2; sense++) {
             const double signed_distance = sense ? -distance * sqrt(TAP_GROWTH) : distance;
             const double tap_x = round(signed_distance * across), tap_y = round(signed_distance * down);
@@ -36,6 +35,7 @@ static occlusion_slice make_slice(int32_t x, int32_t y, int32_t longest) {
                 (int32_t)tap_x, (int32_t)tap_y, (float)sqrt(tap_x * tap_x + tap_y * tap_y)};
         }
         slice.count++;
+        distance *= TAP_GROWTH;
     }
     return slice;
 }

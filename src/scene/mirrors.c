@@ -92,7 +92,7 @@ brume_status mirror_planes_find(const brume_scene_options *options, mirror_plane
         const brume_instance *instance = &options->instances[i];
         if (!options->materials[instance->material].reflect)
             continue;
-        if (instance->mesh != measured) {
+        if (!measured || instance->mesh != measured) {
             measured = instance->mesh;
             largest = largest_facet(measured);
             if (!lies_in(measured, &largest))
