@@ -13,6 +13,7 @@ enum {
 };
 
 static const float KEY_INTENSITY = 0.55F, KEY_ANGLE = 24, FLOOR_SHADOW = 0.8F, BACKDROP = 0.86F, SKY_BLUR = 3;
+static const float OCCLUSION = 0.8F; /* the rest stands for light that bounces, or a white crevice is black */
 
 /* Round soft lights. They give metal something to mirror, and part a model's sides by their brightness. */
 static const struct soft_light {
@@ -82,7 +83,7 @@ static void set_light(scene_settings *settings) {
     if (!scene_has(settings, "lights.sun.angle"))
         view->sun.angle = view->sun.from_sky ? KEY_ANGLE / 6 : KEY_ANGLE;
     if (!scene_has(settings, "lights.occlusion"))
-        view->occlusion.strength = 1;
+        view->occlusion.strength = OCCLUSION;
 }
 
 void studio_apply(scene_settings *settings) {
