@@ -1,57 +1,18 @@
 #include "kernels/fog/depth.h"
 
+#include "kernels/fog/depth_formulas.h"
 #include "kernels/kernels.h"
 #include "kernels/output/pixel_steps.h"
 #include "kernels/simd/srgb.h"
 
 #include <math.h>
 
-/* At image coordinates (x, y). */
-INLINE vf planar_depth(const depth_reader *reader, brume_depth_kind kind, vf stored, vf x, vf y) {
-    const vf sky = vf_set(INFINITY);
-    const pixel_rays *rays = &reader->rays;
-    if (kind == BRUME_DEPTH_PLANAR || (kind == BRUME_DEPTH_RADIAL && rays->orthographic))
-        return stored;
-    if (kind == BRUME_DEPTH_RADIAL) {
-        const vf3 ray = ray_side(rays, x, y, vf3_set(rays->forward));
-        return vf_select(vf_le(vf_set(SKY_DEPTH), stored), sky, stored / vf_sqrt(vf3_dot(ray, ray)));
-    }
-    /* These test the stored value for the far plane, which rounding could bring nearer. */
-    if (kind == BRUME_DEPTH_INVERSE) {
-        const vf z = vf_select(vf_le(vf_abs(stored), vf_set(1 / reader->far_plane)), sky, 1 / stored);
-        return reader->zero_is_invalid ? vf_select(vf_le(stored, vf_set(0)), vf_set(0), z) : z;
-    }
-    const vf reversed = kind == BRUME_DEPTH_NDC ? 1 - stored : stored;
-    const vf mapped = vf_fma(reversed, vf_set(reader->slope), vf_set(reader->offset));
-    return vf_select(vf_le(reversed, vf_set(0)), sky, rays->orthographic ? mapped : 1 / mapped);
-}
-
-/* With holes as 0, and the sky as +infinity. */
-INLINE vf clean_depth(const depth_reader *reader, brume_depth_kind kind, bool holes, vi stored, vf x, vf y) {
-    const vf far_plane = vf_set(reader->far_plane < SKY_DEPTH ? reader->far_plane : SKY_DEPTH),
-             sky = vf_set(INFINITY);
-    vf z = planar_depth(reader, kind, (vf)stored * reader->scale, x, y);
-    z = vf_select(vf_le(far_plane, z), sky, z);
-    return holes ? vf_max(z, vf_set(0)) : vf_select(vf_lt(vf_set(0), z), z, sky);
-}
-
-INLINE bool read_as(const depth_reader reader, brume_depth_kind kind, bool holes, bool in_rows, float left,
-                    float top, const brume_image window, float *depth) {
+INLINE bool read_as(const depth_reader reader, brume_depth_kind kind, bool holes, float left, float top,
+                    const brume_image window, float *depth) {
     vi nearest = vi_set(INT32_MAX);
     FOR_EACH_STRIP_OF(&window, row) {
         const window_strip from = strip_of(&window, row);
-        for (size_t down = 0; down < BLOCK_SIZE && in_rows; down++) {
-            const size_t y = row * BLOCK_SIZE + down;
-            UNROLL
-            for (size_t x = 0; x < TILE_SIZE; x += LANES) {
-                const vf z =
-                    clean_depth(&reader, kind, holes, vi_load(strip_address(from, x / BLOCK_SIZE, down)),
-                                vf_load(counting() + x) + left, vf_set(counting()[y] + top));
-                nearest = vi_min((vi)z, nearest);
-                vf_store(depth + y * TILE_SIZE + x, z);
-            }
-        }
-        for (size_t block = 0; block < (size_t)window.width / BLOCK_SIZE && !in_rows; block++) {
+        for (size_t block = 0; block < (size_t)window.width / BLOCK_SIZE; block++) {
             FOR_EACH_PART(block, down, at) {
                 const vf z = clean_depth(&reader, kind, holes, strip_load(from, block, down),
                                          block_columns(block) + left, part_rows(row, down) + top);
@@ -64,18 +25,11 @@ INLINE bool read_as(const depth_reader reader, brume_depth_kind kind, bool holes
 }
 
 static bool read_depth(const depth_reader *reader, int32_t x, int32_t y, const brume_image *window,
-                       bool in_rows, float *depth) {
+                       float *depth) {
     const float left = (float)x + 0.5F, top = (float)y + 0.5F;
-    if (reader->kind != BRUME_DEPTH_PLANAR || !reader->holes)
-        return read_as(*reader, reader->kind, reader->holes, in_rows, left, top, *window, depth);
-    return in_rows ? read_as(*reader, BRUME_DEPTH_PLANAR, true, true, left, top, *window, depth)
-                   : read_as(*reader, BRUME_DEPTH_PLANAR, true, false, left, top, *window, depth);
-}
-
-static void rows_to_blocks(const float *rows, float *blocks) {
-    for (int y = 0; y < TILE_SIZE; y++)
-        for (int x = 0; x < TILE_SIZE; x += LANES, rows += LANES)
-            vi_store_rows((char *)(blocks + tile_index(x, y)), BLOCK_PIXELS * sizeof(float), vi_load(rows));
+    return reader->kind == BRUME_DEPTH_PLANAR && reader->holes
+               ? read_as(*reader, BRUME_DEPTH_PLANAR, true, left, top, *window, depth)
+               : read_as(*reader, reader->kind, reader->holes, left, top, *window, depth);
 }
 
 INLINE vf read_vector(const depth_reader *reader, int32_t x, int32_t y, const float *stored) {
@@ -149,5 +103,5 @@ static color_sums sum_airlight(const tile_layer *black, const tile_layer *white,
     return sums;
 }
 
-const depth_kernels FOR_ISA(depth_kernels) = {read_depth, rows_to_blocks, read_row,    find_surfaces,
-                                              find_sky,   sum_sky,        sum_airlight};
+const depth_kernels FOR_ISA(depth_kernels) = {read_depth, read_row, find_surfaces,
+                                              find_sky,   sum_sky,  sum_airlight};

@@ -28,10 +28,8 @@ typedef struct color_sums {
 
 typedef struct depth_kernels {
     /* To planar metres, from the window (kernels/output/pixels.h) at (x, y). Returns whether there are holes.
-     * With `in_rows`, the window is as wide as a tile, and `depth` keeps its order. */
-    bool (*read)(const depth_reader *reader, int32_t x, int32_t y, const brume_image *window, bool in_rows,
-                 float *depth);
-    void (*rows_to_blocks)(const float *rows, float *blocks);
+     */
+    bool (*read)(const depth_reader *reader, int32_t x, int32_t y, const brume_image *window, float *depth);
 
     /* The same for the whole of row `y`. The two arrays may be one. */
     void (*read_row)(const depth_reader *reader, int32_t y, const float *stored, int32_t count, float *depth);

@@ -45,13 +45,14 @@ static void apply(const fog_model *model, const fog_place *place, const block_se
     const bool direct = model->plain && !model->encoded && !model->atmosphere.on;
     const ptrdiff_t stride = transmittance_stride(model);
     fog_strip strip;
-    fog_strip_start(&strip, place);
+    haze_planes planes[2];
+    fog_strip_start(&strip, place, planes);
     FOR_EACH_STRIP(row) {
         float *colors = (float *)color + row * STRIP_PIXELS;
         size_t waiting = blocks->rows[row];
         fog_strip_move(&strip, depth, row);
         if (waiting && direct) {
-            haze_planes_move(&strip.haze, IN_BLOCKS, row);
+            haze_planes_move(strip.haze, IN_BLOCKS, row);
             apply_plain(model, place, &strip, waiting & ~(size_t)place->haze->rough.rows[row], colors);
             waiting &= place->haze->rough.rows[row];
         }

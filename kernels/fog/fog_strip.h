@@ -17,15 +17,17 @@ typedef struct fog_strip {
 
     float listed[3][STRIP_PIXELS]; /* the haze or the air, where it is not taken straight from the planes */
     float length[STRIP_PIXELS], first[STRIP_PIXELS], peak[STRIP_PIXELS], tau[STRIP_PIXELS];
-    haze_planes haze, air;
+    haze_planes *haze, *air;
     const float *depth;          /* the strip's own */
     const float *columns, *rows; /* when PACKED */
     size_t row;
 } fog_strip;
 
-INLINE void fog_strip_start(fog_strip *strip, const fog_place *place) {
-    haze_planes_start(&strip->haze, place->haze);
-    haze_planes_start(&strip->air, place->air);
+INLINE void fog_strip_start(fog_strip *strip, const fog_place *place, haze_planes planes[2]) {
+    strip->haze = &planes[0];
+    strip->air = &planes[1];
+    haze_planes_start(strip->haze, place->haze);
+    haze_planes_start(strip->air, place->air);
 }
 
 INLINE void fog_strip_move(fog_strip *strip, const float *tile_depth, size_t row) {
@@ -86,7 +88,7 @@ INLINE fog_terms haze_and_mist(const fog_model *model, const fog_place *place, c
     if (!form.distance)
         return (fog_terms){kept, vf3_scale(vf3_set(model->height.color), misty)};
     const vf3 haze = form.listed ? vf3_load(strip->listed[0] + at, STRIP_PIXELS)
-                                 : haze_on_plane(&strip->haze, form.order, strip->row, at);
+                                 : haze_on_plane(strip->haze, form.order, strip->row, at);
     const vf3 light = vf3_scale(haze, form.plain ? hazy : vf_select(p.sky, vf_set(0), hazy));
     return (fog_terms){kept, form.height ? vf3_fma(vf3_set(model->height.color), misty, light) : light};
 }
@@ -122,14 +124,14 @@ INLINE bool add_haze_and_mist(const fog_model *model, const fog_place *place, fo
                               strip_order order, size_t blocks) {
     const size_t listed =
         model->haze.encode ? blocks : blocks & whole_units(order, place->haze->rough.rows[strip->row]);
-    haze_planes_move(&strip->haze, order, strip->row);
+    haze_planes_move(strip->haze, order, strip->row);
     bool foggy = false;
     if (listed != blocks)
         foggy = model->plain ? store_plain_terms(model, place, strip, order, blocks & ~listed)
                              : store_any_terms(model, place, strip, order, blocks & ~listed, false);
     if (!listed)
         return foggy;
-    list_haze(&model->haze, &strip->haze, order, strip->row, listed, strip->listed[0]);
+    list_haze(&model->haze, strip->haze, order, strip->row, listed, strip->listed[0]);
     if (model->haze.encode)
         encode_listed(strip, order, listed);
     return store_any_terms(model, place, strip, order, listed, true) || foggy;
@@ -198,7 +200,7 @@ INLINE void cover_with_air_as(const fog_model *model, const fog_place *place, fo
         vf3 kept = {red, tinted ? atmosphere_keeps(air, 1, &p, tau) : red,
                     tinted ? atmosphere_keeps(air, 2, &p, tau) : red};
         const vf3 color = listed ? vf3_load(strip->listed[0] + at, STRIP_PIXELS)
-                                 : haze_on_plane(&strip->air, order, strip->row, at);
+                                 : haze_on_plane(strip->air, order, strip->row, at);
         vf3 light = vf3_mul(color, (vf3){1 - kept.x, 1 - kept.y, 1 - kept.z});
         if (!alone) {
             light = vf3_multiply_add(vf3_load(strip->inscatter[0] + at, STRIP_PIXELS), kept, light);
@@ -225,10 +227,10 @@ INLINE void add_atmosphere(const fog_model *model, const fog_place *place, fog_s
     const size_t listed = air->glows || air->tinted || model->air.encode || place->tint
                               ? blocks
                               : blocks & whole_units(order, place->air->rough.rows[strip->row]);
-    haze_planes_move(&strip->air, order, strip->row);
+    haze_planes_move(strip->air, order, strip->row);
     find_optical_depth(model, place, strip, order, blocks);
     if (listed)
-        list_haze(&model->air, &strip->air, order, strip->row, listed, strip->listed[0]);
+        list_haze(&model->air, strip->air, order, strip->row, listed, strip->listed[0]);
     if (air->glows)
         add_glow(model, place, strip, order, blocks);
     if (place->tint)

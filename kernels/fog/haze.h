@@ -35,6 +35,15 @@ typedef struct haze_grid {
     float x, y;                          /* the centre of the tile's first pixel in the image */
 } haze_grid;
 
+/* How kernels/fog/haze_planes.h reads a grid. */
+typedef struct haze_planes {
+    /* In row order, a vector crosses cells, so one row of them is spread out to each column. */
+    alignas(64) float first_row[3][TILE_SIZE];
+    float per_row[3][TILE_SIZE];
+    const haze_grid *grid;
+    size_t row_start;
+} haze_planes;
+
 typedef struct haze_kernels {
     /* For the tile whose top left pixel is (x, y). */
     void (*fit)(const haze_source *source, int32_t x, int32_t y, haze_grid *grid);

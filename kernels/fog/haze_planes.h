@@ -4,14 +4,6 @@
 #include "kernels/fog/haze.h"
 #include "kernels/strip.h"
 
-typedef struct haze_planes {
-    /* In row order, a vector crosses cells, so one row of them is spread out to each column. */
-    alignas(64) float first_row[3][TILE_SIZE];
-    float per_row[3][TILE_SIZE];
-    const haze_grid *grid;
-    size_t row_start;
-} haze_planes;
-
 INLINE void haze_planes_start(haze_planes *planes, const haze_grid *grid) {
     planes->grid = grid;
     planes->row_start = SIZE_MAX;

@@ -9,20 +9,6 @@
 /* The light of code 1. */
 #define SRGB_FIRST_STEP (1 / (255 * 12.92F))
 
-/* From codes of 0 to 255 to light in units of SRGB_FIRST_STEP, within 0.012 of a code. */
-INLINE vf3 srgb_steps_from_codes(vf3 codes) {
-    static const float terms[] = {3.0462469F,     0.42070586F,     0.026381351F,
-                                  0.00013183459F, -2.3615325e-07F, 2.6125453e-10F};
-    vf3 curve = {vf_set(terms[5]), vf_set(terms[5]), vf_set(terms[5])};
-    UNROLL
-    for (int k = 4; k >= 0; k--)
-        curve = vf3_multiply_add(curve, codes, (vf3){vf_set(terms[k]), vf_set(terms[k]), vf_set(terms[k])});
-    const vf last_on_line = vf_set(10);
-    return (vf3){vf_select(vf_lt(last_on_line, codes.x), curve.x, codes.x),
-                 vf_select(vf_lt(last_on_line, codes.y), curve.y, codes.y),
-                 vf_select(vf_lt(last_on_line, codes.z), curve.z, codes.z)};
-}
-
 /* Added to a code, this leaves it rounded in the second byte of the float. Its excess over a half is as much
  * as the curve below can fall short, so that every tie rounds up. */
 #define CODE_EXCESS 0.0234375F
@@ -38,9 +24,9 @@ INLINE vf srgb_spread(vf linear, float gain) {
                       SPREAD_WHITE);
 }
 
-/* Its code, within 0.024 before `noise` is added and the sum is rounded, in the given byte of each lane. The
+/* Its code, within 0.024 before `noise` is added and the sum is rounded, in the second byte of each lane. The
  * float's exponent picks a minimax cubic. */
-INLINE vi srgb_to_byte(vf x, const vf *noise, int byte) {
+INLINE vi srgb_round(vf x, const vf *noise) {
 #define R(constant) (CODE_ROUNDER + (constant))
     static const float terms[4][8] = {
         {R(-25.797F), R(-5.913598F), R(6.9537455F), R(19.724145F), R(34.591389F), R(53.170598F),
@@ -56,7 +42,12 @@ INLINE vi srgb_to_byte(vf x, const vf *noise, int byte) {
     const vf constant = (vf)vi_lookup8(terms[0], octave);
     vf sum = vf_fma((vf)vi_lookup8(terms[3], octave), x, (vf)vi_lookup8(terms[2], octave));
     sum = vf_fma(sum, x, (vf)vi_lookup8(terms[1], octave));
-    return vi_move_byte((vi)vf_fma(sum, x, noise ? constant + *noise : constant), 1, byte);
+    return (vi)vf_fma(sum, x, noise ? constant + *noise : constant);
+}
+
+/* The same in the given byte, among zeros. */
+INLINE vi srgb_to_byte(vf x, const vf *noise, int byte) {
+    return vi_move_byte(srgb_round(x, noise), 1, byte);
 }
 
 /* The same for a value from 0 to 1 that is encoded already. */

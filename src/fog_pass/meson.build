@@ -1,4 +1,5 @@
 library_sources += files(
+  'bytes.c',
   'check.c',
   'dense.c',
   'edges.c',

@@ -2,6 +2,7 @@
 #include "core/arguments.h"
 #include "core/image.h"
 #include "core/numeric.h"
+#include "fog_pass/bytes.h"
 #include "fog_pass/check.h"
 #include "fog_pass/dense.h"
 #include "fog_pass/tile.h"
@@ -26,6 +27,7 @@ typedef struct pass_state {
     LIST(tile_notes) notes;
     size_t tiles_across, tile_count;
     LIST(lamp) lamps;
+    byte_pass bytes;
     dense_depth dense;
     scratch_memory color_copy;
 } pass_state;
@@ -35,6 +37,7 @@ static void destroy_state(void *opaque) {
     for (int32_t i = 0; i < state->worker_count; i++)
         fog_tile_destroy(state->workers[i].tile);
     fog_stage_release(&state->job.stage);
+    byte_pass_release(&state->bytes);
     dense_depth_release(&state->dense);
     free(state->workers);
     free(state->notes.items);
@@ -74,14 +77,15 @@ static pass_state *ready_state(brume_context *context, const brume_fog_pass *pas
     state->job.pass = *pass;
     state->tiles_across = ((size_t)pass->color.width + TILE_SIZE - 1) / TILE_SIZE;
     state->tile_count = ((size_t)pass->color.height + TILE_SIZE - 1) / TILE_SIZE * state->tiles_across;
-    return LIST_RESERVE(&state->notes, state->tile_count) && LIST_RESERVE(&state->lamps, pass->light_count)
+    return LIST_RESERVE(&state->notes, state->tile_count) && LIST_RESERVE(&state->lamps, pass->light_count) &&
+                   byte_pass_start(&state->bytes, context, &pass->color)
                ? state
                : NULL;
 }
 
 typedef void tile_step(const pass_job *job, pass_worker *worker, tile_notes *notes);
 
-/* A thread takes several tiles in a row, since it fetches each while it works on the one before. */
+/* A thread takes several tiles in a row, since memory delivers long runs faster. */
 typedef struct tile_runs {
     const pass_state *state;
     tile_step *step;
@@ -124,17 +128,25 @@ static bool any_tile(const pass_state *state, tile_result result) {
     return any;
 }
 
+static color_mean sum_tiles(const pass_state *state) {
+    color_mean all = {0};
+    for (size_t i = 0; i < state->tile_count; i++)
+        color_mean_add(&all, &state->notes.items[i].mean);
+    return all;
+}
+
 /* A channel with no weight stays as it is. */
-static void take_mean(const pass_state *state, float mean[3]) {
-    for (int c = 0; c < 3; c++) {
-        double sum = 0, weight = 0;
-        for (size_t i = 0; i < state->tile_count; i++) {
-            sum += state->notes.items[i].mean.sum[c];
-            weight += state->notes.items[i].mean.weight[c];
-        }
-        if (weight > 0)
-            mean[c] = (float)MAX(sum / weight, 0);
-    }
+static void take_mean(color_mean sums, float mean[3]) {
+    for (int c = 0; c < 3; c++)
+        if (sums.weight[c] > 0)
+            mean[c] = (float)MAX(sums.sum[c] / sums.weight[c], 0);
+}
+
+static color_mean measure_sky(brume_context *context, const pass_state *state) {
+    if (!format_is_float(state->job.pass.color.format))
+        return byte_pass_sum_sky(&state->bytes, context, &state->job);
+    for_each_tile(context, state, sum_sky);
+    return sum_tiles(state);
 }
 
 /* From here on the tiles read planar metres, one for each pixel. */
@@ -178,16 +190,23 @@ static bool prepare_stage(brume_context *context, pass_state *state, fog_inputs 
     for (size_t i = 0; i < job->pass.light_count; i++)
         state->lamps.items[i] = lamp_make(&job->pass.lights[i], inputs->camera->position);
     inputs->lights = (air_lights){.lamps = state->lamps.items, .lamp_count = job->pass.light_count};
-    if (needs_mean_sky(view, inputs->fog)) {
-        for_each_tile(context, state, sum_sky);
-        take_mean(state, haze);
-    }
+    if (needs_mean_sky(view, inputs->fog))
+        take_mean(measure_sky(context, state), haze);
     return fog_stage_prepare(&job->stage, context, inputs);
 }
 
 /* Most pictures have no holes, so nothing looks for them beforehand. A tile that has some is put off. */
 static bool fog_tiles(brume_context *context, pass_state *state, bool is_dense) {
-    state->job.in_bytes = pass_can_stay_in_bytes(&state->job);
+    pass_job *job = &state->job;
+    job->in_bytes = pass_can_stay_in_bytes(job);
+    if (job->in_bytes && byte_pass_fog(&state->bytes, context, job, !is_dense)) {
+        if (!make_depth_dense(context, state))
+            return false;
+        is_dense = true;
+        byte_pass_fog(&state->bytes, context, job, false);
+    }
+    if (job->in_bytes && !job->pass.transmittance.pixels && !job->pass.airlight)
+        return true;
     for_each_tile(context, state, fog_unless_holed);
     if (any_tile(state, TILE_HAS_HOLES)) {
         if (!is_dense && !make_depth_dense(context, state))
@@ -199,7 +218,7 @@ static bool fog_tiles(brume_context *context, pass_state *state, bool is_dense) 
 
 static void give_airlight(const pass_state *state, float airlight[3]) {
     float mean[3] = {0};
-    take_mean(state, mean);
+    take_mean(sum_tiles(state), mean);
     for (int c = 0; c < 3; c++)
         airlight[c] = state->job.stage.model.encoded ? (float)srgb_to_linear(mean[c]) : mean[c];
 }

@@ -2,7 +2,6 @@
 
 #include "core/image.h"
 #include "core/numeric.h"
-#include "kernels/fog/fog_bytes.h"
 
 static brume_image window_of(const pass_worker *worker, const brume_image *image) {
     return window_at(image, worker->x, worker->y);
@@ -13,12 +12,11 @@ static tile_output output_of(const pass_job *job, pass_worker *worker) {
 }
 
 /* Returns whether it has holes. */
-static bool read_depth(const pass_job *job, pass_worker *worker, bool in_rows, float *depth) {
+static bool read_depth(const pass_job *job, pass_worker *worker) {
     const kernel_set *kernels = job->kernels;
     const brume_image window = window_of(worker, &job->pass.depth);
-    const brume_image stored =
-        window_read(kernels, &window, in_rows ? TILE_SIZE : BLOCK_SIZE, &worker->spare);
-    return kernels->depth->read(&job->reader, worker->x, worker->y, &stored, in_rows, depth);
+    const brume_image stored = window_read(kernels, &window, BLOCK_SIZE, &worker->spare);
+    return kernels->depth->read(&job->reader, worker->x, worker->y, &stored, worker->layer.depth);
 }
 
 static void load_color(const pass_job *job, pass_worker *worker, const block_set *blocks) {
@@ -27,7 +25,7 @@ static void load_color(const pass_job *job, pass_worker *worker, const block_set
     job->kernels->pixels->load(&color, blocks, job->decoded, &worker->layer);
 }
 
-static color_mean add_lanes(const color_sums *sums) {
+color_mean color_mean_of(const color_sums *sums) {
     color_mean mean = {0};
     for (int c = 0; c < 3; c++)
         for (int i = 0; i < BLOCK_PIXELS; i++) {
@@ -37,17 +35,24 @@ static color_mean add_lanes(const color_sums *sums) {
     return mean;
 }
 
+void color_mean_add(color_mean *all, const color_mean *part) {
+    for (int c = 0; c < 3; c++) {
+        all->sum[c] += part->sum[c];
+        all->weight[c] += part->weight[c];
+    }
+}
+
 color_mean pass_sum_sky(const pass_job *job, pass_worker *worker) {
     const depth_kernels *kernels = job->kernels->depth;
     const brume_image window = window_of(worker, &job->pass.color);
     block_set blocks = window_blocks(&window);
-    read_depth(job, worker, false, worker->layer.depth);
+    read_depth(job, worker);
     kernels->find_sky(&blocks, worker->layer.depth);
     if (block_set_is_empty(&blocks))
         return (color_mean){0};
     load_color(job, worker, &blocks);
     const color_sums sums = kernels->sum_sky(&worker->layer, window.width, window.height);
-    return add_lanes(&sums);
+    return color_mean_of(&sums);
 }
 
 bool pass_can_stay_in_bytes(const pass_job *job) {
@@ -56,28 +61,6 @@ bool pass_can_stay_in_bytes(const pass_job *job) {
            pass->edges == BRUME_EDGES_HARD && !pass->zero_alpha_is_light && job->display.gain == 1 &&
            job->display.tonemap == BRUME_TONEMAP_NONE && job->stage.model.distance.dissolve_scale == 0 &&
            !job->stage.air;
-}
-
-static void fog_in_bytes(const pass_job *job, pass_worker *worker, const float *depth, block_set blocks) {
-    const fog_stage *stage = &job->stage;
-    const brume_fog_pass *pass = &job->pass;
-    fog_tile *tile = worker->tile;
-    const brume_image input = window_of(worker, &pass->color), output = window_of(worker, &pass->output);
-
-    /* Two tiles side by side fetch the upper and the lower half of the next two. */
-    const int32_t pair = 2 * TILE_SIZE, next = (worker->x / pair + 1) * pair;
-    const bool wraps = next >= pass->color.width;
-    const int32_t x = wraps ? 0 : next;
-    const int32_t y = MIN(worker->y + (wraps ? TILE_SIZE : 0) + worker->x % pair / 2, pass->color.height - 1);
-    const fog_bytes_job bytes = {window_read(job->kernels, &input, TILE_SIZE, &worker->spare),
-                                 window_draft(&output, TILE_SIZE, &worker->spare),
-                                 job->display.dither,
-                                 window_at(&pass->color, x, y),
-                                 window_at(&pass->depth, x, y),
-                                 window_at(&pass->output, x, y)};
-    fog_tile_select(tile, depth, &blocks);
-    job->kernels->fog_bytes->apply(&stage->model, &tile->place, &blocks, depth, &bytes);
-    window_commit(job->kernels, &bytes.to, &output);
 }
 
 /* Fog is a line through each colour, whatever its settings, so two greys tell all about it. */
@@ -159,24 +142,19 @@ static bool sum_airlight(const pass_job *job, pass_worker *worker, block_set blo
     const brume_image window = window_of(worker, &job->pass.color);
     const color_sums sums = job->kernels->depth->sum_airlight(
         &worker->black, &worker->white, job->stage.model.encoded, window.width, window.height);
-    *airlight = add_lanes(&sums);
+    *airlight = color_mean_of(&sums);
     return true;
 }
 
 tile_result pass_fog_tile(const pass_job *job, pass_worker *worker, bool stop_at_holes,
                           color_mean *airlight) {
     const brume_fog_pass *pass = &job->pass;
-    float *depth = job->in_bytes ? worker->other.depth : worker->layer.depth;
-    if (read_depth(job, worker, job->in_bytes, depth) && stop_at_holes)
+    if (read_depth(job, worker) && stop_at_holes)
         return TILE_HAS_HOLES;
     fog_tile_begin(worker->tile, &job->stage, worker->x, worker->y);
     const brume_image window = window_of(worker, &pass->color);
     const block_set blocks = window_blocks(&window);
     block_set edges = {0};
-    if (job->in_bytes)
-        fog_in_bytes(job, worker, depth, blocks);
-    if (job->in_bytes && (pass->transmittance.pixels || pass->airlight))
-        job->kernels->depth->rows_to_blocks(depth, worker->layer.depth);
     const bool done = (job->in_bytes || fog_in_floats(job, worker, blocks, &edges)) &&
                       (!pass->transmittance.pixels || write_transmittance(job, worker, blocks, edges)) &&
                       (!pass->airlight || sum_airlight(job, worker, blocks, airlight));

@@ -14,7 +14,7 @@ typedef struct pass_job {
     fog_stage stage;
     display_settings display;
     float decoded[256]; /* the linear value of each 8-bit code */
-    bool in_bytes;      /* the colours never become a tile of floats */
+    bool in_bytes;      /* fog_pass/bytes.h writes the colours, and tiles only the other outputs */
 } pass_job;
 
 /* One thread's memory. */
@@ -32,6 +32,9 @@ typedef struct pass_worker {
 typedef struct color_mean {
     double sum[3], weight[3];
 } color_mean;
+
+color_mean color_mean_of(const color_sums *sums);
+void color_mean_add(color_mean *all, const color_mean *part);
 
 typedef enum tile_result {
     TILE_DONE,

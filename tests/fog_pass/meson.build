@@ -1,4 +1,5 @@
 test_sources += files(
+  'bytes_test.c',
   'cases_test.c',
   'command_test.c',
   'data_set_test.c',

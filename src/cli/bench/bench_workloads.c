@@ -43,7 +43,6 @@ const bench_workload bench_workloads[] = {
     STAGE("air/shafts", 28, fog_ms, .air = true, .scattering = true, .shadows = true),
     STAGE("air/shafts-noise", 28, fog_ms, .air = true, .scattering = true, .shadows = true, .noise = true),
     STAGE("air/beams", 28, fog_ms, .air = true, .scattering = true, .lamps = true, .lamp_shadows = true),
-    STAGE("render/cull", 4, cull_ms, PLAIN),
     STAGE("render/raster", 8, raster_ms, PLAIN),
     STAGE("render/raster-4x", 32, raster_ms, .four_samples = true),
     STAGE("render/masked", 12, raster_ms, .masked = true),
