@@ -8,7 +8,7 @@ mip_level mip_level_of(const texture_data *data, char *texels, int index) {
     const int width = MAX(data->layout.width >> index, 1), height = MAX(data->layout.height >> index, 1);
     const ptrdiff_t texel_bytes = data->wide ? 8 : 4, row = width + 2;
     return (mip_level){texels + (data->layout.first_texel[index] + row + 1) * texel_bytes, row * texel_bytes,
-                   texel_bytes, width, height};
+                       texel_bytes, width, height};
 }
 
 size_t mipmaps_lay_out(texture_data *data, bool mipmaps) {

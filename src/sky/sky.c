@@ -132,9 +132,11 @@ brume_status brume_cubemap_bake(brume_context *context, const brume_sky *sky, in
 bool brume_sun_from_sky(const brume_view *view, brume_sun *sun) {
     if (!sun)
         return false;
-    const sky_sun found = view && view->sky ? view->sky->sun : (sky_sun){0};
-    const double peak = MAX(found.color.x, MAX(found.color.y, found.color.z));
     sun->intensity = 0;
+    if (!view || !view->sky)
+        return false;
+    const sky_sun found = view->sky->sun;
+    const double peak = MAX(found.color.x, MAX(found.color.y, found.color.z));
     if (peak == 0)
         return false;
     const affine turn = sky_frame_of(view);

@@ -101,7 +101,7 @@ static void add_to_cone(void *user, dvec3 direction, dvec3 color) {
 }
 
 static glare glare_around(const sky_source *source, float limit, dvec3 axis, double degrees) {
-    glare_cone cone = {axis, cos_degrees(degrees), .sum = {{0}}};
+    glare_cone cone = {.axis = axis, .least_cosine = cos_degrees(degrees)};
     visit_glare(source, limit, add_to_cone, &cone);
     return cone.sum;
 }
