@@ -62,6 +62,8 @@ void FOR_ISA(set_up_alpha)(const visibility *tile, const meshlet_vertices *v, co
         vf3_store(s->alpha.weight[0] + at, SETUP_PLANE, vf3_cross(first, second));
         UNROLL
         for (int i = 0; i < ALPHA_ATTRIBUTES; i++) {
+            if (i == ALPHA_FACTOR && s->draw->meshlet->vertex_quads <= QUAD_ALPHA_SECOND_UV)
+                break;
             vf_store(s->alpha.base[i] + at, values[0][i]);
             vf3_store(s->alpha.rise[i][0] + at, SETUP_PLANE,
                       vf3_fma(toward_first, values[1][i] - values[0][i],

@@ -41,7 +41,11 @@ INLINE vm blend_wants(const blend_stack *stack, int pixel, vf depth, vi surface)
 
 /* The opaque depth only saves work. The composite multiplies in another order, and half its limit leaves room
  * for that. */
-INLINE void attenuate(blend_stack *stack, int pixel, vm live, vf depth, vi surface, vf alpha, int samples) {
+INLINE void attenuate(blend_stack *stack, const visibility *tile, int pixel, vm live, vf depth, vi surface,
+                      vf alpha, int samples) {
+    const vf so_far = vf_load(stack->farthest + pixel),
+             farthest = vf_select(live, vf_min(depth, so_far), so_far);
+    vf_store(stack->farthest + pixel, farthest);
     /* Held above zero, or it would turn denormal and slow while another sample stays open. */
     vf left[MOST_SAMPLES], most = vf_set(0);
     surface = vi_select(live, surface, vi_set(0));
@@ -51,12 +55,10 @@ INLINE void attenuate(blend_stack *stack, int pixel, vm live, vf depth, vi surfa
         left[sample] =
             vf_select(has_sample(surface, sample), vf_at_least(before * (1 - alpha), 1e-9F), before);
         vf_store(stack->transmittance[sample] + pixel, left[sample]);
-        most = vf_max(left[sample], most);
+        const vm open = vf_lt(vf_load(tile->depth + sample_index(pixel, sample, samples)), farthest);
+        most = samples == 1 ? left[sample] : vf_select(open, vf_max(left[sample], most), most);
     }
-    const vf before = vf_load(stack->farthest + pixel),
-             farthest = vf_select(live, vf_min(depth, before), before);
-    vf_store(stack->farthest + pixel, farthest);
-    const vm closed = vf_lt(most, vf_set(LEAST_PASSING / 2));
+    const vm closed = vm_and(live, vf_lt(most, vf_set(LEAST_PASSING / 2)));
     if (!vm_any(closed))
         return;
     const vf opaque = vf_load(stack->opaque_depth + pixel);
@@ -85,6 +87,23 @@ INLINE void add_layer(blend_stack *stack, int pixel, vf depth, vi surface) {
     ++*layers;
 }
 
+/* To compare with it is to let a tie pass. */
+INLINE vf next_float(vf v) {
+    const vi bits = (vi)(v + 0);
+    return (vf)(bits + (bits >> 31 | 1));
+}
+
+/* The stack is larger than the cache, and a block's last layers are far apart. */
+INLINE void prefetch_stack(const blend_stack *stack, int pixel) {
+    const int layers = stack->layers[pixel / BLOCK_PIXELS];
+    UNROLL
+    for (int back = 0; back < 3; back++) {
+        const int layer = layers > back ? layers - back - (layers == BLEND_LAYERS) : 0;
+        __builtin_prefetch(stack->depth[layer] + pixel);
+        __builtin_prefetch(stack->surface[layer] + pixel);
+    }
+}
+
 /* An insertion sort from the back, where a surface mostly belongs, since draws come front to back. Each layer
  * keeps the nearer of itself and what moves down: the layer above or the new surface, whichever is farther.
  */
@@ -94,10 +113,12 @@ INLINE void insert_in_order(blend_stack *stack, int pixel, vm live, vf depth, vi
     const int last = stack->layers[pixel / BLOCK_PIXELS];
     vf own_depth = vf_set(-__builtin_inff());
     vi own_surface = vi_set(0);
+    const vf nearer = next_float(depth);
     for (int layer = last; vm_any(live); layer--) {
         const vf above_depth = layer ? vf_load(stack->depth[layer - 1] + pixel) : vf_set(__builtin_inff());
         const vi above_surface = layer ? vi_load(stack->surface[layer - 1] + pixel) : vi_set(0);
-        const vm passes = vm_and(live, is_before(depth, surface, above_depth, above_surface));
+        const vm is_earlier = vi_lt(surface & ID_MASK, above_surface & ID_MASK);
+        const vm passes = vm_and(live, vf_lt(above_depth, vf_select(is_earlier, nearer, depth)));
         own_depth = vf_select(live, vf_select(passes, above_depth, depth), own_depth);
         own_surface = vi_select(live, vi_select(passes, above_surface, surface), own_surface);
         if (layer < last) {
@@ -114,9 +135,11 @@ INLINE void insert_in_order(blend_stack *stack, int pixel, vm live, vf depth, vi
 
 /* The opaque depth may have moved since blend_wants. Asking again keeps its course the same however work is
  * batched. */
-INLINE void blend_add(blend_stack *stack, int pixel, vm live, vf depth, vi surface, vf alpha, int samples) {
+INLINE void blend_add(const visibility *tile, int pixel, vm live, vf depth, vi surface, vf alpha,
+                      int samples) {
+    blend_stack *stack = tile->stack;
     live = vm_and(live, vf_le(vf_load(stack->opaque_depth + pixel), depth));
-    attenuate(stack, pixel, live, depth, surface, alpha, samples);
+    attenuate(stack, tile, pixel, live, depth, surface, alpha, samples);
     insert_in_order(stack, pixel, live, depth, surface);
 }
 

@@ -89,6 +89,14 @@ INLINE uint64_t open_runs(const visibility *tile, tile_rect rect, float nearest)
     return runs;
 }
 
+static bool hidden_or_refresh(visibility *tile, tile_rect rect, float nearest) {
+    const uint64_t open = open_runs(tile, rect, nearest), stale = open & tile->stale;
+    if (!stale)
+        return !open;
+    refresh(tile, stale);
+    return open == stale && !open_runs(tile, rect, nearest);
+}
+
 static bool hides_meshlet(visibility *tile, const box_query *box) {
     const uint64_t open = open_runs(tile, box->rect, box->nearest);
     if (!open || !FOR_ISA(box_shows)(tile, box))
@@ -106,4 +114,4 @@ static bool hidden(visibility *tile, tile_rect rect, float nearest) {
     return !open_runs(tile, rect, nearest);
 }
 
-const hiz_kernels FOR_ISA(hiz_kernels) = {clear, hidden, hides_meshlet};
+const hiz_kernels FOR_ISA(hiz_kernels) = {clear, hidden, hidden_or_refresh, hides_meshlet};

@@ -24,6 +24,9 @@ typedef struct hiz_kernels {
     /* Whether every block that the rectangle touches has something nearer than the key in each sample. */
     bool (*hidden)(visibility *tile, tile_rect rect, float nearest);
 
-    /* The same for a meshlet's box, sample by sample. If it shows, its blocks are left up to date. */
+    /* The same, and leaves the rectangle up to date, for the triangles of a meshlet. */
+    bool (*hidden_or_refresh)(visibility *tile, tile_rect rect, float nearest);
+
+    /* The same for a meshlet's box, sample by sample. */
     bool (*hides_meshlet)(visibility *tile, const box_query *box);
 } hiz_kernels;

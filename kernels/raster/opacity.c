@@ -159,7 +159,7 @@ INLINE void draw_blended(visibility *tile, const triangle_setups *s, const candi
         }
     }
     if (how == ON_STACK)
-        blend_add(tile->stack, c->pixel, partial, c->nearest, c->surface, c->alpha, samples);
+        blend_add(tile, c->pixel, partial, c->nearest, c->surface, c->alpha, samples);
     else if (tile->translucent && vm_any(partial))
         translucent_add(tile->translucent, c->pixel, partial, c->nearest, c->alpha);
 }
@@ -196,6 +196,8 @@ INLINE void run(visibility *tile, const triangle_setups *s, const int32_t *jobs,
         if (found.count == 0)
             continue;
         tile->touched = true;
+        for (int i = 0; how == ON_STACK && i < found.count; i++)
+            prefetch_stack(tile->stack, found.items[i].pixel);
         interpolate_candidates(tile, s, instance->alpha_map ? &material->maps[MAP_COLOR] : NULL, &found,
                                &places);
         if (instance->alpha_map)

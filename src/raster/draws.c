@@ -65,6 +65,7 @@ bool draws_add(rasterizer *r, const draw *d) {
     r->draws.items[r->draws.count] = *d;
     r->draws.items[r->draws.count].first_id = r->id_count;
     rasterize(r, (uint32_t)r->draws.count);
+    r->has_masks |= tile->touched && d->instance->alpha != ALPHA_OPAQUE;
     /* A shadow has no ids, and lists one draw only to tell that it is not empty. */
     if (tile->touched && tile->next_id > r->id_count && !(tile->view->for_shadows && r->draws.count > 0)) {
         r->draws.count++;

@@ -30,56 +30,109 @@ static bool is_hidden(rasterizer *r, visit v) {
     return r->is_cleared && r->kernels->hiz->hidden(&r->tile, v.rect, visit_nearest(v));
 }
 
-static void open_scene_node(rasterizer *r, const bvh_node *node) {
+/* Returns their number. */
+static int sort_lanes(unsigned lanes, const screen_bounds *bounds, uint32_t order[BVH_WIDTH]) {
+    int count = 0;
+    for (; lanes; lanes &= lanes - 1) {
+        const uint32_t lane = (uint32_t)__builtin_ctz(lanes),
+                       key = (depth_order(bounds->nearest[lane]) & ~(BVH_WIDTH - 1U)) | lane;
+        int at = count++;
+        for (; at > 0 && order[at - 1] > key; at--)
+            order[at] = order[at - 1];
+        order[at] = key;
+    }
+    for (int i = 0; i < count; i++)
+        order[i] %= BVH_WIDTH;
+    return count;
+}
+
+/* NULL when memory runs out. */
+static const brume_mesh *mesh_of(const raster_view *view, const instance_data *instance) {
+    const bool exact = view->detail.per_metre == 0 && view->detail.constant == 0;
+    return exact ? instance->mesh : detail_choose(instance, &view->detail);
+}
+
+static bool draw_meshlet(rasterizer *r, draw *d, const brume_mesh *mesh, uint32_t number, bool begins_here) {
+    d->meshlet = &mesh->meshlets[number];
+    d->seed =
+        (d->instance->number + r->tile.view->seed * 0x85ebca6b) * 0x9e3779b1 + number * MESHLET_TRIANGLES;
+    r->triangles_in_view += begins_here ? d->meshlet->triangle_count : 0;
+    return draws_add(r, d);
+}
+
+/* An instance of one meshlet, as a distant tree is, costs less to draw than to queue and cull again. Returns
+ * the lanes that are left, or -1 when memory runs out. */
+static int draw_small_instances(rasterizer *r, const bvh_node *leaf, unsigned lanes,
+                                const screen_bounds *bounds) {
+    uint32_t order[BVH_WIDTH];
+    for (int i = 0, count = sort_lanes(lanes, bounds, order); i < count; i++) {
+        const uint32_t lane = order[i];
+        draw d;
+        d.instance = &r->scene->instances.items[leaf->first + lane];
+        if (d.instance->mesh->meshlet_count > 1)
+            continue;
+        lanes &= ~(1U << lane);
+        clear_once(r);
+        if (r->kernels->hiz->hidden_or_refresh(&r->tile, bounds->rect[lane], bounds->nearest[lane]))
+            continue;
+        const brume_mesh *mesh = mesh_of(r->tile.view, d.instance);
+        r->kernels->cull->project(r->tile.view, d.instance->transform, d.matrix);
+        for (uint32_t number = 0; mesh && number < mesh->meshlet_count; number++)
+            if (!draw_meshlet(r, &d, mesh, number, bounds->begin_here >> lane & 1))
+                return -1;
+        if (!mesh)
+            return -1;
+    }
+    return (int)lanes;
+}
+
+static bool open_scene_node(rasterizer *r, const bvh_node *node) {
     const double *origin = node->origin,
                  shift[3][4] = {{1, 0, 0, origin[0]}, {0, 1, 0, origin[1]}, {0, 0, 1, origin[2]}};
     float matrix[4][4];
     screen_bounds bounds;
     r->kernels->cull->project(r->tile.view, shift, matrix);
     const unsigned blended = node->all_blended[r->tile.masks_cutouts];
-    for (unsigned left = r->kernels->cull->children(&r->tile, (const void *)matrix, node, NULL, &bounds);
-         left; left &= left - 1) {
-        const uint32_t lane = (uint32_t)__builtin_ctz(left), child = node->first + lane;
+    unsigned lanes = r->kernels->cull->children(&r->tile, (const void *)matrix, node, NULL, &bounds);
+    for (unsigned left = lanes; left; left &= left - 1) {
+        const uint32_t child = node->first + (uint32_t)__builtin_ctz(left);
         if (node->is_leaf)
             prefetch(&r->scene->instances.items[child], &r->scene->instances.items[child + 1]);
         else
             prefetch(&r->scene->nodes[child], &r->scene->nodes[child + 1]);
+    }
+    if (node->is_leaf && node != r->scene->nodes) {
+        const int left = draw_small_instances(r, node, lanes & ~blended, &bounds);
+        if (left < 0)
+            return false;
+        lanes = (lanes & blended) | (unsigned)left;
+    }
+    for (; lanes; lanes &= lanes - 1) {
+        const uint32_t lane = (uint32_t)__builtin_ctz(lanes), child = node->first + lane;
         queue_push(&r->queue, visit_make(blended >> lane & 1, bounds.nearest[lane],
                                          node->is_leaf ? child + 1 : SCENE_NODE, node->is_leaf ? 0 : child,
                                          bounds.rect[lane]));
     }
+    return true;
 }
 
 /* A leaf's meshlets are neighbours, so they are drawn at once, in an order of their own. */
-static bool draw_leaf(rasterizer *r, draw *d, const bvh_node *leaf, const meshlet *meshlets, unsigned lanes,
+static bool draw_leaf(rasterizer *r, draw *d, const brume_mesh *mesh, const bvh_node *leaf, unsigned lanes,
                       const screen_bounds *bounds) {
+    const meshlet *meshlets = mesh->meshlets + leaf->first;
+    for (unsigned left = lanes; left; left &= left - 1)
+        __builtin_prefetch(&meshlets[__builtin_ctz(left)]);
     uint32_t order[BVH_WIDTH];
-    int count = 0;
-    for (; lanes; lanes &= lanes - 1) {
-        const uint32_t lane = (uint32_t)__builtin_ctz(lanes),
-                       key = (depth_order(bounds->nearest[lane]) & ~(BVH_WIDTH - 1U)) | lane;
-        __builtin_prefetch(&meshlets[lane]);
-        int at = count++;
-        for (; at > 0 && order[at - 1] > key; at--)
-            order[at] = order[at - 1];
-        order[at] = key;
-    }
-    const uint32_t seed = d->seed;
-    for (int i = 0; i < count; i++) {
-        const uint32_t lane = order[i] % BVH_WIDTH;
+    for (int i = 0, count = sort_lanes(lanes, bounds, order); i < count; i++) {
+        const uint32_t lane = order[i];
         clear_once(r);
         const box_query query = {(const void *)d->matrix, leaf, (int)lane, bounds->rect[lane],
                                  bounds->nearest[lane]};
         if (r->kernels->hiz->hides_meshlet(&r->tile, &query))
             continue;
-        if (i + 1 < count) {
-            const meshlet *next = &meshlets[order[i + 1] % BVH_WIDTH];
-            prefetch(next->positions, next->attributes);
-        }
-        r->triangles_in_view += (uint64_t)(bounds->begin_here >> lane & 1) * meshlets[lane].triangle_count;
-        d->meshlet = &meshlets[lane];
-        d->seed = seed + lane * MESHLET_TRIANGLES;
-        if (!draws_add(r, d))
+        if (i + 1 < count)
+            prefetch(meshlets[order[i + 1]].positions, meshlets[order[i + 1]].attributes);
+        if (!draw_meshlet(r, d, mesh, leaf->first + lane, bounds->begin_here >> lane & 1))
             return false;
     }
     return true;
@@ -88,21 +141,19 @@ static bool draw_leaf(rasterizer *r, draw *d, const bvh_node *leaf, const meshle
 static bool open_mesh_node(rasterizer *r, visit v) {
     const raster_view *view = r->tile.view;
     const instance_data *instance = &r->scene->instances.items[visit_owner(v) - 1];
-    const bool exact = view->detail.per_metre == 0 && view->detail.constant == 0;
-    const brume_mesh *mesh = exact ? instance->mesh : detail_choose(instance, &view->detail);
+    const brume_mesh *mesh = mesh_of(view, instance);
     if (!mesh)
         return false;
     const mesh_node *at = &mesh->nodes[v.node];
     const bool one_sided = at->node.has_cones && !instance->double_sided && !view->for_shadows;
     draw d;
     d.instance = instance;
-    d.seed = (instance->number + view->seed * 0x85ebca6b) * 0x9e3779b1 + at->node.first * MESHLET_TRIANGLES;
     screen_bounds bounds;
     r->kernels->cull->project(view, instance->transform, d.matrix);
     unsigned left = r->kernels->cull->children(&r->tile, (const void *)d.matrix, &at->node,
                                                one_sided ? &at->cones : NULL, &bounds);
     if (at->node.is_leaf)
-        return draw_leaf(r, &d, &at->node, mesh->meshlets + at->node.first, left, &bounds);
+        return draw_leaf(r, &d, mesh, &at->node, left, &bounds);
     for (; left; left &= left - 1) {
         const uint32_t lane = (uint32_t)__builtin_ctz(left), child = at->node.first + lane;
         prefetch(&mesh->nodes[child], &mesh->nodes[child + 1]);
@@ -120,9 +171,8 @@ static bool walk(rasterizer *r, bool blended) {
             continue;
         if (!LIST_RESERVE(&r->queue, BVH_WIDTH))
             return false;
-        if (visit_owner(v) == SCENE_NODE)
-            open_scene_node(r, &r->scene->nodes[v.node]);
-        else if (!open_mesh_node(r, v))
+        if (!(visit_owner(v) == SCENE_NODE ? open_scene_node(r, &r->scene->nodes[v.node])
+                                           : open_mesh_node(r, v)))
             return false;
     }
     return true;
@@ -150,11 +200,10 @@ static bool draw_solid(rasterizer *r, const kernel_set *kernels, const brume_sce
     r->scene = scene;
     r->queue.count = r->draws.count = 0;
     r->id_count = 1;
-    r->is_cleared = r->has_blended = false;
+    r->is_cleared = r->has_blended = r->has_masks = false;
     if (!LIST_RESERVE(&r->queue, BVH_WIDTH))
         return false;
-    open_scene_node(r, scene->nodes);
-    if (!walk(r, false))
+    if (!open_scene_node(r, scene->nodes) || !walk(r, false))
         return false;
     r->solid_count = r->draws.count;
     while (r->queue.count > 0 && is_hidden(r, r->queue.items[0]))

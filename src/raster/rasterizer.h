@@ -20,6 +20,7 @@ typedef struct rasterizer {
     size_t solid_count;
     uint32_t id_count;
     bool is_cleared, has_blended;
+    bool has_masks; /* whether a draw that is not opaque has left anything */
     uint64_t triangles,
         triangles_in_view; /* running totals: set up, and in drawn meshlets that begin in the tile */
 } rasterizer;
