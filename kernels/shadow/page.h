@@ -40,6 +40,8 @@ enum {
     /* Flags, in the low bits of a start. */
     PAGE_HAS_PANES = 1,
     PAGE_IS_FLAT = 2,
+    PAGE_HAS_MASKS = 4,
+    PAGE_FLAGS = 7,
 };
 
 /* A page's `place` is its column and its row, in 16 signed bits each. */

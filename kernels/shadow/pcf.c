@@ -4,8 +4,7 @@
 #include "kernels/shadow/taps.h"
 
 enum {
-    LAST_TAP = PCF_WINDOW - 1,
-    WIDE_FACE = 48 /* of a query's points */
+    LAST_TAP = PCF_WINDOW - 1
 };
 
 /* How far, in texels, the snapping of its vertices can move a face. */
@@ -67,7 +66,10 @@ INLINE face face_in_quarter(const surroundings *s, int quarter) {
     const int x = quarter % 2 * 2, y = quarter / 2 * 2;
     const vf a = s->heights[y][x], b = s->heights[y][x + 1], c = s->heights[y + 1][x],
              d = s->heights[y + 1][x + 1];
-    face f = {.per_x = b - a, .per_y = c - a, .steepness = vf_abs(b - a) + vf_abs(c - a)};
+    face f;
+    f.per_x = b - a;
+    f.per_y = c - a;
+    f.steepness = vf_abs(f.per_x) + vf_abs(f.per_y);
     f.overhead = a - vf_fma(f.per_x, s->offsets[0][x], f.per_y * s->offsets[1][y]);
     const vm raised = vf_lt(s->tolerance, vf_min(vf_min(a, b), vf_min(c, d)));
     const vm flat = vf_lt(vf_abs(d - c - f.per_x), vf_fma(f.steepness, vf_set(SNAPPING), s->tolerance));
@@ -121,6 +123,12 @@ INLINE vm sealed_by_joint(const surroundings *s) {
     return vm_any(sealed) ? vm_and(sealed, vm_not(is_lit_under(s, faces))) : sealed;
 }
 
+/* Among leaves, nobody could tell the shape of a shadow's edge, and finer pages would double the work. */
+INLINE vm wants_finer_page(const shadow_points *points, const shadow_windows *windows, int at) {
+    return vm_and(vi_lt(vi_set(0), vi_load(points->finer + at)),
+                  vi_eq(vi_load(windows->page + at) & PAGE_HAS_MASKS, vi_set(0)));
+}
+
 /* Whether the receiver's own plane reaches a corner of the window, and drops away at none. */
 INLINE vm face_fills_window(const surroundings *s) {
     const vf top = vf_min(s->heights[0][0], s->heights[0][LAST_TAP]),
@@ -134,9 +142,7 @@ INLINE vf two_to_the(vi exponent) {
 
 /* Both axes are halved at least once, since steps would show without the blur of the stretch. The lift
  * shrinks with the texels: under a grazing light, it moves a shadow far. */
-INLINE void move_to_finer_layer(shadow_points *points, int at) {
-    vi layer = vi_load(points->layer + at);
-    const vm staying = vi_eq(layer, vi_set(0));
+INLINE void move_to_finer_layer(shadow_points *points, int at, vm moving, vi layer) {
     const vi finer = vi_load(points->finer + at) >> LAYER_FINER_SHIFT;
     const vi halvings[2] = {vi_max(finer & LAYER_FINER_MASK, vi_set(1)),
                             vi_max(finer >> LAYER_FINER_BITS, vi_set(1))};
@@ -151,7 +157,7 @@ INLINE void move_to_finer_layer(shadow_points *points, int at) {
         vf_store(points->slope[axis] + at, vf_load(points->slope[axis] + at) * two_to_the(-halvings[axis]));
     }
     vf_store(points->key + at, vf_mix(vf_load(points->surface_key + at), vf_load(points->key + at), kept));
-    vi_store(points->layer + at, vi_select(staying, vi_set(0), layer));
+    vi_store(points->layer + at, vi_select(moving, layer, vi_set(0)));
     vi_store(points->finer + at, vi_set(0));
 }
 
@@ -217,9 +223,19 @@ INLINE vm has_raised_corner(const shadow_points *points, const shadow_windows *w
                  highest);
 }
 
+/* The filter is too long for the CPU to reach the next vector's loads by itself. Neighbours share lines. */
+INLINE void prefetch_windows(const shadow_windows *windows, int count, const float *pages) {
+    for (int i = 0; i < count; i += 5) {
+        UNROLL
+        for (ptrdiff_t row = 0; row < PCF_WINDOW; row++)
+            __builtin_prefetch(pages + windows->first[i] + row * TILE_SIZE + 1);
+    }
+}
+
 static bool filter(shadow_points *restrict points, const shadow_windows *restrict windows,
                    const float *restrict pages, float *restrict share) {
-    bool any_left = false;
+    bool any_finer = false;
+    prefetch_windows(windows, points->count, pages);
     for (int at = 0; at < points->count; at += LANES) {
         const vi layer = vi_load(points->layer + at);
         const vm unwanted = vi_eq(layer, vi_set(0));
@@ -238,47 +254,21 @@ static bool filter(shadow_points *restrict points, const shadow_windows *restric
         vf sum = count_lit_taps(points, windows, at, &s);
         const vm has_light = vm_and(vf_lt(vf_set(0), sum), vm_not(settled));
         const vm near_joint = vm_and(has_light, has_raised_corner(points, windows, at, &s));
-        const vm stretched_edge = vm_and(vm_and(has_light, vf_lt(sum, vf_set(8.999F))),
-                                         vi_lt(vi_set(0), vi_load(points->finer + at)));
+        const vm stretched_edge =
+            vm_and(vm_and(has_light, vf_lt(sum, vf_set(8.999F))), wants_finer_page(points, windows, at));
         if (vm_any(vm_or(near_joint, stretched_edge))) {
             level_with_receiver(points, windows, at, &s);
             const vm sealed = vm_and(near_joint, sealed_by_joint(&s));
-            const vm left = vm_and(vm_and(stretched_edge, vm_not(sealed)), face_fills_window(&s));
+            const vm moving = vm_and(vm_and(stretched_edge, vm_not(sealed)), face_fills_window(&s));
             sum = vf_select(sealed, vf_set(0), sum);
-            vi_store(points->layer + at, vi_select(left, layer, vi_set(0)));
-            any_left |= vm_any(left);
+            if (vm_any(moving)) {
+                move_to_finer_layer(points, at, moving, layer);
+                any_finer = true;
+            }
         }
         vf_store(share + at, vf_select(settled, if_settled, vf_min(sum * (1.0F / 9), vf_set(1))));
     }
-    return any_left;
-}
-
-/* The lift stands for the face's normal. Under a lamp it also drifts a little across a face. */
-static bool is_on_wide_face(const shadow_points *points, int point) {
-    int alike = 0;
-    for (int at = 0; at < points->count && alike < WIDE_FACE; at += LANES) {
-        const vf apart = vf_abs(vf_load(points->lift[0] + at) - points->lift[0][point]) +
-                         vf_abs(vf_load(points->lift[1] + at) - points->lift[1][point]);
-        alike += __builtin_popcount(vm_bits(vf_lt(apart, vf_set(0.01F))));
-    }
-    return alike >= WIDE_FACE;
-}
-
-static bool refine(shadow_points *points) {
-    bool any = false;
-    for (int at = 0; at < points->count; at += LANES) {
-        for (unsigned left = vm_bits(vm_not(vi_eq(vi_load(points->layer + at), vi_set(0)))); left;
-             left &= left - 1) {
-            const int point = at + __builtin_ctz(left);
-            if (is_on_wide_face(points, point))
-                any = true;
-            else
-                points->layer[point] = 0;
-        }
-    }
-    for (int at = 0; any && at < points->count; at += LANES)
-        move_to_finer_layer(points, at);
-    return any;
+    return any_finer;
 }
 
 /* Exact behind all the panes, and on or behind the first two. */
@@ -308,4 +298,4 @@ static void filter_panes(const shadow_points *points, const shadow_windows *wind
     }
 }
 
-const pcf_kernels FOR_ISA(pcf_kernels) = {filter, refine, filter_panes};
+const pcf_kernels FOR_ISA(pcf_kernels) = {filter, filter_panes};

@@ -5,14 +5,9 @@
 
 typedef struct pcf_kernels {
     /* Gives the share of the light that passes solid surfaces, to the points whose layer is not 0. Where the
-     * edge of a shadow would show stretched texels, it keeps the layer, and elsewhere makes it 0.
+     * edge of a shadow would show stretched texels, it changes the layer to a finer one, and elsewhere to 0.
      * Returns whether any is left. */
     bool (*filter)(shadow_points *points, const shadow_windows *windows, const float *pages, float *share);
-
-    /* Moves those points to finer layers, to be filtered again, if their face is wide on the screen. On
-     * leaves and small facets nobody could tell the shape of a shadow's edge. Returns whether any has moved.
-     */
-    bool (*refine)(shadow_points *points);
 
     /* Gives the share that passes blended surfaces. */
     void (*filter_panes)(const shadow_points *points, const shadow_windows *windows, const float *pages,

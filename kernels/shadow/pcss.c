@@ -71,7 +71,7 @@ INLINE void make_corners(const shadow_points *restrict points, const float *rest
     UNROLL
     for (int axis = 0; axis < 2; axis++) {
         const range r = range_by_group(points->at[axis], at);
-        const vf place = vf_select(vi_eq(vi_lane_index() & (1 << axis), vi_set(0)), r.least, r.most),
+        const vf place = vf_select(vi_eq(vi_lane_index() >> axis & 1, vi_set(0)), r.least, r.most),
                  slope = first_by_group(points->slope[axis], at);
         key = vf_fma((place - first_by_group(points->at[axis], at)) * scale, slope, key);
         extent = vf_max(extent, (r.most - r.least) * scale);

@@ -47,7 +47,8 @@ INLINE vf search(const receiver *restrict r, const uint32_t *first, const float 
             UNROLL
             for (int i = 0; i < 16; i++) {
                 const ptrdiff_t row = top + i / 4, tap = left + i % 4;
-                const vf radius = vf_clamp(vf_fma(stored[i / 4][i % 4], r->scale, r->offset), 0, 2 * WIDEST),
+                const vf radius = vf_at_most(
+                             vf_at_least(vf_fma(stored[i / 4][i % 4], r->scale, r->offset), 0), 2 * WIDEST),
                          room = (rim - b->squared[1][row]) - b->squared[0][tap];
                 const vm above = vf_lt(r->rise[1][row] + r->rise[0][tap], radius),
                          counts = vm_and(above, vf_lt(vf_set(rim - 1), vf_fma(radius, radius + 2, room)));
@@ -73,7 +74,7 @@ INLINE vf open_share(const blockers *b, vf radius) {
         for (int tap = 0; tap < PCSS_WINDOW; tap++) {
             const vf squared = b->squared[0][tap] + b->squared[1][row], own = b->radius[row][tap],
                      reach = own * own;
-            const vf weight = vf_saturate(vf_fma(squared, fade, at_center));
+            const vf weight = vf_at_most(vf_at_least(vf_fma(squared, fade, at_center), 0), 1);
             const vm under = vi_negative((vi)own);
             open_in_row =
                 vf_select(vm_and(under, vf_le(reach * 1.6F, squared)), open_in_row + weight, open_in_row);
@@ -89,7 +90,7 @@ INLINE vf open_share(const blockers *b, vf radius) {
 /* Where the bounds on each window are, from PAGE_HIGHEST or PAGE_LOWEST. */
 INLINE vi bounds_index(const shadow_windows *windows, int at) {
     const vi in_page = vi_load(windows->in_page + at);
-    return (vi_load(windows->page + at) & ~PAGE_HAS_PANES) + (in_page >> 4 & 0xf0) + (in_page >> 2 & 0x0f);
+    return (vi_load(windows->page + at) & ~PAGE_FLAGS) + (in_page >> 4 & 0xf0) + (in_page >> 2 & 0x0f);
 }
 
 /* How much of the answer a level gives, and the light in that part. */

@@ -135,8 +135,9 @@ INLINE projected project_lamp(const shadow_projection *projection, const receive
                         turn_to(&face, in_world->ray), in_world->pixel};
     const vf nearness = vf_inverse_sqrt(vf3_dot(r.point, r.point)),
              facing = -vf3_dot(r.normal, r.point) * nearness;
-    const vf texel = power_of_two_under(r.pixel * 2 * nearness, FINEST_ANGLE, COARSEST_ANGLE);
-    const vf width = texel * r.point.z, key = inverse_depth(r.point.z);
+    const vf key = inverse_depth(r.point.z),
+             texel = power_of_two_under(r.pixel * 2 * key, FINEST_ANGLE, COARSEST_ANGLE);
+    const vf width = texel * r.point.z;
     const vf3 lifted = vf3_fma(r.normal, width * LIFT, r.point);
     const vf lifted_key = inverse_depth(lifted.z), steepness = -texel * nearness / limited_facing(facing);
     projected p = {.at = {lifted.x * lifted_key, lifted.y * lifted_key},

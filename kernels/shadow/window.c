@@ -24,8 +24,10 @@ static void locate(const shadow_projection *restrict projection, const shadow_po
         UNROLL
         for (int axis = 0; axis < 2; axis++) {
             const vf scale = texels_per_unit(vi_load(layers + at), axis);
-            const vf phase =
-                fraction_of(scale * projection->eye[axis][0]) + fraction_of(scale * projection->eye[axis][1]);
+            const float *eye = projection->eye[axis];
+            const vf phase = projection->directional
+                                 ? fraction_of(scale * eye[0]) + fraction_of(scale * eye[1])
+                                 : vf_set(0);
             const vf position = vf_clamp(vf_fma(vf_load(points->at[axis] + at), scale, phase + to_first),
                                          -0x1.8p20F, 0x1.8p20F);
             const vf first = vf_floor(position), number = vf_floor((first + 0.5F) * inverse_step);
@@ -67,7 +69,7 @@ static int find_pages(const page_table *restrict table, int32_t light, const int
         vi_store(windows->flat + at, vi_select(has_texels, vi_set(0), page - PAGE_IS_FLAT));
         page = vi_select(has_texels, page, vi_set(EMPTY_PAGE));
         vi_store(windows->page + at, page);
-        vi_store(windows->first + at, (page & ~PAGE_HAS_PANES) + vi_load(windows->in_page + at));
+        vi_store(windows->first + at, (page & ~PAGE_FLAGS) + vi_load(windows->in_page + at));
     }
     windows->has_panes = flags & PAGE_HAS_PANES;
     return missing_count;

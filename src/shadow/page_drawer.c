@@ -76,6 +76,7 @@ static int32_t store_page(const page_drawer *drawer, const shadow_map *map, cons
     kernels->store(keys, page + PAGE_KEYS);
     if (soft)
         kernels->bound(page);
+    start += drawer->rasterizer.has_masks ? PAGE_HAS_MASKS : 0;
     if (!panes->any)
         return start;
     kernels->store(panes->nearest, page + PAGE_NEAREST_PANE);

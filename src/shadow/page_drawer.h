@@ -12,6 +12,6 @@ typedef struct page_drawer {
     bool any_near_lamp;
 } page_drawer;
 
-/* Draws a page into the map's cache, and returns its start with its flag, or MISSING_PAGE when memory runs
+/* Draws a page into the map's cache, and returns its start with its flags, or MISSING_PAGE when memory runs
  * out. */
 int32_t page_drawer_draw(page_drawer *drawer, const shadow_map *map, page_key key);

@@ -134,12 +134,9 @@ static bool filter_points(shadow_reader *reader, const shadow_projection *projec
     const bool paned = s->windows.has_panes;
     if (paned)
         kernels->pcf->filter_panes(&s->points, &s->windows, s->pages, s->past_panes);
-    if (kernels->pcf->filter(&s->points, &s->windows, s->pages, s->share) &&
-        kernels->pcf->refine(&s->points)) {
+    while (kernels->pcf->filter(&s->points, &s->windows, s->pages, s->share))
         if (!find_windows(reader, projection, &s->points, s->points.layer, PCF_WINDOW))
             return false;
-        kernels->pcf->filter(&s->points, &s->windows, s->pages, s->share);
-    }
     if (soft)
         kernels->pcss->finish(&s->penumbras, s->points.count, s->share);
     for (int i = 0; paned && i < s->points.count; i++)

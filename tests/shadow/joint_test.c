@@ -79,7 +79,6 @@ Test(shadow, an_edge_is_straight_under_a_grazing_sun) {
     service v = service_open(960, 540, (dvec3){0, 8, 0.01}, (dvec3){0});
     const dvec3 sun = v.settings.to_sun = (dvec3){cos_degrees(4), sin_degrees(4), 0};
     const dvec3 along = {0, 0.03, 1};
-    v.on_wide_face = true;
     studio_add_card(&v.studio, dvec3_add(dvec3_scale(sun, 20), (dvec3){0, 1, 0}), dvec3_scale(along, 3),
                     (dvec3){0, 1, 0}, matte(1, 1, 1));
     service_start(&v);
@@ -124,4 +123,29 @@ Test(shadow, a_near_caster_is_kept_anywhere_in_the_view_under_any_sun) {
             cr_assert_lt(service_share(&v, SHADOW_SUN, points[k], sun, 1), 0.5, "sun %d, point %zu", i, k);
         service_close(&v);
     }
+}
+
+/* The pixels on the floor's diagonal are shaded apart from the rest, once for each triangle. */
+Test(shadow, shows_no_seam_between_triangles_under_a_grazing_sun) {
+    studio s[2];
+    for (int i = 0; i < 2; i++) {
+        s[i] = studio_open(128, 128);
+        s[i].view.shading = BRUME_SHADING_LAMBERT;
+        s[i].view.samples = 4;
+        s[i].view.sun.shadows = true;
+        const dvec3 sun = {cos_degrees(4), sin_degrees(4), 0};
+        dvec3_store_floats(s[i].view.sun.direction, sun);
+        studio_add_card(&s[i], (dvec3){i ? 20 : 3.2, 0, 0}, (dvec3){60, 0, 0}, (dvec3){0, 0, -60},
+                        matte(1, 1, 1));
+        for (int bar = -6; bar <= 6; bar++)
+            studio_add_card(&s[i], dvec3_add(dvec3_scale(sun, 20), (dvec3){0, 0, bar}), (dvec3){0, 1, 3},
+                            (dvec3){0, 0.05, 0}, matte(1, 1, 1));
+        studio_aim(&s[i], (dvec3){0, 8, 0.01}, (dvec3){0});
+        studio_render(&s[i]);
+    }
+    for (int i = 0; i < 128 * 128; i++)
+        cr_assert_float_eq(s[0].color[i][0], s[1].color[i][0], 0.1 * sin_degrees(4), "pixel %d, %d", i % 128,
+                           i / 128);
+    studio_close(&s[0]);
+    studio_close(&s[1]);
 }

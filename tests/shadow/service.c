@@ -45,27 +45,17 @@ void service_start(service *v) {
 }
 
 double service_share(service *v, size_t light, dvec3 point, dvec3 normal, float facing) {
-    enum {
-        COUNT = 3 * WIDEST_VECTOR
-    };
     const camera_frame *c = &v->map.camera;
     const dvec3 seen = dvec3_sub(point, c->position);
     const double z = dvec3_dot(seen, c->forward);
-    const double values[] = {c->focal_x * dvec3_dot(seen, c->right) / z + c->center_x,
-                             c->focal_y * dvec3_dot(seen, c->down) / z + c->center_y,
-                             z,
-                             normal.x,
-                             normal.y,
-                             normal.z,
-                             facing};
-    float planes[7][COUNT], share[COUNT];
-    const int count = v->on_wide_face ? COUNT : 1;
-    for (int k = 0; k < 7; k++)
-        for (int i = 0; i < padded_count(count); i++)
-            planes[k][i] = (float)values[k];
-    if (!shadow_on_surfaces(
-            &v->reader, light,
-            &(shadow_receivers){planes[0], planes[1], planes[2], planes[3], COUNT, planes[6], count}, share))
+    const float x[WIDEST_VECTOR] = {(float)(c->focal_x * dvec3_dot(seen, c->right) / z + c->center_x)},
+                y[WIDEST_VECTOR] = {(float)(c->focal_y * dvec3_dot(seen, c->down) / z + c->center_y)},
+                depth[WIDEST_VECTOR] = {(float)z}, sides[WIDEST_VECTOR] = {facing};
+    const float normals[3 * WIDEST_VECTOR] = {(float)normal.x, [WIDEST_VECTOR] = (float)normal.y,
+                                              [2 * WIDEST_VECTOR] = (float)normal.z};
+    float share[WIDEST_VECTOR];
+    if (!shadow_on_surfaces(&v->reader, light,
+                            &(shadow_receivers){x, y, depth, normals, WIDEST_VECTOR, sides, 1}, share))
         cr_assert_fail("out of memory");
     return share[0];
 }

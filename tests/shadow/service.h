@@ -11,7 +11,6 @@ typedef struct service {
     brume_scene *scene;
     shadow_map map;
     shadow_reader reader;
-    bool on_wide_face; /* asks about each point as often as a face that fills a query would */
 } service;
 
 /* A studio with a floor at y = 0, seen from `eye`. The sun is straight above. */
