@@ -19,6 +19,7 @@ elif host_machine.cpu_family() == 'aarch64'
   instruction_sets += {'neon': ['-DKERNEL_LANES=4']}
 endif
 
+quick_build = get_option('optimization') in ['0', 'g', '1'] ? ['-DKERNEL_QUICK_BUILD'] : []
 kernel_libraries = []
 kernel_macros = []
 foreach name, arguments : instruction_sets
@@ -27,7 +28,7 @@ foreach name, arguments : instruction_sets
   endif
   kernel_macros += '-DHAVE_' + name.to_upper()
   kernel_libraries += static_library('kernels-' + name, kernel_sources,
-    c_args: ['-DKERNEL_ISA=' + name] + arguments + strict_warnings,
+    c_args: ['-DKERNEL_ISA=' + name] + arguments + quick_build + strict_warnings,
     include_directories: includes,
     gnu_symbol_visibility: 'hidden')
 endforeach

@@ -33,8 +33,13 @@
 #include <stdint.h>
 #include <string.h>
 
+#ifdef KERNEL_QUICK_BUILD /* under the sanitizers, it compiles ten times as fast */
+#define INLINE static inline
+#define UNROLL
+#else
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("GCC unroll 16")
+#endif
 
 #define LANES KERNEL_LANES
 #define ALL_LANES ((1U << LANES) - 1)
