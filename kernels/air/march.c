@@ -113,7 +113,7 @@ INLINE void light_slice(const medium *air, const froxel_light *light, const air_
     const int cells = SLICE_CELLS / parts->count;
     vf count = vf_set(0), lit[3] = {0}, all[3] = {0};
     for (int i = 0; i < parts->count; i++) {
-        const vf in_part = vf_from_int(count_low_bits(bits >> (i * cells) & ((1 << cells) - 1)));
+        const vf in_part = vf_from_int(count_low_bits(bits >> (i * cells) & vi_set((1 << cells) - 1)));
         count += in_part;
         vf toward = vf_set(0);
         if (dimmed) {
