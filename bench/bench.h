@@ -15,4 +15,5 @@ typedef struct bench_options {
 /* A row prints its lines, and returns false when the two pictures disagree. */
 typedef bool bench_row(const bench_options *options);
 
-bench_row row_fog, row_valley, row_model, row_look, row_forest, row_shafts, row_threads, row_growth;
+bench_row row_fog, row_valley, row_model, row_look, row_forest, row_shafts, row_features, row_threads,
+    row_growth;

@@ -18,6 +18,8 @@ static const struct {
     {"look", "the valley with the default look: pbr, shadows, four samples", row_look},
     {"forest", "400 spruces from the ground, with the default look", row_forest},
     {"shafts", "sun shafts beside a 64-step march through a shadow map, with both errors", row_shafts},
+    {"features", "what lit fog, occlusion, a soft sun, bloom and a mirror add to the gallery's scenes",
+     row_features},
     {"threads", "all threads against one", row_threads},
     {"growth", "ten times the triangles, instances and pixels; geometry off screen and hidden", row_growth},
 };

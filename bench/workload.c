@@ -81,7 +81,8 @@ static void create_scene(workload *work) {
     options.instance_count = work->instances.count;
     options.materials = work->materials.items;
     options.material_count = work->materials.count;
-    MUST(brume_scene_create(&options, &work->scene, &error));
+    MUST(brume_scene_create(&options, &work->own_scene, &error));
+    work->scene = work->own_scene;
 }
 
 static void add_valley_materials(workload *work) {
@@ -302,7 +303,7 @@ workload *workload_create(const bench_options *options, contest which) {
 }
 
 void workload_destroy(workload *work) {
-    brume_scene_destroy(work->scene);
+    brume_scene_destroy(work->own_scene);
     brume_pose_release(&work->pose);
     brume_model_destroy(work->model);
     terrain_destroy(work->ground);

@@ -10,12 +10,13 @@
 typedef struct workload {
     int32_t width, height;
     brume_view view;
-    brume_scene *scene;
+    const brume_scene *scene;
     LIST(brume_instance) instances;
     LIST(brume_material) materials;
     brume_image sky_faces, haze_faces, ambient_faces; /* 1:6 strips of RGBA8 */
 
     /* What those borrow from. */
+    brume_scene *own_scene;
     brume_sky *sky;
     brume_cubemap *haze;
     terrain *ground;
