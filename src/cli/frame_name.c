@@ -59,5 +59,5 @@ void name_frame(const char *pattern, int32_t frame, const char *image, char name
     const char *rest = place + strlen(NAME_PLACE);
     const size_t length = strlen(stem);
     memmove(place + length, rest, strlen(rest) + 1);
-    memcpy(place, stem, length);
+    memcpy(place, stem, length); /* NOLINT(bugprone-not-null-terminated-result): the rest follows it */
 }

@@ -61,11 +61,12 @@ static int compare_claims(const void *left, const void *right) {
 
 /* Trying to write each file would take too long, so only some are tried; the rest need just a folder. */
 static int add_claim(claim_list *claims, const char *path, int32_t frame, bool is_tried) {
-    claim made = {.frame = frame};
-    if (!LIST_RESERVE(claims, 1) || !(made.path = strdup(path)))
+    char *copy = LIST_RESERVE(claims, 1) ? strdup(path) : NULL;
+    if (!copy)
         return report_failure("out of memory");
-    const bool has_folder = find_file_key(made.path, &made.key);
-    claims->items[claims->count++] = made;
+    claim *made = &claims->items[claims->count++];
+    *made = (claim){.path = copy, .frame = frame};
+    const bool has_folder = find_file_key(copy, &made->key);
     brume_error error;
     return (is_tried || !has_folder) && brume_file_check(path, &error) != BRUME_OK ? report_error(&error)
                                                                                    : KEEP_GOING;

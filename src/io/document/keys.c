@@ -37,10 +37,12 @@
 #define FOG_ROW(key, name, field, type, low, high, words)                                                    \
     KEY("fog." name, FOG.field, FOG_##type(low, high, words)),
 
-/* All of a brume_noise but its amount, which a volume can blend. */
+/* All of a brume_noise but its amount, which a volume can blend.
+ * NOLINTBEGIN(bugprone-macro-parentheses): `noise` names a field */
 #define NOISE_SHAPE(prefix, noise)                                                                           \
     KEY(prefix "size", noise.size, POSITIVE(KEY_FLOAT, LARGE)), KEY(prefix "wind", noise.wind, VELOCITY),    \
         KEY(prefix "seed", noise.seed, INTEGER(0, UINT32_MAX))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #define RECORD_TYPE(table, start, finish)                                                                    \
     { table, COUNT_OF(table), sizeof(RECORD), start, finish }
