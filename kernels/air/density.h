@@ -95,7 +95,7 @@ INLINE layers_on_ray layers_along(const medium *air, const air_ray *ray) {
     return on;
 }
 
-/* Quicker than layers_integral for many depths on one ray, and good to 1e-4. The integral of an exponential
+/* Quicker than layers_integral for many depths on one ray, and good to 3e-5. The integral of an exponential
  * is its difference over its rate; or, where that loses digits, a trapezium. */
 INLINE vf layers_up_to(const medium *air, const layers_on_ray *on, vf past, vf *density) {
     vf sum = past * air->even_density;
@@ -106,7 +106,7 @@ INLINE vf layers_up_to(const medium *air, const layers_on_ray *on, vf past, vf *
             break;
         const vf change = on->slope[i] * past, here = vf_exp2(change + on->log_density[i]);
         *density += here;
-        sum += vf_select(vf_lt(vf_abs(change), vf_set(0.04F)), (here + on->density[i]) * 0.5F * past,
+        sum += vf_select(vf_lt(vf_abs(change), vf_set(0.02F)), (here + on->density[i]) * 0.5F * past,
                          (here - on->density[i]) * on->inverse_rate[i]);
     }
     return vf_clamp(sum, 0, AIR_ENDLESS);

@@ -15,37 +15,6 @@ enum {
     ROUGH_PIXELS = 5 /* fewer in a block are the edge of something, which hides the error */
 };
 
-INLINE air_ray pixel_ray(const froxels *table, int at) {
-    return air_ray_at(table->air, vf_from_int(vi_tile_x(at) + table->left) + 0.5F,
-                      vf_from_int(vi_tile_y(at) + table->top) + 0.5F);
-}
-
-static float locate(const froxels *table, const uint32_t *covered, int32_t width, int32_t height,
-                    air_pixels *pixels) {
-    const medium *air = table->air;
-    vf deepest = vf_set(NO_CELL);
-    FOR_EACH_VECTOR_OF(at, &pixels->blocks) {
-        vm counts = vm_and(vi_lt(vi_tile_x(at), vi_set(width)), vi_lt(vi_tile_y(at), vi_set(height)));
-        if (covered)
-            counts = vm_and(counts, vm_not(vi_eq(vi_load(covered + at), vi_set(0))));
-        const vf z = vf_select(counts, vf_clamp(vf_load(pixels->depth + at), 0, AIR_ENDLESS), vf_set(0));
-        const vf cell = vf_select(counts, cell_at_depth(table->slices, z), vf_set(NO_CELL));
-        vf_store(pixels->cell + at, cell);
-        deepest = vf_max(deepest, cell);
-
-        const air_ray ray = pixel_ray(table, at);
-        const vf to = vf_max(z, ray.first);
-        vf sum = layers_integral(air, &ray, ray.first, to);
-        FOR_EACH_BODY(number, table->bodies & air->plain_bodies)
-            sum += plain_body_integral(&air->bodies[number], &ray, ray.first, to);
-        vf_store(pixels->tau + at, sum * ray.length);
-    }
-    float most = NO_CELL;
-    for (int lane = 0; lane < LANES; lane++)
-        most = deepest[lane] > most ? deepest[lane] : most;
-    return most;
-}
-
 /* Where the table has more fog than the smooth part, the excess is added. Where less, it is a ratio. Either
  * way, a body's outline stays as sharp as it is in the pixel's own integral. */
 static void shape(const froxels *table, air_pixels *pixels) {
@@ -112,22 +81,39 @@ INLINE void read_light(const reading *r, const froxels *table, const froxel_ligh
                            vm_or(out->dark, vm_and(vf_lt(least, vf_set(0)), r->lanes))};
 }
 
+/* The pixels that lie before the first shadow on any of their four rays, and those that do not count. */
+INLINE vm is_clear(const froxels *table, const froxel_light *light, const air_pixels *pixels, int at) {
+    const float *clear = light->clear + first_ray_of(table, at / BLOCK_PIXELS);
+    const vf least = vf_min(vf_min(vf_set(clear[0]), vf_set(clear[1])),
+                            vf_min(vf_set(clear[table->side]), vf_set(clear[table->side + 1])));
+    return vf_lt(marched_cell(table, vf_load(pixels->cell + at)), least);
+}
+
 static void share(const froxels *table, const froxel_light *light, const air_pixels *pixels, int channel,
                   const share_contrast *contrast, float *out, share_doubts *doubts) {
     const float per_light = 1 / contrast->brightness, per_white = contrast->brightness / contrast->white;
     int count = 0, off = 0;
     FOR_EACH_VECTOR_OF(at, &pixels->blocks) {
+        const vm clear = is_clear(table, light, pixels, at);
+        if (vm_all(clear)) {
+            vf_store(out + at, vf_set(1));
+            vf_store(doubts->per_opacity[channel] + at, vf_set(0));
+            vf_store(doubts->tolerance + at, vf_set(INFINITY));
+            off = at % BLOCK_PIXELS ? off : 0;
+            continue;
+        }
         light_reading found = {.dark = vm_from_bits(0)};
-        for (reading r = start_reading(table, pixels, at); next_slice(&r);)
+        reading r = start_reading(table, pixels, at);
+        for (r.waiting &= ~vm_bits(clear); next_slice(&r);)
             read_light(&r, table, light, channel, &found);
-        const vf per_opacity = 1 / (found.opacity + TINY);
+        const vf per_opacity = vf_select(clear, vf_set(0), 1 / (found.opacity + TINY));
         vf_store(doubts->per_opacity[channel] + at, per_opacity);
-        vf_store(out + at, found.lit * per_opacity);
+        vf_store(out + at, vf_select(clear, vf_set(1), found.lit * per_opacity));
         if (contrast->seen) {
             const vf seen = vf_clamp(vf_load(contrast->seen + at), 0, AIR_ENDLESS) + contrast->white / 64;
             const vf total = vf_fma(seen, vf_set(per_light), found.lit);
             const vf tolerance = total * MOST_SPREAD * vf_clamp(total * per_white, 1, 1e3F);
-            vf_store(doubts->tolerance + at, tolerance);
+            vf_store(doubts->tolerance + at, vf_select(clear, vf_set(INFINITY), tolerance));
             off = (at % BLOCK_PIXELS ? off : 0) +
                   __builtin_popcount(vm_bits(vf_lt(tolerance * found.opacity, found.spread)));
             if (off >= ROUGH_PIXELS)
@@ -181,26 +167,4 @@ static void correct(const froxels *table, const froxel_light *light, const air_p
     }
 }
 
-static void scatter(const froxels *table, const air_pixels *pixels, const float direction[3],
-                    const float color[3], const float *shares, ptrdiff_t stride, float out[3][TILE_PLANE]) {
-    const medium *air = table->air;
-    FOR_EACH_VECTOR_OF(at, &pixels->blocks) {
-        const vf3 ray = pixel_ray(table, at).direction;
-        const vf cosine = vf3_dot(ray, vf3_set(direction)) * vf_inverse_sqrt(vf3_dot(ray, ray));
-        const vm sky = vf_eq(vf_load(pixels->depth + at), vf_set(INFINITY));
-        const vf strength = phase(air->anisotropy, vf_min(cosine, vf_set(1))) *
-                            vf_select(sky, vf_set(air->sky_opacity), vf_set(air->opacity));
-        vf amount = vf_set(0);
-        UNROLL
-        for (int c = 0; c < 3; c++) {
-            if (c < air->channels) {
-                amount = (1 - survival(vf_load(pixels->tau + at) * air->extinction[c])) * strength;
-                if (shares)
-                    amount *= vf_load(shares + c * stride + at);
-            }
-            vf_store(out[c] + at, vf_fma(amount, vf_set(color[c]), vf_load(out[c] + at)));
-        }
-    }
-}
-
-const froxel_kernels FOR_ISA(froxel_kernels) = {locate, shape, tint, share, correct, scatter};
+const froxel_kernels FOR_ISA(froxel_kernels) = {shape, tint, share, correct};

@@ -56,8 +56,10 @@ typedef struct froxel_light {
     bool dimmed;                /* by `shadowing` */
     froxel_plane *sums, *cells; /* for each channel: the opacity that it lights, and that of each lit cell */
     int32_t (*bits)[LATTICE_RAYS]; /* which cells of each slice are lit, above the last of the slice before */
-    const uint32_t *next_row;      /* which cells each ray takes from its second row */
-    alignas(64) lit_cells lit;     /* of the chunk to be marched */
+    alignas(64) float clear[LATTICE_RAYS]; /* how many of each ray's first cells have all of its light, in
+                                              whole slices */
+    const uint32_t *next_row;              /* which cells each ray takes from its second row */
+    alignas(64) lit_cells lit;             /* of the chunk to be marched */
 } froxel_light;
 
 /* Every other ray of every other row, when rays are at least two blocks apart. Each ray of the lattice is
@@ -130,12 +132,7 @@ typedef struct march_kernels {
 } march_kernels;
 
 typedef struct froxel_kernels {
-    /* Fills in the cells, and `tau` without noise or clearing. A pixel counts if it is in the image and, when
-     * there is a `covered` plane, is not zero there. Returns the deepest cell. */
-    float (*locate)(const froxels *table, const uint32_t *covered, int32_t width, int32_t height,
-                    air_pixels *pixels);
-
-    /* The rest need the table to be marched that far. This one completes `tau`. */
+    /* The table must be marched as far as the pixels lie. This one completes `tau`. */
     void (*shape)(const froxels *table, air_pixels *pixels);
 
     /* The mean colour of each pixel's fog, in one channel. */
@@ -149,9 +146,4 @@ typedef struct froxel_kernels {
      * of 0 stays. */
     void (*correct)(const froxels *table, const froxel_light *light, const air_pixels *pixels, int block,
                     int run, const block_run *own, const share_doubts *doubts, float share[3][TILE_PLANE]);
-
-    /* Adds a directional light's in-scattering. `share` is three planes, `stride` floats apart, or NULL
-     * for 1. */
-    void (*scatter)(const froxels *table, const air_pixels *pixels, const float direction[3],
-                    const float color[3], const float *share, ptrdiff_t stride, float out[3][TILE_PLANE]);
 } froxel_kernels;

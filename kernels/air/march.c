@@ -103,13 +103,18 @@ INLINE void attenuate(const medium *air, vf tau, vf3 tint, int channels, int par
     }
 }
 
-INLINE void light_slice(const medium *air, const froxel_light *light, const air_ray *ray, int slice, int at,
+INLINE void light_slice(const medium *air, froxel_light *light, const air_ray *ray, int slice, int at,
                         int channels, bool dimmed, const slice_parts *parts) {
     const int run = slice % CHUNK_SLICES / RUN_SLICES;
     const vi first = vi_load(light->lit[run][0] + at), second = vi_load(light->lit[run][1] + at);
     const vi bits = slice_bits(first ^ ((first ^ second) & vi_load(light->next_row + at)), slice);
     const vi before = slice == 0 ? bits : vi_load(light->bits[slice - 1] + at) >> SLICE_CELLS;
     vi_store(light->bits[slice] + at, bits << 1 | (before & 1));
+    const vf clear = slice == 0 ? vf_set(0) : vf_load(light->clear + at);
+    const vm whole = vm_and(vf_eq(clear, vf_set((float)(slice * SLICE_CELLS))),
+                            vi_eq(bits, vi_set((1 << SLICE_CELLS) - 1)));
+    vf_store(light->clear + at,
+             dimmed || channels > 1 ? vf_set(0) : vf_select(whole, clear + SLICE_CELLS, clear));
     const int cells = SLICE_CELLS / parts->count;
     vf count = vf_set(0), lit[3] = {0}, all[3] = {0};
     for (int i = 0; i < parts->count; i++) {
@@ -202,7 +207,7 @@ INLINE void march_rays(const froxels *table, const slice_plan *plans, const spar
             if (kind == FULL && air->colored)
                 vf_store(table->colored[c][slice + 1] + at, sums.colored[c]);
         }
-        for (const froxel_light *light = table->lights; light < table->lights + table->light_count; light++)
+        for (froxel_light *light = table->lights; light < table->lights + table->light_count; light++)
             light_slice(air, light, &ray, slice, at, channels, kind == FULL && light->dimmed, &parts);
     }
     if (!*open) {

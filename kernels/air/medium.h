@@ -26,6 +26,7 @@ typedef struct air_body {
     float half_size[3]; /* a sphere's radius is the first */
     float density, edge, inverse_edge;
     float color[3];
+    float front;   /* no part of it has a lesser planar depth */
     float erosion; /* how many metres of its edge its own noise may take */
     noise_field noise;
     bool sphere;

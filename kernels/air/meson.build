@@ -5,4 +5,5 @@ kernel_sources += files(
   'halo_plane.c',
   'march.c',
   'medium.c',
+  'path.c',
 )

@@ -25,8 +25,8 @@ static float depth_of(const air_tile *tile, int pixel) {
 }
 
 static void set_ray(air_tile *tile, int number, int pixel) {
-    tile->rays.x[number] = (float)(tile->table.left + MIN(tile_x(pixel), tile->width - 1)) + 0.5F;
-    tile->rays.y[number] = (float)(tile->table.top + MIN(tile_y(pixel), tile->height - 1)) + 0.5F;
+    tile->rays.x[number] = (float)(tile->table.left + MIN(tile_x(pixel), tile->paths.width - 1)) + 0.5F;
+    tile->rays.y[number] = (float)(tile->table.top + MIN(tile_y(pixel), tile->paths.height - 1)) + 0.5F;
     tile->rays.depth[number] = depth_of(tile, pixel);
 }
 

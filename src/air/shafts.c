@@ -47,8 +47,8 @@ float air_tile_brightness(const air_tile *tile, const air_sun *sun) {
     if (sun->dims_haze)
         return 1;
     const pixel_rays *view = &air->rays;
-    const float x = (float)(tile->table.left + tile->width / 2.0) - view->center_x,
-                y = (float)(tile->table.top + tile->height / 2.0) - view->center_y;
+    const float x = (float)(tile->table.left + tile->paths.width / 2.0) - view->center_x,
+                y = (float)(tile->table.top + tile->paths.height / 2.0) - view->center_y;
     dvec3 ray = dvec3_from_floats(view->forward);
     if (!view->orthographic)
         ray = dvec3_add(ray, dvec3_add(dvec3_scale(dvec3_from_floats(view->per_x), x),
@@ -81,9 +81,9 @@ static void place_sparse_rays(froxels *table, int count) {
 static void place_rays(air_tile *tile) {
     const air_stage *stage = tile->stage;
     froxels *table = &tile->table;
-    const int shift = stage->lattice_shift, side = ((tile->width - 1) >> shift) + 2,
+    const int shift = stage->lattice_shift, side = ((tile->paths.width - 1) >> shift) + 2,
               channels = stage->air.channels;
-    const int count = side * (((tile->height - 1) >> shift) + 2);
+    const int count = side * (((tile->paths.height - 1) >> shift) + 2);
     memset(tile->kept.tags, 0, sizeof tile->kept.tags);
     table->shift = shift;
     table->side = side;

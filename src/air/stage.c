@@ -189,8 +189,11 @@ bool air_stage_set(air_stage *stage, const kernel_set *kernels, const brume_view
     stage->sun_count = stage->column_count = 0;
     stage->lamps.count = 0;
     dvec3_store_floats(stage->to_sun, dvec3_normalize(dvec3_from_floats(view->sun.direction)));
-    for (size_t i = 0; i < fog->body_count; i++)
+    for (size_t i = 0; i < fog->body_count; i++) {
         stage->body_bounds[i] = view_bounds_of_body(camera, &stage->bodies[i]);
+        stage->bodies[i].front =
+            (float)(0.99 * stage->body_bounds[i].front - 1e-3 * fabs(stage->body_bounds[i].back));
+    }
     make_rules(stage);
     if (lights->to_sky && lights->shadows)
         add_sun(stage, dvec3_from_floats(lights->to_sky), (dvec3){0}, true, SHADOW_SKY);

@@ -5,6 +5,7 @@
 #include "air/rows.h"
 #include "air/slicing.h"
 #include "kernels/air/halo_plane.h"
+#include "kernels/air/path.h"
 
 enum {
     KEPT_RUNS = 16,
@@ -59,7 +60,6 @@ struct air_tile {
     air_stage *stage;
     shadow_reader reader;
     double shadow_ms;
-    int32_t width, height; /* of the part that is in the image */
 
     froxels table;
     froxel_light columns[MOST_SUNS];
@@ -68,6 +68,8 @@ struct air_tile {
     size_t plane_capacity;
     bool open; /* marching on would add something */
 
+    pixel_paths paths;
+    const air_sun *phase_for; /* or NULL */
     air_pixels pixels;
     alignas(CACHE_LINE) float tint[3][TILE_PLANE];
     float share[3][TILE_PLANE];

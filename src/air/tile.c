@@ -24,11 +24,15 @@ double air_tile_take_shadow_ms(air_tile *tile) {
 
 bool air_tile_begin(air_tile *tile, air_stage *stage, int32_t x, int32_t y) {
     tile->stage = stage;
-    tile->width = MIN(stage->camera.width - x, TILE_SIZE);
-    tile->height = MIN(stage->camera.height - y, TILE_SIZE);
+    tile->paths.width = MIN(stage->camera.width - x, TILE_SIZE);
+    tile->paths.height = MIN(stage->camera.height - y, TILE_SIZE);
     tile->shadow_ms = air_tile_take_shadow_ms(tile);
-    return (!stage->shadows || shadow_reader_start(&tile->reader, stage->shadows)) &&
-           air_tile_start_table(tile, x, y) && air_tile_list_lamps(tile, x, y);
+    tile->phase_for = NULL;
+    if ((stage->shadows && !shadow_reader_start(&tile->reader, stage->shadows)) ||
+        !air_tile_start_table(tile, x, y))
+        return false;
+    stage->kernels->path->start(&tile->table, &tile->paths);
+    return air_tile_list_lamps(tile, x, y);
 }
 
 bool air_tile_measure(air_tile *tile, const float *depth, const uint32_t *covered, const block_set *blocks,
@@ -40,7 +44,7 @@ bool air_tile_measure(air_tile *tile, const float *depth, const uint32_t *covere
     pixels->depth = depth;
     pixels->blocks = *blocks;
     *planes = (air_planes){pixels->tau, NULL};
-    const float deepest = kernels->locate(&tile->table, covered, tile->width, tile->height, pixels);
+    const float deepest = stage->kernels->path->locate(&tile->table, &tile->paths, covered, pixels);
     if (!medium_is_shaped(air) && stage->column_count == 0)
         return true;
     if (!air_tile_march(tile, deepest))
@@ -74,9 +78,11 @@ bool air_tile_scatter(air_tile *tile, float color[3][TILE_PLANE]) {
             continue;
         if (sun->column >= 0 && !air_tile_find_share(tile, sun, color[strongest(sun->color)]))
             return false;
-        stage->kernels->froxel->scatter(&tile->table, &tile->pixels, sun->direction, sun->color,
-                                        sun->column >= 0 ? (const float *)tile->share : NULL, TILE_PLANE,
-                                        color);
+        if (tile->phase_for != sun)
+            stage->kernels->path->find_phase(&tile->table, sun->direction, &tile->paths);
+        tile->phase_for = sun;
+        stage->kernels->path->scatter(&stage->air, &tile->paths, &tile->pixels, sun->color,
+                                      sun->column >= 0 ? (const float *)tile->share : NULL, color);
     }
     return tile->lamps.count == 0 || air_tile_add_halos(tile, color);
 }
