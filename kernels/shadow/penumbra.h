@@ -34,11 +34,24 @@ INLINE void place_receiver(const shadow_points *points, const shadow_windows *wi
     }
 }
 
-/* Fills in the radii, and returns the mean of those that come within a texel of the point. */
+typedef struct mean {
+    vf sum, total;
+} mean;
+
+/* Counts a blocker that comes within a texel of the point, and the more so the nearer it is. */
+INLINE void add_blocker(mean *m, const blockers *b, ptrdiff_t row, ptrdiff_t tap, vf radius, vm counts) {
+    const float rim = (WIDEST + 0.5F) * (WIDEST + 0.5F);
+    const vf room = (rim - b->squared[1][row]) - b->squared[0][tap];
+    const vf weight = vf_select(vm_and(counts, vf_lt(vf_set(rim - 1), vf_fma(radius, radius + 2, room))),
+                                vf_at_least(room, 0), vf_set(0));
+    m->sum = vf_fma(weight, radius, m->sum);
+    m->total += weight;
+}
+
+/* Fills in the radii, and returns their mean. */
 INLINE vf search(const receiver *restrict r, const uint32_t *first, const float *restrict keys,
                  blockers *restrict b) {
-    const float rim = (WIDEST + 0.5F) * (WIDEST + 0.5F);
-    vf sum = vf_set(0), total = vf_set(1e-6F);
+    mean m = {vf_set(0), vf_set(1e-6F)};
     for (ptrdiff_t top = 0; top < PCSS_WINDOW; top += 4) {
         for (ptrdiff_t left = 0; left < PCSS_WINDOW; left += 4) {
             __asm__("" : "+r"(first)); /* or the compiler would load every offset once, and spill them */
@@ -47,19 +60,34 @@ INLINE vf search(const receiver *restrict r, const uint32_t *first, const float 
             UNROLL
             for (int i = 0; i < 16; i++) {
                 const ptrdiff_t row = top + i / 4, tap = left + i % 4;
-                const vf radius = vf_at_most(
-                             vf_at_least(vf_fma(stored[i / 4][i % 4], r->scale, r->offset), 0), 2 * WIDEST),
-                         room = (rim - b->squared[1][row]) - b->squared[0][tap];
-                const vm above = vf_lt(r->rise[1][row] + r->rise[0][tap], radius),
-                         counts = vm_and(above, vf_lt(vf_set(rim - 1), vf_fma(radius, radius + 2, room)));
-                const vf weight = vf_select(counts, vf_at_least(room, 0), vf_set(0));
+                const vf radius =
+                    vf_at_most(vf_at_least(vf_fma(stored[i / 4][i % 4], r->scale, r->offset), 0), 2 * WIDEST);
+                const vm above = vf_lt(r->rise[1][row] + r->rise[0][tap], radius);
                 b->radius[row][tap] = vf_select(above, radius, -radius);
-                sum = vf_fma(weight, radius, sum);
-                total += weight;
+                add_blocker(&m, b, row, tap, radius, above);
             }
         }
     }
-    return sum / total;
+    return m.sum / m.total;
+}
+
+/* The mean over silhouettes alone. A roof that rises from a wall casts no penumbra there, however high it is,
+ * and would let light in through the wall. */
+INLINE vf search_silhouettes(const blockers *b) {
+    mean m = {vf_set(0), vf_set(1e-6F)};
+    for (int row = 0; row < PCSS_WINDOW; row++) {
+        const vf *here = b->radius[row], *up = b->radius[row - (row > 0)],
+                 *down = b->radius[row + (row < PCSS_WINDOW - 1)];
+        UNROLL
+        for (int tap = 0; tap < PCSS_WINDOW; tap++) {
+            /* As integers, the negative ones are out of order, but still least. */
+            const vi beside =
+                vi_min(vi_min((vi)up[tap], (vi)down[tap]),
+                       vi_min((vi)here[tap - (tap > 0)], (vi)here[tap + (tap < PCSS_WINDOW - 1)]));
+            add_blocker(&m, b, row, tap, here[tap], vf_lt(vf_at_least((vf)beside, 0) * 2, here[tap]));
+        }
+    }
+    return m.sum / m.total;
 }
 
 /* The share of a disc that is not blocked. Two kinds of texel say nothing about the light, and are left out:
@@ -119,7 +147,10 @@ static inline verdict judge(const shadow_points *points, const shadow_windows *w
     r.scale = scale;
     r.offset = -key * scale;
     place_receiver(points, windows, at, level, &r, &b);
-    const vf radius = search(&r, windows->first + at, pages + PAGE_KEYS, &b);
+    vf radius = search(&r, windows->first + at, pages + PAGE_KEYS, &b);
+    if (!vm_any(vm_and(at_edge, vf_lt(vf_set(NARROWEST), radius))))
+        return v;
+    radius = vf_min(search_silhouettes(&b), radius);
     const vm answered = vm_and(at_edge, vf_lt(vf_set(NARROWEST), radius));
     if (!vm_any(answered))
         return v;

@@ -149,3 +149,16 @@ Test(shadow, shows_no_seam_between_triangles_under_a_grazing_sun) {
     studio_close(&s[0]);
     studio_close(&s[1]);
 }
+
+/* From just above the roof, its middle would cast a penumbra far wider than a wall, but its edge does not. */
+Test(shadow, a_large_lamp_on_a_roof_does_not_shine_through_the_walls) {
+    service v = service_open(960, 540, (dvec3){0, 1.5, 9}, (dvec3){0, 1.5, 0});
+    add_box(&v.studio, upright_box((dvec3){0, 1.5, 0}, (dvec3){3.1, 1.6, 4.1}, 0));
+    const size_t light = service_add_lamp(&v, (dvec3){0, 3.5, 1}, 0.3F);
+    service_start(&v);
+    for (int i = 0; i < 100; i++) {
+        const dvec3 point = {3, 2.99 - i % 10 * 0.04, i * 0.05 - 2};
+        cr_assert_eq(service_share(&v, light, point, (dvec3){-1, 0, 0}, 1), 0, "point %d", i);
+    }
+    service_close(&v);
+}
