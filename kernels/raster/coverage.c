@@ -55,12 +55,12 @@ INLINE void run_solid_variant(visibility *tile, const triangle_setups *s, const 
 
 /* Copies the jobs but for those whose block hides all of their triangle, and returns their number. In place,
  * each load would wait to learn where the store before it goes. */
-INLINE int drop_hidden(const visibility *tile, const triangle_setups *s, const int32_t *restrict jobs,
-                       int count, int32_t *restrict kept_jobs) {
+INLINE int drop_hidden(const visibility *tile, const triangle_setups *s, const int32_t *restrict listed,
+                       int count, int32_t *restrict jobs) {
     ptrdiff_t kept = 0;
     for (int i = 0; i < count; i++) {
-        const job j = job_at(jobs, i);
-        kept_jobs[kept] = jobs[i];
+        const job j = job_at(listed, i);
+        jobs[kept] = listed[i];
         kept += !(s->nearest[j.triangle] < tile->block_depth[j.block]);
     }
     return (int)kept;

@@ -24,20 +24,26 @@ static double allowed_error(const instance_data *instance, const raster_detail *
     return (detail->constant + detail->per_metre * nearest) / instance->stretch;
 }
 
-/* A level that saves little is the mesh itself. */
-static const brume_mesh *make_level(brume_mesh *mesh, int level) {
-    pthread_mutex_lock(&mesh->lock);
-    brume_mesh *made = atomic_load(&mesh->levels[level]);
-    if (!made) {
-        made = mesh_simplify(mesh, error_of(mesh, level));
-        if (made && (made->triangle_count == 0 || made->triangle_count > mesh->triangle_count / 8 * 7)) {
-            brume_mesh_destroy(made);
-            made = mesh;
-        }
-        atomic_store(&mesh->levels[level], made);
+/* A level that would save little is the mesh itself. */
+static brume_mesh *make_level(brume_mesh *mesh, double error) {
+    const size_t least_saving = mesh->triangle_count / 8;
+    if (mesh_count_narrow(mesh, error) < least_saving)
+        return mesh;
+    brume_mesh *made = mesh_simplify(mesh, error);
+    if (!made || (made->triangle_count > 0 && made->triangle_count + least_saving <= mesh->triangle_count))
+        return made;
+    brume_mesh_destroy(made);
+    return mesh;
+}
+
+static const brume_mesh *find_level(brume_mesh *mesh, int level) {
+    if (!mesh->levels[level]) {
+        pthread_mutex_lock(&mesh->lock);
+        if (!mesh->levels[level])
+            mesh->levels[level] = make_level(mesh, error_of(mesh, level));
+        pthread_mutex_unlock(&mesh->lock);
     }
-    pthread_mutex_unlock(&mesh->lock);
-    return made;
+    return mesh->levels[level];
 }
 
 const brume_mesh *detail_choose(const instance_data *instance, const raster_detail *detail) {
@@ -46,9 +52,7 @@ const brume_mesh *detail_choose(const instance_data *instance, const raster_deta
     if (mesh->triangle_count <= FEWEST_TRIANGLES ||
         !(excess > 0 && excess * excess < 1 << (DETAIL_LEVELS - 1)))
         return mesh;
-    const int level = excess < 1 ? 0 : 32 - __builtin_clz((uint32_t)(excess * excess));
-    const brume_mesh *known = atomic_load(&mesh->levels[level]);
-    return known ? known : make_level(mesh, level);
+    return find_level(mesh, excess < 1 ? 0 : 32 - __builtin_clz((uint32_t)(excess * excess)));
 }
 
 void detail_release(brume_mesh *mesh) {

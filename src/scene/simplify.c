@@ -186,7 +186,7 @@ static bool choose_triangles(simplifier *s) {
 
 /* vertex_attributes holds u, v, the colour and alpha in a row, as the options want them. */
 static brume_mesh *build(const simplifier *s, const brume_mesh *mesh) {
-    const new_vertex *first = s->vertices.items;
+    const new_vertex *first = s->vertices.items; /* there is room for one, even if there is none */
     const meshlet *like = mesh->meshlets;
     const brume_mesh_options options = {
         .vertex_count = s->vertices.count,
@@ -200,6 +200,24 @@ static brume_mesh *build(const simplifier *s, const brume_mesh *mesh) {
         .triangle_count = s->indices.count / 3,
         .indices = s->indices.items};
     return mesh_build(&options, &(mesh_survey){mesh->bounds, mesh->least_alpha, 0}, (dvec3){0});
+}
+
+size_t mesh_count_narrow(const brume_mesh *mesh, double width) {
+    size_t count = 0;
+    for (const meshlet *m = mesh->meshlets; m < mesh->meshlets + mesh->meshlet_count; m++) {
+        for (int i = 0; i < m->triangle_count; i++) {
+            dvec3 edges[3];
+            double longest = 0;
+            for (int k = 0; k < 3; k++) {
+                edges[k] = dvec3_sub(meshlet_position(m, meshlet_corner(m, i, (k + 1) % 3)),
+                                     meshlet_position(m, meshlet_corner(m, i, k)));
+                longest = MAX(longest, dvec3_dot(edges[k], edges[k]));
+            }
+            const dvec3 normal = dvec3_cross(edges[0], edges[1]);
+            count += dvec3_dot(normal, normal) <= width * width * longest;
+        }
+    }
+    return count;
 }
 
 brume_mesh *mesh_simplify(const brume_mesh *mesh, double error) {

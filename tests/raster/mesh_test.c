@@ -146,6 +146,26 @@ Test(detail, tiles_of_a_ground_still_meet) {
     studio_close(&s);
 }
 
+Test(detail, a_mesh_far_smaller_than_a_pixel_or_with_no_size_does_no_harm) {
+    studio s = studio_open(SIDE, SIDE);
+    grid g = grid_make(12, 0.1);
+    const brume_mesh *mesh = keep_mesh(&s, &g.options);
+    place(&s, mesh, 1e-4, (dvec3){0, 0, -5});
+    place(&s, mesh, 0, (dvec3){0, 0, -5});
+    for (size_t i = 0; i < g.options.vertex_count; i++)
+        g.vertices[i].position[1] = g.vertices[i].position[2] = 0;
+    place(&s, keep_mesh(&s, &g.options), 0.01, (dvec3){0, 0, -5});
+    s.view.detail = 0.5F;
+    s.view.camera.look_at[0] = s.view.camera.look_at[1] =
+        0.5 / 32 * tan(PI / 6); /* a pixel's centre is on them */
+    studio_render(&s);
+    for (int32_t i = 0; i < SIDE * SIDE; i++)
+        cr_assert(isinf(s.depth[i]) || fabs(s.depth[i] - 5.0) < 0.01, "a depth of %g", s.depth[i]);
+    cr_assert_lt(s.stats.triangles_in_view, s.stats.triangles);
+    grid_release(&g);
+    studio_close(&s);
+}
+
 Test(detail, specks_and_needles_keep_their_cover) {
     enum {
         COUNT = 4000

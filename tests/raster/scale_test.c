@@ -92,7 +92,7 @@ Test(scale, a_scene_past_the_triangle_limit_is_refused_by_name) {
     };
     uint32_t *indices = allocate_zeroed((size_t)3 * TRIANGLES, sizeof *indices);
     const brume_mesh_options point = {
-        .vertex_count = 1, .positions = {(float[3]){0}}, .triangle_count = TRIANGLES, .indices = indices};
+        .vertex_count = 1, .positions = {(float[3]){0}, 0}, .triangle_count = TRIANGLES, .indices = indices};
     brume_mesh *mesh = NULL;
     cr_assert_eq(brume_mesh_create(&point, &mesh, NULL), BRUME_OK);
     brume_instance *instances = allocate_zeroed(COPIES, sizeof *instances);

@@ -184,6 +184,24 @@ Test(visibility, a_floor_reaches_from_under_the_camera_to_the_horizon) {
     studio_close(&s);
 }
 
+/* The two slopes span nearly the same depths in each block, so only the faces of the box can tell. */
+Test(visibility, a_meshlet_just_under_a_slope_is_not_set_up) {
+    for (int variant = 0; variant < 4; variant++) {
+        studio s = studio_open(64, 64);
+        const double gap = variant & 1 ? 0.2 : -0.2;
+        studio_add_card(&s, (dvec3){0}, (dvec3){12, 0, 0}, (dvec3){0, 0, -12}, matte(1, 0, 0));
+        studio_add_card(&s, (dvec3){0, gap, 0}, (dvec3){2, 0, 0}, (dvec3){0, 0, -2}, matte(0, 1, 0));
+        studio_aim(&s, (dvec3){15, 20, 30}, (dvec3){0});
+        s.view.camera.fov = 12;
+        s.view.camera.projection = variant & 2 ? BRUME_PROJECTION_ORTHOGRAPHIC : BRUME_PROJECTION_PERSPECTIVE;
+        s.view.camera.ortho_height = 8;
+        studio_render(&s);
+        expect_pixel(&s, 32, 32, gap > 0 ? (dvec3){0, 1, 0} : (dvec3){1, 0, 0}, 0);
+        cr_expect_eq(s.stats.triangles_rasterized, gap > 0 ? 4 : 2, "variant %d", variant);
+        studio_close(&s);
+    }
+}
+
 Test(visibility, what_is_hidden_or_off_screen_is_not_set_up) {
     studio s = studio_open(64, 64);
     studio_fill_view(&s, 1, matte(1, 0, 0));
