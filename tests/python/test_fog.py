@@ -211,6 +211,7 @@ def test_variations_are_repeatable_and_in_range() -> None:
         ({"depth": np.ones((HEIGHT, WIDTH, 3), np.uint8)}, "depth_packing"),
         ({"depth": np.ones((WIDTH, HEIGHT))}, "45x70"),
         ({"color": "photo.jpg"}, "read_pair"),
+        ({"depth_range": "2:300"}, "depth_range"),
         ({"depth_range": (0, 0)}, "depth_range"),
         ({"depth_kind": "disparity"}, "'inverse'"),
         ({"vary": ["fog.distance.end=9:99"], "seed": -1}, "seed"),

@@ -106,6 +106,8 @@ def test_the_librarys_messages_are_raised() -> None:
         brume.render(WALL, outputs=["normal"])  # type: ignore[list-item]
     with pytest.raises(brume.InputError, match="threads"):
         brume.render(WALL, threads=0)
+    with pytest.raises(TypeError, match="or a dict"):
+        brume.render(brume.Mesh(CORNERS, FACES))  # type: ignore[arg-type]
     with pytest.raises(TypeError, match="set"):
         brume.render({"objects": {1, 2}})
 

@@ -89,6 +89,8 @@ def open_document(
     allow_outside_paths: bool = False,
     previous: _core._Document | None = None,
 ) -> _core._Document:
+    if not isinstance(source, (Mapping, str, bytes, os.PathLike)):
+        raise TypeError(f"a scene is a path, or a dict with a scene file's keys, not a {type(source).__name__}")
     meshes: dict[Mesh, str] = {}
     path, text = (None, to_yaml(source, meshes)) if isinstance(source, Mapping) else (os.fsencode(source), None)
     spelled = spell(overrides, meshes)

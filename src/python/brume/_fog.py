@@ -149,8 +149,8 @@ def fog(  # type: ignore[misc]
     if np.ma.is_masked(depth):  # type: ignore[no-untyped-call]
         masked = np.atleast_3d(np.ma.getmaskarray(depth)).any(axis=2)  # type: ignore[no-untyped-call]
         plane = np.where(masked.reshape(plane.shape), np.float32("nan"), plane)
-    if depth_range is not None and not any(depth_range):  # which the library takes for no range
-        raise _core.InputError("depth_range is (0, 0), but its far end must be past its near one")
+    if depth_range is not None and (np.shape(depth_range) != (2,) or not any(depth_range)):  # zeros are no range to C
+        raise _core.InputError(f"depth_range is {depth_range!r}, but must be (near, far), with far the greater")
     if out is not None and (out.shape != given.shape or out.dtype != given.dtype):
         raise _core.InputError(f"out must be {given.dtype} of shape {given.shape}, as color is")
     result = out if out is not None and _writes_directly(out, pixels, plane) else np.empty(pixels.shape, pixels.dtype)
