@@ -1,7 +1,7 @@
 /* Depth is sampled at a pixel's centre, but its colour is a mean over its area. Near a step in the depth:
  *
  *   1. The 7x7 pixels around are sorted into the centre's own side of the step and the other side.
- *   2. The blurred outline gives a first guess of the other side's share in each of the inner 5x5.
+ *   2. The outline, blurred along itself, guesses the other side's share in each of the inner 5x5.
  *   3. A least-squares fit of those colours to those shares gives the two surfaces' pure colours, even where
  *      one of them is too thin to fill a pixel.
  *   4. The centre's colour corrects its share, as far as the two colours differ by more than their noise.
@@ -96,16 +96,33 @@ INLINE void sort_sides(const float *nearness, depth_step close, depth_step wide,
         }
 }
 
-/* A lone near pixel is mostly a rope or a twig that covers little of it, so it loses more than a far one. */
+/* From 1 where the outline runs down the picture, to -1 where it runs across. */
+INLINE vf uprightness(const outline *o) {
+    vf upright = {0}, level = {0};
+    for (int i = 0; i < SIDES_SIZE; i++)
+        for (int j = 1; j < SIDES_SIZE; j++) {
+            upright += vf_abs(o->other[i][j] - o->other[i][j - 1]);
+            level += vf_abs(o->other[j][i] - o->other[j - 1][i]);
+        }
+    return (upright - level) / (upright + level + 1);
+}
+
+/* A change of side along the outline is a stair, where the true edge passes near the pixel's centre. One
+ * across the outline says only that the edge is within a pixel. A lone near pixel is mostly a rope or a twig
+ * that covers little of it, so it loses more than a far one. */
 INLINE void guess_shares(outline *o) {
+    const vf upright = uprightness(o), even = upright * upright * 0.14F + 0.085F;
+    const vf row_weight = even - upright * 0.125F, column_weight = even + upright * 0.125F;
     for (int i = 0; i < FIT_PIXELS; i++) {
         const vf *above = &o->other[i / FIT_SIZE][i % FIT_SIZE], *row = above + SIDES_SIZE,
                  *below = row + SIDES_SIZE;
-        const vf sides = above[1] + row[0] + row[2] + below[1],
-                 corners = above[0] + above[2] + below[0] + below[2];
-        const vf unlike = vf_abs(sides - 4 * row[1]) * 0.09F + vf_abs(corners - 4 * row[1]) * 0.0106F;
+        const vf in_row = vf_abs(row[0] + row[2] - 2 * row[1]),
+                 in_column = vf_abs(above[1] + below[1] - 2 * row[1]),
+                 corners = vf_abs(above[0] + above[2] + below[0] + below[2] - 4 * row[1]);
+        const vf unlike = in_row * row_weight + in_column * column_weight + corners * 0.025F;
         const vm is_near = vf_eq(row[1], vf_select(o->in_front, vf_set(0), vf_set(1)));
-        const vf lost = unlike * vf_select(is_near, unlike * 3 + 0.56F, unlike * 1.2F + 1.1F);
+        const vf lost =
+            vf_min(unlike * vf_select(is_near, unlike * 3 + 0.5F, unlike * 0.5F + 1.1F), vf_set(0.65F));
         const vf mixed = lost * (1 - lost);
         const float far = distance_squared(i);
         o->share[i] = vf_abs(row[1] - lost);

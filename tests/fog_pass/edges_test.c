@@ -76,6 +76,35 @@ Test(fog_edges, an_edge_pixel_is_fogged_as_its_two_surfaces) {
     picture_destroy(&pass);
 }
 
+/* The RMS error of the pole's share, as black before black, over the pixels that it partly covers. */
+static double error_by_depth_alone(bool lying) {
+    const brume_view view = air_view();
+    brume_fog_pass pass = float_picture(90, 90, 0);
+    for (int y = 0; y < 90; y++)
+        for (int x = 0; x < 90; x++)
+            set_channel(&pass.depth, lying ? y : x, lying ? x : y, 0,
+                        is_on_pole(x + 0.5, y + 0.5) ? 1 : 1000);
+    pass.edges = BRUME_EDGES_SMOOTH;
+    fog_picture(&view, &pass);
+    double sum = 0, count = 0;
+    for (int y = 3; y < 87; y++)
+        for (int x = 0; x < 90; x++) {
+            const double pole = coverage(x, y);
+            const double share =
+                channel_at(&pass.transmittance, lying ? y : x, lying ? x : y, 0) / exp(-0.01);
+            sum += (share - pole) * (share - pole);
+            count += pole > 0 && pole < 1;
+        }
+    picture_destroy(&pass);
+    return sqrt(sum / count);
+}
+
+Test(fog_edges, the_stairs_of_an_outline_tell_the_shares_where_colour_cannot) {
+    const double standing = error_by_depth_alone(false), lying = error_by_depth_alone(true);
+    cr_expect_lt(standing, 0.135, "%g, where a blur that ignores the direction gives 0.148", standing);
+    cr_expect_float_eq(lying, standing, 1e-4);
+}
+
 Test(fog_edges, tiles_that_are_fogged_in_place_do_not_see_each_other) {
     const brume_view view = air_view();
     const brume_fog_pass pass = pole_picture(BRUME_FORMAT_RGB_FLOAT);
