@@ -109,16 +109,16 @@ static void share(const froxels *table, const froxel_light *light, const air_pix
         const vf per_opacity = vf_select(clear, vf_set(0), 1 / (found.opacity + TINY));
         vf_store(doubts->per_opacity[channel] + at, per_opacity);
         vf_store(out + at, vf_select(clear, vf_set(1), found.lit * per_opacity));
-        if (contrast->seen) {
-            const vf seen = vf_clamp(vf_load(contrast->seen + at), 0, AIR_ENDLESS) + contrast->white / 64;
-            const vf total = vf_fma(seen, vf_set(per_light), found.lit);
-            const vf tolerance = total * MOST_SPREAD * vf_clamp(total * per_white, 1, 1e3F);
-            vf_store(doubts->tolerance + at, vf_select(clear, vf_set(INFINITY), tolerance));
-            off = (at % BLOCK_PIXELS ? off : 0) +
-                  __builtin_popcount(vm_bits(vf_lt(tolerance * found.opacity, found.spread)));
-            if (off >= ROUGH_PIXELS)
-                doubts->rough.rows[at / STRIP_PIXELS] |= (uint16_t)(1 << at % STRIP_PIXELS / BLOCK_PIXELS);
-        }
+        const vf seen =
+            (contrast->seen ? vf_clamp(vf_load(contrast->seen + at), 0, AIR_ENDLESS) : vf_set(0)) +
+            contrast->white / 64;
+        const vf total = vf_fma(seen, vf_set(per_light), found.lit);
+        const vf tolerance = total * MOST_SPREAD * vf_clamp(total * per_white, 1, 1e3F);
+        vf_store(doubts->tolerance + at, vf_select(clear, vf_set(INFINITY), tolerance));
+        off = (at % BLOCK_PIXELS ? off : 0) +
+              __builtin_popcount(vm_bits(vf_lt(tolerance * found.opacity, found.spread)));
+        if (off >= ROUGH_PIXELS)
+            doubts->rough.rows[at / STRIP_PIXELS] |= (uint16_t)(1 << at % STRIP_PIXELS / BLOCK_PIXELS);
         const vm leaks = vm_and(found.dark, vm_and(vf_lt(vf_set(TINY), found.lit),
                                                    vf_lt(vf_load(pixels->depth + at), vf_set(INFINITY))));
         if (!vm_any(leaks))

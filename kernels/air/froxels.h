@@ -119,7 +119,7 @@ typedef struct share_doubts {
 } share_doubts;
 
 /* How much an error would show: a pixel has the light `seen` already, and gains `brightness` for each unit of
- * lit opacity. Without `seen`, no block is rough. */
+ * lit opacity. `seen` may be NULL for none. */
 typedef struct share_contrast {
     const float *seen;
     float brightness, white;

@@ -10,6 +10,10 @@
 
 static const float FARTHEST = 1e9F;
 
+enum {
+    UNSURE_CELLS = 3 /* before a surface, a texel's error may put them on its other side */
+};
+
 /* A ray as a lamp sees it. It is x metres past its closest point at the depth (x + closest) / length. */
 typedef struct passage {
     air_ray ray;
@@ -109,7 +113,7 @@ static bool clip(const medium *air, const halo_lamp *source, halo_rays *rays) {
         const vi first = vi_truncate(cell_of(air, source->shadows, &p.ray, away, from));
         vi_store(rays->shadows.cell + at, first);
         vi_store(rays->last_cell + at,
-                 vi_max(vi_truncate(cell_of(air, source->shadows, &p.ray, away, to)), first));
+                 vi_max(vi_truncate(cell_of(air, source->shadows, &p.ray, away, to)) - UNSURE_CELLS, first));
     }
     if (source->shadows)
         rays->shadows.range = range_of(rays);
@@ -183,7 +187,8 @@ static void find_visibility(const medium *air, const halo_lamp *source, const pa
     }
     const vm some = vf_lt(s->from, s->to);
     const vf away = aim_at_rows(air, source->shadows, &p->ray, rays, at);
-    const vf end = vf_select(some, vf_from_int(vi_load(rays->last_cell + at)) + 2, vf_set(0));
+    const vf end =
+        vf_select(some, vf_from_int(vi_load(rays->last_cell + at)) + (2 + UNSURE_CELLS), vf_set(0));
     vf place = vf_select(some, cell_of(air, source->shadows, &p->ray, away, s->from) + 0.5F, vf_set(0));
     vf count = lit_before(&counts, place);
     for (int i = 0; i < source->rule->count; i++) {

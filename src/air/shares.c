@@ -104,13 +104,12 @@ static bool stop_leaks(air_tile *tile, air_sun *sun, const int32_t *pixels, int 
 bool air_tile_find_share(air_tile *tile, air_sun *sun, const float *seen) {
     const air_stage *stage = tile->stage;
     share_doubts *doubts = &tile->doubts;
-    const share_contrast contrast = {sun->shadows ? seen : NULL, air_tile_brightness(tile, sun),
-                                     stage->white};
+    const share_contrast contrast = {seen, air_tile_brightness(tile, sun), stage->white};
     doubts->rough = (block_set){0};
     for (int c = 0; c < stage->air.channels; c++)
         stage->kernels->froxel->share(&tile->table, &tile->columns[sun->column], &tile->pixels, c, &contrast,
                                       tile->share[c], doubts);
-    for (int quarter = 0; quarter < 4; quarter++)
+    for (int quarter = 0; quarter < 4 && sun->shadows; quarter++)
         for (uint64_t left = block_set_quarter(&doubts->rough, quarter); left; left &= left - 1)
             if (!follow_block(tile, sun, quarter * 64 + __builtin_ctzll(left)))
                 return false;

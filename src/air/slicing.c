@@ -35,6 +35,14 @@ view_bounds view_bounds_of_body(const camera_frame *camera, const air_body *body
     return view_bounds_of(camera, dvec3_from_floats(body->center), halves);
 }
 
+double longest_ray(const camera_frame *camera) {
+    const double across =
+        MAX(fabs(camera->center_x), fabs(camera->width - camera->center_x)) / camera->focal_x;
+    const double down =
+        MAX(fabs(camera->center_y), fabs(camera->height - camera->center_y)) / camera->focal_y;
+    return 1.1 * dvec3_length((dvec3){across, down, 1}); /* the lattice reaches past the picture */
+}
+
 static bool has_body(body_set set, int number) {
     return set >> number & 1;
 }
@@ -74,15 +82,12 @@ static void widen_to_box(const medium *air, const camera_frame *camera, box b, d
     *back = MAX(*back, to);
 }
 
-/* The depths between which there is anything to resolve. */
+/* The depths between which an orthographic view has anything to resolve. */
 static void find_extent(const medium *air, const camera_frame *camera, box casters, double *front,
                         double *back) {
     *front = INFINITY;
     *back = 0;
-    if (camera->orthographic)
-        widen_to_box(air, camera, casters, front, back);
-    else if (!box_is_empty(casters))
-        *back = dvec3_length(box_center(casters)) + dvec3_length(box_extent(casters));
+    widen_to_box(air, camera, casters, front, back);
     for (int i = 0; i < BRUME_MAX_BODIES; i++) {
         if (!has_body(air->all_bodies, i))
             continue;
@@ -115,13 +120,13 @@ static double even_depth(const medium *air, const camera_frame *camera) {
     return MIN(depth, 0.05 / densest_within(air, MIN(depth, 1e9)));
 }
 
-/* Each chunk is an octave of depth, at the same depths in every frame. */
-static void slice_perspective(air_slices *slices, const medium *air, double plain, double back) {
+/* Each chunk is an octave of depth, at the same depths in every frame. The first slice reaches to `plain`, or
+ * for as long as it holds next to no fog. The last then begins thousands of optical depths away. */
+static void slice_perspective(air_slices *slices, const medium *air, double plain) {
     const double most = MAX(MAX(air->extinction[0], air->extinction[1]), air->extinction[2]);
     double knee = 0x1p-20;
     while (knee < 0x1p20 &&
-           (2 * knee <= plain || 2 * knee * densest_within(air, 2 * knee) * most < FIRST_DEPTH ||
-            ldexp(knee, MOST_CHUNKS - 1) < MIN(back, 1e9)))
+           (2 * knee <= plain || 2 * knee * densest_within(air, 2 * knee) * most < FIRST_DEPTH))
         knee *= 2;
     *slices = (air_slices){(float)knee, SLICE_CELLS, (float)(1 / knee), CHUNK_CELLS, .count = MOST_SLICES};
 }
@@ -131,7 +136,7 @@ static void slice_orthographic(air_slices *slices, const camera_frame *camera, d
     const int chunks_per_octave = 4, octaves = 5;
     const double diagonal =
         dvec3_length((dvec3){camera->width / camera->focal_x, camera->height / camera->focal_y, 0});
-    const double scale = MAX(diagonal, MIN(back - front, 1e9) / (ldexp(1, octaves) - 1));
+    const double scale = CLAMP((back - front) / (ldexp(1, octaves) - 1), diagonal, 4 * diagonal);
     const double before = CLAMP(ceil(front / diagonal * SLICES_BEFORE_SCENE), 1, SLICES_BEFORE_SCENE);
     *slices = (air_slices){(float)MAX(front, diagonal / 256), (float)before * SLICE_CELLS, (float)(1 / scale),
                            (float)(chunks_per_octave * CHUNK_CELLS), .count = MOST_SLICES};
@@ -153,12 +158,14 @@ static int steps_for(double wanted, int most) {
 
 void slices_make(air_slices *slices, const medium *air, const camera_frame *camera, box casters,
                  double lit_depth) {
-    double front = 0, back = 0;
-    find_extent(air, camera, casters, &front, &back);
-    if (camera->orthographic)
+    if (camera->orthographic) {
+        double front = 0, back = 0;
+        find_extent(air, camera, casters, &front, &back);
         slice_orthographic(slices, camera, front, back);
-    else
-        slice_perspective(slices, air, MIN(lit_depth, even_depth(air, camera)), back);
+    } else {
+        const double empty = MAX(air->start, air->mirrored ? fabsf(air->mirror[3]) : 0) / longest_ray(camera);
+        slice_perspective(slices, air, MAX(MIN(lit_depth, even_depth(air, camera)), empty));
+    }
     for (int i = 0; i < slices->count; i++)
         slices->depth[i] = (float)slices_depth(slices, i * SLICE_CELLS);
     slices->depth[slices->count] = 1e18F;

@@ -19,6 +19,9 @@ static inline bool view_bounds_touch_tile(const view_bounds *b, int32_t x, int32
            b->top <= y + TILE_SIZE + 1;
 }
 
+/* The most metres that a ray covers in a metre of depth. */
+double longest_ray(const camera_frame *camera);
+
 /* `casters` is a box around the scene, from the camera, and may be empty. No shadow is nearer than
  * `lit_depth`. */
 void slices_make(air_slices *slices, const medium *air, const camera_frame *camera, box casters,

@@ -71,11 +71,7 @@ static float find_lit_depth(const air_stage *stage, dvec3 to_light) {
     const camera_frame *camera = &stage->camera;
     if (camera->orthographic)
         return 0;
-    const double across =
-        MAX(fabs(camera->center_x), fabs(camera->width - camera->center_x)) / camera->focal_x;
-    const double down =
-        MAX(fabs(camera->center_y), fabs(camera->height - camera->center_y)) / camera->focal_y;
-    const double longest = 1.1 * dvec3_length((dvec3){across, down, 1});
+    const double longest = longest_ray(camera);
     int low = -13, high = 20;
     while (low < high) {
         const int middle = high - (high - low) / 2;

@@ -105,7 +105,7 @@ bool air_tile_find_lit(air_tile *tile, air_sun *sun, const ray_list *rays, cell_
 /* What opaque fog in the middle of the tile would get from the light. */
 float air_tile_brightness(const air_tile *tile, const air_sun *sun);
 
-/* shares.c. Fills in `share`. `seen` is the pixels' light so far; without it, the lattice alone is used. */
+/* shares.c. Fills in `share`. `seen` is the pixels' light so far, or NULL. */
 bool air_tile_find_share(air_tile *tile, air_sun *sun, const float *seen);
 
 /* halos.c */

@@ -64,6 +64,14 @@ Test(air_cases, shafts_have_no_range) {
     studio_close(&s);
 }
 
+Test(air_cases, a_far_moon_takes_no_shaft_away) {
+    studio s = sunlit_studio();
+    add_grey_box(&s, (dvec3){0, 5, -9}, (dvec3){10, 0.1, 6}, 0, 0);
+    add_grey_box(&s, (dvec3){0, 0, 4e8}, grey(3e6), 0, 0);
+    expect_middle(&s, SUNLIT * (1 - exp(-0.3) + exp(-0.6)), 1e-3);
+    studio_close(&s);
+}
+
 Test(air_cases, thick_fog_dims_the_sun) {
     studio s = sunlit_studio();
     s.view.fog.scattering.shadowing = 0.5F;

@@ -70,6 +70,19 @@ Test(air_leaks, so_does_a_lamp) {
     }
 }
 
+Test(air_leaks, even_over_a_ceiling_with_no_thickness) {
+    studio s = foggy_studio(240, 135, 0.1F);
+    studio_add_card(&s, (dvec3){0, 3, 0}, (dvec3){1e3, 0, 0}, (dvec3){0, 0, 1e3}, matte(0, 0, 0));
+    brume_light lamp = brume_light_defaults();
+    lamp.intensity = 300;
+    lamp.range = 8;
+    lamp.shadows = true;
+    add_lamp(&s, lamp, (dvec3){1, 5, -3});
+    studio_aim(&s, (dvec3){0, 1, 0}, (dvec3){0, 3, -3});
+    cr_expect_eq(count_lit_pixels(&s), 0);
+    studio_close(&s);
+}
+
 Test(air_leaks, nor_does_a_lamp_inside_get_out) {
     studio s = room(SIZES[0], false);
     brume_light lamp = brume_light_defaults();
