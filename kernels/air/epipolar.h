@@ -9,7 +9,7 @@
 #include "kernels/air/froxels.h"
 
 enum {
-    LAMP_CELLS = 256
+    LAMP_CELLS = 4 * CHUNK_CELLS
 };
 
 typedef struct epipolar_rows {
@@ -27,6 +27,7 @@ typedef struct epipolar_rows {
     /* A lamp's cells are spaced by the diamond angle from the eye, as the lamp sees it. Under an orthographic
      * camera the axis is parallel to the rays, and a key is the distance from it, negated. */
     float position[3];
+    float *peaks; /* for a lamp, the greatest key so far in each chunk of a row */
 } epipolar_rows;
 
 /* Some rows and cells, inclusive, and the keys of some rays. */

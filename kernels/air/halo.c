@@ -5,14 +5,15 @@
 #include "kernels/air/slices.h"
 #include "kernels/kernels.h"
 #include "kernels/shade/lamp_falloff.h"
+#include "kernels/strip.h"
 
 #include <math.h>
 
 static const float FARTHEST = 1e9F;
 
-enum {
-    UNSURE_CELLS = 3 /* before a surface, a texel's error may put them on its other side */
-};
+/* So near a surface, as a share of its distance from the lamp, a texel's error may put air on its other side.
+ * That is at most eight cells. */
+static const float UNSURE = 0.025F;
 
 /* A ray as a lamp sees it. It is x metres past its closest point at the depth (x + closest) / length. */
 typedef struct passage {
@@ -111,9 +112,11 @@ static bool clip(const medium *air, const halo_lamp *source, halo_rays *rays) {
             continue;
         const vf away = aim_at_rows(air, source->shadows, &p.ray, rays, at);
         const vi first = vi_truncate(cell_of(air, source->shadows, &p.ray, away, from));
+        const vf unsure = vf_sqrt(vf_fma(c.to, c.to, p.squared_offset)) * UNSURE * p.inverse_length;
+        const vf sure = vf_max(vf_min(vf_load(rays->depth + at) - unsure, to), from);
         vi_store(rays->shadows.cell + at, first);
         vi_store(rays->last_cell + at,
-                 vi_max(vi_truncate(cell_of(air, source->shadows, &p.ray, away, to)) - UNSURE_CELLS, first));
+                 vi_max(vi_truncate(cell_of(air, source->shadows, &p.ray, away, sure)), first));
     }
     if (source->shadows)
         rays->shadows.range = range_of(rays);
@@ -187,12 +190,11 @@ static void find_visibility(const medium *air, const halo_lamp *source, const pa
     }
     const vm some = vf_lt(s->from, s->to);
     const vf away = aim_at_rows(air, source->shadows, &p->ray, rays, at);
-    const vf end =
-        vf_select(some, vf_from_int(vi_load(rays->last_cell + at)) + (2 + UNSURE_CELLS), vf_set(0));
+    const vf end = vf_select(some, vf_from_int(vi_load(rays->last_cell + at)) + 10, vf_set(0));
     vf place = vf_select(some, cell_of(air, source->shadows, &p->ray, away, s->from) + 0.5F, vf_set(0));
     vf count = lit_before(&counts, place);
-    for (int i = 0; i < source->rule->count; i++) {
-        const vf z = depth_at_bound(p, s, source->rule->bounds[i + 1]);
+    for (int i = 0; i < source->shadowed_rule->count; i++) {
+        const vf z = depth_at_bound(p, s, source->shadowed_rule->bounds[i + 1]);
         const vf next =
             vf_max(vf_min(cell_of(air, source->shadows, &p->ray, away, z) + 0.5F, end), place + narrowest);
         const vf next_count = lit_before(&counts, next);
@@ -277,17 +279,17 @@ INLINE vf scattered(const froxels *table, const node_fog *fog, vf r, int channel
                   fog->body_share);
 }
 
-INLINE void add_as(const froxels *table, const halo_lamp *source, halo_rays *rays, int at, bool shaped,
-                   int channels) {
+INLINE void add_as(const froxels *table, const halo_lamp *source, halo_rays *rays, int at, bool shadowed,
+                   bool shaped, int channels) {
     const medium *air = table->air;
     const lamp *light = &source->light;
-    const quadrature *rule = source->rule;
+    const quadrature *rule = shadowed ? source->shadowed_rule : source->rule;
     const passage p = passage_of(air, light, rays, at);
     const sampling s = sampling_of(light, &p, vf_load(rays->from + at), vf_load(rays->to + at));
     vf visible[MOST_NODES];
     node_fog fogs[MOST_NODES];
     const layers_on_ray layers = layers_along(air, &p.ray);
-    if (source->shadows)
+    if (shadowed)
         find_visibility(air, source, &p, &s, rays, at, visible);
     if (shaped)
         find_shaped_fog(table, rule, &p, &s, rays, at, fogs);
@@ -303,7 +305,7 @@ INLINE void add_as(const froxels *table, const halo_lamp *source, halo_rays *ray
                     (rule->bounds[i + 1] - rule->bounds[i]);
         if (light->cone_scale > 0)
             weight *= lamp_cone(light, vf3_scale(vf3_fma(p.along, x, p.offset), -inverse));
-        if (source->shadows)
+        if (shadowed)
             weight *= visible[i];
         const node_fog fog = shaped ? fogs[i] : smooth_fog(air, &layers, &p.ray, depth_at(&p, &s, x));
         for (int c = 0; c < channels; c++)
@@ -319,15 +321,33 @@ INLINE void add_as(const froxels *table, const halo_lamp *source, halo_rays *ray
     }
 }
 
+/* Whether any of SPAN rays may. */
+static bool meet_shadows(const epipolar_rows *rows, const halo_rays *rays, int first) {
+    bool meet = false;
+    for (int i = first; i < first + SPAN && i < rays->count && !meet; i++) {
+        if (!(rays->from[i] < rays->to[i]))
+            continue;
+        const float *peaks = rows->peaks + (ptrdiff_t)rays->shadows.row[i] * LAMP_CELLS,
+                    key = rays->shadows.key[i];
+        for (int32_t cell = rays->last_cell[i]; cell >= rays->shadows.cell[i];
+             cell = (cell & -CHUNK_CELLS) - 1)
+            meet |= !(peaks[cell] < key && peaks[LAMP_CELLS + cell] < key);
+    }
+    return meet;
+}
+
 static void add(const froxels *table, const halo_lamp *source, halo_rays *rays) {
     const bool shaped = medium_is_shaped(table->air);
+    bool shadowed = false;
     for (int at = 0; at < rays->count; at += LANES) {
+        if (at % SPAN == 0)
+            shadowed = source->shadows && meet_shadows(source->shadows, rays, at);
         if (!vm_any(vf_lt(vf_load(rays->from + at), vf_load(rays->to + at))))
             continue;
         if (!shaped && table->air->channels == 1)
-            add_as(table, source, rays, at, false, 1);
+            add_as(table, source, rays, at, shadowed, false, 1);
         else
-            add_as(table, source, rays, at, shaped, table->air->channels);
+            add_as(table, source, rays, at, shadowed, shaped, table->air->channels);
     }
 }
 

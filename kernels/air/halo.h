@@ -19,8 +19,8 @@ typedef struct quadrature {
 
 typedef struct halo_lamp {
     lamp light;
-    const quadrature *rule;
-    const epipolar_rows *shadows; /* or NULL */
+    const quadrature *rule, *shadowed_rule; /* the second is for rays that cross a shadow */
+    const epipolar_rows *shadows;           /* or NULL */
 } halo_lamp;
 
 /* Rays through some pixels of a tile. The inputs are padded to a whole vector. */

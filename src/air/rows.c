@@ -33,6 +33,7 @@ typedef struct row_patch {
 
 void shadow_rows_release(shadow_rows *s) {
     free(s->keys.items);
+    free(s->peaks.items);
     free(s->cell_planes.items);
     free(s->patches.items);
 }
@@ -166,8 +167,9 @@ bool shadow_rows_start_lamp(shadow_rows *s, size_t light, dvec3 position, const 
     const dvec3 axis =
         camera->orthographic || distance == 0 ? camera->forward : dvec3_scale(position, 1 / distance);
     fit_rows(&s->rows, camera, axis, position, row_spacing(camera));
-    if (!make_room(s, LAMP_CELLS))
+    if (!make_room(s, LAMP_CELLS) || !LIST_RESERVE(&s->peaks, (size_t)s->rows.row_count * LAMP_CELLS))
         return false;
+    s->rows.peaks = s->peaks.items;
     s->light = light;
     s->directional = false;
     s->reach = (float)MAX(distance, 1); /* far enough out to keep a direction's digits */
@@ -175,7 +177,7 @@ bool shadow_rows_start_lamp(shadow_rows *s, size_t light, dvec3 position, const 
     dvec3_store_floats(s->rows.position, position);
 
     /* Occluders are moved a little toward the lamp, so that no light shows just behind a thin one. */
-    const double texel = 0x1p-7, shrink = 1 - texel;
+    const double texel = 0x1p-8, shrink = 1 - texel;
     row_cells *cells = &s->cells;
     cells->inverse = !camera->orthographic;
     for (int i = 0; i < LAMP_CELLS; i++) {
@@ -207,6 +209,17 @@ static void place_probes(const shadow_rows *s, const epipolar_kernels *kernels, 
     kernels->place(&s->cells, cell, s->origin, axis, outward, position, SHADOW_BATCH);
 }
 
+static void find_peaks(const epipolar_rows *rows, int32_t first_row, int32_t cell) {
+    const ptrdiff_t first = (ptrdiff_t)first_row * LAMP_CELLS + cell;
+    float peaks[PATCH_ROWS];
+    for (int row = 0; row < PATCH_ROWS; row++)
+        peaks[row] = -INFINITY;
+    for (ptrdiff_t i = first; i < first + PATCH_CELLS; i++)
+        for (ptrdiff_t row = 0; row < PATCH_ROWS; row++)
+            rows->peaks[i + row * LAMP_CELLS] = peaks[row] =
+                MAX(rows->keys[i + row * LAMP_CELLS], peaks[row]);
+}
+
 static bool fill_patch(shadow_rows *s, shadow_reader *reader, int32_t first_row, int32_t cell,
                        row_patch *patch) {
     const epipolar_kernels *kernels = reader->map->kernels->epipolar;
@@ -231,6 +244,8 @@ static bool fill_patch(shadow_rows *s, shadow_reader *reader, int32_t first_row,
             kernels->make_keys(&s->cells, cell, batch.found + i * PATCH_CELLS,
                                s->keys.items + (row + i) * s->rows.cell_count + cell, bounds);
     }
+    if (!s->directional)
+        find_peaks(&s->rows, first_row, cell);
     patch->least_key = INFINITY;
     patch->greatest_key = -INFINITY;
     for (int i = 0; i < 16; i++) {

@@ -15,6 +15,7 @@ typedef struct shadow_rows {
     row_cells cells;
 
     LIST(float) keys;
+    LIST(float) peaks;
     LIST(float) cell_planes;
     LIST(struct row_patch) patches;
 } shadow_rows;

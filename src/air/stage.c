@@ -114,7 +114,8 @@ static void place_lamp(air_lamp *made, const camera_frame *camera, int lattice_s
 }
 
 static bool add_lamp(air_stage *stage, const lamp *light, size_t number, float strength, size_t *shadowed) {
-    air_lamp made = {.source = {*light, &stage->rules[light->cone_scale > 0 ? RULE_SPOT : RULE_POINT], NULL}};
+    air_lamp made = {.source = {*light, &stage->rules[light->cone_scale > 0 ? RULE_SPOT : RULE_POINT],
+                                &stage->rules[RULE_ROUGH], NULL}};
     for (int c = 0; c < 3; c++)
         made.source.light.color[c] *= strength;
     place_lamp(&made, &stage->camera, stage->lattice_shift);
@@ -123,7 +124,7 @@ static bool add_lamp(air_stage *stage, const lamp *light, size_t number, float s
     if (light->shadows && stage->shadows) {
         made.rows = &stage->lamp_rows[(*shadowed)++];
         made.source.shadows = &made.rows->rows;
-        made.source.rule = &stage->rules[RULE_ROUGH];
+
         if (!shadow_rows_start_lamp(made.rows, SHADOW_FIRST_LAMP + number, dvec3_from_floats(light->position),
                                     &stage->camera))
             return false;
