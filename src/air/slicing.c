@@ -157,7 +157,7 @@ static int steps_for(double wanted, int most) {
 }
 
 void slices_make(air_slices *slices, const medium *air, const camera_frame *camera, box casters,
-                 double lit_depth) {
+                 double lit_depth, int lattice_shift) {
     if (camera->orthographic) {
         double front = 0, back = 0;
         find_extent(air, camera, casters, &front, &back);
@@ -170,8 +170,11 @@ void slices_make(air_slices *slices, const medium *air, const camera_frame *came
         slices->depth[i] = (float)slices_depth(slices, i * SLICE_CELLS);
     slices->depth[slices->count] = 1e18F;
     slices->eye_density = (float)densest_within(air, 0);
+    /* Noise that is finer than the rays are apart would crawl too. */
+    const float across = (float)(1.5 * (1 << lattice_shift) / MIN(camera->focal_x, camera->focal_y));
     for (int i = 0; i < slices->count; i++)
-        slices->noise_step[i] = (slices->depth[i + 1] - slices->depth[i]) / MOST_NOISE_STEPS;
+        slices->noise_step[i] = MAX((slices->depth[i + 1] - slices->depth[i]) / MOST_NOISE_STEPS,
+                                    camera->orthographic ? across : across * slices->depth[i]);
 }
 
 /* Enough steps to see the finest octave that has not faded. */

@@ -25,7 +25,7 @@ double longest_ray(const camera_frame *camera);
 /* `casters` is a box around the scene, from the camera, and may be empty. No shadow is nearer than
  * `lit_depth`. */
 void slices_make(air_slices *slices, const medium *air, const camera_frame *camera, box casters,
-                 double lit_depth);
+                 double lit_depth, int lattice_shift);
 
 /* The depth at a cell, which may have a fraction. */
 double slices_depth(const air_slices *slices, double cell);

@@ -156,7 +156,7 @@ static bool make_slices_and_rows(air_stage *stage) {
         lit_depth = MIN(sun->lit_depth, lit_depth);
     slices_make(&stage->slices, &stage->air, &stage->camera,
                 stage->shadows ? shadow_caster_bounds(stage->shadows, &AFFINE_IDENTITY) : BOX_EMPTY,
-                lit_depth);
+                lit_depth, stage->lattice_shift);
     for (air_sun *sun = stage->suns; sun < stage->suns + stage->sun_count; sun++)
         if (sun->shadows && !stage->camera.orthographic &&
             !shadow_rows_start_sun(&sun->rows, sun->shadow_light, dvec3_from_floats(sun->direction),
