@@ -4,6 +4,7 @@ support_sources = files(
   'image_check.c',
   'memory.c',
   'numeric.c',
+  'parallel.c',
   'platform.c',
 )
 

@@ -40,7 +40,6 @@ endif
 io_sources += files(
   'file.c',
   'file_write.c',
-  'parallel.c',
 )
 
 foreach folder : ['image', 'model', 'document']

@@ -2,8 +2,8 @@
 #include "shape/terrain.h"
 
 #include "core/memory.h"
+#include "core/parallel.h"
 #include "core/space.h"
-#include "io/parallel.h"
 #include "shape/grain.h"
 #include "shape/grid.h"
 #include "shape/noise.h"

@@ -2,11 +2,11 @@
  */
 #include "io/model/draft.h"
 
+#include "core/parallel.h"
 #include "io/model/animation.h"
 #include "io/model/proportions.h"
 #include "io/model/solids.h"
 #include "io/model/textures.h"
-#include "io/parallel.h"
 
 #include <stdlib.h>
 #include <string.h>

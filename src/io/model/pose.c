@@ -1,7 +1,7 @@
 /* A model at one moment, as the instances, lights and cameras of a scene. */
 #include "core/arguments.h"
+#include "core/parallel.h"
 #include "io/model/deform.h"
-#include "io/parallel.h"
 
 #include <stdlib.h>
 #include <string.h>

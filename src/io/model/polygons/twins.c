@@ -6,9 +6,9 @@
  * edges of one side go into a Bloom filter that sifts the other. False hits differ from round to round, so
  * they are soon all gone. */
 #include "core/numeric.h"
+#include "core/parallel.h"
 #include "io/model/hash.h"
 #include "io/model/polygons/faces.h"
-#include "io/parallel.h"
 
 #include <stdlib.h>
 
