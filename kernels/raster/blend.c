@@ -57,9 +57,11 @@ INLINE int trim(blend_stack *stack, const visibility *tile, int pixel, int sampl
     return used;
 }
 
-static void finish(blend_stack *stack, const visibility *tile) {
+static void finish(blend_stack *stack, visibility *tile) {
     stack->overflowed = stack->overflowed && mark_done(stack);
     for (int block = 0; block < TILE_BLOCKS; block++) {
+        if (stack->layers[block] < BLEND_LAYERS)
+            tile->block_depth[block] = __builtin_inff();
         int most = 0;
         for (int pixel = block * BLOCK_PIXELS; stack->layers[block] && pixel < (block + 1) * BLOCK_PIXELS;
              pixel += LANES) {

@@ -35,8 +35,9 @@ typedef struct blend_kernels {
     /* Empties the stack, in front of the solid surfaces of the tile. */
     void (*start)(blend_stack *stack, const visibility *tile);
 
-    /* After the draws: takes out what those that came later have hidden. */
-    void (*finish)(blend_stack *stack, const visibility *tile);
+    /* After the draws: takes out what those that came later have hidden. It closes the blocks
+     * that had room for all, so that drawing again costs only where it is needed. */
+    void (*finish)(blend_stack *stack, visibility *tile);
 
     /* Empties the stack for the surfaces behind those that filled it. False when none of them can show. */
     bool (*go_deeper)(blend_stack *stack);
