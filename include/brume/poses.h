@@ -33,11 +33,12 @@ typedef struct brume_camera_poses {
 
 /* `path` is a NeRF transforms.json, the images.txt or cameras.txt of a COLMAP text model, or the folder of
  * either. A bad pose does not fail the call: it has a `fault`. On failure `poses` is all zeros. */
-BRUME_API brume_status brume_camera_poses_read(const char *path, brume_camera_poses *poses, brume_error *error);
+BRUME_API brume_status brume_camera_poses_read(const char *path, brume_camera_poses *poses,
+                                               brume_error *error);
 BRUME_API void brume_camera_poses_release(brume_camera_poses *poses);
 
 /* Moves a camera to the pose, and gives it the pose's lens, if any, scaled to a picture of this size. */
-BRUME_API brume_status brume_camera_set_pose(brume_camera *camera, const brume_camera_pose *pose, int32_t width,
-                                             int32_t height, brume_error *error);
+BRUME_API brume_status brume_camera_set_pose(brume_camera *camera, const brume_camera_pose *pose,
+                                             int32_t width, int32_t height, brume_error *error);
 
 #endif
