@@ -113,15 +113,19 @@ void read_pixels(const exr_pixels &pixels) {
 
 /* Scan lines over both windows, with the new channels as floats. A second lossy compression would change the
  * other channels. */
-Imf::Header header_for(const exr_pixels &pixels, Imf::Header header) {
+Imf::Header header_for(const exr_pixels &pixels, const Imf::Header &old) {
+    Imf::Header header; /* a copy's erase() would leak */
+    for (auto attribute = old.begin(); attribute != old.end(); ++attribute) {
+        const std::string name = attribute.name();
+        if (name != "tiles" && name != "chunkCount")
+            header.insert(name, attribute.attribute());
+    }
     header.dataWindow().extendBy(header.displayWindow());
     if (area(header.dataWindow()) / 4 > size_t{BRUME_MAX_IMAGE_SIZE} * BRUME_MAX_IMAGE_SIZE)
         throw std::length_error("its data window is far from its display window");
     if (header.compression() >= Imf::PXR24_COMPRESSION)
         header.compression() = Imf::ZIP_COMPRESSION;
     header.lineOrder() = Imf::INCREASING_Y;
-    header.erase("tiles");
-    header.erase("chunkCount");
     header.setType(Imf::SCANLINEIMAGE);
     for (int c = 0; c < pixels.count; c++)
         header.channels().insert(pixels.names[c], Imf::Channel(Imf::FLOAT));
