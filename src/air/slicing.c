@@ -197,7 +197,7 @@ slice_plan slices_plan(const air_slices *slices, int slice, const medium *air, b
          * the light behind that; and thinner still to place a sharp edge among shadows. */
         const double edges = 2 * span / MAX(body->edge, 1e-9), thickness = span * body->density;
         plan.bodies |= (body_set)1 << i;
-        density += fabs(body->density);
+        density += fabsf(body->density);
         plan.parts =
             MAX(plan.parts, steps_for(MAX(2 * thickness, MIN(edges / 2, 32 * thickness)), MOST_STEPS));
         plan.steps =

@@ -59,7 +59,7 @@ static void make_rule(quadrature *rule, int count) {
 /* The phase function's peak is about 1 - |g| radians wide. */
 static void make_rules(air_stage *stage) {
     const medium *air = &stage->air;
-    const int by_phase = (int)ceil(3.4 / sqrt(1 - fabsf(air->anisotropy)));
+    const int by_phase = (int)ceil(3.4 / sqrt(1.0 - fabsf(air->anisotropy)));
     const int by_medium = air->all_bodies ? 32 : air->noise.amount > 0 ? 16 : air->layer_count > 0 ? 5 : 0;
     make_rule(&stage->rules[RULE_POINT], MAX(by_phase, by_medium));
     make_rule(&stage->rules[RULE_SPOT], MAX(MAX(by_phase, 7), by_medium));
@@ -101,7 +101,8 @@ static void add_sun(air_stage *stage, dvec3 direction, dvec3 color, bool shadows
 static void place_lamp(air_lamp *made, const camera_frame *camera, int lattice_shift) {
     const lamp *light = &made->source.light;
     const dvec3 position = dvec3_from_floats(light->position);
-    const double range = light->inverse_range_squared > 0 ? 1 / sqrt(light->inverse_range_squared) : 1e18;
+    const double range =
+        light->inverse_range_squared > 0 ? 1 / sqrt((double)light->inverse_range_squared) : 1e18;
     const dvec3 halves[3] = {dvec3_scale(camera->right, range), dvec3_scale(camera->down, range),
                              dvec3_scale(camera->forward, range)};
     made->bounds = view_bounds_of(camera, position, halves);
