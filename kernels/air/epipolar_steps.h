@@ -27,8 +27,16 @@ INLINE vf find_rows(const epipolar_rows *rows, vf3 across, epipolar_rays *rays, 
 /* A bit for each of 16 cells whose key is less than `key`. */
 INLINE uint32_t lit_among_16(const float *keys, vf key) {
     uint32_t bits = 0;
+    vi gathered = vi_set(0); /* on NEON, a mask's bits cost a sum across the lanes, so that is done once */
     UNROLL
-    for (int at = 0; at < 16; at += LANES)
-        bits |= vm_bits(vf_lt(vf_load(keys + at), key)) << at;
+    for (int at = 0; at < 16; at += LANES) {
+        const vm lit = vf_lt(vf_load(keys + at), key);
+        if (LANES > 4)
+            bits |= vm_bits(lit) << at;
+        else
+            gathered |= vi_select(lit, vi_set(1 << at) << vi_lane_index(), vi_set(0));
+    }
+    for (int lane = 0; lane < LANES; lane++)
+        bits += (uint32_t)gathered[lane];
     return bits;
 }
