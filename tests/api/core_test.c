@@ -127,6 +127,15 @@ static brume_status fog_view(void) {
     return brume_fog_image(context, &world.view, &pass, &error);
 }
 
+static void spoil_fog(brume_fog *fog, brume_status use(void)) {
+    SPOIL_RESERVED(*fog, use());
+    SPOIL_RESERVED(fog->distance, use());
+    SPOIL_RESERVED(fog->height, use());
+    SPOIL_RESERVED(fog->atmosphere, use());
+    SPOIL_RESERVED(fog->scattering, use());
+    SPOIL_RESERVED(fog->noise, use());
+}
+
 static void spoil_view(brume_status use(void)) {
     brume_view *view = &world.view;
     brume_body body = brume_body_defaults();
@@ -139,12 +148,7 @@ static void spoil_view(brume_status use(void)) {
     SPOIL_RESERVED(*view, use());
     SPOIL_RESERVED(view->camera, use());
     SPOIL_RESERVED(view->sun, use());
-    SPOIL_RESERVED(view->fog, use());
-    SPOIL_RESERVED(view->fog.distance, use());
-    SPOIL_RESERVED(view->fog.height, use());
-    SPOIL_RESERVED(view->fog.atmosphere, use());
-    SPOIL_RESERVED(view->fog.scattering, use());
-    SPOIL_RESERVED(view->fog.noise, use());
+    spoil_fog(&view->fog, use);
     SPOIL_RESERVED(body, use());
     SPOIL_RESERVED(world.volume, use());
     SPOIL_RESERVED(world.volume.fog, use());

@@ -26,17 +26,16 @@ KEEPS_ITS_LOOK(valley)
 
 /* With its panes under the ground in both pictures: version 0.1.0 wrongly gave them no shadow. */
 Test(release_scenes, materials) {
-    const char *path = scratch_path("materials.png");
-    const command_result result = RUN_BRUME("render", RELEASE "scenes/materials.yaml", "--size", "160x90",
-                                            "--set", "objects.4.position=[0, -9, 0]", "-o", path);
+    const char *scene = RELEASE "scenes/materials.yaml", *path = scratch_path("materials.png");
+    const command_result result =
+        RUN_BRUME("render", scene, "--size", "160x90", "--set", "objects.4.position=[0, -9, 0]", "-o", path);
     cr_assert(result.status == 0 && !*result.err, "%s", result.err);
     expect_alike(path, RELEASE "scenes/materials.png", SAME_LOOK);
 }
 
 Test(release, its_cubemap_is_what_a_bake_gives) {
-    const char *path = scratch_path("haze.png");
-    const command_result result =
-        RUN_BRUME("bake", BRUME_SOURCE_ROOT "/tests/golden/scenes/panorama.png", "--size", "8", "-o", path);
+    const char *sky = BRUME_SOURCE_ROOT "/tests/golden/scenes/panorama.png", *path = scratch_path("haze.png");
+    const command_result result = RUN_BRUME("bake", sky, "--size", "8", "-o", path);
     cr_assert_eq(result.status, 0, "%s", result.err);
     expect_alike(path, RELEASE "haze.png", SAME_VALUES);
 }
@@ -46,8 +45,9 @@ Test(release, its_cubemap_gives_fog_the_same_colours) {
 }
 
 Test(release, its_benchmark_run_can_be_compared_with) {
-    const command_result result = RUN_BRUME("bench", "--size", "16x8", "--filter", "pass/both:portable",
-                                            "--compare", RELEASE "bench.json", "--json");
+    const char *old = RELEASE "bench.json";
+    const command_result result =
+        RUN_BRUME("bench", "--size", "16x8", "--filter", "pass/both:portable", "--compare", old, "--json");
     cr_assert_eq(result.status, 0, "%s", result.err);
     json_t *run = json_loads(result.out, 0, NULL);
     double saved = 0;
