@@ -246,6 +246,20 @@ static bool add_instances(brume_scene *scene, const brume_scene_options *options
     return fits;
 }
 
+/* A mesh with one UV set uses it for both. If all do, it need not be interpolated twice. */
+static void merge_uv_sets(brume_scene *scene) {
+    const instance_data *first = scene->instances.items, *end = first + scene->instances.count;
+    for (const instance_data *instance = first; instance < end; instance++)
+        if (instance->mesh->meshlets->vertex_quads > QUAD_ALPHA_SECOND_UV)
+            return;
+    for (const instance_data *instance = first; instance < end; instance++) {
+        material_data *material = &scene->materials[instance->material];
+        for (int kind = 0; kind < MAP_KINDS && material->uses_second_uv; kind++)
+            material->maps[kind].second_uv = false;
+        material->uses_second_uv = false;
+    }
+}
+
 static bool build(brume_scene *scene, const brume_scene_options *options) {
     scene->bounds = BOX_EMPTY;
     scene->materials = allocate(options->material_count, sizeof *scene->materials);
@@ -258,6 +272,8 @@ static bool build(brume_scene *scene, const brume_scene_options *options) {
         materials_convert(options->materials, options->material_count, scene->materials, numbers) &&
         add_instances(scene, options, numbers);
     free(numbers);
+    if (built)
+        merge_uv_sets(scene);
     return built;
 }
 
