@@ -2,6 +2,7 @@
 #include <criterion/criterion.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -47,6 +48,8 @@ static bool works_in_descendants(brume_context *context, int generations, bool u
 }
 
 Test(fork, a_context_keeps_all_its_workers_in_parent_child_and_grandchild, .timeout = 120) {
+    if (getenv("QEMU_LD_PREFIX"))
+        cr_skip_test("qemu 7 aborts when a forked child starts a thread");
     brume_context *context = create_context();
     use_every_worker(context);
     cr_expect(works_in_descendants(context, 2, true));
