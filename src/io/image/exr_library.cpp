@@ -35,8 +35,10 @@ class memory_input final : public Imf::IStream {
         : IStream("image"), bytes(pixels.file), size(pixels.file_size) {}
 
     bool read(char *to, int count) override {
-        if (count < 0 || at > size || static_cast<uint64_t>(count) > size - at)
+        if (count < 0 || at > size || static_cast<uint64_t>(count) > size - at) {
+            overran = true;
             throw Iex::InputExc("It ends early.");
+        }
         std::copy_n(bytes + at, count, to);
         at += static_cast<uint64_t>(count);
         return at < size;
@@ -44,9 +46,18 @@ class memory_input final : public Imf::IStream {
     uint64_t tellg() override { return at; }
     void seekg(uint64_t position) override { at = position; }
 
+    /* OpenEXR 3.4 swallows that exception in some files, and leaves their pixels unread. */
+    template <typename work> void require_whole(work run) {
+        overran = false; /* a header is read with bytes to spare */
+        run();
+        if (overran)
+            throw Iex::InputExc("It ends early.");
+    }
+
   private:
     const uint8_t *bytes;
     uint64_t size, at = 0;
+    bool overran = false;
 };
 
 class memory_output final : public Imf::OStream {
@@ -102,7 +113,7 @@ void read_pixels(const exr_pixels &pixels) {
     for (size_t c = 0; c < count; c++)
         slices.insert(pixels.names[c],
                       slice(Imf::FLOAT, first + c, overhangs ? data : display, count * sizeof(float)));
-    read_part(file, pixels.part, slices);
+    stream.require_whole([&] { read_part(file, pixels.part, slices); });
     if (!overhangs || !display.intersects(data))
         return;
     const int left = std::max(data.min.x, display.min.x), right = std::min(data.max.x, display.max.x);
@@ -187,7 +198,7 @@ void replace_pixels(const exr_pixels &pixels, exr_sink *sink, void *user) {
     Imf::MultiPartOutputFile to(output, headers.data(), from.parts(), false, 0);
     for (int i = 0; i < from.parts(); i++)
         if (i == pixels.part)
-            replace_part(pixels, from, to);
+            input.require_whole([&] { replace_part(pixels, from, to); });
         else
             copy_part(from, to, i);
 }
