@@ -36,7 +36,7 @@ jobs:
         with:
           micromamba-binary-path: /usr/local/bin/micromamba
           init-shell: none
-      - run: .ci/run
+      - run: .ci/run all
 
   macos:
     runs-on: macos-15

@@ -75,13 +75,13 @@ Test(ground_truth_command, each_pose_is_a_frame_of_its_own_size_and_a_bad_one_sp
 }
 
 Test(ground_truth_command, names_that_meet_in_any_frames_are_refused_at_the_start) {
-    expect_exit(RUN_BRUME("render", "box.gltf", "-o", "c%d.exr", "--depth", "c%02d.exr", "--frames", "8:11"),
-                1, "c10.exr: two outputs");
+    expect_exit(RUN_BRUME("render", "box.gltf", "-o", "c%d.pfm", "--depth", "c%02d.pfm", "--frames", "8:11"),
+                1, "c10.pfm: two outputs");
     expect_exit(RUN_BRUME("render", "box.gltf", "-o", "c%d.npy", "--ids", "./c1%d.npy", "--frames", "0:10",
                           "--shard", "1/3"),
                 1, "two outputs would go to this one file, in frames");
     expect_exit(
         RUN_BRUME("render", "slide.gltf", "-o", "c%d.npy", "--normals", "c%02d.npy", "--frames", "all"), 1,
         "two outputs");
-    cr_expect(!scratch_exists("c8.exr") && !scratch_exists("c0.npy"));
+    cr_expect(!scratch_exists("c8.pfm") && !scratch_exists("c0.npy"));
 }
