@@ -109,7 +109,11 @@ INLINE vi vi_load_bytes(const uint8_t *from) {
     return (vi)_mm512_cvtepu8_epi32((simde__m128i)quad_load(from));
 }
 INLINE vi vi_gather(const void *table, vi index) {
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored                                                                               \
+    "-Wsign-conversion" /* at -O0 it is a macro, in which GCC warns of its own mask */
     return (vi)_mm512_i32gather_epi32(I(index), table, 4);
+#pragma GCC diagnostic pop
 }
 INLINE vi vi_move_byte(vi v, int from, int to) {
     return from == to ? v & 255 << 8 * to : (vi)_mm512_shuffle_epi8(I(v), I(byte_mover(from, to)));
