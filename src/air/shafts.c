@@ -87,7 +87,7 @@ static void place_rays(air_tile *tile) {
     memset(tile->kept.tags, 0, sizeof tile->kept.tags);
     table->shift = shift;
     table->side = side;
-    table->ray_count = (count + 15) & -16;
+    table->ray_count = padded_count(count);
     for (int i = 0; i < table->ray_count; i++) {
         table->x[i] = (float)(table->left + (MIN(i, count - 1) % side << shift)) + 0.5F;
         table->y[i] = (float)(table->top + (MIN(i, count - 1) / side << shift)) + 0.5F;

@@ -5,7 +5,7 @@
 
 static ray_list aim_at_pixels(air_tile *tile, const air_sun *sun, const int32_t *pixels, int count) {
     halo_rays *room = &tile->rays;
-    for (int i = 0; i < ((count + 15) & -16); i++) {
+    for (int i = 0; i < padded_count(count); i++) {
         const int32_t pixel = pixels[MIN(i, count - 1)];
         room->x[i] = (float)(tile->table.left + tile_x(pixel)) + 0.5F;
         room->y[i] = (float)(tile->table.top + tile_y(pixel)) + 0.5F;

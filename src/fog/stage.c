@@ -102,7 +102,8 @@ static void need_hazes(fog_tile *tile) {
         need_haze(tile, &model->air, &tile->air, &tile->place.air);
 }
 
-void fog_tile_select(fog_tile *tile, const float *depth, block_set *blocks) {
+/* Narrows `blocks` to those that the fog can change, and readies the haze for them. */
+static void fog_tile_select(fog_tile *tile, const float *depth, block_set *blocks) {
     const fog_model *model = &tile->stage->model;
     if (!has_fog(model))
         *blocks = (block_set){0};

@@ -59,9 +59,6 @@ void fog_tile_destroy(fog_tile *tile);
 /* Moves on to the tile whose top left pixel is (x, y). */
 void fog_tile_begin(fog_tile *tile, const fog_stage *stage, int32_t x, int32_t y);
 
-/* Narrows `blocks` to those that the fog can change, and readies the haze for them. */
-void fog_tile_select(fog_tile *tile, const float *depth, block_set *blocks);
-
 /* Fogs every pixel of `blocks` at its depth. Neither reads nor writes alpha. A tile may have many layers.
  * This and the next two return false when memory runs out. */
 bool fog_tile_apply(fog_tile *tile, tile_layer *layer, block_set blocks);
