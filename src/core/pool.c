@@ -10,9 +10,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* Waking a sleeper takes longer than the gap between a frame's loops, so a thread looks this often first. */
+/* Waking a sleeper takes longer than the gap between a frame's loops, and a loop's last tile about as long as
+ * this. So a thread keeps looking for so many milliseconds before it sleeps. */
 enum {
-    LOOKS_BEFORE_SLEEP = 200
+    PATIENCE_MS = 2
 };
 
 /* Enough for any task, and small enough that many threads fit under a cap on address space. */
@@ -42,7 +43,7 @@ struct thread_pool {
 };
 
 static void wait_until(thread_pool *pool, atomic_size_t *counter, size_t value) {
-    for (int look = 0; look < LOOKS_BEFORE_SLEEP; look++) {
+    for (const double started = clock_ms(); clock_ms() - started < PATIENCE_MS;) {
         if (atomic_load(counter) == value)
             return;
         sched_yield();

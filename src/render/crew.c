@@ -3,7 +3,14 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+/* Each thread works through a run of tiles of its own. Neighbours share geometry and shadow pages, so it
+ * finds those in its cache, and seldom waits for a page that another is drawing. */
+typedef struct tile_run {
+    uint32_t next, end;
+} tile_run;
+
 typedef struct crew_member {
+    alignas(CACHE_LINE) _Atomic tile_run run;
     painter *painter; /* made by the thread that uses it, so its memory is near */
     bool started;
 } crew_member;
@@ -29,19 +36,57 @@ static bool start_member(crew_member *member, const shift *s) {
     return member->started;
 }
 
-static void tile_task(void *user, size_t index, int32_t worker) {
+static bool take_tile(crew_member *member, uint32_t *tile) {
+    for (tile_run run = member->run; run.next < run.end;) {
+        *tile = run.next;
+        if (atomic_compare_exchange_weak(&member->run, &run, ((tile_run){run.next + 1, run.end})))
+            return true;
+    }
+    return false;
+}
+
+/* Takes over the back half of the longest run. False when there is none. */
+static bool steal_tiles(const crew *c, crew_member *thief) {
+    for (;;) {
+        crew_member *victim = NULL;
+        tile_run longest = {0};
+        for (crew_member *member = c->members; member < c->members + c->count; member++) {
+            const tile_run run = member->run;
+            if (run.end - run.next > longest.end - longest.next) {
+                victim = member;
+                longest = run;
+            }
+        }
+        if (!victim)
+            return false;
+        const uint32_t middle = longest.next + (longest.end - longest.next) / 2;
+        if (atomic_compare_exchange_strong(&victim->run, &longest, ((tile_run){longest.next, middle}))) {
+            thief->run = (tile_run){middle, longest.end};
+            return true;
+        }
+    }
+}
+
+static bool paint_tile(const shift *s, crew_member *member, uint32_t tile) {
+    if (!member->started && !start_member(member, s))
+        return false;
+    painter *p = member->painter;
+    p->x = (int32_t)(tile % s->tiles_across * TILE_SIZE);
+    p->y = (int32_t)(tile / s->tiles_across * TILE_SIZE);
+    const bool painted = s->loop.job(s->loop.user, p);
+    painter_lap(p, STAGE_OUTPUT);
+    return painted;
+}
+
+static void member_task(void *user, size_t index, int32_t worker) {
+    (void)index;
     shift *s = user;
     crew_member *member = &s->crew->members[worker];
-    if (s->failed || !(member->started || start_member(member, s))) {
-        s->failed = true;
-        return;
-    }
-    painter *p = member->painter;
-    p->x = (int32_t)(index % s->tiles_across * TILE_SIZE);
-    p->y = (int32_t)(index / s->tiles_across * TILE_SIZE);
-    if (!s->loop.job(s->loop.user, p))
-        s->failed = true;
-    painter_lap(p, STAGE_OUTPUT);
+    do {
+        for (uint32_t tile = 0; !s->failed && take_tile(member, &tile);)
+            if (!paint_tile(s, member, tile))
+                s->failed = true;
+    } while (!s->failed && steal_tiles(s->crew, member));
 }
 
 static size_t tiles_over(int32_t pixels) {
@@ -55,7 +100,11 @@ bool crew_run(crew *c, const request *r, tile_loop loop) {
         return false;
     c->count = r->context->threads;
     shift s = {.crew = c, .request = r, .loop = loop, .tiles_across = tiles_over(loop.width)};
-    pool_run(r->context->pool, s.tiles_across * tiles_over(loop.height), tile_task, &s);
+    const size_t tiles = s.tiles_across * tiles_over(loop.height), count = (size_t)c->count;
+    for (size_t i = 0; i < count; i++)
+        c->members[i].run = (tile_run){(uint32_t)(tiles * i / count), (uint32_t)(tiles * (i + 1) / count)};
+    /* With a task to spare, the loop counts as parallel on one thread too. */
+    pool_run(r->context->pool, MIN(count + 1, tiles), member_task, &s);
     for (crew_member *member = c->members; member < c->members + c->count; member++) {
         if (member->started)
             painter_take_stats(member->painter, 1.0 / c->count, &c->stats);

@@ -4,7 +4,8 @@
 #include "core/numeric.h"
 
 #include <math.h>
-#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 enum {
@@ -42,8 +43,7 @@ bool page_table_add(page_table *table, page_key key, int32_t start) {
 }
 
 struct page_cache {
-    pthread_mutex_t lock;
-    pthread_cond_t finished;
+    atomic_bool locked;
     page_table table;
     float *pages;
     int32_t used, capacity; /* in floats */
@@ -51,15 +51,25 @@ struct page_cache {
     LIST(float *) outgrown;
 };
 
+/* No thread sleeps here. A page takes less time to draw than a sleeper does to wake; and a host that sees one
+ * virtual CPU wake another this often puts them both on one core. */
+static void lock(page_cache *cache) {
+    while (atomic_exchange_explicit(&cache->locked, true, memory_order_acquire))
+        sched_yield();
+}
+
+static void unlock(page_cache *cache) {
+    atomic_store_explicit(&cache->locked, false, memory_order_release);
+}
+
+static void let_others_work(page_cache *cache) {
+    unlock(cache);
+    sched_yield();
+    lock(cache);
+}
+
 page_cache *page_cache_create(void) {
-    page_cache *cache = allocate_zeroed(1, sizeof *cache);
-    if (cache && pthread_mutex_init(&cache->lock, NULL) == 0) {
-        if (pthread_cond_init(&cache->finished, NULL) == 0)
-            return cache;
-        pthread_mutex_destroy(&cache->lock);
-    }
-    free(cache);
-    return NULL;
+    return allocate_zeroed(1, sizeof(page_cache));
 }
 
 static void free_outgrown(page_cache *cache) {
@@ -74,8 +84,6 @@ void page_cache_destroy(page_cache *cache) {
     free(cache->outgrown.items);
     free(cache->pages);
     free(cache->table.entries);
-    pthread_cond_destroy(&cache->finished);
-    pthread_mutex_destroy(&cache->lock);
     free(cache);
 }
 
@@ -116,18 +124,18 @@ static page_state claim_locked(page_cache *cache, page_key key, cached_page *pag
 }
 
 page_state page_cache_claim(page_cache *cache, page_key key, bool wait, cached_page *page) {
-    pthread_mutex_lock(&cache->lock);
+    lock(cache);
     page_state state;
     while ((state = claim_locked(cache, key, page)) == PAGE_BUSY && wait)
-        pthread_cond_wait(&cache->finished, &cache->lock);
-    pthread_mutex_unlock(&cache->lock);
+        let_others_work(cache);
+    unlock(cache);
     return state;
 }
 
 float *page_cache_reserve(page_cache *cache, int32_t floats, int32_t *start) {
-    pthread_mutex_lock(&cache->lock);
+    lock(cache);
     while (cache->capacity - cache->used < floats && cache->writers > 0)
-        pthread_cond_wait(&cache->finished, &cache->lock);
+        let_others_work(cache);
     float *room = NULL;
     if (cache->capacity - cache->used >= floats ||
         (grow(cache, 0) && cache->capacity - cache->used >= floats)) {
@@ -136,16 +144,15 @@ float *page_cache_reserve(page_cache *cache, int32_t floats, int32_t *start) {
         cache->used += floats;
         cache->writers++;
     }
-    pthread_mutex_unlock(&cache->lock);
+    unlock(cache);
     return room;
 }
 
 cached_page page_cache_finish(page_cache *cache, page_key key, int32_t start) {
-    pthread_mutex_lock(&cache->lock);
+    lock(cache);
     page_table_find(&cache->table, key)->start = start;
     cache->writers -= start > EMPTY_PAGE;
     const cached_page page = {cache->pages, start};
-    pthread_cond_broadcast(&cache->finished);
-    pthread_mutex_unlock(&cache->lock);
+    unlock(cache);
     return page;
 }
