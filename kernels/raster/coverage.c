@@ -16,18 +16,12 @@ typedef enum edge_test {
     TEST_NONE
 } edge_test;
 
-INLINE uint64_t stale_bit(job j) {
-    return (uint64_t)1 << j.block / STALE_BLOCKS;
-}
-
 INLINE void run_solid_jobs(visibility *restrict tile, const triangle_setups *restrict s,
                            const int32_t *restrict jobs, int count, int samples, edge_test test,
                            bool depth_only) {
     const int32_t first_surface = (int32_t)s->first_id | FIRST_SAMPLE;
-    uint64_t stale = 0;
     for (int i = 0; i < count; i++) {
         const job j = job_at(jobs, i);
-        stale |= stale_bit(j);
         UNROLL
         for (int first = 0; first < BLOCK_PIXELS; first += LANES) {
             const pixel_terms terms = evaluate(s, jobs + i, first, test == TEST_LONG);
@@ -40,7 +34,6 @@ INLINE void run_solid_jobs(visibility *restrict tile, const triangle_setups *res
                              depth_only);
         }
     }
-    tile->stale |= stale;
 }
 
 INLINE void run_solid_variant(visibility *tile, const triangle_setups *s, const int32_t *jobs, int count,
@@ -53,17 +46,33 @@ INLINE void run_solid_variant(visibility *tile, const triangle_setups *s, const 
         run_solid_jobs(tile, s, jobs, count, MOST_SAMPLES, test, false);
 }
 
-/* Copies the jobs but for those whose block hides all of their triangle, and returns their number. In place,
- * each load would wait to learn where the store before it goes. */
-INLINE int drop_hidden(const visibility *tile, const triangle_setups *s, const int32_t *restrict listed,
+/* Copies the jobs but for those whose block hides all of their triangle, and returns their number. The blocks
+ * of the others turn stale. */
+INLINE int drop_hidden(visibility *restrict tile, const triangle_setups *restrict s, int32_t *restrict listed,
                        int count, int32_t *restrict jobs) {
-    ptrdiff_t kept = 0;
-    for (int i = 0; i < count; i++) {
-        const job j = job_at(listed, i);
-        jobs[kept] = listed[i];
-        kept += !(s->nearest[j.triangle] < tile->block_depth[j.block]);
+    vi_store(listed + count, vi_set(0));
+    vi stale[2] = {0};
+    int kept = 0;
+    for (int at = 0; at < count; at += LANES) {
+        const vi words = vi_load(listed + at), block = words >> 8 & 255;
+        const vm hidden = vf_lt((vf)vi_lookup(s->nearest, MESHLET_TRIANGLES, words >> 24),
+                                (vf)vi_lookup(tile->block_depth, TILE_BLOCKS, block));
+        const vm shows = vm_and(vi_lt(vi_lane_index(), vi_set(count - at)), vm_not(hidden));
+        vi_store(jobs + kept, vi_compress(shows, words));
+        kept += __builtin_popcount(vm_bits(shows));
+        const vi bit = vi_select(shows, (vi)((vu)vi_set(1) << ((vu)block / STALE_BLOCKS & 31)), vi_set(0));
+        const vi in_second_word = (vi)((vu)block << 24) >> 31;
+        stale[0] |= bit & ~in_second_word;
+        stale[1] |= bit & in_second_word;
     }
-    return (int)kept;
+    typedef uint64_t word_pairs __attribute__((vector_size(sizeof(vi))));
+    const word_pairs words = (word_pairs)vf_interleave_low((vf)stale[0], (vf)stale[1]) |
+                             (word_pairs)vf_interleave_high((vf)stale[0], (vf)stale[1]);
+    uint64_t all = 0;
+    for (int i = 0; i < LANES / 2; i++)
+        all |= words[i];
+    tile->stale |= all;
+    return kept;
 }
 
 /* Moves the jobs that need no edge test to `inside`, and returns their number. */
@@ -85,11 +94,7 @@ static void run_jobs(visibility *restrict tile, const triangle_setups *restrict 
                      bool any_inside) {
     int32_t jobs[MOST_JOBS];
     count = drop_hidden(tile, s, listed, count, jobs);
-    if (s->draw->instance->alpha != ALPHA_OPAQUE) {
-        uint64_t stale = 0;
-        for (int i = 0; i < count; i++)
-            stale |= stale_bit(job_at(jobs, i));
-        tile->stale |= stale;
+    if (s->draw && s->draw->instance->alpha != ALPHA_OPAQUE) {
         if (is_shadow_mask(tile, s->draw->instance))
             FOR_ISA(run_shadow_mask_jobs)(tile, s, jobs, count);
         else
@@ -110,10 +115,9 @@ static void run_jobs(visibility *restrict tile, const triangle_setups *restrict 
 /* Lists the blocks of one triangle's bounds that are not wholly outside one of its edges. */
 INLINE int list_by_block(const triangle_setups *s, int triangle, int samples, int32_t *jobs,
                          bool *any_inside) {
-    const int32_t bounds = s->bounds[triangle];
-    const int left = bounds & 0x3c, top = bounds >> 8 & 0x3c;
-    const int columns = ((bounds >> 16 & 255) - left) / BLOCK_SIZE + 1,
-              rows = ((bounds >> 24) - top) / BLOCK_SIZE + 1;
+    const int left = s->first_pixel[triangle] & 0x3c, top = s->first_pixel[triangle] >> 16 & 0x3c;
+    const int columns = ((s->last_pixel[triangle] & 255) - left) / BLOCK_SIZE + 1,
+              rows = ((s->last_pixel[triangle] >> 16) - top) / BLOCK_SIZE + 1;
     const int32_t first =
         left * (JOB_RIGHT / BLOCK_SIZE) + top * (JOB_DOWN / BLOCK_SIZE) + triangle * JOB_TRIANGLE;
     int32_t a[3], b[3], best[3], worst[3]; /* of the edges over the first block */
@@ -121,9 +125,9 @@ INLINE int list_by_block(const triangle_setups *s, int triangle, int samples, in
     for (int e = 0; e < 3; e++) {
         a[e] = s->long_edges ? s->long_a[e] : (int16_t)s->ab[e][triangle];
         b[e] = s->long_edges ? s->long_b[e] : s->ab[e][triangle] >> 16;
-        best[e] = worst[e] = s->c[0][e][triangle];
+        best[e] = worst[e] = ~s->limit[0][e][triangle];
         for (int sample = 1; sample < samples; sample++) {
-            const int32_t c = s->c[sample][e][triangle];
+            const int32_t c = ~s->limit[sample][e][triangle];
             best[e] = c > best[e] ? c : best[e];
             worst[e] = c < worst[e] ? c : worst[e];
         }
@@ -193,8 +197,8 @@ INLINE int most_blocks(const span *spans, int vectors, int most) {
 }
 
 INLINE void start_walk(const triangle_setups *s, int first, int samples, span across, int columns, walk *w) {
-    const vi bounds = vi_load(s->bounds + first);
-    w->job = (bounds & 0x3c) | (bounds & 0x3c) << 6 | (bounds & 0x3c00) << 2 | (bounds & 0x3c00) << 8 |
+    const vi corner = vi_load(s->first_pixel + first) & 0x3c003c;
+    w->job = corner | vi_dot16(corner, vi_pair(256 / BLOCK_SIZE, 256 / BLOCK_SIZE * TILE_BLOCKS_ACROSS)) |
              (vi_lane_index() + first) << 24;
     UNROLL
     for (int e = 0; e < 3; e++)
@@ -204,12 +208,12 @@ INLINE void start_walk(const triangle_setups *s, int first, int samples, span ac
         block_terms(across, column, w->ab, 0, w->column_terms[column]);
     UNROLL
     for (int e = 0; e < 3; e++) {
-        vi c = vi_load(s->c[0][e] + first);
+        vi limit = vi_load(s->limit[0][e] + first);
         for (int sample = 1; sample < samples; sample++)
-            c = vi_max(c, vi_load(s->c[sample][e] + first));
+            limit = vi_min(limit, vi_load(s->limit[sample][e] + first));
         UNROLL
         for (int column = 0; column < columns; column++)
-            w->column_terms[column][e] += c;
+            w->column_terms[column][e] += ~limit;
     }
 }
 
@@ -253,8 +257,9 @@ INLINE unsigned list_by_triangle(const triangle_setups *s, int first, int sample
     unsigned small_ones = 0;
     UNROLL
     for (int v = 0; v < WALKS; v++) {
-        const vi bounds = vi_load(s->bounds + first + v * LANES);
-        const span x = {bounds & 255, bounds >> 16 & 255}, y = {bounds >> 8 & 255, bounds >> 24};
+        const vi from = vi_load(s->first_pixel + first + v * LANES),
+                 to = vi_load(s->last_pixel + first + v * LANES);
+        const span x = {from & 255, to & 255}, y = {from >> 16, to >> 16};
         const vm small = vm_and(vm_and(vi_lt((x.last >> 2) - (x.first >> 2), vi_set(SMALL_COLUMNS)),
                                        vi_lt((y.last >> 2) - (y.first >> 2), vi_set(SMALL_ROWS))),
                                 vi_lt(vi_lane_index(), vi_set(s->count - first - v * LANES)));

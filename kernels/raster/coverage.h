@@ -5,10 +5,6 @@
 #include "kernels/raster/raster.h"
 #include "kernels/simd/vector.h"
 
-enum {
-    SETUP_PLANE = MESHLET_TRIANGLES + WIDEST_VECTOR
-};
-
 /* How far a sample lies from its pixel's centre along each axis, at most, in subpixels. */
 INLINE int32_t sample_reach(int samples) {
     return samples == 1 ? 0 : 3 * SUBPIXELS / 8;
@@ -40,23 +36,26 @@ INLINE bool is_shadow_mask(const visibility *tile, const instance_data *instance
            (instance->is_cutout || instance->alpha_map->holds_coverage);
 }
 
-/* Triangles of one draw, with consecutive ids. At the pixel (x, y) of the tile, sample s is inside where
- * a * x + b * y + c[s] >= 0 for all three edges, and has the depth per_x * x + per_y * y + depth[s]. */
+/* Triangles with consecutive ids. At the pixel (x, y) of the tile, sample s is inside where
+ * a * x + b * y > limit[s] for all three edges, and has the depth per_x * x + per_y * y + depth[s]. */
 typedef struct triangle_setups {
     alignas(64) int32_t ab[3][SETUP_PLANE]; /* a and b in 16 bits each */
-    int32_t c[MOST_SAMPLES][3][SETUP_PLANE];
+    int32_t limit[MOST_SAMPLES][3][SETUP_PLANE];
     float depth_per_x[SETUP_PLANE], depth_per_y[SETUP_PLANE], depth[MOST_SAMPLES][SETUP_PLANE];
     float nearest[SETUP_PLANE];
-    alpha_planes alpha;          /* unless the draw is opaque */
-    mask_planes mask;            /* where is_shadow_mask */
-    int32_t bounds[SETUP_PLANE]; /* in pixels, inclusive, as bytes: left, top, right, bottom */
+    alpha_planes alpha;                                        /* unless the draw is opaque */
+    mask_planes mask;                                          /* where is_shadow_mask */
+    int32_t first_pixel[SETUP_PLANE], last_pixel[SETUP_PLANE]; /* of its bounds: x and y in 16 bits each */
     int32_t long_a[3],
         long_b[3]; /* in place of ab, when `long_edges` says that there is one large triangle */
     bool long_edges;
     int count;
     uint32_t first_id;
-    const draw *draw;
+    const draw *draw; /* the one that they are all of; may be NULL if they are opaque */
 } triangle_setups;
+
+/* Empties the tile's queue into the edges, depths and bounds. */
+void FOR_ISA(set_up_queue)(visibility *tile, triangle_setups *setups);
 
 void FOR_ISA(cover_triangles)(visibility *tile, const triangle_setups *setups);
 

@@ -81,18 +81,20 @@ typedef struct alpha_map {
 } alpha_map;
 
 typedef struct instance_data {
-    double transform[3][4];
-    float normal_matrix[3][4]; /* by column, scaled to about unit size */
-    float color[4]; /* its material's, kept here so that materials that differ in colour alone are one */
+    /* Rasterizing what is opaque reads the first two cache lines alone. */
+    alignas(64) double transform[3][4];
     const struct brume_mesh *mesh;
     const alpha_map *alpha_map; /* NULL when it is opaque, or has no colour map */
     uint32_t number;            /* its place in the caller's list */
     float stretch;              /* the most that the transform lengthens anything */
-    uint32_t material;
-    uint32_t id;      /* the caller's, for ground truth */
     alpha_mode alpha; /* opaque too when nothing in the material or mesh is clear enough to matter */
     bool double_sided, mirrored;
     bool is_cutout; /* blended, but mostly clear or solid, as leaves are: its shadow and depth are a mask's */
+
+    float normal_matrix[3][3]; /* by column, scaled to about unit size */
+    uint32_t material;
+    uint32_t id;    /* the caller's, for ground truth */
+    float color[4]; /* its material's, kept here so that materials that differ in colour alone are one */
 } instance_data;
 
 /* Whether it waits until all that is solid has been drawn. */

@@ -45,18 +45,17 @@ INLINE pixel_terms evaluate(const triangle_setups *s, const int32_t *job_word, i
 }
 
 INLINE vm covers(const triangle_setups *s, ptrdiff_t triangle, const pixel_terms *terms, int sample) {
-    return vi_lt(vi_set(-1), (terms->edge[0] + s->c[sample][0][triangle]) |
-                                 (terms->edge[1] + s->c[sample][1][triangle]) |
-                                 (terms->edge[2] + s->c[sample][2][triangle]));
+    return vm_and(vm_and(vi_lt(vi_set(s->limit[sample][0][triangle]), terms->edge[0]),
+                         vi_lt(vi_set(s->limit[sample][1][triangle]), terms->edge[1])),
+                  vi_lt(vi_set(s->limit[sample][2][triangle]), terms->edge[2]));
 }
 
 /* The next job often has the same block, and waits for this store: hence the quick `max`. */
 INLINE void write_sample(visibility *tile, ptrdiff_t at, vm covered, vf depth, vi surface, bool depth_only) {
     const vf old = vf_load(tile->depth + at);
-    vf_store(tile->depth + at, vf_select(covered, vf_max(depth, old), old));
+    vf_store(tile->depth + at, vf_max_where(covered, depth, old));
     if (!depth_only)
-        vi_store(tile->surface + at,
-                 vi_select(vm_and(covered, vf_lt(old, depth)), surface, vi_load(tile->surface + at)));
+        vi_store_where(tile->surface + at, vm_and(covered, vf_lt(old, depth)), surface);
 }
 
 /* Runs the jobs of a masked or blended draw. */

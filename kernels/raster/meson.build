@@ -8,5 +8,6 @@ kernel_sources += files(
   'opacity.c',
   'polygon.c',
   'raster.c',
+  'setup.c',
   'shadow_mask.c',
 )

@@ -1,4 +1,4 @@
-/* The set-up of kernels/raster/raster.c, one at a time, for triangles that are long or were clipped. */
+/* The set-up of kernels/raster/setup.c, one at a time, for triangles that are long or were clipped. */
 #include "kernels/raster/coverage.h"
 
 INLINE int32_t lesser(int32_t a, int32_t b) {
@@ -26,7 +26,8 @@ static bool set_up_long(const raster_vertex v[3], const raster_view *view, trian
     if (!pixel_range(v[0].x, v[1].x, v[2].x, samples, &left, &right) ||
         !pixel_range(v[0].y, v[1].y, v[2].y, samples, &top, &bottom))
         return false;
-    s->bounds[0] = left | top << 8 | right << 16 | bottom << 24;
+    s->first_pixel[0] = left | top << 16;
+    s->last_pixel[0] = right | bottom << 16;
     const int64_t spread = samples == 1 ? 0 : SUBPIXELS / 8, far = 1 << 30; /* more than any step in a tile */
     for (int e = 0; e < 3; e++) {
         const int32_t a = v[e].y - v[(e + 1) % 3].y, b = v[(e + 1) % 3].x - v[e].x;
@@ -40,7 +41,7 @@ static bool set_up_long(const raster_vertex v[3], const raster_view *view, trian
         for (int sample = 0; sample < samples; sample++) {
             const int64_t exact =
                 (c + (a * sample_x(view, sample) + b * sample_y(view, sample)) * spread) >> SUBPIXEL_BITS;
-            s->c[sample][e][0] = (int32_t)(exact < -far ? -far : exact > far ? far : exact);
+            s->limit[sample][e][0] = ~(int32_t)(exact < -far ? -far : exact > far ? far : exact);
         }
     }
     const double scale = 1 / (double)long_double_area(v[0], v[1], v[2]), base = v[0].depth;

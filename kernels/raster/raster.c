@@ -1,14 +1,15 @@
-/* The first half of the rasterizer: from a meshlet to the edge equations of the triangles that matter to a
- * tile. Vertices are snapped to 1/256 of a pixel and edges are exact integers with the top-left rule, so
- * triangles that share an edge neither overlap nor leave a gap. */
+/* The first part of the rasterizer: from a meshlet to the triangles that matter to a tile, with their
+ * vertices snapped to 1/256 of a pixel. */
 #include "kernels/raster/raster.h"
 
-#include "kernels/raster/coverage.h"
+#include "kernels/raster/places.h"
 #include "kernels/raster/vertex_lookup.h"
 
-/* Below this size in subpixels an edge fits in 16 bits, and a vector of triangles is set up at once. */
+/* Triangles hide nothing while they are in the queue. So they wait only until there are this many, or one is
+ * as large as this power of two. */
 enum {
-    SHORT_EDGE = 120 * SUBPIXELS
+    ENOUGH_TRIANGLES = 64,
+    LARGE_TRIANGLE = 32 * SUBPIXELS
 };
 
 INLINE vi bit_where(vm m, int32_t bit) {
@@ -72,50 +73,21 @@ INLINE bool transform_vertices(const visibility *tile, const draw *d, meshlet_ve
         vi_store(v->x + i, snapped_x);
         vi_store(v->y + i, snapped_y);
         vf_store(v->depth + i, depth);
-        store_vertex_quads(v->quads + i, (vf)snapped_x, (vf)snapped_y, depth);
+        const vi place = place_of(snapped_x, snapped_y);
+        vi_store(v->place + i, place);
+        store_vertex_quads(v->quads + i, (vf)place, depth, depth);
         vi_store(v->outcode + i, vi_select(inside, vi_set(0), vi_set(OUTSIDE_GUARD)));
     }
     return !vm_all(all_inside);
 }
 
-/* One coordinate of a vector of triangles, and the tile's pixels that have a sample within its range. */
-typedef struct corners {
-    vi at[3], first, last, size;
-} corners;
-
-INLINE corners bound_corners(vf first, vf second, vf third, int samples) {
-    corners c;
-    c.at[0] = (vi)first;
-    c.at[1] = (vi)second;
-    c.at[2] = (vi)third;
-    const vi low = vi_min(c.at[0], vi_min(c.at[1], c.at[2])),
-             high = vi_max(c.at[0], vi_max(c.at[1], c.at[2]));
-    c.first = vi_max((low + (SUBPIXELS - 1 - sample_reach(samples))) >> SUBPIXEL_BITS, vi_set(0));
-    c.last = vi_min((high + (sample_reach(samples) - 1)) >> SUBPIXEL_BITS, vi_set(TILE_SIZE - 1));
-    c.size = high - low;
-    return c;
-}
-
-INLINE void fetch_corners(const meshlet_vertices *v, const vi vertex[3], int samples, corners *x, corners *y,
-                          vf depth[3]) {
-    vf3 p[3];
+INLINE void fetch_corners(const meshlet_vertices *v, const vi vertex[3], vi place[3], vf depth[3]) {
     UNROLL
     for (int k = 0; k < 3; k++) {
-        p[k] = look_up_vertices(v->x, v->y, v->depth, v->quads, vertex[k]);
-        depth[k] = p[k].z;
+        const vf3 found = look_up_vertices(v->place, v->depth, v->depth, v->quads, vertex[k]);
+        place[k] = (vi)found.x;
+        depth[k] = found.y;
     }
-    *x = bound_corners(p[0].x, p[1].x, p[2].x, samples);
-    *y = bound_corners(p[0].y, p[1].y, p[2].y, samples);
-}
-
-INLINE vi pack16(vi low, vi high) {
-    return (vi)(((vu)low & 0xffff) | (vu)high << 16);
-}
-
-/* Twice the area of a short triangle. It is negative when counter-clockwise, since y points down. */
-INLINE vi double_area(const corners *x, const corners *y) {
-    return vi_dot16(pack16(x->at[1] - x->at[0], y->at[0] - y->at[1]),
-                    pack16(y->at[2] - y->at[0], x->at[2] - x->at[0]));
 }
 
 INLINE int append(int32_t *list, int count, vm m, vi values) {
@@ -127,6 +99,7 @@ INLINE int append(int32_t *list, int count, vm m, vi values) {
 typedef struct triangle_lists {
     int32_t short_ones[SETUP_PLANE], long_ones[SETUP_PLANE];
     int short_count, long_count;
+    bool any_large;
 } triangle_lists;
 
 INLINE void sort_out_triangles(const visibility *tile, const draw *d, bool clips, int samples,
@@ -136,17 +109,20 @@ INLINE void sort_out_triangles(const visibility *tile, const draw *d, bool clips
     const vi mirror = vi_set(d->instance->mirrored ? -1 : 0);
     const vm both_sides = vm_from_bits(d->instance->double_sided || tile->view->for_shadows ? ALL_LANES : 0);
     int short_count = 0, long_count = 0;
+    vi sizes = vi_set(0);
     for (int first = 0; first < m->triangle_count; first += LANES) {
         const vi triangle = vi_lane_index() + first;
         const vi vertex[3] = {vi_load_bytes(m->corners + first), vi_load_bytes(m->corners + plane + first),
                               vi_load_bytes(m->corners + 2 * plane + first)};
-        corners x, y;
+        vi place[3];
         vf unused[3];
-        fetch_corners(v, vertex, samples, &x, &y, unused);
-        vm keep = vi_lt(vi_set(-1), (x.last - x.first) | (y.last - y.first));
+        fetch_corners(v, vertex, place, unused);
+        const pixel_bounds bounds = bound_places(place, samples);
+        vm keep = both_at_least_zero(vi_sub16(bounds.last, bounds.first));
         if (clips) {
-            const vi a = vi_lookup64(v->outcode, vertex[0]), b = vi_lookup64(v->outcode, vertex[1]),
-                     c = vi_lookup64(v->outcode, vertex[2]);
+            const vi a = vi_lookup(v->outcode, MESHLET_VERTICES, vertex[0]),
+                     b = vi_lookup(v->outcode, MESHLET_VERTICES, vertex[1]),
+                     c = vi_lookup(v->outcode, MESHLET_VERTICES, vertex[2]);
             const vm whole = vi_eq((a | b | c) & OUTSIDE_GUARD, vi_set(0)),
                      may_show = vi_eq(a & b & c & ~OUTSIDE_GUARD, vi_set(0));
             v->to_clip_count =
@@ -155,13 +131,15 @@ INLINE void sort_out_triangles(const visibility *tile, const draw *d, bool clips
                        triangle);
             keep = vm_and(keep, whole);
         }
-        const vm is_long = vm_and(keep, vi_lt(vi_set(SHORT_EDGE), vi_max(x.size, y.size)));
+        const vm is_long = vm_and(
+            keep, vm_not(both_at_least_zero(vi_sub16(both(SHORT_EDGE / 2), (vi)((vu16)bounds.size >> 1)))));
         if (vm_any(is_long))
             long_count = append(lists->long_ones, long_count, is_long, triangle);
 
-        const vi area = double_area(&x, &y);
+        const vi area = double_area(place);
         const vm front = vi_negative(area ^ mirror);
         keep = vm_and(vm_and(keep, vm_or(front, both_sides)), vm_not(vm_or(is_long, vi_eq(area, vi_set(0)))));
+        sizes = vi_select(keep, sizes | bounds.size, sizes);
         const vi others =
             vi_select(vi_negative(area), vertex[2] << 8 | vertex[1] << 16, vertex[1] << 8 | vertex[2] << 16);
         const vu source = (vu)vi_select(front, triangle, triangle | SOURCE_BACK);
@@ -170,76 +148,55 @@ INLINE void sort_out_triangles(const visibility *tile, const draw *d, bool clips
     vi_store(lists->short_ones + short_count, vi_set(0));
     lists->short_count = short_count;
     lists->long_count = long_count;
+    lists->any_large = long_count > 0 || !vm_all(vi_eq(sizes & both(-LARGE_TRIANGLE), vi_set(0)));
 }
 
-/* Edges are worked out about the triangle's own first pixel, where their products fit in 32 bits. Samples lie
- * on eighths of a pixel and steps are whole pixels, so the bits shifted out never change a sign. */
-INLINE void set_up_edges(const raster_view *view, const corners *x, const corners *y, int samples,
-                         triangle_setups *s, int at) {
-    const vi first_pixel = x->first | y->first << 16;
-    UNROLL
-    for (int e = 0; e < 3; e++) {
-        const vi a = y->at[e] - y->at[(e + 1) % 3], b = x->at[(e + 1) % 3] - x->at[e], ab = pack16(a, b);
-        const vi top_left_bias = (vi)(((vu)a << 16) + (vu)b - 1) >> 31;
-        const vi from_vertex =
-            pack16((x->first << SUBPIXEL_BITS) - x->at[e], (y->first << SUBPIXEL_BITS) - y->at[e]);
-        const vi eighths = (vi_dot16(ab, from_vertex) + top_left_bias) >> (SUBPIXEL_BITS - 3),
-                 to_origin = vi_dot16(ab, first_pixel);
-        vi_store(s->ab[e] + at, ab);
-        UNROLL
-        for (int sample = 0; sample < samples; sample++) {
-            const vi offset =
-                samples == 1
-                    ? vi_set(0)
-                    : vi_dot16(ab, pack16(vi_set(sample_x(view, sample)), vi_set(sample_y(view, sample))));
-            vi_store(s->c[sample][e] + at, ((eighths + offset) >> 3) - to_origin);
-        }
-    }
-}
-
-INLINE void set_up_depth(const raster_view *view, const corners *x, const corners *y, const vf z[3],
-                         int samples, triangle_setups *s, int at) {
-    const vf scale = SUBPIXELS / vf_from_int(double_area(x, y)), rise1 = (z[1] - z[0]) * scale,
-             rise2 = (z[2] - z[0]) * scale;
-    const vf per_x =
-        vf_fma(rise1, vf_from_int(y->at[2] - y->at[0]), rise2 * vf_from_int(y->at[0] - y->at[1]));
-    const vf per_y =
-        vf_fma(rise2, vf_from_int(x->at[1] - x->at[0]), rise1 * vf_from_int(x->at[0] - x->at[2]));
-    const vf origin = vf_fma(vf_fma(per_x, vf_from_int(x->at[0]), per_y * vf_from_int(y->at[0])),
-                             vf_set(-1.0F / SUBPIXELS), z[0]);
-    vf_store(s->nearest + at, vf_max(z[0], vf_max(z[1], z[2])));
-    vf_store(s->depth_per_x + at, per_x);
-    vf_store(s->depth_per_y + at, per_y);
-    UNROLL
-    for (int sample = 0; sample < samples; sample++)
-        vf_store(s->depth[sample] + at,
-                 samples == 1 ? origin
-                              : vf_fma(per_x, vf_set((float)sample_x(view, sample) / 8),
-                                       vf_fma(per_y, vf_set((float)sample_y(view, sample) / 8), origin)));
-}
-
-INLINE void draw_short_triangles(visibility *tile, uint32_t number, const meshlet_vertices *v,
-                                 const triangle_lists *lists, int samples) {
+static void flush(visibility *tile) {
+    if (tile->queue.count == 0)
+        return;
     triangle_setups s;
-    s.long_edges = false;
-    s.count = lists->short_count;
-    s.first_id = tile->next_id;
-    s.draw = &tile->draws[number];
-    for (int at = 0; at < s.count; at += LANES) {
+    s.draw = NULL;
+    FOR_ISA(set_up_queue)(tile, &s);
+    FOR_ISA(cover_triangles)(tile, &s);
+}
+
+INLINE void enqueue(visibility *restrict tile, uint32_t number, const meshlet_vertices *restrict v,
+                    const triangle_lists *restrict lists) {
+    triangle_queue *queue = &tile->queue;
+    uint32_t *sources = tile->sources + tile->next_id;
+    const int first = queue->count;
+    for (int at = 0; at < lists->short_count; at += LANES) {
         const vi listed = vi_load(lists->short_ones + at),
                  vertex[3] = {listed & 255, listed >> 8 & 255, listed >> 16 & 255};
-        corners x, y;
-        vf z[3];
-        fetch_corners(v, vertex, samples, &x, &y, z);
-        set_up_edges(tile->view, &x, &y, samples, &s, at);
-        set_up_depth(tile->view, &x, &y, z, samples, &s, at);
-        vi_store(s.bounds + at, x.first | y.first << 8 | x.last << 16 | y.last << 24);
-        vi_store(tile->sources + s.first_id + at, (vi)((vu)listed >> 24 | number << SOURCE_DRAW_SHIFT));
+        vi place[3];
+        vf depth[3];
+        fetch_corners(v, vertex, place, depth);
+        UNROLL
+        for (int k = 0; k < 3; k++) {
+            vi_store(queue->place[k] + first + at, place[k]);
+            vf_store(queue->depth[k] + first + at, depth[k]);
+        }
+        vi_store(sources + at, (vi)((vu)listed >> 24 | number << SOURCE_DRAW_SHIFT));
     }
-    tile->next_id += (uint32_t)s.count;
-    if (s.draw->instance->alpha != ALPHA_OPAQUE)
+    queue->first_id = tile->next_id - (uint32_t)first;
+    queue->count += lists->short_count;
+    tile->next_id += (uint32_t)lists->short_count;
+}
+
+/* What is not opaque needs its meshlet at hand, and so cannot wait. */
+INLINE void draw_short_triangles(visibility *tile, uint32_t number, const meshlet_vertices *v,
+                                 const triangle_lists *lists) {
+    const bool opaque = tile->draws[number].instance->alpha == ALPHA_OPAQUE;
+    if (!opaque || tile->queue.count + lists->short_count > MESHLET_TRIANGLES)
+        flush(tile);
+    enqueue(tile, number, v, lists);
+    if (!opaque) {
+        triangle_setups s;
+        s.draw = &tile->draws[number];
+        FOR_ISA(set_up_queue)(tile, &s);
         FOR_ISA(set_up_alpha)(tile, v, lists->short_ones, &s);
-    FOR_ISA(cover_triangles)(tile, &s);
+        FOR_ISA(cover_triangles)(tile, &s);
+    }
 }
 
 INLINE void draw_meshlet_sampled(visibility *tile, uint32_t number, meshlet_vertices *v, int samples) {
@@ -251,7 +208,9 @@ INLINE void draw_meshlet_sampled(visibility *tile, uint32_t number, meshlet_vert
     triangle_lists lists;
     sort_out_triangles(tile, d, clips, samples, v, &lists);
     if (lists.short_count > 0)
-        draw_short_triangles(tile, number, v, &lists, samples);
+        draw_short_triangles(tile, number, v, &lists);
+    if (tile->queue.count >= ENOUGH_TRIANGLES || lists.any_large || v->to_clip_count > 0)
+        flush(tile);
     for (int i = 0; i < lists.long_count; i++) {
         raster_vertex three[3];
         for (int corner = 0; corner < 3; corner++) {
@@ -269,4 +228,4 @@ static void draw_meshlet(visibility *tile, uint32_t number, meshlet_vertices *ve
         draw_meshlet_sampled(tile, number, vertices, MOST_SAMPLES);
 }
 
-const raster_kernels FOR_ISA(raster_kernels) = {draw_meshlet, FOR_ISA(draw_polygon)};
+const raster_kernels FOR_ISA(raster_kernels) = {draw_meshlet, flush, FOR_ISA(draw_polygon)};

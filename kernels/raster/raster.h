@@ -17,10 +17,11 @@ enum {
 typedef struct meshlet_vertices {
     alignas(64) int32_t x[MESHLET_VERTICES];
     int32_t y[MESHLET_VERTICES];
+    int32_t place[MESHLET_VERTICES]; /* both, as triangle_queue has them */
     float depth[MESHLET_VERTICES];
     float projected[3][MESHLET_VERTICES]; /* X, Y and Z */
     int32_t outcode[MESHLET_VERTICES];
-    float quads[MESHLET_VERTICES][4]; /* x, y and depth again, for vectors too narrow to hold a plane */
+    float quads[MESHLET_VERTICES][4]; /* place and depth again, for vectors too narrow to hold a plane */
     int32_t to_clip[MESHLET_TRIANGLES + WIDEST_VECTOR];
     int to_clip_count;
 } meshlet_vertices;
@@ -31,8 +32,10 @@ enum {
 };
 
 typedef struct raster_kernels {
-    /* Draws tile->draws[number], but for the triangles that it lists in `vertices`. */
+    /* Draws tile->draws[number], but for the triangles that it lists in `vertices`. If it lists none, it may
+     * leave some in the tile's queue, which `flush` draws. */
     void (*meshlet)(visibility *tile, uint32_t number, meshlet_vertices *vertices);
+    void (*flush)(visibility *tile);
 
     /* Draws a convex polygon inside the guard band, as one triangle of a draw. */
     void (*polygon)(visibility *tile, uint32_t number, const meshlet_vertices *vertices, int triangle,

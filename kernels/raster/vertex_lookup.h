@@ -17,7 +17,8 @@ INLINE void store_vertex_quads(float (*quads)[4], vf x, vf y, vf z) {
 
 INLINE vf3 look_up_vertices(const void *x, const void *y, const void *z, const void *quads, vi vertex) {
     if (LANES == WIDEST_VECTOR)
-        return (vf3){(vf)vi_lookup64(x, vertex), (vf)vi_lookup64(y, vertex), (vf)vi_lookup64(z, vertex)};
+        return (vf3){(vf)vi_lookup(x, MESHLET_VERTICES, vertex), (vf)vi_lookup(y, MESHLET_VERTICES, vertex),
+                     (vf)vi_lookup(z, MESHLET_VERTICES, vertex)};
     lane_offsets offsets;
     lane_offsets_set(&offsets, (vu)vertex * (uint32_t)sizeof(quad));
     vf values[4];

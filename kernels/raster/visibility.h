@@ -12,6 +12,8 @@ enum {
     SUBPIXELS = 1 << SUBPIXEL_BITS,
     /* Pixels from the image's centre past which triangles are clipped. Edges then fit in 23 bits. */
     GUARD_BAND = 16000,
+    TILE_MIDDLE = TILE_SIZE / 2,
+    SETUP_PLANE = MESHLET_TRIANGLES + WIDEST_VECTOR,
 };
 
 /* Where four samples lie, in eighths of a pixel from its centre. The standard pattern is a rotated grid. */
@@ -50,6 +52,16 @@ typedef struct tile_rect {
     uint8_t left, top, right, bottom;
 } tile_rect;
 
+/* Short triangles that wait to be drawn, clockwise on the screen and with consecutive ids. A distant tree has
+ * too few to fill the vectors and loops that draw them, so they are taken a few meshlets at a time. */
+typedef struct triangle_queue {
+    /* x and y in 16 bits each, in subpixels from the centre of the pixel (TILE_MIDDLE, TILE_MIDDLE). */
+    alignas(64) int32_t place[3][SETUP_PLANE];
+    float depth[3][SETUP_PLANE];
+    uint32_t first_id;
+    int count; /* at most MESHLET_TRIANGLES */
+} triangle_queue;
+
 typedef struct visibility {
     /* The depths are keys: see depth_key. */
     alignas(64) float depth[MOST_SAMPLES * TILE_PLANE];
@@ -59,6 +71,8 @@ typedef struct visibility {
      * blocks in a row, which have been drawn on since. */
     float block_depth[TILE_BLOCKS];
     uint64_t stale;
+
+    triangle_queue queue;
 
     const raster_view *view;
     float clip_plane[4]; /* the view's, for (X, Y, Z, 1) */

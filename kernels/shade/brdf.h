@@ -82,8 +82,8 @@ INLINE vf sheen_albedo(vf roughness, vf facing_eye) {
     const vf x = vf_clamp(vf_sqrt(facing_eye) * 7, 0, 6.999F), y = vf_clamp(roughness * 7, 0, 6.999F);
     const vi first = vi_truncate(y) * 8 + vi_truncate(x);
     const vf right = x - vf_floor(x);
-    return vf_mix(vf_mix((vf)vi_lookup64(table, first), (vf)vi_lookup64(table, first + 1), right),
-                  vf_mix((vf)vi_lookup64(table, first + 8), (vf)vi_lookup64(table, first + 9), right),
+    return vf_mix(vf_mix((vf)vi_lookup(table, 64, first), (vf)vi_lookup(table, 64, first + 1), right),
+                  vf_mix((vf)vi_lookup(table, 64, first + 8), (vf)vi_lookup(table, 64, first + 9), right),
                   y - vf_floor(y));
 }
 

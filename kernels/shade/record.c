@@ -11,7 +11,7 @@ enum {
 
 typedef struct triangle {
     alignas(64) float matrix[4][4];
-    float normal_matrix[3][4], color[4];
+    float normal_matrix[3][3], color[4];
     float attributes[3][2][4];
     quad corner, edges[2]; /* in the mesh's space */
     float side;            /* -1 when its back is seen */

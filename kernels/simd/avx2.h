@@ -33,6 +33,12 @@ INLINE vf vf_floor(vf v) {
 INLINE vi vi_round(vf v) {
     return (vi)simde_mm256_cvtps_epi32(v);
 }
+INLINE vi vi_min16(vi a, vi b) {
+    return (vi)simde_mm256_min_epi16(I(a), I(b));
+}
+INLINE vi vi_max16(vi a, vi b) {
+    return (vi)simde_mm256_max_epi16(I(a), I(b));
+}
 INLINE vi vi_dot16(vi a, vi b) {
     return (vi)simde_mm256_madd_epi16(I(a), I(b));
 }
@@ -70,9 +76,6 @@ INLINE vi vi_load_bytes(const uint8_t *from) {
 }
 INLINE vi vi_gather(const void *table, vi index) {
     return (vi)simde_mm256_i32gather_epi32((const int32_t *)table, I(index), 4);
-}
-INLINE vi vi_lookup64(const void *table, vi index) {
-    return vi_gather(table, index);
 }
 INLINE vi vi_permute(vi v, vi index) {
     return (vi)simde_mm256_permutevar8x32_epi32(I(v), I(index));

@@ -39,6 +39,12 @@ INLINE vf vf_floor(vf v) {
 INLINE vi vi_round(vf v) {
     return (vi)_mm512_cvtps_epi32(v);
 }
+INLINE vi vi_min16(vi a, vi b) {
+    return (vi)simde_mm512_min_epi16(I(a), I(b));
+}
+INLINE vi vi_max16(vi a, vi b) {
+    return (vi)simde_mm512_max_epi16(I(a), I(b));
+}
 INLINE vi vi_dot16(vi a, vi b) {
     return (vi)_mm512_madd_epi16(I(a), I(b));
 }
@@ -66,6 +72,12 @@ INLINE vm vi_negative(vi v) {
 }
 INLINE vi vi_select(vm m, vi a, vi b) {
     return (vi)simde_mm512_mask_blend_epi32(m, I(b), I(a));
+}
+INLINE void vi_store_where(void *to, vm m, vi v) {
+    _mm512_mask_storeu_epi32(to, m, I(v));
+}
+INLINE vf vf_max_where(vm m, vf a, vf b) {
+    return _mm512_mask_max_ps(b, m, a, b);
 }
 INLINE vm vm_and(vm a, vm b) {
     return a & b;
@@ -126,12 +138,20 @@ INLINE vi vi_lookup16(const void *table, vi index) {
     return (vi)_mm512_permutexvar_epi32(I(index), I(vi_load(table)));
 }
 
-INLINE vi vi_lookup64(const void *table, vi index) {
-    const int32_t *entries = table;
-    const vi low = (vi)_mm512_permutex2var_epi32(I(vi_load(entries)), I(index), I(vi_load(entries + 16)));
-    const vi high =
-        (vi)_mm512_permutex2var_epi32(I(vi_load(entries + 32)), I(index), I(vi_load(entries + 48)));
-    return vi_select(vi_lt(index, vi_set(32)), low, high);
+INLINE vi vi_lookup(const void *table, int size, vi index) {
+    vi found[8];
+    UNROLL
+    for (ptrdiff_t i = 0; i < size / 32; i++)
+        found[i] = (vi)_mm512_permutex2var_epi32(I(vi_load((const int32_t *)table + i * 32)), I(index),
+                                                 I(vi_load((const int32_t *)table + i * 32 + 16)));
+    UNROLL
+    for (int level = 0; level < 3; level++) {
+        const vm upper = _mm512_test_epi32_mask(I(index), I(vi_set(32 << level)));
+        UNROLL
+        for (ptrdiff_t i = 0; i < size >> (6 + level); i++)
+            found[i] = vi_select(upper, found[2 * i + 1], found[2 * i]);
+    }
+    return found[0];
 }
 
 INLINE vf vf_from_quads(const char *base, const uint32_t *at, size_t scale) {

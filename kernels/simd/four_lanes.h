@@ -94,6 +94,12 @@ INLINE vi vi_min(vi a, vi b) {
 INLINE vi vi_max(vi a, vi b) {
     return (vi)simde_mm_max_epi32(I(a), I(b));
 }
+INLINE vi vi_min16(vi a, vi b) {
+    return (vi)simde_mm_min_epi16(I(a), I(b));
+}
+INLINE vi vi_max16(vi a, vi b) {
+    return (vi)simde_mm_max_epi16(I(a), I(b));
+}
 INLINE vi vi_dot16(vi a, vi b) {
     return (vi)simde_mm_madd_epi16(I(a), I(b));
 }
@@ -129,10 +135,6 @@ INLINE vi vi_gather(const void *table, vi index) {
     for (int lane = 0; lane < 4; lane++)
         memcpy(&entries[lane], (const char *)table + (ptrdiff_t)index[lane] * 4, 4);
     return (vi){entries[0], entries[1], entries[2], entries[3]};
-}
-
-INLINE vi vi_lookup64(const void *table, vi index) {
-    return vi_gather(table, index);
 }
 
 /* `order` has a hexadecimal digit for each lane, which says where it comes from. */

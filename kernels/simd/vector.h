@@ -14,11 +14,15 @@
  *   vi_select(m, a, b)            a where m is set, else b
  *   vm_and, vm_or, vm_not, vm_bits, vm_from_bits, vm_any
  *   vi_load_bytes(from)           one byte a lane
- *   vi_gather(table, index)       for any table; vi_lookup16 and vi_lookup64 for tables of those lengths
- *                                 (vi_lookup16 reads only the low four bits of an index)
+ *   vi_store_where(to, m, v)      leaves the other lanes as they were, though it may write them again
+ *   vf_max_where(m, a, b)         vf_max(a, b) where m is set, else b
+ *   vi_gather(table, index)       for any table
+ *   vi_lookup(table, size, index) the same, for a size that is a constant power of two, from 32 to 256
+ *   vi_lookup16(table, index)     the same for 16 entries; it reads only the low four bits of an index
  *   vi_lookup8(table, index)      the same for eight entries, and the low three bits
  *   vi_move_byte(v, from, to)     one byte of each lane in another place, among zeros
  *   vi_mulhrs16(a, b)             (a * b + 0x4000) >> 15 on both 16-bit halves; not for -32768 * -32768
+ *   vi_min16, vi_max16            on both signed 16-bit halves
  *   vi_dot16(a, b)                the sum of the products of the signed 16-bit halves
  *   vf_interleave_low, _high      as SSE's unpack, in each group of four lanes; _pairs moves two at a time
  *   vf_from_quads(base, at, size) lanes 4k to 4k + 3 from the 16 bytes at base + at[4k] * size
@@ -48,6 +52,7 @@ typedef float vf __attribute__((vector_size(LANES * 4)));
 typedef int32_t vi __attribute__((vector_size(LANES * 4)));
 typedef uint32_t vu __attribute__((vector_size(LANES * 4)));
 typedef int16_t vi16 __attribute__((vector_size(LANES * 4)));
+typedef uint16_t vu16 __attribute__((vector_size(LANES * 4)));
 
 /* Four floats on any instruction set: one vertex, or one texel. */
 typedef float quad __attribute__((vector_size(16)));
@@ -113,6 +118,18 @@ INLINE vi vi_truncate(vf v) {
 INLINE vf vf_select(vm m, vf a, vf b) {
     return (vf)vi_select(m, (vi)a, (vi)b);
 }
+#if LANES < 16
+INLINE void vi_store_where(void *to, vm m, vi v) {
+    vi_store(to, vi_select(m, v, vi_load(to)));
+}
+INLINE vf vf_max_where(vm m, vf a, vf b) {
+    return vf_select(m, vf_max(a, b), b);
+}
+INLINE vi vi_lookup(const void *table, int size, vi index) {
+    (void)size;
+    return vi_gather(table, index);
+}
+#endif
 INLINE bool vm_all(vm m) {
     return !vm_any(vm_not(m));
 }
@@ -145,6 +162,25 @@ INLINE vf vf_mix(vf a, vf b, vf t) {
 /* v with its sign flipped where `sign` is negative. */
 INLINE vf vf_flip_sign(vf v, vf sign) {
     return (vf)((vi)v ^ ((vi)sign & INT32_MIN));
+}
+
+/* Two 16-bit halves in each lane. */
+INLINE vi vi_pack16(vi low, vi high) {
+    return (vi)(((vu)low & 0xffff) | (vu)high << 16);
+}
+INLINE vi vi_pair(int16_t low, int16_t high) {
+    return vi_set((int32_t)((uint16_t)low | (uint32_t)(uint16_t)high << 16));
+}
+INLINE vi vi_low16(vi v) {
+    return (vi)((vu)v << 16) >> 16;
+}
+
+/* These wrap around. */
+INLINE vi vi_add16(vi a, vi b) {
+    return (vi)((vu16)a + (vu16)b);
+}
+INLINE vi vi_sub16(vi a, vi b) {
+    return (vi)((vu16)a - (vu16)b);
 }
 
 /* a + (b - a) * t / 32768 on both 16-bit halves, all in 0..32767. */

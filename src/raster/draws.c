@@ -27,6 +27,7 @@ static void rasterize(rasterizer *r, uint32_t number) {
 /* Numbers the triangles that are seen afresh, so that a tile's memory follows its samples and not the scene.
  */
 static bool forget_unseen(rasterizer *r) {
+    r->kernels->raster->flush(&r->tile);
     uint32_t *new_ids = allocate_zeroed(r->id_count, sizeof *new_ids), *surface = r->tile.surface;
     if (!new_ids)
         return false;

@@ -97,11 +97,12 @@ static bool open_scene_node(rasterizer *r, const bvh_node *node) {
     for (unsigned left = lanes; left; left &= left - 1) {
         const uint32_t child = node->first + (uint32_t)__builtin_ctz(left);
         if (node->is_leaf)
-            prefetch(&r->scene->instances.items[child], &r->scene->instances.items[child + 1]);
+            prefetch(&r->scene->instances.items[child], r->scene->instances.items[child].normal_matrix);
         else
             prefetch(&r->scene->nodes[child], &r->scene->nodes[child + 1]);
     }
     if (node->is_leaf && node != r->scene->nodes) {
+        r->kernels->raster->flush(&r->tile); /* while those arrive */
         const int left = draw_small_instances(r, node, lanes & ~blended, &bounds);
         if (left < 0)
             return false;
@@ -175,6 +176,7 @@ static bool walk(rasterizer *r, bool blended) {
                                            : open_mesh_node(r, v)))
             return false;
     }
+    r->kernels->raster->flush(&r->tile);
     return true;
 }
 
@@ -186,6 +188,7 @@ static void begin_tile(visibility *tile, const brume_scene *scene, const raster_
     tile->y = y;
     tile->width = MIN(view->width - x, TILE_SIZE);
     tile->height = MIN(view->height - y, TILE_SIZE);
+    tile->queue.count = 0;
     tile->stack = NULL;
     tile->translucent = NULL;
     if (view->clipped)

@@ -1,0 +1,51 @@
+/* Points near a tile as triangle_queue holds them, with both coordinates in one lane. */
+#pragma once
+
+#include "kernels/raster/coverage.h"
+
+/* In subpixels. A triangle is short when it is no wider or taller than the first. If it touches the tile, it
+ * is then within the second of the middle. */
+enum {
+    SHORT_EDGE = 92 * SUBPIXELS,
+    FARTHEST_PLACE = 126 * SUBPIXELS
+};
+
+INLINE vi both(int value) {
+    return vi_pair((int16_t)value, (int16_t)value);
+}
+
+INLINE vm both_at_least_zero(vi pair) {
+    return vi_eq(pair & both(INT16_MIN), vi_set(0));
+}
+
+/* From subpixels past the tile's first pixel. A triangle with a corner that this moves is not short. */
+INLINE vi place_of(vi x, vi y) {
+    const vi least = vi_set(-FARTHEST_PLACE), most = vi_set(FARTHEST_PLACE);
+    return vi_pack16(vi_min(vi_max(x - TILE_MIDDLE * SUBPIXELS, least), most),
+                     vi_min(vi_max(y - TILE_MIDDLE * SUBPIXELS, least), most));
+}
+
+/* (-y, x) */
+INLINE vi perpendicular(vi v) {
+    return (vi)((vi16)((vu)v << 16 | (vu)v >> 16) * (vi16)vi_pair(-1, 1));
+}
+
+/* Twice the area of a short triangle. It is negative when counter-clockwise, since y points down. */
+INLINE vi double_area(const vi place[3]) {
+    return vi_dot16(perpendicular(vi_sub16(place[1], place[0])), vi_sub16(place[2], place[0]));
+}
+
+/* The tile's pixels that have a sample within a triangle's range, from the middle. */
+typedef struct pixel_bounds {
+    vi first, last;
+    vi size; /* of the range, in subpixels and unsigned */
+} pixel_bounds;
+
+INLINE pixel_bounds bound_places(const vi place[3], int samples) {
+    const vi low = vi_min16(place[0], vi_min16(place[1], place[2])),
+             high = vi_max16(place[0], vi_max16(place[1], place[2]));
+    const vi16 first = (vi16)vi_add16(low, both(SUBPIXELS - 1 - sample_reach(samples))) >> SUBPIXEL_BITS,
+               last = (vi16)vi_add16(high, both(sample_reach(samples) - 1)) >> SUBPIXEL_BITS;
+    return (pixel_bounds){vi_max16((vi)first, both(-TILE_MIDDLE)), vi_min16((vi)last, both(TILE_MIDDLE - 1)),
+                          vi_sub16(high, low)};
+}
