@@ -58,6 +58,19 @@ static inline bool block_set_has(const block_set *blocks, int block) {
     return blocks->rows[block / TILE_BLOCKS_ACROSS] >> block % TILE_BLOCKS_ACROSS & 1;
 }
 
+static inline void block_set_add(block_set *blocks, int block, bool wanted) {
+    blocks->rows[block / TILE_BLOCKS_ACROSS] |= (uint16_t)(wanted << block % TILE_BLOCKS_ACROSS);
+}
+
+/* The first blocks, enough to hold `count` pixels that are packed at the front of a plane. */
+static inline block_set block_set_holding(int count) {
+    block_set blocks = {0};
+    for (int row = 0, left = (count + BLOCK_PIXELS - 1) / BLOCK_PIXELS; left > 0;
+         row++, left -= TILE_BLOCKS_ACROSS)
+        blocks.rows[row] = (uint16_t)(left < TILE_BLOCKS_ACROSS ? (1U << left) - 1 : UINT16_MAX);
+    return blocks;
+}
+
 /* Four rows as one word. Both architectures are little-endian. */
 static inline uint64_t block_set_quarter(const block_set *blocks, int quarter) {
     uint64_t bits;

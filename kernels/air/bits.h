@@ -1,18 +1,31 @@
-/* Counting the lit cells of a ray. */
+/* The bits of a lit_froxel. */
 #pragma once
 
 #include "kernels/air/froxels.h"
 #include "kernels/simd/vector.h"
 
-/* How many bits are set in each lane, which has only its low 16. */
-INLINE vi count_low_bits(vi v) {
-    v -= v >> 1 & 0x5555;
-    v = (v & 0x3333) + (v >> 2 & 0x3333);
-    v = (v + (v >> 4)) & 0x0f0f;
-    return (v + (v >> 8)) & 31;
+/* How many bits are set in each half of each lane. */
+INLINE vi count_bits16(vi v) {
+    vu16 halves = (vu16)v;
+    halves -= halves >> 1 & 0x5555;
+    halves = (halves & 0x3333) + (halves >> 2 & 0x3333);
+    return (vi)(((halves + (halves >> 4)) & 0x0f0f) * 0x0101 >> 8);
 }
 
 /* A slice's cells, from those of its run. */
 INLINE vi slice_bits(vi run, int slice) {
     return run >> slice % RUN_SLICES * SLICE_CELLS & ((1 << SLICE_CELLS) - 1);
+}
+
+/* The 15 bits above the cells hold an opacity from 2^-30 to 1, to one part in 1,000. The cells' own bits are
+ * read as the rest of its fraction. */
+enum {
+    SHORT_FLOAT_BIAS = (127 - 30) << 23
+};
+
+INLINE vi above_cells(vf opacity) {
+    return (vi)((vu)vi_max((vi)opacity - SHORT_FLOAT_BIAS, vi_set(0)) << 4) & ~CELL_BITS;
+}
+INLINE vf slice_opacity(vi bits) {
+    return (vf)(((vu)bits >> 4) + SHORT_FLOAT_BIAS);
 }

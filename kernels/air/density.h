@@ -20,12 +20,12 @@
 /* The points origin + direction * z, from z = first on. For a pixel's ray, z is planar depth. */
 typedef struct air_ray {
     vf3 origin, direction;
-    vf length, first;
+    vf length, first, inverse_length;
 } air_ray;
 
 INLINE air_ray air_ray_at(const medium *air, vf x, vf y) {
     const vf3 zero = {vf_set(0), vf_set(0), vf_set(0)}, forward = vf3_set(air->rays.forward);
-    air_ray ray = {zero, forward, vf_set(1), vf_set(air->start)};
+    air_ray ray = {zero, forward, vf_set(1), vf_set(air->start), vf_set(1)};
     if (air->rays.orthographic) {
         ray.origin = ray_side(&air->rays, x, y, zero);
     } else {
@@ -33,6 +33,7 @@ INLINE air_ray air_ray_at(const medium *air, vf x, vf y) {
         const vf squared = vf3_dot(ray.direction, ray.direction), inverse = vf_inverse_sqrt(squared);
         ray.length = squared * inverse;
         ray.first = inverse * air->start;
+        ray.inverse_length = inverse;
     }
     if (air->mirrored) {
         const vf3 normal = vf3_set(air->mirror);
@@ -78,25 +79,38 @@ INLINE vf layers_integral(const medium *air, const air_ray *ray, vf from, vf to)
     return vf_min(sum, vf_set(AIR_ENDLESS));
 }
 
-/* The layers along a ray, by depth past its first. */
+/* A layer along a ray, by depth past its first. */
+typedef struct layer_on_ray {
+    vf log_density, slope, density, inverse_rate;
+} layer_on_ray;
+
+INLINE layer_on_ray layer_along(vf log_density, vf slope) {
+    return (layer_on_ray){log_density, slope, vf_exp2(log_density), (float)LOG2_E / slope};
+}
+
+/* Quicker than layers_integral, and good to 3e-5. The integral of an exponential is its difference over its
+ * rate; or, where that loses digits, a trapezium. */
+INLINE vf layer_up_to(layer_on_ray on, vf past, vf *density) {
+    const vf change = on.slope * past;
+    *density = vf_exp2(change + on.log_density);
+    return vf_select(vf_lt(vf_abs(change), vf_set(0.02F)), (*density + on.density) * 0.5F * past,
+                     (*density - on.density) * on.inverse_rate);
+}
+
 typedef struct layers_on_ray {
-    vf log_density[2], slope[2], density[2], inverse_rate[2];
+    layer_on_ray each[2];
 } layers_on_ray;
 
 INLINE layers_on_ray layers_along(const medium *air, const air_ray *ray) {
     layers_on_ray on = {0};
     for (int i = 0; i < air->layer_count; i++) {
         const vf3 gradient = vf3_set(air->layers[i].gradient);
-        on.log_density[i] = vf3_dot(gradient, point_on(ray, ray->first)) + air->layers[i].log_density;
-        on.slope[i] = vf3_dot(gradient, ray->direction);
-        on.density[i] = vf_exp2(on.log_density[i]);
-        on.inverse_rate[i] = (float)LOG2_E / on.slope[i];
+        on.each[i] = layer_along(vf3_dot(gradient, point_on(ray, ray->first)) + air->layers[i].log_density,
+                                 vf3_dot(gradient, ray->direction));
     }
     return on;
 }
 
-/* Quicker than layers_integral for many depths on one ray, and good to 3e-5. The integral of an exponential
- * is its difference over its rate; or, where that loses digits, a trapezium. */
 INLINE vf layers_up_to(const medium *air, const layers_on_ray *on, vf past, vf *density) {
     vf sum = past * air->even_density;
     *density = vf_set(air->even_density);
@@ -104,10 +118,9 @@ INLINE vf layers_up_to(const medium *air, const layers_on_ray *on, vf past, vf *
     for (int i = 0; i < 2; i++) {
         if (i >= air->layer_count)
             break;
-        const vf change = on->slope[i] * past, here = vf_exp2(change + on->log_density[i]);
+        vf here;
+        sum += layer_up_to(on->each[i], past, &here);
         *density += here;
-        sum += vf_select(vf_lt(vf_abs(change), vf_set(0.02F)), (here + on->density[i]) * 0.5F * past,
-                         (here - on->density[i]) * on->inverse_rate[i]);
     }
     return vf_clamp(sum, 0, AIR_ENDLESS);
 }
@@ -124,7 +137,7 @@ INLINE vf3 in_body_axes(const air_body *body, vf3 v) {
 
 INLINE air_ray ray_in_body(const air_body *body, const air_ray *ray) {
     return (air_ray){in_body_axes(body, vf3_sub(ray->origin, vf3_set(body->center))),
-                     in_body_axes(body, ray->direction), ray->length, ray->first};
+                     in_body_axes(body, ray->direction), ray->length, ray->first, ray->inverse_length};
 }
 
 INLINE chord clip_to_slab(chord c, vf origin, vf direction, float half_size) {
@@ -305,7 +318,7 @@ INLINE vf rough_body_integral(const medium *air, const air_body *body, const air
  * The noise is taken once, for its nearest feature: farther ones average out. */
 static __attribute__((noinline, unused)) vf depth_toward(const medium *air, const vf3 *p,
                                                          const float to_light[3], vf density) {
-    const air_ray ray = {*p, vf3_set(to_light), vf_set(1), vf_set(0)};
+    const air_ray ray = {*p, vf3_set(to_light), vf_set(1), vf_set(0), vf_set(1)};
     vf tau = layers_integral(air, &ray, ray.first, vf_set(air->reach));
     FOR_EACH_BODY(number, air->all_bodies)
         tau += air->plain_bodies >> number & 1

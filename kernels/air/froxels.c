@@ -5,163 +5,195 @@
 /* Keeps a ratio of two sums that are both 0 finite. */
 static const float TINY = 1e-20F;
 
-/* A block is rough when a ray beside it is off by this share of a pixel's light, which leaves the pixel off
- * by about a code. Highlights can bear more.
- */
+/* A pixel is rough when a ray beside it is off by this share of its light, which leaves it off by about a
+ * code. Highlights can bear more. */
 static const float MOST_SPREAD = 0.04F;
 
-enum {
-    ALL_LIT = (2 << SLICE_CELLS) - 1,
-    ROUGH_PIXELS = 5 /* fewer in a block are the edge of something, which hides the error */
-};
+INLINE vf cell_or_first(const air_pixels *pixels, int at) {
+    return vf_at_least(vf_load(pixels->cell + at), 0);
+}
 
 /* Where the table has more fog than the smooth part, the excess is added. Where less, it is a ratio. Either
  * way, a body's outline stays as sharp as it is in the pixel's own integral. */
-static void shape(const froxels *table, air_pixels *pixels) {
+static void shape(const froxels *restrict table, air_pixels *restrict pixels) {
     FOR_EACH_VECTOR_OF(at, &pixels->blocks) {
-        vf all = vf_set(0), smooth = vf_set(0);
-        for (reading r = start_reading(table, pixels, at); next_slice(&r);) {
-            const vf along = r.cell * (1.0F / SLICE_CELLS);
-            all = vf_select(r.lanes, read_sum(&r, *table->depth, along), all);
-            smooth = vf_select(r.lanes, read_sum(&r, *table->smooth_depth, along), smooth);
-        }
-        const vf own = vf_load(pixels->tau + at);
+        const reading r = reading_by_step(table, vi_load(pixels->place + at), cell_or_first(pixels, at));
+        vf sums[2];
+        read_sums(table, table->depths, &r, sums);
+        const vf own = vf_load(pixels->tau + at), all = sums[0], smooth = sums[1];
         vf_store(pixels->tau + at, vf_select(vf_lt(all, smooth), own * (vf_max(all, vf_set(0)) / smooth),
                                              own + (all - smooth)));
     }
 }
 
-static void tint(const froxels *table, const air_pixels *pixels, int channel, float *out) {
+static void tint(const froxels *restrict table, const air_pixels *restrict pixels, int channel,
+                 float *restrict out) {
     FOR_EACH_VECTOR_OF(at, &pixels->blocks) {
-        vf colored = vf_set(0), opacity = vf_set(0);
-        for (reading r = start_reading(table, pixels, at); next_slice(&r);) {
-            const vf along = r.cell * (1.0F / SLICE_CELLS);
-            colored = vf_select(r.lanes, read_sum(&r, table->colored[channel], along), colored);
-            opacity = vf_select(r.lanes, read_sum(&r, table->opacity[channel], along), opacity);
-        }
-        vf_store(out + at, (colored + TINY) / (opacity + TINY));
+        const reading r = reading_by_slice(table, vi_load(pixels->place + at), cell_or_first(pixels, at));
+        vf sums[2];
+        read_sums(table, table->colors[channel], &r, sums);
+        vf_store(out + at, (sums[1] + TINY) / (sums[0] + TINY));
     }
 }
 
-/* How many of a slice's cells are lit, up to a place in it. The cell that a surface cuts is taken to be like
- * the one before. Its own sample may lie behind the surface, and light would leak through walls. */
-INLINE vf count_lit(vi bits, vf cell) {
-    const vi whole = vi_truncate(cell);
-    return vf_fma(vf_from_int(bits >> whole & 1), cell - vf_from_int(whole),
-                  vf_from_int(count_low_bits((bits >> 1) & ((1 << whole) - 1))));
+/* How many of a slice's cells are lit on each of two rays, up to a place in it. The cell that a surface cuts
+ * is taken to be like the one before. Its own sample may lie behind the surface, and light would leak through
+ * walls. */
+INLINE void count_lit(vi first, vi second, vf cell, vf counts[2]) {
+    const vi whole = vi_truncate(cell), cut = (vi)((vu)vi_set(1) << (vu)whole), before = cut + cut - 2;
+    const vi both = count_bits16((first & before) | (vi)((vu)(second & before) << 16));
+    const vf fraction = cell - vf_from_int(whole),
+             found[2] = {vf_from_int(both & 255), vf_from_int(both >> 16)};
+    counts[0] = vf_select(vi_eq(first & cut, cut), found[0] + fraction, found[0]);
+    counts[1] = vf_select(vi_eq(second & cut, cut), found[1] + fraction, found[1]);
 }
 
-typedef struct light_reading {
-    vf lit, opacity;
-    vf spread; /* how far the four rays are from that ratio */
-    vm dark;   /* one of them has next to no light */
-} light_reading;
+/* What the four rays say about the pixels of one strip. */
+typedef struct light_strip {
+    lane_offsets offsets[STRIP_PIXELS / LANES];
+    alignas(64) float across[STRIP_PIXELS], down[STRIP_PIXELS], along[STRIP_PIXELS];
+    float lit[STRIP_PIXELS], opacity[STRIP_PIXELS];
+    float spread[STRIP_PIXELS]; /* how far they are from that ratio */
+    float least[STRIP_PIXELS];  /* below 0 if one of them has next to no light */
+} light_strip;
 
-INLINE void read_light(const reading *r, const froxels *table, const froxel_light *light, int channel,
-                       light_reading *out) {
+/* Returns the blocks with a pixel past the light's clear slices. */
+STEP size_t locate_strip(const froxels *restrict table, const air_pixels *restrict pixels, size_t row,
+                         float clear, light_strip *restrict strip) {
+    size_t blocks = 0;
+    FOR_EACH_IN_STRIP(at, IN_BLOCKS, pixels->blocks.rows[row]) {
+        const vf cell = vf_load(pixels->cell + row * STRIP_PIXELS + at);
+        const reading r = reading_by_slice(table, vi_load(pixels->place + row * STRIP_PIXELS + at),
+                                           vf_at_least(cell, clear));
+        vi_store(strip->offsets[at / LANES].at, (vi)byte_offsets(table, &r));
+        vf_store(strip->across + at, r.across);
+        vf_store(strip->down + at, r.down);
+        vf_store(strip->along + at, r.along);
+        blocks |= (size_t)vm_any(vf_le(vf_set(clear), cell)) << at / BLOCK_PIXELS;
+    }
+    return blocks;
+}
+
+STEP void read_strip(const froxels *restrict table, const lit_froxel *restrict sheet, size_t blocks,
+                     light_strip *restrict strip) {
     const float nearly_dark = 4; /* cells */
-    const int32_t *bits = light->bits[r->slice];
-    vf lit[4], opacity[4], count = vf_set(0), least = vf_set(INFINITY), spread = vf_set(0);
-    read_corners(r, table->opacity[channel], r->cell * (1.0F / SLICE_CELLS), opacity);
-    UNROLL
-    for (int k = 0; k < 4; k++) {
-        if (k == 0 || bits[ray_of(r, k)] != bits[ray_of(r, k - 1)])
-            count = bits[ray_of(r, k)] == ALL_LIT ? r->cell : count_lit(vi_set(bits[ray_of(r, k)]), r->cell);
-        const vf each = corner_of(r, light->cells[channel][r->slice], k);
-        lit[k] = vf_fma(each, count, corner_of(r, light->sums[channel][r->slice], k));
-        least = vf_min(vf_fma(each, vf_set(-nearly_dark), lit[k]), least);
-    }
-    const vf mean_lit = between_rays(r, lit), mean_opacity = between_rays(r, opacity);
-    UNROLL
-    for (int k = 0; k < 4; k++)
-        spread = vf_max(vf_abs(vf_fma(lit[k], mean_opacity, -mean_lit * opacity[k])), spread);
-    *out = (light_reading){vf_select(r->lanes, mean_lit, out->lit),
-                           vf_select(r->lanes, mean_opacity, out->opacity),
-                           vf_select(r->lanes, spread, out->spread),
-                           vm_or(out->dark, vm_and(vf_lt(least, vf_set(0)), r->lanes))};
-}
-
-/* The pixels that lie before the first shadow on any of their four rays, and those that do not count. */
-INLINE vm is_clear(const froxels *table, const froxel_light *light, const air_pixels *pixels, int at) {
-    const float *clear = light->clear + first_ray_of(table, at / BLOCK_PIXELS);
-    const vf least = vf_min(vf_min(vf_set(clear[0]), vf_set(clear[1])),
-                            vf_min(vf_set(clear[table->side]), vf_set(clear[table->side + 1])));
-    return vf_lt(marched_cell(table, vf_load(pixels->cell + at)), least);
-}
-
-static void share(const froxels *table, const froxel_light *light, const air_pixels *pixels, int channel,
-                  const share_contrast *contrast, float *out, share_doubts *doubts) {
-    const float per_light = 1 / contrast->brightness, per_white = contrast->brightness / contrast->white;
-    int count = 0, off = 0;
-    FOR_EACH_VECTOR_OF(at, &pixels->blocks) {
-        const vm clear = is_clear(table, light, pixels, at);
-        if (vm_all(clear)) {
-            vf_store(out + at, vf_set(1));
-            vf_store(doubts->per_opacity[channel] + at, vf_set(0));
-            vf_store(doubts->tolerance + at, vf_set(INFINITY));
-            off = at % BLOCK_PIXELS ? off : 0;
-            continue;
+    FOR_EACH_IN_STRIP(at, IN_BLOCKS, blocks) {
+        const reading r = {.across = vf_load(strip->across + at),
+                           .down = vf_load(strip->down + at),
+                           .along = vf_load(strip->along + at)};
+        vf rays[4][4], counts[4], lit[4], opacity[4], least = vf_set(INFINITY), spread = vf_set(0);
+        fetch_corners(table, sheet, &strip->offsets[at / LANES], rays);
+        count_lit((vi)rays[0][3], (vi)rays[1][3], r.along * SLICE_CELLS, counts);
+        count_lit((vi)rays[2][3], (vi)rays[3][3], r.along * SLICE_CELLS, counts + 2);
+        UNROLL
+        for (int k = 0; k < 4; k++) {
+            lit[k] = vf_fma(rays[k][1], counts[k], rays[k][0]);
+            opacity[k] = vf_fma(slice_opacity((vi)rays[k][3]), r.along, rays[k][2]);
+            least = vf_min(vf_fma(rays[k][1], vf_set(-nearly_dark), lit[k]), least);
         }
-        light_reading found = {.dark = vm_from_bits(0)};
-        reading r = start_reading(table, pixels, at);
-        for (r.waiting &= ~vm_bits(clear); next_slice(&r);)
-            read_light(&r, table, light, channel, &found);
-        const vf per_opacity = vf_select(clear, vf_set(0), 1 / (found.opacity + TINY));
-        vf_store(doubts->per_opacity[channel] + at, per_opacity);
-        vf_store(out + at, vf_select(clear, vf_set(1), found.lit * per_opacity));
-        const vf seen =
-            (contrast->seen ? vf_clamp(vf_load(contrast->seen + at), 0, AIR_ENDLESS) : vf_set(0)) +
-            contrast->white / 64;
-        const vf total = vf_fma(seen, vf_set(per_light), found.lit);
-        const vf tolerance = total * MOST_SPREAD * vf_clamp(total * per_white, 1, 1e3F);
-        vf_store(doubts->tolerance + at, vf_select(clear, vf_set(INFINITY), tolerance));
-        off = (at % BLOCK_PIXELS ? off : 0) +
-              __builtin_popcount(vm_bits(vf_lt(tolerance * found.opacity, found.spread)));
-        if (off >= ROUGH_PIXELS)
-            doubts->rough.rows[at / STRIP_PIXELS] |= (uint16_t)(1 << at % STRIP_PIXELS / BLOCK_PIXELS);
-        const vm leaks = vm_and(found.dark, vm_and(vf_lt(vf_set(TINY), found.lit),
-                                                   vf_lt(vf_load(pixels->depth + at), vf_set(INFINITY))));
-        if (!vm_any(leaks))
-            continue;
-        vi_store(doubts->leaks + count, vi_compress(leaks, vi_lane_index() + at));
-        count += __builtin_popcount(vm_bits(leaks));
+        const vf mean_lit = between_rays(&r, lit), mean_opacity = between_rays(&r, opacity);
+        UNROLL
+        for (int k = 0; k < 4; k++)
+            spread = vf_max(vf_abs(vf_fma(lit[k], mean_opacity, -mean_lit * opacity[k])), spread);
+        vf_store(strip->lit + at, mean_lit);
+        vf_store(strip->opacity + at, mean_opacity);
+        vf_store(strip->spread + at, spread);
+        vf_store(strip->least + at, least);
     }
-    doubts->leak_count = count;
 }
 
-static void correct(const froxels *table, const froxel_light *light, const air_pixels *pixels, int block,
-                    int run, const block_run *own, const share_doubts *doubts, float shares[3][TILE_PLANE]) {
-    for (int part = 0; part < BLOCK_PIXELS; part += LANES) {
-        const int at = block * BLOCK_PIXELS + part;
-        const reading r = start_reading(table, pixels, at);
-        const vf cell = marched_cell(table, vf_load(pixels->cell + at));
-        const vi carried = vi_set((light->bits[run * RUN_SLICES][r.ray] & 1) << SLICE_CELLS);
+INLINE void list_pixels(int32_t *list, int *count, vm listed, size_t at) {
+    vi_store(list + *count, vi_compress(listed, vi_lane_index() + (int32_t)at));
+    *count += __builtin_popcount(vm_bits(listed));
+}
+
+static void share(const froxels *restrict table, const froxel_light *restrict light,
+                  const air_pixels *restrict pixels, int channel, const share_contrast *restrict contrast,
+                  float *restrict out, share_doubts *restrict doubts) {
+    const float per_light = 1 / contrast->brightness, per_white = contrast->brightness / contrast->white,
+                clear = (float)(light->clear * SLICE_CELLS);
+    doubts->leak_count = doubts->rough_count = 0;
+    light_strip strip;
+    FOR_EACH_STRIP(row) {
+        const size_t blocks = pixels->blocks.rows[row] ? locate_strip(table, pixels, row, clear, &strip) : 0;
+        FOR_EACH_IN_STRIP(at, IN_BLOCKS, pixels->blocks.rows[row] & ~blocks)
+            vf_store(out + row * STRIP_PIXELS + at, vf_set(1));
+        if (blocks)
+            read_strip(table, light->sheets[channel], blocks, &strip);
+        FOR_EACH_IN_STRIP(in_strip, IN_BLOCKS, blocks) {
+            const size_t at = row * STRIP_PIXELS + in_strip;
+            const vm shaded = vf_le(vf_set(clear), vf_load(pixels->cell + at));
+            const vf lit = vf_load(strip.lit + in_strip), opacity = vf_load(strip.opacity + in_strip),
+                     per_opacity = 1 / (opacity + TINY);
+            vf_store(doubts->per_opacity[channel] + at, per_opacity);
+            vf_store(out + at, vf_select(shaded, lit * per_opacity, vf_set(1)));
+            const vf seen =
+                (contrast->seen ? vf_clamp(vf_load(contrast->seen + at), 0, AIR_ENDLESS) : vf_set(0)) +
+                contrast->white / 64;
+            const vf total = vf_fma(seen, vf_set(per_light), lit);
+            const vf tolerance = total * MOST_SPREAD * vf_clamp(total * per_white, 1, 1e3F);
+            vf_store(doubts->tolerance + at, tolerance);
+            const vm rough = vm_and(shaded, vf_lt(tolerance * opacity, vf_load(strip.spread + in_strip)));
+            const vm leaks = vm_and(
+                vm_and(shaded, vf_lt(vf_load(strip.least + in_strip), vf_set(0))),
+                vm_and(vf_lt(vf_set(TINY), lit), vf_lt(vf_load(pixels->depth + at), vf_set(INFINITY))));
+            if (!vm_any(vm_or(rough, leaks)))
+                continue;
+            list_pixels(doubts->rough, &doubts->rough_count, rough, at);
+            list_pixels(doubts->leaks, &doubts->leak_count, leaks, at);
+        }
+    }
+}
+
+/* As count_lit, but up to the slice's very end. */
+INLINE void count_lit_through(vi first, vi second, vf cell, vf counts[2]) {
+    count_lit(first, second, vf_at_most(cell, SLICE_CELLS - 1), counts);
+    const vf fraction = vf_at_least(cell - (SLICE_CELLS - 1), 0);
+    const vi last = vi_select(vf_lt(fraction, vf_set(1)), vi_set(SLICE_CELLS - 1), vi_set(SLICE_CELLS));
+    counts[0] = vf_fma(vf_from_int(first >> last & 1), fraction, counts[0]);
+    counts[1] = vf_fma(vf_from_int(second >> last & 1), fraction, counts[1]);
+}
+
+static void correct(const froxels *table, const froxel_light *light, const air_pixels *pixels,
+                    pixel_run block, int run, const block_run *own, const share_doubts *doubts,
+                    float shares[3][TILE_PLANE]) {
+    const ptrdiff_t corners[4] = {0, 1, table->side, table->side + 1},
+                    first = first_ray_of(table, block.block) + (ptrdiff_t)run * RUN_SLICES * table->ray_count;
+    for (int part = 0; part < block.count; part += LANES) {
+        const int at = block.first + part;
+        const vi place = vi_load(pixels->place + at), in_block = (place & 3) | (place >> 14 & 12);
+        const vf cell = marched_cell(table, vf_load(pixels->cell + at)) - (float)(run * RUN_CELLS);
+        const vm live = vm_and(vi_lt(vi_lane_index(), vi_set(block.count - part)), vf_lt(vf_set(0), cell));
+        const reading r = reading_by_slice(table, place, vf_set(0));
+        const vf between = (vf)vi_lookup16(own->between, in_block);
+        const vi carried = vi_set((int32_t)(light->sheets[0][first].bits & 1) << SLICE_CELLS);
         vi rows[2] = {carried, carried};
-        for (int slice = run * RUN_SLICES; slice < (run + 1) * RUN_SLICES; slice++) {
+        for (int i = 0; i < RUN_SLICES; i++) {
+            const ptrdiff_t entry = first + (ptrdiff_t)i * table->ray_count;
             UNROLL
             for (int k = 0; k < 2; k++)
-                rows[k] = slice_bits(vi_load(own->lit[k] + part), slice) << 1 | rows[k] >> SLICE_CELLS;
-            const vf place = vf_clamp(cell - (float)(slice * SLICE_CELLS), 0, SLICE_CELLS);
-            const vf count =
-                vf_mix(count_lit(rows[0], place), count_lit(rows[1], place), vf_load(own->between + part));
-            const bool whole = vm_all(vf_eq(place, vf_set(SLICE_CELLS)));
-            vf more[4];
+                rows[k] = slice_bits(vi_lookup16(own->lit[k], in_block), i) << 1 | rows[k] >> SLICE_CELLS;
+            const vf reached = vf_clamp(cell - (float)(i * SLICE_CELLS), 0, SLICE_CELLS);
+            vf counts[2], theirs[4];
+            count_lit_through(rows[0], rows[1], reached, counts);
+            const vf count = vf_mix(counts[0], counts[1], between);
+            const lit_froxel *rays = light->sheets[0] + entry;
             UNROLL
-            for (int k = 0; k < 4; k++) {
-                const int32_t bits = light->bits[slice][ray_of(&r, k)];
-                more[k] = count - (whole ? vf_set((float)__builtin_popcount((unsigned)bits >> 1))
-                                         : count_lit(vi_set(bits), place));
-            }
+            for (int k = 0; k < 4; k++)
+                theirs[k] = vf_set((float)lit_cells_of(&rays[corners[k]]));
+            for (int k = 0; k < 4 && vm_any(vm_and(live, vf_lt(reached, vf_set(SLICE_CELLS)))); k += 2)
+                count_lit_through(vi_set((int32_t)rays[corners[k]].bits),
+                                  vi_set((int32_t)rays[corners[k + 1]].bits), reached, theirs + k);
             for (int c = 0; c < table->air->channels; c++) {
                 vf gains[4];
                 UNROLL
                 for (int k = 0; k < 4; k++)
-                    gains[k] = more[k] * corner_of(&r, light->cells[c][slice], k);
+                    gains[k] = (count - theirs[k]) * light->sheets[c][entry + corners[k]].each;
                 const vf before = vf_load(shares[c] + at);
                 const vf after =
                     vf_fma(between_rays(&r, gains), vf_load(doubts->per_opacity[c] + at), before);
                 vf_store(shares[c] + at,
-                         vf_select(vf_lt(vf_set(0), before), vf_at_least(after, TINY), before));
+                         vf_select(vm_and(live, vf_lt(vf_set(0), before)), vf_at_least(after, TINY), before));
             }
         }
     }

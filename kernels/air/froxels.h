@@ -13,7 +13,8 @@
 
 enum {
     SLICE_CELLS = 16,
-    MOST_STEPS = 8,   /* that the fog in a slice is measured in */
+    MOST_STEPS = 32,  /* that the fog in a slice is measured in */
+    MOST_PARTS = 8,   /* that it is lit in */
     CHUNK_SLICES = 8, /* marched at a time, and only when a pixel lies that deep */
     CHUNK_CELLS = CHUNK_SLICES * SLICE_CELLS,
     RUN_CELLS = 32, /* whose bits fill a word */
@@ -35,10 +36,33 @@ typedef struct air_slices {
     float eye_density; /* a guide to how thick they are */
     float depth[MOST_SLICES + 1];
     float noise_step[MOST_SLICES]; /* metres between the samples that the noise gets */
+    int noise_steps;               /* the most of those in a slice */
 } air_slices;
 
-/* A sum along each ray, at the front of each slice. */
-typedef float froxel_plane[MOST_SLICES + 1][LATTICE_RAYS];
+/* The table is made of sheets. Each has a row for each slice or step, and in it 16 bytes for each ray, so
+ * that any pixel can fetch its own with one load. This one has two sums along the ray, at both ends of a
+ * stretch. */
+typedef struct froxel_sums {
+    float front[2], back[2];
+} froxel_sums;
+
+/* One channel of a directional light, in one slice. */
+typedef struct lit_froxel {
+    float lit;     /* the opacity before the slice that it lights */
+    float each;    /* what each lit cell adds to that */
+    float opacity; /* of all the fog before the slice */
+    /* From bit 1, which cells are lit; and in bit 0, the last of the slice before. Above those, the slice's
+     * own opacity as a short float: see kernels/air/bits.h. */
+    uint32_t bits;
+} lit_froxel;
+
+enum {
+    CELL_BITS = (2 << SLICE_CELLS) - 1
+};
+
+static inline int lit_cells_of(const lit_froxel *slice) {
+    return __builtin_popcount((slice->bits & CELL_BITS) >> 1);
+}
 
 /* A bit for each cell of up to a chunk of each ray, in the row of kernels/air/epipolar.h on either side of
  * it. */
@@ -52,14 +76,14 @@ typedef struct block_run {
 
 /* A directional light in one tile. */
 typedef struct froxel_light {
+    alignas(64) lit_cells lit;      /* of the chunk to be marched */
+    float sums[3][LATTICE_RAYS];    /* the lit opacity so far */
+    int32_t last_lit[LATTICE_RAYS]; /* whether the last cell so far is */
+    const uint32_t *next_row;       /* which cells each ray takes from its second row */
     const float *direction;
-    bool dimmed;                /* by `shadowing` */
-    froxel_plane *sums, *cells; /* for each channel: the opacity that it lights, and that of each lit cell */
-    int32_t (*bits)[LATTICE_RAYS]; /* which cells of each slice are lit, above the last of the slice before */
-    alignas(64) float clear[LATTICE_RAYS]; /* how many of each ray's first cells have all of its light, in
-                                              whole slices */
-    const uint32_t *next_row;              /* which cells each ray takes from its second row */
-    alignas(64) lit_cells lit;             /* of the chunk to be marched */
+    bool dimmed; /* by `shadowing` */
+    int clear;   /* the slices at the front in which all rays have all of it. Their rows may be undefined. */
+    lit_froxel *sheets[3];
 } froxel_light;
 
 /* Every other ray of every other row, when rays are at least two blocks apart. Each ray of the lattice is
@@ -73,16 +97,26 @@ typedef struct sparse_rays {
 typedef struct froxels {
     alignas(64) float x[LATTICE_RAYS]; /* in the image */
     float y[LATTICE_RAYS];
+
+    /* So far: the optical depth of all the fog, and of the layers and plain bodies; 1 - T in each channel,
+     * and the same weighted by the bodies' colour. */
+    float tau[LATTICE_RAYS], smooth[LATTICE_RAYS];
+    float opacity[3][LATTICE_RAYS], colored[3][LATTICE_RAYS];
+
+    /* When the fog has a shape, the first two of those by step; and when it has colour, the others by slice.
+     */
+    froxel_sums *depths, *colors[3];
+    int32_t steps[256]; /* for each slice: its first row of `depths`, above 8 bits that count its rows */
+    int step_count;
+
     sparse_rays sparse;
     const medium *air;
     const air_slices *slices;
-    int32_t left, top;
-    int shift, side, ray_count; /* rays are 2^shift pixels apart, in rows of `side` */
-    int marched;                /* slices */
-    body_set bodies;            /* that the tile may see */
+    int32_t left, top, width, height; /* the part of the tile that is in the image */
+    int shift, side, ray_count;       /* rays are 2^shift pixels apart, in rows of `side` */
+    int marched;                      /* slices */
+    body_set bodies;                  /* that the tile may see */
 
-    froxel_plane *depth, *smooth_depth; /* optical, of all the fog and of the layers and plain bodies */
-    froxel_plane *opacity, *colored; /* 1 - T for each channel, and the same weighted by the bodies' colour */
     froxel_light *lights;
     int light_count;
     float negligible; /* a ray ends when it has less opacity than this to come */
@@ -101,21 +135,35 @@ typedef struct slice_plan {
     int parts; /* of one or more steps, each of which spreads its fog evenly over its cells */
 } slice_plan;
 
-/* The pixels of one layer of the tile. */
+/* The pixels of one layer of the tile, in its order. They lie at their own places in the planes, or are
+ * packed at the front. `blocks` has the sixteens of the planes that hold them. */
 typedef struct air_pixels {
-    alignas(64) float cell[TILE_PLANE]; /* with its fraction; NO_CELL for a pixel that does not count */
+    alignas(64) int32_t place[TILE_PLANE]; /* x and y in the tile, in 16 bits each */
+    float cell[TILE_PLANE];                /* with its fraction; NO_CELL for a pixel that does not count */
     float tau[TILE_PLANE];
+    float inverse_length[TILE_PLANE]; /* of its air_ray */
     const float *depth;
     block_set blocks;
+    bool packed;
+    float deepest; /* cell */
 } air_pixels;
+
+static inline int pixel_of_place(int32_t place) {
+    return tile_index(place & 255, place >> 16);
+}
+
+/* Some of a layer's pixels: all that it has in one block. */
+typedef struct pixel_run {
+    int first, count, block;
+} pixel_run;
 
 /* What the lattice leaves in doubt about a light. */
 typedef struct share_doubts {
     alignas(64) float tolerance[TILE_PLANE]; /* the error in each pixel's lit opacity that would just show */
     float per_opacity[3][TILE_PLANE];        /* 1 over its opacity */
     int32_t leaks[TILE_PLANE];               /* pixels that may be lit only because a ray beside them is */
-    int leak_count;
-    block_set rough; /* where the rays disagree by more than the tolerance */
+    int32_t rough[TILE_PLANE];               /* those whose rays disagree by more than the tolerance */
+    int leak_count, rough_count;
 } share_doubts;
 
 /* How much an error would show: a pixel has the light `seen` already, and gains `brightness` for each unit of
@@ -126,8 +174,8 @@ typedef struct share_contrast {
 } share_contrast;
 
 typedef struct march_kernels {
-    /* Adds the next chunk. It is `soft` if the sparse rays are close enough for its shape. Returns whether
-     * any ray can still gather light beyond it. */
+    /* Adds the next chunk, for whose steps `depths` must have room. It is `soft` if the sparse rays are close
+     * enough for its shape. Returns whether any ray can still gather light beyond it. */
     bool (*chunk)(froxels *table, const slice_plan plans[CHUNK_SLICES], bool soft);
 } march_kernels;
 
@@ -138,12 +186,13 @@ typedef struct froxel_kernels {
     /* The mean colour of each pixel's fog, in one channel. */
     void (*tint)(const froxels *table, const air_pixels *pixels, int channel, float *tint);
 
-    /* The share of each pixel's fog that a light reaches, in one channel. It adds to the rough blocks. */
+    /* The share of each pixel's fog that a light reaches, in one channel. */
     void (*share)(const froxels *table, const froxel_light *light, const air_pixels *pixels, int channel,
                   const share_contrast *contrast, float *share, share_doubts *doubts);
 
     /* Corrects a block's shares in one run, given the cells that its pixels' own rays find lit there. A share
      * of 0 stays. */
-    void (*correct)(const froxels *table, const froxel_light *light, const air_pixels *pixels, int block,
-                    int run, const block_run *own, const share_doubts *doubts, float share[3][TILE_PLANE]);
+    void (*correct)(const froxels *table, const froxel_light *light, const air_pixels *pixels,
+                    pixel_run block, int run, const block_run *own, const share_doubts *doubts,
+                    float share[3][TILE_PLANE]);
 } froxel_kernels;

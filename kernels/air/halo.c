@@ -2,7 +2,7 @@
 
 #include "kernels/air/bits.h"
 #include "kernels/air/epipolar_steps.h"
-#include "kernels/air/slices.h"
+#include "kernels/air/reading.h"
 #include "kernels/kernels.h"
 #include "kernels/shade/lamp_falloff.h"
 #include "kernels/strip.h"
@@ -153,7 +153,7 @@ INLINE vf lit_before(const lit_counts *counts, vf place) {
     const vi whole = vi_truncate(place), bit = whole & 15;
     const vi group = vi_gather(counts, vi_lane_index() * (LAMP_CELLS / 16 + 2) + (whole >> 4));
     return vf_fma(vf_from_int(group >> bit & 1), place - vf_from_int(whole),
-                  vf_from_int((group >> 16) + count_low_bits(group & ((1 << bit) - 1))));
+                  vf_from_int((group >> 16) + count_bits16(group & ((1 << bit) - 1))));
 }
 
 /* The span of w that a vector of rays is sampled over. The height is a little more than the ray's from the
@@ -220,21 +220,12 @@ INLINE node_fog smooth_fog(const medium *air, const layers_on_ray *layers, const
 }
 
 INLINE vf tabled_depth(const froxels *table, vf x, vf y, vf z) {
-    const float scale = 1 / (float)(1 << table->shift);
-    const vf across = (x - ((float)table->left + 0.5F)) * scale,
-             down = (y - ((float)table->top + 0.5F)) * scale;
-    const vf slice = marched_cell(table, cell_at_depth(table->slices, z)) * (1.0F / SLICE_CELLS);
-    const vi first =
-        vi_truncate(slice) * LATTICE_RAYS + vi_truncate(down) * table->side + vi_truncate(across);
-    vf rows[4];
-    UNROLL
-    for (ptrdiff_t k = 0; k < 4; k++) {
-        const float *sums = (const float *)table->depth + k / 2 * LATTICE_RAYS + k % 2 * table->side;
-        rows[k] = vf_mix(vf_gather(sums, first), vf_gather(sums + 1, first), across - vf_floor(across));
-    }
-    const vf between = down - vf_floor(down);
-    return vf_mix(vf_mix(rows[0], rows[1], between), vf_mix(rows[2], rows[3], between),
-                  slice - vf_floor(slice));
+    const reading r =
+        reading_by_step(table, vi_pack16(vi_truncate(x) - table->left, vi_truncate(y) - table->top),
+                        cell_at_depth(table->slices, z));
+    vf sums[2];
+    read_sums(table, table->depths, &r, sums);
+    return sums[0];
 }
 
 /* Bodies are measured over each node's whole stretch, or their outlines would show as bands. */

@@ -34,12 +34,22 @@ static void interpolate(const halo_corners *corners, const air_pixels *pixels, c
     }
 }
 
+/* Of one of the halo_plane's, at a vector of the layer's pixels. */
+INLINE vf load_at_pixels(const float *plane, const air_pixels *pixels, int at) {
+    if (!pixels->packed)
+        return vf_load(plane + at);
+    const vi place = vi_load(pixels->place + at);
+    return vf_gather(plane, vi_dot16(place & 0x30003, vi_pair(1, BLOCK_SIZE)) +
+                                vi_dot16(place & 0x3c003c, vi_pair(BLOCK_SIZE, TILE_SIZE)));
+}
+
 static int list_missing(const air_pixels *pixels, const halo_plane *plane, int32_t *missing) {
     int count = 0;
     FOR_EACH_VECTOR_OF(at, &pixels->blocks) {
         const vf depth = depth_of(pixels, at);
-        const vm wanted = vm_and(vf_le(vf_set(0), vf_load(pixels->cell + at)),
-                                 vf_lt(depth * SAME_DEPTH, vf_abs(depth - vf_load(plane->depth + at))));
+        const vm wanted =
+            vm_and(vf_le(vf_set(0), vf_load(pixels->cell + at)),
+                   vf_lt(depth * SAME_DEPTH, vf_abs(depth - load_at_pixels(plane->depth, pixels, at))));
         vi_store(missing + count, vi_compress(wanted, vi_lane_index() + at));
         count += __builtin_popcount(vm_bits(wanted));
     }
@@ -52,10 +62,12 @@ static void scatter(const medium *air, const air_pixels *pixels, const halo_plan
         const vm sky = vf_eq(vf_load(pixels->depth + at), vf_set(INFINITY));
         const vf opacity = vf_select(sky, vf_set(air->sky_opacity), vf_set(air->opacity));
         const vf3 color = vf3_load((float *)out + at, TILE_PLANE);
-        vf3_store((float *)out + at, TILE_PLANE,
-                  vf3_select(vf_le(vf_set(0), vf_load(pixels->cell + at)),
-                             vf3_fma(vf3_load((const float *)plane->light + at, TILE_PLANE), opacity, color),
-                             color));
+        const vf3 light = {load_at_pixels(plane->light[0], pixels, at),
+                           load_at_pixels(plane->light[1], pixels, at),
+                           load_at_pixels(plane->light[2], pixels, at)};
+        vf3_store(
+            (float *)out + at, TILE_PLANE,
+            vf3_select(vf_le(vf_set(0), vf_load(pixels->cell + at)), vf3_fma(light, opacity, color), color));
     }
 }
 

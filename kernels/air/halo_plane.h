@@ -24,7 +24,8 @@ typedef struct halo_corners {
 } halo_corners;
 
 typedef struct halo_plane_kernels {
-    /* Fills the pixels of `blocks` that lie on one surface with the four `corners` around them. */
+    /* Fills the pixels of `blocks` that lie on one surface with the four `corners` around them. They are not
+     * packed. */
     void (*interpolate)(const halo_corners *corners, const air_pixels *pixels, const block_set *blocks,
                         halo_plane *plane);
 

@@ -20,54 +20,62 @@ INLINE medium_walk start_walk(const froxels *table, const air_ray *ray) {
     return walk;
 }
 
-/* Walks through one part of a slice, and returns the last of its steps. The nearest slices are far thinner
- * than the finest octave, and share a sample of the noise. */
-INLINE air_step walk_part(const froxels *table, const air_ray *ray, int slice, slice_plan plan, int part,
+/* Takes step i of a slice. The nearest slices are far thinner than the finest octave, and share a sample of
+ * the noise. */
+INLINE air_step take_step(const froxels *table, const air_ray *ray, int slice, slice_plan plan, int i,
                           bool shaped, medium_walk *walk) {
     const medium *air = table->air;
     const float front = table->slices->depth[slice], noise_step = table->slices->noise_step[slice];
     const float span = (table->slices->depth[slice + 1] - front) / (float)plan.steps;
-    air_step step;
-    int i = part * plan.steps / plan.parts;
-    do {
-        const chord stretch = {vf_max(vf_set(front + span * (float)i), ray->first),
-                               vf_max(vf_set(front + span * (float)(i + 1)), ray->first)};
-        vf unused;
-        const vf layers =
-            vf_max(layers_up_to(air, &walk->layers, stretch.to - ray->first, &unused), walk->layers_so_far);
-        step = measure_step(air, plan.bodies, ray, stretch, layers - walk->layers_so_far, noise_step);
-        walk->layers_so_far = layers;
-        const float z = front + span * ((float)i + 0.5F);
-        if (shaped && air->noise.amount > 0 &&
-            z - walk->noise_depth >= air->noise.octaves[NOISE_OCTAVES - 1].width / 4) {
-            walk->noise = noise_at(&air->noise, point_on(ray, vf_set(z)), noise_step);
-            walk->noise_depth = z;
-        }
-        walk->tau = vf_fma(step.total * walk->noise, ray->length, walk->tau);
-        walk->smooth = vf_fma(step.smooth, ray->length, walk->smooth);
-    } while (++i * plan.parts < (part + 1) * plan.steps);
+    const chord stretch = {vf_max(vf_set(front + span * (float)i), ray->first),
+                           vf_max(vf_set(front + span * (float)(i + 1)), ray->first)};
+    vf unused;
+    const vf layers =
+        vf_max(layers_up_to(air, &walk->layers, stretch.to - ray->first, &unused), walk->layers_so_far);
+    const air_step step =
+        measure_step(air, plan.bodies, ray, stretch, layers - walk->layers_so_far, noise_step);
+    walk->layers_so_far = layers;
+    const float z = front + span * ((float)i + 0.5F);
+    if (shaped && air->noise.amount > 0 &&
+        z - walk->noise_depth >= air->noise.octaves[NOISE_OCTAVES - 1].width / 4) {
+        walk->noise = noise_at(&air->noise, point_on(ray, vf_set(z)), noise_step);
+        walk->noise_depth = z;
+    }
+    walk->tau = vf_fma(step.total * walk->noise, ray->length, walk->tau);
+    walk->smooth = vf_fma(step.smooth, ray->length, walk->smooth);
     return step;
 }
 
-/* The same walk for every other ray of every other row, to the end of each part. */
-typedef struct sparse_walk {
-    alignas(64) float tau[CHUNK_SLICES][MOST_STEPS][SPARSE_RAYS + 16];
-    float smooth[CHUNK_SLICES][SPARSE_RAYS + 16];
-} sparse_walk;
+/* The same walk for every other ray of every other row, to the end of each step. */
+typedef struct sparse_step {
+    alignas(64) float tau[SPARSE_RAYS];
+    float smooth[SPARSE_RAYS];
+} sparse_step;
 
-STEP void walk_sparse_rays(const froxels *table, const slice_plan *plans, sparse_walk *out) {
+STEP void walk_sparse_rays(const froxels *table, const slice_plan *plans, sparse_step *steps) {
     const sparse_rays *rays = &table->sparse;
     for (int at = 0; at < SPARSE_RAYS; at += LANES) {
         const air_ray ray = air_ray_at(table->air, vf_load(rays->x + at), vf_load(rays->y + at));
         medium_walk walk = start_walk(table, &ray);
+        sparse_step *out = steps;
         for (int i = 0; i < CHUNK_SLICES; i++) {
-            for (int part = 0; part < plans[i].parts; part++) {
-                walk_part(table, &ray, table->marched + i, plans[i], part, true, &walk);
-                vf_store(out->tau[i][part] + at, walk.tau);
+            for (int step = 0; step < plans[i].steps; step++, out++) {
+                take_step(table, &ray, table->marched + i, plans[i], step, true, &walk);
+                vf_store(out->tau + at, walk.tau);
+                vf_store(out->smooth + at, walk.smooth);
             }
-            vf_store(out->smooth[i] + at, walk.smooth);
         }
+        vf_store(out->tau + at, vf_set(0)); /* lookups run over into it */
     }
+}
+
+/* Into a row of a sheet. */
+INLINE void store_entries(void *first, vf a, vf b, vf c, vf d) {
+    vf values[4] = {a, b, c, d};
+    vf_transpose_quads(values);
+    UNROLL
+    for (ptrdiff_t k = 0; k < 4; k++)
+        vi_store_rows((char *)first + k * (ptrdiff_t)sizeof(quad), 4 * sizeof(quad), (vi)values[k]);
 }
 
 INLINE vf between_sparse_rays(const sparse_rays *rays, const float *values, int at) {
@@ -80,19 +88,18 @@ INLINE vf between_sparse_rays(const sparse_rays *rays, const float *values, int 
 /* What a vector of rays finds in the parts of one slice. */
 typedef struct slice_parts {
     int count;
-    vf opacity[3][MOST_STEPS]; /* gained in each, times the fog's colour */
-    vf centroid[MOST_STEPS], density[MOST_STEPS];
+    vf opacity[3][MOST_PARTS]; /* gained in each, times the fog's colour */
+    vf centroid[MOST_PARTS], density[MOST_PARTS];
 } slice_parts;
 
 /* What it carries from slice to slice. */
 typedef struct ray_sums {
-    vf tau, kept[3], opacity[3], colored[3];
+    vf tau, smooth, kept[3], opacity[3], colored[3];
 } ray_sums;
 
-INLINE void attenuate(const medium *air, vf tau, vf3 tint, int channels, int part, ray_sums *sums,
+INLINE void attenuate(const medium *air, vf3 tint, int channels, int part, ray_sums *sums,
                       slice_parts *parts) {
     const vf color[3] = {tint.x, tint.y, tint.z};
-    sums->tau = vf_min(tau, vf_set(AIR_ENDLESS));
     for (int c = 0; c < channels; c++) {
         const vf kept = vf_min(survival(sums->tau * air->extinction[c]), sums->kept[c]);
         const vf gained = sums->kept[c] - kept;
@@ -103,22 +110,20 @@ INLINE void attenuate(const medium *air, vf tau, vf3 tint, int channels, int par
     }
 }
 
-INLINE void light_slice(const medium *air, froxel_light *light, const air_ray *ray, int slice, int at,
-                        int channels, bool dimmed, const slice_parts *parts) {
+/* `before` and `after` are the sums at the slice's ends. */
+INLINE void light_slice(const froxels *table, froxel_light *light, const air_ray *ray, int slice, int at,
+                        int channels, bool dimmed, const slice_parts *parts, const ray_sums *before,
+                        const ray_sums *after) {
+    const medium *air = table->air;
     const int run = slice % CHUNK_SLICES / RUN_SLICES;
     const vi first = vi_load(light->lit[run][0] + at), second = vi_load(light->lit[run][1] + at);
     const vi bits = slice_bits(first ^ ((first ^ second) & vi_load(light->next_row + at)), slice);
-    const vi before = slice == 0 ? bits : vi_load(light->bits[slice - 1] + at) >> SLICE_CELLS;
-    vi_store(light->bits[slice] + at, bits << 1 | (before & 1));
-    const vf clear = slice == 0 ? vf_set(0) : vf_load(light->clear + at);
-    const vm whole = vm_and(vf_eq(clear, vf_set((float)(slice * SLICE_CELLS))),
-                            vi_eq(bits, vi_set((1 << SLICE_CELLS) - 1)));
-    vf_store(light->clear + at,
-             dimmed || channels > 1 ? vf_set(0) : vf_select(whole, clear + SLICE_CELLS, clear));
+    const vi with_last = bits << 1 | (slice == 0 ? bits & 1 : vi_load(light->last_lit + at));
+    vi_store(light->last_lit + at, bits >> (SLICE_CELLS - 1));
     const int cells = SLICE_CELLS / parts->count;
     vf count = vf_set(0), lit[3] = {0}, all[3] = {0};
     for (int i = 0; i < parts->count; i++) {
-        const vf in_part = vf_from_int(count_low_bits(bits >> (i * cells) & vi_set((1 << cells) - 1)));
+        const vf in_part = vf_from_int(count_bits16(bits >> (i * cells) & vi_set((1 << cells) - 1)));
         count += in_part;
         vf toward = vf_set(0);
         if (dimmed) {
@@ -136,8 +141,10 @@ INLINE void light_slice(const medium *air, froxel_light *light, const air_ray *r
         vf each = all[c] * (1.0F / SLICE_CELLS);
         if (parts->count > 1)
             each = vf_select(vf_lt(vf_set(0), count), lit[c] / count, each);
-        vf_store(light->cells[c][slice] + at, each);
-        vf_store(light->sums[c][slice + 1] + at, vf_load(light->sums[c][slice] + at) + lit[c]);
+        const vf so_far = vf_load(light->sums[c] + at);
+        store_entries(light->sheets[c] + (slice * table->ray_count + at), so_far, each, before->opacity[c],
+                      (vf)(above_cells(before->kept[c] - after->kept[c]) | with_last));
+        vf_store(light->sums[c] + at, so_far + lit[c]);
     }
 }
 
@@ -160,79 +167,150 @@ STEP bool has_more(const froxels *table, const air_ray *ray, const vf kept[3]) {
 }
 
 typedef enum march_kind {
-    PLAIN,  /* grey fog that has no shape and does not dim the light */
+    CLEAR,  /* grey fog that has no shape, and that every light reaches all through: nothing will read it */
+    PLAIN,  /* the same, with shadows */
     SPARSE, /* the same, with a soft shape that the sparse rays have measured */
     FULL
 } march_kind;
 
-INLINE void march_rays(const froxels *table, const slice_plan *plans, const sparse_walk *sparse, int at,
-                       int channels, march_kind kind, bool *open) {
-    const medium *air = table->air;
-    const air_ray ray = air_ray_at(air, vf_load(table->x + at), vf_load(table->y + at));
-    const int first = table->marched;
-    const vf tau = vf_load(table->depth[0][first] + at),
-             smooth = vf_load(table->smooth_depth[0][kind == PLAIN ? 0 : first] + at);
-    medium_walk walk = start_walk(table, &ray);
-    ray_sums sums = {.tau = tau};
+INLINE ray_sums load_sums(const froxels *table, int at, int channels) {
+    ray_sums sums = {.tau = vf_load(table->tau + at), .smooth = vf_load(table->smooth + at)};
     for (int c = 0; c < channels; c++) {
-        sums.kept[c] = survival(tau * air->extinction[c]);
-        sums.opacity[c] = vf_load(table->opacity[c][first] + at);
-        sums.colored[c] = vf_load(table->colored[c][air->colored ? first : 0] + at);
+        sums.kept[c] = survival(sums.tau * table->air->extinction[c]);
+        sums.opacity[c] = vf_load(table->opacity[c] + at);
+        sums.colored[c] = vf_load(table->colored[c] + at);
     }
-    for (int i = 0, slice = first; i < CHUNK_SLICES; i++, slice++) {
-        const slice_plan plan = kind == PLAIN ? (slice_plan){0, 1, 1} : plans[i];
-        const float per_metre =
-            (float)plan.steps / (table->slices->depth[slice + 1] - table->slices->depth[slice]);
-        slice_parts parts;
-        parts.count = plan.parts;
-        for (int part = 0; part < plan.parts; part++) {
-            air_step step = {0};
-            if (kind == SPARSE)
-                walk.tau = between_sparse_rays(&table->sparse, sparse->tau[i][part], at);
-            else
-                step = walk_part(table, &ray, slice, plan, part, kind == FULL, &walk);
-            parts.centroid[part] = step.centroid;
-            parts.density[part] = step.total * per_metre;
-            attenuate(air, tau + walk.tau, step.color, channels, part, &sums, &parts);
-        }
-        if (kind == SPARSE)
-            walk.smooth = between_sparse_rays(&table->sparse, sparse->smooth[i], at);
-        if (kind != PLAIN)
-            vf_store(table->smooth_depth[0][slice + 1] + at,
-                     vf_min(smooth + walk.smooth, vf_set(AIR_ENDLESS)));
-        if (kind != PLAIN || i == CHUNK_SLICES - 1)
-            vf_store(table->depth[0][slice + 1] + at, sums.tau);
-        for (int c = 0; c < channels; c++) {
-            vf_store(table->opacity[c][slice + 1] + at, sums.opacity[c]);
-            if (kind == FULL && air->colored)
-                vf_store(table->colored[c][slice + 1] + at, sums.colored[c]);
-        }
-        for (froxel_light *light = table->lights; light < table->lights + table->light_count; light++)
-            light_slice(air, light, &ray, slice, at, channels, kind == FULL && light->dimmed, &parts);
-    }
-    if (!*open) {
-        const air_ray copy = ray;
-        *open = has_more(table, &copy, (vf[3]){sums.kept[0], sums.kept[1], sums.kept[2]});
+    return sums;
+}
+
+INLINE void store_sums(froxels *table, int at, int channels, const ray_sums *sums) {
+    vf_store(table->tau + at, sums->tau);
+    vf_store(table->smooth + at, sums->smooth);
+    for (int c = 0; c < channels; c++) {
+        vf_store(table->opacity[c] + at, sums->opacity[c]);
+        vf_store(table->colored[c] + at, sums->colored[c]);
     }
 }
 
-static bool march_chunk(froxels *table, const slice_plan plans[CHUNK_SLICES], bool soft) {
+/* A vector of rays on its way through a chunk. */
+typedef struct ray_march {
+    air_ray ray;
+    medium_walk walk;
+    ray_sums at_front, sums;
+    const sparse_step *sparse; /* the next */
+    froxel_sums *depths;       /* the same */
+    int at;
+} ray_march;
+
+INLINE void march_slice(const froxels *table, int slice, slice_plan plan, int channels, march_kind kind,
+                        ray_march *m, slice_parts *parts) {
+    const float per_metre =
+        (float)plan.steps / (table->slices->depth[slice + 1] - table->slices->depth[slice]);
+    parts->count = plan.parts;
+    for (int part = 0, i = 0; part < plan.parts; part++) {
+        air_step step = {0};
+        do {
+            if (kind == SPARSE) {
+                m->walk.tau = between_sparse_rays(&table->sparse, m->sparse->tau, m->at);
+                m->walk.smooth = between_sparse_rays(&table->sparse, m->sparse++->smooth, m->at);
+            } else {
+                step = take_step(table, &m->ray, slice, plan, i, kind == FULL, &m->walk);
+            }
+            const vf tau = vf_at_most(m->at_front.tau + m->walk.tau, AIR_ENDLESS),
+                     smooth = vf_at_most(m->at_front.smooth + m->walk.smooth, AIR_ENDLESS);
+            if (kind >= SPARSE && m->depths) {
+                store_entries(m->depths, m->sums.tau, m->sums.smooth, tau, smooth);
+                m->depths += table->ray_count;
+            }
+            m->sums.tau = tau;
+            m->sums.smooth = kind >= SPARSE ? smooth : m->sums.smooth;
+        } while (++i * plan.parts < (part + 1) * plan.steps);
+        parts->centroid[part] = step.centroid;
+        parts->density[part] = step.total * per_metre;
+        attenuate(table->air, step.color, channels, part, &m->sums, parts);
+    }
+}
+
+INLINE void march_rays(froxels *table, const slice_plan *plans, const sparse_step *sparse, int at,
+                       int channels, march_kind kind, bool *open) {
     const medium *air = table->air;
-    const bool grey = air->channels == 1 && air->shadowing == 0;
-    const march_kind kind = !grey ? FULL : !medium_is_shaped(air) ? PLAIN : soft ? SPARSE : FULL;
-    sparse_walk sparse;
+    ray_march m = {
+        .ray = air_ray_at(air, vf_load(table->x + at), vf_load(table->y + at)),
+        .at_front = load_sums(table, at, channels),
+        .sparse = sparse,
+        .depths = medium_is_shaped(air) ? table->depths + (table->step_count * table->ray_count + at) : NULL,
+        .at = at};
+    m.walk = start_walk(table, &m.ray);
+    m.sums = m.at_front;
+    for (int i = kind == CLEAR ? CHUNK_SLICES - 1 : 0; i < CHUNK_SLICES; i++) {
+        const int slice = table->marched + i;
+        const ray_sums before = m.sums;
+        slice_parts parts;
+        march_slice(table, slice, kind <= PLAIN ? (slice_plan){0, 1, 1} : plans[i], channels, kind, &m,
+                    &parts);
+        for (int c = 0; c < channels && kind == FULL && air->colored; c++)
+            store_entries(table->colors[c] + (slice * table->ray_count + at), before.opacity[c],
+                          before.colored[c], m.sums.opacity[c], m.sums.colored[c]);
+        for (froxel_light *light = table->lights; light < table->lights + table->light_count; light++) {
+            if (kind != CLEAR && slice >= light->clear) {
+                light_slice(table, light, &m.ray, slice, at, channels, kind == FULL && light->dimmed, &parts,
+                            &before, &m.sums);
+            } else {
+                vf_store(light->sums[0] + at, m.sums.opacity[0]);
+                vi_store(light->last_lit + at, vi_set(1));
+            }
+        }
+    }
+    store_sums(table, at, channels, &m.sums);
+    if (!*open) {
+        const air_ray copy = m.ray;
+        *open = has_more(table, &copy, (vf[3]){m.sums.kept[0], m.sums.kept[1], m.sums.kept[2]});
+    }
+}
+
+static bool is_all_lit(const froxel_light *light, int ray_count) {
+    vi all = vi_set(-1);
+    for (int at = 0; at < ray_count; at += LANES) {
+        UNROLL
+        for (int i = 0; i < 2 * CHUNK_RUNS; i++)
+            all &= vi_load(light->lit[i / 2][i % 2] + at);
+    }
+    return vm_all(vi_eq(all, vi_set(-1)));
+}
+
+static march_kind choose_kind(froxels *table, bool soft) {
+    const medium *air = table->air;
+    if (air->channels > 1 || air->shadowing > 0)
+        return FULL;
+    bool clear = true;
+    for (froxel_light *light = table->lights; light < table->lights + table->light_count; light++) {
+        if (light->clear == table->marched && is_all_lit(light, table->ray_count))
+            light->clear += CHUNK_SLICES;
+        clear &= light->clear > table->marched;
+    }
+    return medium_is_shaped(air) ? (soft ? SPARSE : FULL) : clear ? CLEAR : PLAIN;
+}
+
+static bool march_chunk(froxels *table, const slice_plan plans[CHUNK_SLICES], bool soft) {
+    const march_kind kind = choose_kind(table, soft);
+    sparse_step sparse[CHUNK_SLICES * MOST_STEPS + 1];
     if (kind == SPARSE)
-        walk_sparse_rays(table, plans, &sparse);
+        walk_sparse_rays(table, plans, sparse);
     bool open = false;
     for (int at = 0; at < table->ray_count; at += LANES) {
-        if (kind == PLAIN)
+        if (kind == CLEAR)
+            march_rays(table, plans, NULL, at, 1, CLEAR, &open);
+        else if (kind == PLAIN)
             march_rays(table, plans, NULL, at, 1, PLAIN, &open);
         else if (kind == SPARSE)
-            march_rays(table, plans, &sparse, at, 1, SPARSE, &open);
+            march_rays(table, plans, sparse, at, 1, SPARSE, &open);
         else
-            march_rays(table, plans, NULL, at, air->channels, FULL, &open);
+            march_rays(table, plans, NULL, at, table->air->channels, FULL, &open);
     }
-    table->marched += CHUNK_SLICES;
+    for (int i = 0; i < CHUNK_SLICES; i++) {
+        table->steps[table->marched++] = table->step_count << 8 | plans[i].steps;
+        table->step_count += plans[i].steps;
+    }
     return open;
 }
 

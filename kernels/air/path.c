@@ -4,120 +4,165 @@
 #include "kernels/kernels.h"
 #include "kernels/strip.h"
 
-INLINE air_ray pixel_ray(const froxels *table, int at) {
-    return air_ray_at(table->air, vf_from_int(vi_tile_x(at) + table->left) + 0.5F,
-                      vf_from_int(vi_tile_y(at) + table->top) + 0.5F);
+/* A value that is linear across the tile. */
+typedef struct tile_ramp {
+    float first, per_x, per_y;
+} tile_ramp;
+
+INLINE float dot(const float a[3], const float b[3]) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
-static void start(const froxels *restrict table, pixel_paths *restrict paths) {
-    const block_set blocks = block_set_covering(paths->width, paths->height);
-    const medium *air = table->air;
-    FOR_EACH_VECTOR_OF(at, &blocks) {
-        const air_ray ray = pixel_ray(table, at);
-        vf_store(paths->length + at, ray.length);
-        vf_store(paths->first + at, ray.first);
-        for (int i = 0; i < air->layer_count; i++) {
-            const vf3 gradient = vf3_set(air->layers[i].gradient);
-            vf_store(paths->log_density[i] + at,
-                     vf3_dot(gradient, point_on(&ray, ray.first)) + air->layers[i].log_density);
-            vf_store(paths->slope[i] + at, vf3_dot(gradient, ray.direction));
-        }
-    }
-    for (int i = 0; i < air->layer_count; i++) {
-        FOR_EACH_VECTOR_OF(at, &blocks) {
-            vf_store(paths->density[i] + at, vf_exp2(vf_load(paths->log_density[i] + at)));
-            vf_store(paths->inverse_rate[i] + at, (float)LOG2_E / vf_load(paths->slope[i] + at));
-        }
-    }
+/* The `side` of kernels/rays.h along a vector. */
+INLINE tile_ramp side_along(const froxels *table, const float vector[3]) {
+    const pixel_rays *rays = &table->air->rays;
+    const float per_x = dot(rays->per_x, vector), per_y = dot(rays->per_y, vector);
+    return (tile_ramp){per_x * ((float)table->left + 0.5F - rays->center_x) +
+                           per_y * ((float)table->top + 0.5F - rays->center_y),
+                       per_x, per_y};
 }
 
-static void find_phase(const froxels *restrict table, const float to_light[3], pixel_paths *restrict paths) {
-    const block_set blocks = block_set_covering(paths->width, paths->height);
-    const vf3 light = vf3_set(to_light);
-    const float anisotropy = table->air->anisotropy;
-    FOR_EACH_VECTOR_OF(at, &blocks)
-        vf_store(paths->phase + at,
-                 vf3_dot(pixel_ray(table, at).direction, light) / vf_load(paths->length + at));
-    FOR_EACH_VECTOR_OF(at, &blocks)
-        vf_store(paths->phase + at, phase(anisotropy, vf_min(vf_load(paths->phase + at), vf_set(1))));
+/* The same for an air_ray's direction. */
+INLINE tile_ramp direction_along(const froxels *table, const float vector[3]) {
+    tile_ramp ramp = table->air->rays.orthographic ? (tile_ramp){0} : side_along(table, vector);
+    ramp.first += dot(table->air->rays.forward, vector);
+    return ramp;
 }
 
-/* Leaves each pixel's depth in `tau`, or 0 if it does not count. */
-STEP float find_cells(const air_slices *restrict slices, const pixel_paths *restrict paths,
-                      const uint32_t *restrict covered, air_pixels *restrict pixels) {
-    vf deepest = vf_set(NO_CELL);
-    FOR_EACH_VECTOR_OF(at, &pixels->blocks) {
-        vm counts =
-            vm_and(vi_lt(vi_tile_x(at), vi_set(paths->width)), vi_lt(vi_tile_y(at), vi_set(paths->height)));
-        if (covered)
-            counts = vm_and(counts, vm_not(vi_eq(vi_load(covered + at), vi_set(0))));
+INLINE vf ramp_at(tile_ramp ramp, vi place) {
+    return vf_fma(vf_from_int(place & 255), vf_set(ramp.per_x),
+                  vf_fma(vf_from_int(place >> 16), vf_set(ramp.per_y), vf_set(ramp.first)));
+}
+
+INLINE air_ray pixel_ray(const froxels *table, vi place) {
+    return air_ray_at(table->air, vf_from_int(place & 255) + ((float)table->left + 0.5F),
+                      vf_from_int(place >> 16) + ((float)table->top + 0.5F));
+}
+
+/* What the steps over one strip hand on. See air_ray. */
+typedef struct path_strip {
+    alignas(64) float z[STRIP_PIXELS]; /* 0 for a pixel that does not count */
+    float first[STRIP_PIXELS], length[STRIP_PIXELS];
+    size_t start, blocks;
+} path_strip;
+
+STEP vf find_cells(const froxels *restrict table, const pixel_choice *restrict choice,
+                   air_pixels *restrict pixels, path_strip *restrict strip, vf deepest) {
+    const vi last = vi_pair((int16_t)(table->width - 1), (int16_t)(table->height - 1));
+    FOR_EACH_IN_STRIP(in_strip, IN_BLOCKS, strip->blocks) {
+        const int at = (int)(strip->start + in_strip);
+        vi place = vi_tile_x(at) | vi_tile_y(at) << 16;
+        vm counts = vi_lt(vi_lane_index(), vi_set(choice->places ? choice->count - at : LANES));
+        if (choice->places)
+            place = vi_select(
+                counts,
+                vi_pack16(vi_load(choice->places + at) & 255, vi_load(choice->places + at) >> 8 & 255),
+                vi_set(0));
+        else if (choice->covered)
+            counts = vm_not(vi_eq(vi_load(choice->covered + at), vi_set(0)));
+        counts = vm_and(counts, vi_eq(vi_min16(place, last), place));
         const vf z = vf_select(counts, vf_clamp(vf_load(pixels->depth + at), 0, AIR_ENDLESS), vf_set(0));
-        const vf cell = vf_select(counts, cell_at_depth(slices, z), vf_set(NO_CELL));
+        const vf cell = vf_select(counts, cell_at_depth(table->slices, z), vf_set(NO_CELL));
+        vi_store(pixels->place + at, vi_min16(place, last));
         vf_store(pixels->cell + at, cell);
-        vf_store(pixels->tau + at, z);
+        vf_store(strip->z + in_strip, z);
         deepest = vf_max(deepest, cell);
     }
-    float most = NO_CELL;
-    for (int lane = 0; lane < LANES; lane++)
-        most = deepest[lane] > most ? deepest[lane] : most;
-    return most;
+    return deepest;
 }
 
-INLINE vf layers_to(const medium *air, const pixel_paths *paths, int at, vf z) {
-    layers_on_ray on;
-    UNROLL
-    for (int i = 0; i < 2; i++) {
-        on.log_density[i] = vf_load(paths->log_density[i] + at);
-        on.slope[i] = vf_load(paths->slope[i] + at);
-        on.density[i] = vf_load(paths->density[i] + at);
-        on.inverse_rate[i] = vf_load(paths->inverse_rate[i] + at);
+STEP void measure_rays(const froxels *restrict table, air_pixels *restrict pixels,
+                       path_strip *restrict strip) {
+    FOR_EACH_IN_STRIP(in_strip, IN_BLOCKS, strip->blocks) {
+        const size_t at = strip->start + in_strip;
+        const air_ray ray = pixel_ray(table, vi_load(pixels->place + at));
+        vf_store(strip->first + in_strip, ray.first);
+        vf_store(strip->length + in_strip, ray.length);
+        vf_store(pixels->inverse_length + at, ray.inverse_length);
+        vf_store(pixels->tau + at, vf_at_least(vf_load(strip->z + in_strip) - ray.first, 0) *
+                                       table->air->even_density * ray.length);
     }
-    vf unused;
-    return layers_up_to(air, &on, vf_at_least(z - vf_load(paths->first + at), 0), &unused);
 }
 
-STEP void integrate_layers(const medium *restrict air, const pixel_paths *restrict paths,
-                           air_pixels *restrict pixels) {
-    FOR_EACH_VECTOR_OF(at, &pixels->blocks)
-        vf_store(pixels->tau + at,
-                 layers_to(air, paths, at, vf_load(pixels->tau + at)) * vf_load(paths->length + at));
+/* Most rays start at the eye, where they all have one density. */
+INLINE void add_layer_as(const froxels *table, const air_layer *layer, air_pixels *pixels,
+                         const path_strip *strip, bool from_eye) {
+    const tile_ramp slopes = direction_along(table, layer->gradient),
+                    origins =
+                        table->air->rays.orthographic ? side_along(table, layer->gradient) : (tile_ramp){0};
+    FOR_EACH_IN_STRIP(in_strip, IN_BLOCKS, strip->blocks) {
+        const size_t at = strip->start + in_strip;
+        const vi place = vi_load(pixels->place + at);
+        const vf first = vf_load(strip->first + in_strip), slope = ramp_at(slopes, place);
+        const vf log_density = from_eye ? vf_set(layer->log_density)
+                                        : vf_fma(slope, first, ramp_at(origins, place) + layer->log_density);
+        vf unused;
+        const vf sum = layer_up_to(layer_along(log_density, slope),
+                                   vf_at_least(vf_load(strip->z + in_strip) - first, 0), &unused);
+        vf_store(pixels->tau + at, vf_fma(vf_clamp(sum, 0, AIR_ENDLESS), vf_load(strip->length + in_strip),
+                                          vf_load(pixels->tau + at)));
+    }
 }
 
-STEP void add_body(const froxels *restrict table, const air_body *restrict body,
-                   air_pixels *restrict pixels) {
-    FOR_EACH_VECTOR_OF(at, &pixels->blocks) {
-        const vf z = vf_select(vf_le(vf_set(0), vf_load(pixels->cell + at)),
-                               vf_clamp(vf_load(pixels->depth + at), 0, AIR_ENDLESS), vf_set(0));
+STEP void add_layer(const froxels *restrict table, const air_layer *restrict layer,
+                    air_pixels *restrict pixels, const path_strip *restrict strip) {
+    const medium *air = table->air;
+    if (!air->rays.orthographic && !air->mirrored && air->start == 0)
+        add_layer_as(table, layer, pixels, strip, true);
+    else
+        add_layer_as(table, layer, pixels, strip, false);
+}
+
+STEP void add_body(const froxels *restrict table, const air_body *restrict body, air_pixels *restrict pixels,
+                   const path_strip *restrict strip) {
+    FOR_EACH_IN_STRIP(in_strip, IN_BLOCKS, strip->blocks) {
+        const size_t at = strip->start + in_strip;
+        const vf z = vf_load(strip->z + in_strip);
         if (!vm_any(vf_lt(vf_set(body->front), z)))
             continue;
-        const air_ray ray = pixel_ray(table, at);
+        const air_ray ray = pixel_ray(table, vi_load(pixels->place + at));
         const vf sum = plain_body_integral(body, &ray, ray.first, vf_max(z, ray.first));
         vf_store(pixels->tau + at, vf_fma(sum, ray.length, vf_load(pixels->tau + at)));
     }
 }
 
-static float locate(const froxels *table, const pixel_paths *paths, const uint32_t *covered,
-                    air_pixels *pixels) {
+static void locate(const froxels *table, const pixel_choice *choice, air_pixels *pixels) {
     const medium *air = table->air;
-    const float deepest = find_cells(table->slices, paths, covered, pixels);
-    integrate_layers(air, paths, pixels);
-    FOR_EACH_BODY(number, table->bodies & air->plain_bodies)
-        add_body(table, &air->bodies[number], pixels);
-    return deepest;
+    vf deepest = vf_set(NO_CELL);
+    path_strip strip;
+    FOR_EACH_STRIP(row) {
+        strip.start = row * STRIP_PIXELS;
+        strip.blocks = pixels->blocks.rows[row];
+        if (!strip.blocks)
+            continue;
+        deepest = find_cells(table, choice, pixels, &strip, deepest);
+        measure_rays(table, pixels, &strip);
+        for (int i = 0; i < air->layer_count; i++)
+            add_layer(table, &air->layers[i], pixels, &strip);
+        FOR_EACH_BODY(number, table->bodies & air->plain_bodies)
+            add_body(table, &air->bodies[number], pixels, &strip);
+    }
+    pixels->packed = choice->places;
+    pixels->deepest = NO_CELL;
+    for (int lane = 0; lane < LANES; lane++)
+        pixels->deepest = deepest[lane] > pixels->deepest ? deepest[lane] : pixels->deepest;
 }
 
-static void scatter(const medium *restrict air, const pixel_paths *restrict paths,
-                    const air_pixels *restrict pixels, const float color[restrict 3],
+static void scatter(const froxels *restrict table, const air_pixels *restrict pixels,
+                    const float to_light[restrict 3], const float color[restrict 3],
                     const float *restrict shares, float out[restrict 3][TILE_PLANE]) {
+    const medium air = *table->air;
+    const tile_ramp toward = direction_along(table, to_light);
     FOR_EACH_VECTOR_OF(at, &pixels->blocks) {
         const vm sky = vf_eq(vf_load(pixels->depth + at), vf_set(INFINITY));
-        const vf strength =
-            vf_load(paths->phase + at) * vf_select(sky, vf_set(air->sky_opacity), vf_set(air->opacity));
+        const vf cosine = ramp_at(toward, vi_load(pixels->place + at)) * vf_load(pixels->inverse_length + at);
+        const vf strength = phase(air.anisotropy, vf_min(cosine, vf_set(1))) *
+                            vf_select(sky, vf_set(air.sky_opacity), vf_set(air.opacity));
         vf amount = vf_set(0);
         UNROLL
         for (ptrdiff_t c = 0; c < 3; c++) {
-            if (c < air->channels) {
-                amount = (1 - survival(vf_load(pixels->tau + at) * air->extinction[c])) * strength;
+            if (c < air.channels) {
+                amount = (1 - survival(vf_load(pixels->tau + at) * air.extinction[c])) * strength;
                 if (shares)
                     amount *= vf_load(shares + c * TILE_PLANE + at);
             }
@@ -126,4 +171,4 @@ static void scatter(const medium *restrict air, const pixel_paths *restrict path
     }
 }
 
-const path_kernels FOR_ISA(path_kernels) = {start, find_phase, locate, scatter};
+const path_kernels FOR_ISA(path_kernels) = {locate, scatter};

@@ -1,44 +1,62 @@
-/* Reading the table of kernels/air/froxels.h at pixels. */
+/* Reading the sheets of kernels/air/froxels.h at any pixels. */
 #pragma once
 
 #include "kernels/air/slices.h"
 #include "kernels/strip.h"
 
-/* A vector of pixels between four rays. Its lanes seldom lie in more than two slices, so they are read one
- * slice at a time, with no gather. */
+/* A vector of pixels, each between four rays. */
 typedef struct reading {
-    vf across, down; /* from the first ray toward the others */
-    vf cell;         /* within the slice */
-    vi slices;
-    unsigned waiting;
-    ptrdiff_t ray, side;
-
-    vm lanes; /* those in the slice that is being read */
-    int slice;
+    vi ray;          /* the first of them */
+    vf across, down; /* from that toward the others */
+    vi row;
+    vf along; /* how far through the row's stretch */
 } reading;
 
-INLINE reading start_reading(const froxels *table, const air_pixels *pixels, int at) {
-    const int mask = (1 << table->shift) - 1;
-    const float scale = 1 / (float)(mask + 1);
-    const vf cell = marched_cell(table, vf_load(pixels->cell + at));
-    const vi slices = vi_truncate(cell * (1.0F / SLICE_CELLS));
-    return (reading){.across = vf_from_int(vi_tile_x(at) & mask) * scale,
-                     .down = vf_from_int(vi_tile_y(at) & mask) * scale,
-                     .cell = vf_at_least(vf_fma(vf_from_int(slices), vf_set(-SLICE_CELLS), cell), 0),
-                     .slices = slices,
-                     .waiting = vm_bits(vf_le(vf_set(0), cell)),
-                     .ray = first_ray_of(table, at / BLOCK_PIXELS),
-                     .side = table->side};
+/* `cell` is at least 0. */
+INLINE reading reading_by_slice(const froxels *table, vi place, vf cell) {
+    const vi within = place & vi_pair((int16_t)((1 << table->shift) - 1), (int16_t)((1 << table->shift) - 1));
+    const float scale = 1 / (float)(1 << table->shift);
+    const vf slice = marched_cell(table, cell) * (1.0F / SLICE_CELLS);
+    const vi row = vi_truncate(slice);
+    return (reading){vi_dot16((place - within) >> table->shift, vi_pair(1, (int16_t)table->side)),
+                     vf_from_int(within & 255) * scale, vf_from_int(within >> 16) * scale, row,
+                     slice - vf_from_int(row)};
 }
 
-INLINE bool next_slice(reading *r) {
-    if (!r->waiting)
-        return false;
-    r->slice = r->slices[__builtin_ctz(r->waiting)];
-    const unsigned lanes = vm_bits(vi_eq(r->slices, vi_set(r->slice))) & r->waiting;
-    r->lanes = vm_from_bits(lanes);
-    r->waiting &= ~lanes;
-    return true;
+INLINE reading reading_by_step(const froxels *table, vi place, vf cell) {
+    reading r = reading_by_slice(table, place, cell);
+    const vi steps = vi_lookup(table->steps, sizeof table->steps / sizeof *table->steps, r.row);
+    const vf step = r.along * vf_from_int(steps & 255);
+    r.row = (steps >> 8) + vi_truncate(step);
+    r.along = step - vf_from_int(vi_truncate(step));
+    return r;
+}
+
+/* Of the first ray's entry in a sheet. */
+INLINE vu byte_offsets(const froxels *table, const reading *r) {
+    return (vu)(vi_dot16(r->row, vi_set(table->ray_count)) + r->ray) * (uint32_t)sizeof(quad);
+}
+
+/* The four floats of each of the four rays. A block of one surface mostly has the same for all its pixels. */
+INLINE void fetch_corners(const froxels *table, const void *sheet, const lane_offsets *offsets,
+                          vf corners[4][4]) {
+    const float *rows[2] = {sheet, (const float *)sheet + (ptrdiff_t)table->side * 4};
+    if (vm_all(vi_eq(vi_load(offsets->at), vi_set((int32_t)offsets->at[0])))) {
+        UNROLL
+        for (int i = 0; i < 16; i++)
+            corners[i / 4][i % 4] = vf_set((rows[i / 8] + offsets->at[0] / sizeof(float))[i % 8]);
+        return;
+    }
+    UNROLL
+    for (int k = 0; k < 4; k++) {
+        UNROLL
+        for (ptrdiff_t corner = 0; corner < 4; corner++)
+            corners[corner][k] =
+                vf_from_quads((const char *)(rows[corner / 2] + corner % 2 * 4), offsets->at + k, 1);
+    }
+    UNROLL
+    for (int corner = 0; corner < 4; corner++)
+        vf_transpose_quads(corners[corner]);
 }
 
 INLINE vf between_rays(const reading *r, const vf corners[4]) {
@@ -46,22 +64,17 @@ INLINE vf between_rays(const reading *r, const vf corners[4]) {
                   r->down);
 }
 
-INLINE ptrdiff_t ray_of(const reading *r, int corner) {
-    return r->ray + corner / 2 * r->side + corner % 2;
-}
-INLINE vf corner_of(const reading *r, const float *rays, int corner) {
-    return vf_set(rays[ray_of(r, corner)]);
-}
-
-/* `along` is how far through the slice. */
-INLINE void read_corners(const reading *r, froxel_plane plane, vf along, vf corners[4]) {
+INLINE void read_sums(const froxels *table, const froxel_sums *sheet, const reading *r, vf sums[2]) {
+    lane_offsets offsets;
+    lane_offsets_set(&offsets, byte_offsets(table, r));
+    vf corners[4][4];
+    fetch_corners(table, sheet, &offsets, corners);
     UNROLL
-    for (int k = 0; k < 4; k++)
-        corners[k] = vf_mix(corner_of(r, plane[r->slice], k), corner_of(r, plane[r->slice + 1], k), along);
-}
-
-INLINE vf read_sum(const reading *r, froxel_plane plane, vf along) {
-    vf corners[4];
-    read_corners(r, plane, along, corners);
-    return between_rays(r, corners);
+    for (int i = 0; i < 2; i++) {
+        vf values[4];
+        UNROLL
+        for (int k = 0; k < 4; k++)
+            values[k] = vf_mix(corners[k][i], corners[k][2 + i], r->along);
+        sums[i] = between_rays(r, values);
+    }
 }

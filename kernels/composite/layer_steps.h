@@ -21,10 +21,6 @@
 
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-INLINE void block_set_add(block_set *blocks, int block, bool wanted) {
-    blocks->rows[block / TILE_BLOCKS_ACROSS] |= (uint16_t)(wanted << block % TILE_BLOCKS_ACROSS);
-}
-
 INLINE vm nonzero(vi v) {
     return vm_not(vi_eq(v, vi_set(0)));
 }

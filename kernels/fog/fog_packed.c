@@ -37,11 +37,13 @@ INLINE void find_terms(const fog_model *model, const fog_place *place, packed_ha
         store_any_terms(model, place, strip, PACKED, blocks, true);
     if (!model->atmosphere.on)
         return;
-    find_optical_depth(model, place, strip, PACKED, blocks);
+    const float *taus = find_optical_depth(model, place, strip, PACKED, blocks);
     list_packed((float *)room->air + first, blocks, strip);
     if (model->atmosphere.glows)
         add_glow(model, place, strip, PACKED, blocks);
-    cover_with_air_as(model, place, strip, PACKED, blocks, strip->tau, true);
+    if (place->tint)
+        tint_listed(place->tint + first, strip, PACKED, blocks);
+    cover_with_air_as(model, place, strip, PACKED, blocks, taus, true);
 }
 
 static void apply(const fog_model *model, const fog_place *place, const packed_pixels *pixels,
@@ -55,10 +57,10 @@ static void apply(const fog_model *model, const fog_place *place, const packed_p
     strip.columns = columns;
     strip.rows = rows;
     const ptrdiff_t stride = transmittance_stride(model);
+    const block_set front = block_set_holding(pixels->count);
     for (int first = 0; first < pixels->count; first += STRIP_PIXELS) {
-        const int wanted = (pixels->count - first + BLOCK_PIXELS - 1) / BLOCK_PIXELS;
-        const size_t blocks = wanted < TILE_BLOCKS_ACROSS ? ((size_t)1 << wanted) - 1 : WHOLE_STRIP;
-        strip.depth = layer->depth + first;
+        fog_strip_move(&strip, layer->depth, (size_t)first / STRIP_PIXELS);
+        const size_t blocks = front.rows[strip.row];
         FOR_EACH_IN_STRIP(at, PACKED, blocks) {
             const vi places = vi_load(pixels->places + first + at);
             vf_store(columns + at, vf_from_int(places & 255));

@@ -17,7 +17,8 @@ typedef struct packed_haze {
 } packed_haze;
 
 typedef struct fog_packed_kernels {
-    /* On the front of `layer`. The blend is linear, nothing dissolves, and the place has no planes. */
+    /* On the front of `layer`. The blend is linear, nothing dissolves, and the place's planes are packed too.
+     */
     void (*apply)(const fog_model *model, const fog_place *place, const packed_pixels *pixels,
                   packed_haze *room, tile_layer *layer);
 } fog_packed_kernels;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/context.h"
-#include "kernels/air/medium.h"
+#include "kernels/air/path.h"
 #include "kernels/shade/lamp.h"
 #include "kernels/tile.h"
 #include "scene/camera.h"
@@ -54,8 +54,8 @@ typedef struct air_planes {
     const float *tau, *tint;
 } air_planes;
 
-/* Measures the air before a layer's depths. With a `covered` plane, only its nonzero pixels count. */
-bool air_tile_measure(air_tile *tile, const float *depth, const uint32_t *covered, const block_set *blocks,
+/* Measures the air before a layer's depths. */
+bool air_tile_measure(air_tile *tile, const float *depth, const block_set *blocks, const pixel_choice *choice,
                       air_planes *planes);
 
 /* Then adds the light that it scatters toward the eye. */

@@ -24,10 +24,10 @@ static float depth_of(const air_tile *tile, int pixel) {
     return counts ? CLAMP(tile->pixels.depth[pixel], 0, 1e18F) : 0;
 }
 
-static void set_ray(air_tile *tile, int number, int pixel) {
-    tile->rays.x[number] = (float)(tile->table.left + MIN(tile_x(pixel), tile->paths.width - 1)) + 0.5F;
-    tile->rays.y[number] = (float)(tile->table.top + MIN(tile_y(pixel), tile->paths.height - 1)) + 0.5F;
-    tile->rays.depth[number] = depth_of(tile, pixel);
+static void set_ray(air_tile *tile, int number, int32_t x, int32_t y, float depth) {
+    tile->rays.x[number] = (float)(tile->table.left + MIN(x, tile->table.width - 1)) + 0.5F;
+    tile->rays.y[number] = (float)(tile->table.top + MIN(y, tile->table.height - 1)) + 0.5F;
+    tile->rays.depth[number] = depth;
 }
 
 static bool trace_rays(air_tile *tile, int count) {
@@ -37,7 +37,7 @@ static bool trace_rays(air_tile *tile, int count) {
     for (int i = 0; i < count; i++)
         deepest = MAX(deepest, rays->depth[i]);
     for (int i = count; i % 16; i++)
-        set_ray(tile, i, 0);
+        set_ray(tile, i, 0, 0, 0);
     rays->count = count;
     memset(rays->light, 0, sizeof rays->light);
     for (size_t i = 0; i < tile->lamps.count; i++) {
@@ -61,7 +61,8 @@ static int corner_pixel(int corner) {
 
 static bool trace_corners(air_tile *tile, const int32_t *corners, int count) {
     for (int i = 0; i < count; i++)
-        set_ray(tile, i, corner_pixel(corners[i]));
+        set_ray(tile, i, corner_place(corners[i] % HALO_SIDE), corner_place(corners[i] / HALO_SIDE),
+                tile->corners.depth[corners[i]]);
     if (!trace_rays(tile, count))
         return false;
     for (int c = 0; c < 3; c++)
@@ -180,14 +181,17 @@ static bool interpolate_smooth_blocks(air_tile *tile) {
 }
 
 static bool trace_pixels(air_tile *tile, const int32_t *pixels, int count) {
+    const int32_t *places = tile->pixels.place;
     for (int i = 0; i < count; i++)
-        set_ray(tile, i, pixels[i]);
+        set_ray(tile, i, places[pixels[i]] & 255, places[pixels[i]] >> 16,
+                CLAMP(tile->pixels.depth[pixels[i]], 0, 1e18F));
     if (!trace_rays(tile, count))
         return false;
     for (int i = 0; i < count; i++) {
-        tile->halos.depth[pixels[i]] = tile->rays.depth[i];
+        const int pixel = pixel_of_place(places[pixels[i]]);
+        tile->halos.depth[pixel] = tile->rays.depth[i];
         for (int c = 0; c < 3; c++)
-            tile->halos.light[c][pixels[i]] = tile->rays.light[c][i];
+            tile->halos.light[c][pixel] = tile->rays.light[c][i];
     }
     return true;
 }
@@ -198,7 +202,7 @@ bool air_tile_add_halos(air_tile *tile, float color[3][TILE_PLANE]) {
         tile->halos.depth[i] = -1;
     tile->has_halos = true;
     int missing = kernels->list_missing(&tile->pixels, &tile->halos, tile->listed);
-    if (missing > 2 * CORNERS) {
+    if (missing > 2 * CORNERS && !tile->pixels.packed) {
         if (!interpolate_smooth_blocks(tile))
             return false;
         missing = kernels->list_missing(&tile->pixels, &tile->halos, tile->listed);

@@ -4,36 +4,21 @@
 
 #include <stdlib.h>
 
-static froxel_plane *take_planes(froxel_plane **next, int count) {
-    froxel_plane *taken = *next;
-    for (int i = 0; i < count; i++)
-        memset(taken[i][0], 0, sizeof taken[i][0]);
-    *next += count;
-    return taken;
-}
-
-bool air_tile_start_table(air_tile *tile, int32_t x, int32_t y) {
+void air_tile_start_table(air_tile *tile, int32_t x, int32_t y) {
     const air_stage *stage = tile->stage;
     froxels *table = &tile->table;
-    const int channels = stage->air.channels;
-    const size_t wanted =
-        2 + 2 * (size_t)channels * (1 + (size_t)stage->column_count) + (size_t)stage->column_count;
-    if (tile->plane_capacity < wanted) {
-        free(tile->planes);
-        tile->planes = allocate(wanted, sizeof *tile->planes);
-        tile->plane_capacity = tile->planes ? wanted : 0;
-    }
     table->air = &stage->air;
     table->slices = &stage->slices;
     table->left = x;
     table->top = y;
-    table->marched = 0;
+    table->width = MIN(stage->camera.width - x, TILE_SIZE);
+    table->height = MIN(stage->camera.height - y, TILE_SIZE);
+    table->marched = table->step_count = 0;
     table->bodies = 0;
     for (body_set left = stage->air.all_bodies; left; left &= left - 1)
         if (view_bounds_touch_tile(&stage->body_bounds[__builtin_ctzll(left)], x, y))
             table->bodies |= left & -left;
     tile->open = true;
-    return tile->planes;
 }
 
 void air_aim_rays(const air_stage *stage, const air_sun *sun, const float *x, const float *y, int count,
@@ -42,13 +27,13 @@ void air_aim_rays(const air_stage *stage, const air_sun *sun, const float *x, co
         stage->kernels->epipolar->aim(&sun->rows.rows, &stage->air, x, y, count, aims);
 }
 
-float air_tile_brightness(const air_tile *tile, const air_sun *sun) {
+static float brightness_of(const air_tile *tile, const air_sun *sun) {
     const medium *air = &tile->stage->air;
     if (sun->dims_haze)
         return 1;
     const pixel_rays *view = &air->rays;
-    const float x = (float)(tile->table.left + tile->paths.width / 2.0) - view->center_x,
-                y = (float)(tile->table.top + tile->paths.height / 2.0) - view->center_y;
+    const float x = (float)(tile->table.left + tile->table.width / 2.0) - view->center_x,
+                y = (float)(tile->table.top + tile->table.height / 2.0) - view->center_y;
     dvec3 ray = dvec3_from_floats(view->forward);
     if (!view->orthographic)
         ray = dvec3_add(ray, dvec3_add(dvec3_scale(dvec3_from_floats(view->per_x), x),
@@ -81,9 +66,8 @@ static void place_sparse_rays(froxels *table, int count) {
 static void place_rays(air_tile *tile) {
     const air_stage *stage = tile->stage;
     froxels *table = &tile->table;
-    const int shift = stage->lattice_shift, side = ((tile->paths.width - 1) >> shift) + 2,
-              channels = stage->air.channels;
-    const int count = side * (((tile->paths.height - 1) >> shift) + 2);
+    const int shift = stage->lattice_shift, side = ((tile->table.width - 1) >> shift) + 2;
+    const int count = side * (((tile->table.height - 1) >> shift) + 2);
     memset(tile->kept.tags, 0, sizeof tile->kept.tags);
     table->shift = shift;
     table->side = side;
@@ -94,11 +78,29 @@ static void place_rays(air_tile *tile) {
     }
     if (shift > FINEST_LATTICE && medium_is_shaped(&stage->air))
         place_sparse_rays(table, count);
-    froxel_plane *next = tile->planes;
-    table->depth = take_planes(&next, 1);
-    table->smooth_depth = take_planes(&next, 1);
-    table->opacity = take_planes(&next, channels);
-    table->colored = take_planes(&next, channels);
+}
+
+static void clear_sums(float (*sums)[LATTICE_RAYS], int planes, int ray_count) {
+    for (int i = 0; i < planes; i++)
+        memset(sums[i], 0, (size_t)ray_count * sizeof **sums);
+}
+
+static bool start_march(air_tile *tile) {
+    const air_stage *stage = tile->stage;
+    froxels *table = &tile->table;
+    place_rays(tile);
+    const int channels = stage->air.channels;
+    const size_t sheet = (size_t)MOST_SLICES * (size_t)table->ray_count;
+    froxel_sums *next = scratch_reserve(
+        &tile->sheets, sheet * (size_t)(channels * (stage->column_count + stage->air.colored)), sizeof *next);
+    if (!next)
+        return false;
+    for (int c = 0; c < channels && stage->air.colored; c++, next += sheet)
+        table->colors[c] = next;
+    clear_sums(&table->tau, 1, table->ray_count);
+    clear_sums(&table->smooth, 1, table->ray_count);
+    clear_sums(table->opacity, channels, table->ray_count);
+    clear_sums(table->colored, channels, table->ray_count);
     table->lights = tile->columns;
     table->light_count = stage->column_count;
     float brightness = 1e-20F;
@@ -109,14 +111,16 @@ static void place_rays(air_tile *tile) {
         column->direction = sun->direction;
         column->next_row = tile->aims[sun->column].next_row;
         column->dimmed = stage->air.shadowing > 0 && !sun->dims_haze;
-        column->sums = take_planes(&next, channels);
-        column->cells = take_planes(&next, channels);
-        column->bits = (void *)take_planes(&next, 1);
-        brightness += air_tile_brightness(tile, sun);
+        column->clear = 0;
+        clear_sums(column->sums, channels, table->ray_count);
+        for (int c = 0; c < channels; c++, next += sheet)
+            column->sheets[c] = (void *)next;
+        brightness += tile->brightness[sun->column] = brightness_of(tile, sun);
         air_aim_rays(stage, sun, table->x, table->y, table->ray_count, &tile->aims[sun->column]);
     }
     /* A shaped fog's own depth comes from the table too, and may hide something very bright. */
     table->negligible = medium_is_shaped(&stage->air) ? 1e-6F : MIN(stage->white / 8192 / brightness, 1e-2F);
+    return true;
 }
 
 /* Parallel rays have no rows in common, so each asks the shadow map for itself. */
@@ -203,8 +207,8 @@ bool air_tile_find_lit(air_tile *tile, air_sun *sun, const ray_list *rays, cell_
 bool air_tile_march(air_tile *tile, float cell) {
     air_stage *stage = tile->stage;
     froxels *table = &tile->table;
-    if (table->marched == 0)
-        place_rays(tile);
+    if (table->marched == 0 && !start_march(tile))
+        return false;
     while (table->marched == 0 || (tile->open && table->marched < stage->slices.count &&
                                    (float)(table->marched * SLICE_CELLS) <= cell)) {
         for (air_sun *sun = stage->suns; sun < stage->suns + stage->sun_count; sun++) {
@@ -219,10 +223,16 @@ bool air_tile_march(air_tile *tile, float cell) {
         const double angle = (2 << table->shift) / MIN(camera->focal_x, camera->focal_y);
         bool soft = table->shift > FINEST_LATTICE && !camera->orthographic;
         slice_plan plans[CHUNK_SLICES];
+        int steps = 0;
         for (int i = 0, slice = table->marched; i < CHUNK_SLICES; i++, slice++) {
             plans[i] = slices_plan(&stage->slices, slice, &stage->air, table->bodies, stage->body_bounds);
+            steps += plans[i].steps;
             soft = soft && slices_are_soft(&stage->slices, slice, &stage->air, plans[i].bodies, angle);
         }
+        if (medium_is_shaped(&stage->air) &&
+            !LIST_RESERVE(&tile->depths, (size_t)(table->step_count + steps) * (size_t)table->ray_count))
+            return false;
+        table->depths = tile->depths.items;
         tile->open = stage->kernels->march->chunk(table, plans, soft);
     }
     return true;

@@ -3,12 +3,17 @@
 #include "air/state.h"
 #include "core/numeric.h"
 
-static ray_list aim_at_pixels(air_tile *tile, const air_sun *sun, const int32_t *pixels, int count) {
+enum {
+    ROUGH_PIXELS = 5 /* fewer in a block are the edge of something, which hides the error */
+};
+
+/* `places` are as in air_pixels. */
+static ray_list aim_at_places(air_tile *tile, const air_sun *sun, const int32_t *places, int count) {
     halo_rays *room = &tile->rays;
     for (int i = 0; i < padded_count(count); i++) {
-        const int32_t pixel = pixels[MIN(i, count - 1)];
-        room->x[i] = (float)(tile->table.left + tile_x(pixel)) + 0.5F;
-        room->y[i] = (float)(tile->table.top + tile_y(pixel)) + 0.5F;
+        const int32_t place = places[MIN(i, count - 1)];
+        room->x[i] = (float)(tile->table.left + (place & 255)) + 0.5F;
+        room->y[i] = (float)(tile->table.top + (place >> 16)) + 0.5F;
     }
     air_aim_rays(tile->stage, sun, room->x, room->y, count, &room->shadows);
     return (ray_list){room->x, room->y, count, &room->shadows};
@@ -17,44 +22,74 @@ static ray_list aim_at_pixels(air_tile *tile, const air_sun *sun, const int32_t 
 /* Whether the four rays around a block are more than `tolerance` apart in what they gather from a run. */
 static bool rays_differ(const froxels *table, const froxel_light *light, int block, int run,
                         float tolerance) {
-    const int slice = run * RUN_SLICES, first = first_ray_of(table, block);
-    const int rays[4] = {first, first + 1, first + table->side, first + table->side + 1};
-    int32_t differing = 0;
+    const lit_froxel *front =
+        light->sheets[0] + (run * RUN_SLICES * table->ray_count + first_ray_of(table, block));
+    const int rays[4] = {0, 1, table->side, table->side + 1};
+    uint32_t differing = 0;
     for (int i = 0; i < RUN_SLICES; i++)
         for (int k = 1; k < 4; k++)
-            differing |= light->bits[slice + i][rays[k]] ^ light->bits[slice + i][first];
-    if (!differing)
+            differing |=
+                front[i * table->ray_count + rays[k]].bits ^ front[i * table->ray_count + rays[0]].bits;
+    if (!(differing & CELL_BITS))
         return false;
     float least = INFINITY, greatest = 0;
     for (int k = 0; k < 4; k++) {
-        const float gained = light->sums[0][slice + RUN_SLICES][rays[k]] - light->sums[0][slice][rays[k]];
+        const lit_froxel *last = &front[(RUN_SLICES - 1) * table->ray_count + rays[k]];
+        const float gained = last->lit + last->each * (float)lit_cells_of(last) - front[rays[k]].lit;
         least = MIN(gained, least);
         greatest = MAX(gained, greatest);
     }
     return greatest - least > tolerance;
 }
 
+static int block_at(const air_pixels *pixels, int at) {
+    return pixel_of_place(pixels->place[at]) / BLOCK_PIXELS;
+}
+
+/* Of the block that one of the layer's pixels is in. */
+static pixel_run run_around(const air_pixels *pixels, int at) {
+    pixel_run run = {at & -BLOCK_PIXELS, BLOCK_PIXELS, block_at(pixels, at)};
+    if (!pixels->packed)
+        return run;
+    for (run.first = at; run.first > 0 && block_at(pixels, run.first - 1) == run.block;)
+        run.first--;
+    int end = at + 1;
+    while (block_set_has(&pixels->blocks, end / BLOCK_PIXELS) && pixels->cell[end] >= 0 &&
+           block_at(pixels, end) == run.block)
+        end++;
+    run.count = end - run.first;
+    return run;
+}
+
+static ray_list aim_at_block(air_tile *tile, const air_sun *sun, int block) {
+    int32_t places[BLOCK_PIXELS];
+    for (int i = 0; i < BLOCK_PIXELS; i++)
+        places[i] = tile_x(block * BLOCK_PIXELS + i) | tile_y(block * BLOCK_PIXELS + i) << 16;
+    return aim_at_places(tile, sun, places, BLOCK_PIXELS);
+}
+
 /* A block's pixels look for their own shadows wherever the lattice's rays part ways. */
-static bool follow_block(air_tile *tile, air_sun *sun, int block) {
+static bool follow_block(air_tile *tile, air_sun *sun, pixel_run pixels) {
     const froxels *table = &tile->table;
     const froxel_light *light = &tile->columns[sun->column];
-    int32_t pixels[BLOCK_PIXELS];
+    const int block = pixels.block;
     float deepest = 0, tolerance = INFINITY;
-    for (int i = 0; i < BLOCK_PIXELS; i++) {
-        pixels[i] = block * BLOCK_PIXELS + i;
-        const float cell = tile->pixels.cell[pixels[i]];
+    for (int at = pixels.first; at < pixels.first + pixels.count; at++) {
+        const float cell = tile->pixels.cell[at];
         deepest = MAX(cell, deepest);
-        tolerance = MIN(cell < 0 ? INFINITY : tile->doubts.tolerance[pixels[i]], tolerance);
+        if (cell >= (float)(light->clear * SLICE_CELLS))
+            tolerance = MIN(tile->doubts.tolerance[at], tolerance);
     }
     ray_list rays = {0};
-    for (int run = MIN((int)deepest / RUN_CELLS, table->marched / RUN_SLICES - 1); run >= 0; run--) {
+    for (int run = MIN((int)deepest / RUN_CELLS, table->marched / RUN_SLICES - 1);
+         run >= light->clear / RUN_SLICES; run--) {
         if (!rays_differ(table, light, block, run, tolerance / 2))
             continue;
         const uint16_t tag = (uint16_t)(1 + run * MOST_SUNS + sun->column);
         block_run *own = &tile->kept.runs[block][run % KEPT_RUNS];
         if (tile->kept.tags[block][run % KEPT_RUNS] != tag) {
             if (rays.count == 0)
-                rays = aim_at_pixels(tile, sun, pixels, BLOCK_PIXELS);
+                rays = aim_at_block(tile, sun, block);
             if (!air_tile_find_lit(tile, sun, &rays, (cell_runs){run, 1}, false, tile->lit))
                 return false;
             for (int row = 0; row < 2; row++)
@@ -62,7 +97,7 @@ static bool follow_block(air_tile *tile, air_sun *sun, int block) {
             memcpy(own->between, rays.aims->between, sizeof own->between);
             tile->kept.tags[block][run % KEPT_RUNS] = tag;
         }
-        tile->stage->kernels->froxel->correct(table, light, &tile->pixels, block, run, own, &tile->doubts,
+        tile->stage->kernels->froxel->correct(table, light, &tile->pixels, pixels, run, own, &tile->doubts,
                                               tile->share);
     }
     return true;
@@ -78,10 +113,13 @@ static bool any_lit(lit_cells lit, int ray, int cells) {
 /* A ray of the lattice may pass outside a wall that a pixel's ray stays inside. So where light borders on
  * none, each pixel asks whether its own ray meets any. */
 static bool stop_leaks(air_tile *tile, air_sun *sun, const int32_t *pixels, int count) {
-    const ray_list rays = aim_at_pixels(tile, sun, pixels, count);
+    int32_t places[LATTICE_RAYS];
     float deepest = 0;
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
+        places[i] = tile->pixels.place[pixels[i]];
         deepest = MAX(deepest, tile->pixels.cell[pixels[i]]);
+    }
+    const ray_list rays = aim_at_places(tile, sun, places, count);
     bool reached[LATTICE_RAYS] = {0};
     int unreached = count;
     for (int chunk = MIN((int)deepest / CHUNK_CELLS, tile->table.marched / CHUNK_SLICES - 1);
@@ -101,18 +139,41 @@ static bool stop_leaks(air_tile *tile, air_sun *sun, const int32_t *pixels, int 
     return true;
 }
 
+/* Adds a pixel of each rough block to the tile's list, unless the block is `listed` already. */
+static int list_rough_blocks(air_tile *tile, block_set *listed, int count) {
+    const share_doubts *doubts = &tile->doubts;
+    for (int i = ROUGH_PIXELS - 1; i < doubts->rough_count; i++) {
+        const int block = block_at(&tile->pixels, doubts->rough[i]);
+        if (block_set_has(listed, block) ||
+            block != block_at(&tile->pixels, doubts->rough[i + 1 - ROUGH_PIXELS]))
+            continue;
+        block_set_add(listed, block, true);
+        tile->listed[count++] = doubts->rough[i];
+    }
+    return count;
+}
+
+bool air_tile_has_all_of(const air_tile *tile, const air_sun *sun) {
+    if (sun->column < 0)
+        return true;
+    const int clear = tile->columns[sun->column].clear;
+    return clear == tile->table.marched || tile->pixels.deepest < (float)(clear * SLICE_CELLS);
+}
+
 bool air_tile_find_share(air_tile *tile, air_sun *sun, const float *seen) {
     const air_stage *stage = tile->stage;
     share_doubts *doubts = &tile->doubts;
-    const share_contrast contrast = {seen, air_tile_brightness(tile, sun), stage->white};
-    doubts->rough = (block_set){0};
-    for (int c = 0; c < stage->air.channels; c++)
+    const share_contrast contrast = {seen, tile->brightness[sun->column], stage->white};
+    block_set rough = {0};
+    int rough_count = 0;
+    for (int c = 0; c < stage->air.channels; c++) {
         stage->kernels->froxel->share(&tile->table, &tile->columns[sun->column], &tile->pixels, c, &contrast,
                                       tile->share[c], doubts);
-    for (int quarter = 0; quarter < 4 && sun->shadows; quarter++)
-        for (uint64_t left = block_set_quarter(&doubts->rough, quarter); left; left &= left - 1)
-            if (!follow_block(tile, sun, quarter * 64 + __builtin_ctzll(left)))
-                return false;
+        rough_count = sun->shadows ? list_rough_blocks(tile, &rough, rough_count) : 0;
+    }
+    for (int i = 0; i < rough_count; i++)
+        if (!follow_block(tile, sun, run_around(&tile->pixels, tile->listed[i])))
+            return false;
     for (int first = 0; first < doubts->leak_count && sun->shadows; first += LATTICE_RAYS)
         if (!stop_leaks(tile, sun, doubts->leaks + first, MIN(doubts->leak_count - first, LATTICE_RAYS)))
             return false;

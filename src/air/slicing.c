@@ -7,7 +7,7 @@
 #define OPAQUE 16
 
 enum {
-    MOST_NOISE_STEPS = 4,
+    FEWEST_NOISE_STEPS = 4,
     SLICES_BEFORE_SCENE = 16 /* under an orthographic camera, which may stand far from it */
 };
 
@@ -172,21 +172,25 @@ void slices_make(air_slices *slices, const medium *air, const camera_frame *came
     slices->eye_density = (float)densest_within(air, 0);
     /* Noise that is finer than the rays are apart would crawl too. */
     const float across = (float)(1.5 * (1 << lattice_shift) / MIN(camera->focal_x, camera->focal_y));
+    /* A long lens shows finer noise, and so takes shorter steps. */
+    const double slice_share = power(2, 1.0 / CHUNK_SLICES) - 1;
+    slices->noise_steps =
+        MAX(steps_for(camera->orthographic ? 0 : slice_share / (4 * across), MOST_STEPS), FEWEST_NOISE_STEPS);
     for (int i = 0; i < slices->count; i++)
-        slices->noise_step[i] = MAX((slices->depth[i + 1] - slices->depth[i]) / MOST_NOISE_STEPS,
+        slices->noise_step[i] = MAX((slices->depth[i + 1] - slices->depth[i]) / (float)slices->noise_steps,
                                     camera->orthographic ? across : across * slices->depth[i]);
 }
 
 /* Enough steps to see the finest octave that has not faded. */
-static int noise_steps(const noise_field *noise, double span) {
-    const bool faded = noise->amount == 0 || span / MOST_NOISE_STEPS >= 2 * noise->octaves[0].width;
-    return faded ? 1 : steps_for(span / finest_width(noise), MOST_NOISE_STEPS);
+static int noise_steps(const air_slices *slices, const noise_field *noise, double span) {
+    const bool faded = noise->amount == 0 || span / slices->noise_steps >= 2 * noise->octaves[0].width;
+    return faded ? 1 : steps_for(span / finest_width(noise), slices->noise_steps);
 }
 
 slice_plan slices_plan(const air_slices *slices, int slice, const medium *air, body_set bodies,
                        const view_bounds *bounds) {
     const double front = slices->depth[slice], back = slices->depth[slice + 1], span = back - front;
-    slice_plan plan = {0, noise_steps(&air->noise, span), 1};
+    slice_plan plan = {0, noise_steps(slices, &air->noise, span), 1};
     double density = slices->eye_density;
     for (; bodies; bodies &= bodies - 1) {
         const int i = __builtin_ctzll(bodies);
@@ -199,14 +203,14 @@ slice_plan slices_plan(const air_slices *slices, int slice, const medium *air, b
         plan.bodies |= (body_set)1 << i;
         density += fabsf(body->density);
         plan.parts =
-            MAX(plan.parts, steps_for(MAX(2 * thickness, MIN(edges / 2, 32 * thickness)), MOST_STEPS));
-        plan.steps =
-            MAX(plan.steps, MAX(steps_for(body->edge > 0 ? edges : 0, 4), noise_steps(&body->noise, span)));
+            MAX(plan.parts, steps_for(MAX(2 * thickness, MIN(edges / 2, 32 * thickness)), MOST_PARTS));
+        plan.steps = MAX(plan.steps, MAX(steps_for(body->edge > 0 ? edges : 0, slices->noise_steps),
+                                         noise_steps(slices, &body->noise, span)));
     }
     plan.steps = MAX(plan.steps, plan.parts);
-    plan.parts = MAX(plan.parts, steps_for(16 * span * density, plan.steps));
+    plan.parts = MAX(plan.parts, steps_for(16 * span * density, MIN(plan.steps, MOST_PARTS)));
     if (air->channels > 1 || air->shadowing > 0) /* a part has the colour and the dimming of one step */
-        plan.parts = plan.steps;
+        plan.parts = MIN(plan.steps, MOST_PARTS);
     return plan;
 }
 

@@ -59,17 +59,15 @@ typedef struct kept_runs {
 struct air_tile {
     air_stage *stage;
     shadow_reader reader;
-    double shadow_ms;
 
     froxels table;
     froxel_light columns[MOST_SUNS];
+    float brightness[MOST_SUNS]; /* what opaque fog in the middle of the tile would get from each of those */
     epipolar_rays aims[MOST_SUNS];
-    froxel_plane *planes;
-    size_t plane_capacity;
+    scratch_memory sheets; /* those with a row for each slice */
+    LIST(froxel_sums) depths;
     bool open; /* marching on would add something */
 
-    pixel_paths paths;
-    const air_sun *phase_for; /* or NULL */
     air_pixels pixels;
     alignas(CACHE_LINE) float tint[3][TILE_PLANE];
     float share[3][TILE_PLANE];
@@ -93,7 +91,7 @@ typedef struct ray_list {
 } ray_list;
 
 /* shafts.c. The table is marched as far as `cell`. */
-bool air_tile_start_table(air_tile *tile, int32_t x, int32_t y);
+void air_tile_start_table(air_tile *tile, int32_t x, int32_t y);
 bool air_tile_march(air_tile *tile, float cell);
 void air_aim_rays(const air_stage *stage, const air_sun *sun, const float *x, const float *y, int count,
                   epipolar_rays *aims);
@@ -102,10 +100,10 @@ void air_aim_rays(const air_stage *stage, const air_sun *sun, const float *x, co
 bool air_tile_find_lit(air_tile *tile, air_sun *sun, const ray_list *rays, cell_runs runs, bool strict,
                        lit_cells lit);
 
-/* What opaque fog in the middle of the tile would get from the light. */
-float air_tile_brightness(const air_tile *tile, const air_sun *sun);
+/* shares.c. Whether the light reaches all the fog before the pixels. */
+bool air_tile_has_all_of(const air_tile *tile, const air_sun *sun);
 
-/* shares.c. Fills in `share`. `seen` is the pixels' light so far, or NULL. */
+/* If not, this fills in `share`. `seen` is the pixels' light so far, or NULL. */
 bool air_tile_find_share(air_tile *tile, air_sun *sun, const float *seen);
 
 /* halos.c */

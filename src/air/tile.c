@@ -11,31 +11,26 @@ void air_tile_destroy(air_tile *tile) {
     if (!tile)
         return;
     shadow_reader_release(&tile->reader);
-    free(tile->planes);
+    free(tile->sheets.bytes);
+    free(tile->depths.items);
     free(tile->lamps.items);
     free(tile);
 }
 
 double air_tile_take_shadow_ms(air_tile *tile) {
-    const double taken = tile->shadow_ms + tile->reader.drawing_ms;
-    tile->shadow_ms = tile->reader.drawing_ms = 0;
+    const double taken = tile->reader.drawing_ms;
+    tile->reader.drawing_ms = 0;
     return taken;
 }
 
 bool air_tile_begin(air_tile *tile, air_stage *stage, int32_t x, int32_t y) {
     tile->stage = stage;
-    tile->paths.width = MIN(stage->camera.width - x, TILE_SIZE);
-    tile->paths.height = MIN(stage->camera.height - y, TILE_SIZE);
-    tile->shadow_ms = air_tile_take_shadow_ms(tile);
-    tile->phase_for = NULL;
-    if ((stage->shadows && !shadow_reader_start(&tile->reader, stage->shadows)) ||
-        !air_tile_start_table(tile, x, y))
-        return false;
-    stage->kernels->path->start(&tile->table, &tile->paths);
-    return air_tile_list_lamps(tile, x, y);
+    air_tile_start_table(tile, x, y);
+    return (!stage->shadows || shadow_reader_start(&tile->reader, stage->shadows)) &&
+           air_tile_list_lamps(tile, x, y);
 }
 
-bool air_tile_measure(air_tile *tile, const float *depth, const uint32_t *covered, const block_set *blocks,
+bool air_tile_measure(air_tile *tile, const float *depth, const block_set *blocks, const pixel_choice *choice,
                       air_planes *planes) {
     air_stage *stage = tile->stage;
     const froxel_kernels *kernels = stage->kernels->froxel;
@@ -44,15 +39,15 @@ bool air_tile_measure(air_tile *tile, const float *depth, const uint32_t *covere
     pixels->depth = depth;
     pixels->blocks = *blocks;
     *planes = (air_planes){pixels->tau, NULL};
-    const float deepest = stage->kernels->path->locate(&tile->table, &tile->paths, covered, pixels);
+    stage->kernels->path->locate(&tile->table, choice, pixels);
     if (!medium_is_shaped(air) && stage->column_count == 0)
         return true;
-    if (!air_tile_march(tile, deepest))
+    if (!air_tile_march(tile, pixels->deepest))
         return false;
     if (air->noise.amount > 0 || tile->table.bodies & ~air->plain_bodies)
         kernels->shape(&tile->table, pixels);
 
-    if (stage->sun_count > 0 && stage->suns[0].dims_haze) {
+    if (stage->sun_count > 0 && stage->suns[0].dims_haze && !air_tile_has_all_of(tile, &stage->suns[0])) {
         if (!air_tile_find_share(tile, &stage->suns[0], NULL))
             return false;
         for (int c = 0; c < 3; c++)
@@ -76,13 +71,11 @@ bool air_tile_scatter(air_tile *tile, float color[3][TILE_PLANE]) {
     for (air_sun *sun = stage->suns; sun < stage->suns + stage->sun_count; sun++) {
         if (sun->dims_haze)
             continue;
-        if (sun->column >= 0 && !air_tile_find_share(tile, sun, color[strongest(sun->color)]))
+        const bool whole = air_tile_has_all_of(tile, sun);
+        if (!whole && !air_tile_find_share(tile, sun, color[strongest(sun->color)]))
             return false;
-        if (tile->phase_for != sun)
-            stage->kernels->path->find_phase(&tile->table, sun->direction, &tile->paths);
-        tile->phase_for = sun;
-        stage->kernels->path->scatter(&stage->air, &tile->paths, &tile->pixels, sun->color,
-                                      sun->column >= 0 ? (const float *)tile->share : NULL, color);
+        stage->kernels->path->scatter(&tile->table, &tile->pixels, sun->direction, sun->color,
+                                      whole ? NULL : (const float *)tile->share, color);
     }
     return tile->lamps.count == 0 || air_tile_add_halos(tile, color);
 }

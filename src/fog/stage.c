@@ -114,7 +114,7 @@ static void fog_tile_select(fog_tile *tile, const float *depth, block_set *block
 }
 
 static bool measure_air(fog_tile *tile, const float *depth, const block_set *blocks,
-                        const uint32_t *covered) {
+                        const pixel_choice *choice) {
     if (!tile->stage->air)
         return true;
     if (!tile->lit)
@@ -124,7 +124,7 @@ static bool measure_air(fog_tile *tile, const float *depth, const block_set *blo
         return false;
     tile->lit_is_placed = true;
     air_planes planes;
-    if (!air_tile_measure(tile->lit, depth, covered, blocks, &planes))
+    if (!air_tile_measure(tile->lit, depth, blocks, choice, &planes))
         return false;
     tile->place.tau = planes.tau;
     tile->place.tint = planes.tint;
@@ -135,7 +135,7 @@ static bool apply_fogs(fog_tile *tile, tile_layer *layer, const block_set *block
     const fog_stage *stage = tile->stage;
     if (block_set_is_empty(blocks))
         return true;
-    if (!measure_air(tile, layer->depth, blocks, covered))
+    if (!measure_air(tile, layer->depth, blocks, &(pixel_choice){.covered = covered}))
         return false;
     stage->kernels->fog->apply(&stage->model, &tile->place, blocks, layer->depth, layer->color);
     return !stage->air || air_tile_scatter(tile->lit, layer->color);
@@ -165,20 +165,25 @@ bool fog_tile_apply(fog_tile *tile, tile_layer *layer, block_set blocks) {
 }
 
 bool fog_stage_takes_packed(const fog_stage *stage) {
-    return !stage->air && !stage->model.encoded && stage->model.distance.dissolve_scale == 0;
+    return !stage->model.encoded && stage->model.distance.dissolve_scale == 0;
 }
 
-void fog_tile_apply_packed(fog_tile *tile, const packed_pixels *pixels, tile_layer *layer) {
+bool fog_tile_apply_packed(fog_tile *tile, const packed_pixels *pixels, tile_layer *layer) {
     const fog_stage *stage = tile->stage;
     if (!has_fog(&stage->model))
-        return;
+        return true;
     need_hazes(tile);
+    const block_set front = block_set_holding(pixels->count);
+    if (!measure_air(tile, layer->depth, &front,
+                     &(pixel_choice){.places = pixels->places, .count = pixels->count}))
+        return false;
     stage->kernels->fog_packed->apply(&stage->model, &tile->place, pixels, &tile->packed, layer);
+    return !stage->air || air_tile_scatter(tile->lit, layer->color);
 }
 
 bool fog_tile_transmit(fog_tile *tile, const float *depth, block_set blocks, int planes, float *out) {
     const fog_stage *stage = tile->stage;
-    if (!measure_air(tile, depth, &blocks, NULL))
+    if (!measure_air(tile, depth, &blocks, &(pixel_choice){0}))
         return false;
     for (int c = 0; c < planes; c++)
         stage->kernels->fog->transmittance(&stage->model, &tile->place, &blocks, depth,

@@ -60,7 +60,7 @@ void fog_tile_destroy(fog_tile *tile);
 void fog_tile_begin(fog_tile *tile, const fog_stage *stage, int32_t x, int32_t y);
 
 /* Fogs every pixel of `blocks` at its depth. Neither reads nor writes alpha. A tile may have many layers.
- * This and the next two return false when memory runs out. */
+ * This and the next three return false when memory runs out. */
 bool fog_tile_apply(fog_tile *tile, tile_layer *layer, block_set blocks);
 
 /* The same, but pixels that are zero in `covered` may be left with any finite colour. */
@@ -68,7 +68,7 @@ bool fog_tile_apply_covered(fog_tile *tile, tile_layer *layer, block_set blocks,
 
 /* The same for pixels that are packed at the front of the layer, if the stage takes those. */
 bool fog_stage_takes_packed(const fog_stage *stage);
-void fog_tile_apply_packed(fog_tile *tile, const packed_pixels *pixels, tile_layer *layer);
+bool fog_tile_apply_packed(fog_tile *tile, const packed_pixels *pixels, tile_layer *layer);
 
 /* The share of each pixel that survives: one plane with the mean of the channels, or three, TILE_PLANE apart.
  */

@@ -126,8 +126,9 @@ static bool add_layer(painter *p, surface_plane plane, layer_kind kind, const bl
     if (packed) {
         const fragment_list *f = &p->shader.fragments;
         painter_lap(p, STAGE_SHADE);
-        fog_tile_apply_packed(p->fog, &(packed_pixels){plane.surfaces, &plane.blocks, f->places, f->count},
-                              layer);
+        if (!fog_tile_apply_packed(
+                p->fog, &(packed_pixels){plane.surfaces, &plane.blocks, f->places, f->count}, layer))
+            return false;
     } else if (!fog_in_blocks(p, &plane, kind, layer)) {
         return false;
     }

@@ -11,6 +11,7 @@ enum {
 bool shader_begin_frame(shader *s, const shading *frame) {
     s->frame = *frame;
     s->triangles = 0;
+    s->shadow_reader.drawing_ms = 0;
     illuminator_start(&s->illuminator, &s->frame, &s->shadow_reader);
     if (!s->records)
         s->records = allocate(MOST_RECORDS + WIDEST_VECTOR, sizeof *s->records);

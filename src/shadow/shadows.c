@@ -42,6 +42,7 @@ bool shadow_map_start(shadow_map *map, const kernel_set *kernels, const brume_sc
         map->lights[i] = shadow_light_make(i / 2, scene, camera->position, settings);
         map->lights[i + 1] = shadow_light_in_air(&map->lights[i]);
     }
+    map->starts++;
     map->kernels = kernels;
     map->scene = scene;
     map->camera = *camera;
@@ -59,14 +60,18 @@ bool shadow_map_start(shadow_map *map, const kernel_set *kernels, const brume_sc
 }
 
 bool shadow_reader_start(shadow_reader *reader, shadow_map *map) {
-    reader->map = map;
-    reader->drawing_ms = 0;
+    if (reader->map == map && reader->starts == map->starts)
+        return true;
     if (!reader->scratch)
         reader->scratch = allocate_zeroed(1, sizeof *reader->scratch);
     if (!reader->scratch)
         return false;
     reader->scratch->pages = map->first_pages;
-    return page_table_clear(&reader->scratch->seen);
+    if (!page_table_clear(&reader->scratch->seen))
+        return false;
+    reader->map = map;
+    reader->starts = map->starts;
+    return true;
 }
 
 /* Without `wait`, it leaves a page that another thread is drawing. */

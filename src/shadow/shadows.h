@@ -41,6 +41,7 @@ typedef struct shadow_map {
     shadow_lens lens;
     raster_detail detail;
     uint32_t pass;
+    uint64_t starts;             /* so far */
     struct shadow_light *lights; /* two for each: for surfaces, and for the air */
     size_t light_capacity;
     struct page_cache *pages;
@@ -51,13 +52,14 @@ typedef struct shadow_map {
 typedef struct shadow_reader {
     shadow_map *map;
     struct shadow_scratch *scratch;
-    double drawing_ms; /* since it started */
+    uint64_t starts;   /* the map's, when it last started on it */
+    double drawing_ms; /* a running total */
 } shadow_reader;
 
 void shadow_map_release(shadow_map *map);
 void shadow_reader_release(shadow_reader *reader);
 
-/* Forgets every page, and draws nothing yet. Readers must then start again. */
+/* Forgets every page, and draws nothing yet. Readers must then start again, which otherwise does nothing. */
 bool shadow_map_start(shadow_map *map, const kernel_set *kernels, const brume_scene *scene,
                       const camera_frame *camera, const shadow_settings *settings);
 bool shadow_reader_start(shadow_reader *reader, shadow_map *map);
