@@ -67,11 +67,11 @@ Test(air_accuracy, a_large_picture_whose_rays_are_farther_apart) {
     expect_march_at(SUN_BESIDE | LAMPS | LAMP_SHADOWS, 1024, 1024, 1, false);
 }
 
-/* A thin sheet of noise before a white wall, so that none of it averages out. */
-Test(air_accuracy, noise_through_a_long_lens_where_half_the_rays_measure_it) {
-    studio s = foggy_studio(1030, 1030, 0);
+/* A thin sheet of noise with a white wall, so that none of it averages out. */
+static void expect_noisy_sheet(int32_t side, double distance, double wall, double fov) {
+    studio s = foggy_studio(side, side, 0);
     brume_body sheet = brume_body_defaults();
-    sheet.center[2] = -15;
+    sheet.center[2] = -distance;
     dvec3_store(sheet.size, (dvec3){40, 40, 5});
     sheet.density = 0.4F;
     sheet.edge = 2.5F;
@@ -80,11 +80,26 @@ Test(air_accuracy, noise_through_a_long_lens_where_half_the_rays_measure_it) {
     s.view.fog.noise.enabled = true;
     s.view.fog.noise.size = 10;
 
-    s.view.camera.fov = 30;
+    s.view.camera.fov = fov;
     studio_aim(&s, (dvec3){0}, (dvec3){0, 0, -1});
-    studio_add_card(&s, (dvec3){0, 0, -20}, (dvec3){40, 0, 0}, (dvec3){0, 40, 0}, matte(1, 1, 1));
+    studio_add_card(&s, (dvec3){0, 0, -wall}, (dvec3){40, 0, 0}, (dvec3){0, 40, 0}, matte(1, 1, 1));
     studio_render(&s);
     const march_error error = measure_error(&s, 100);
     cr_expect(error.rms <= 1 && error.share_over_3 <= 0.01, "RMS %.2f, worst %.1f", error.rms, error.worst);
     studio_close(&s);
+}
+
+Test(air_accuracy, noise_where_half_the_rays_measure_it) {
+    expect_noisy_sheet(1030, 15, 20, 30);
+}
+
+Test(air_accuracy, a_surface_inside_dense_noise) {
+    expect_noisy_sheet(540, 15, 15.3, 30);
+    expect_noisy_sheet(540, 20, 20.6, 50);
+}
+
+Test(air_accuracy, noise_far_away_under_a_long_lens) {
+    expect_noisy_sheet(540, 150, 160, 5);
+    expect_noisy_sheet(540, 150, 150.5, 5);
+    expect_noisy_sheet(540, 60, 60.5, 15);
 }
