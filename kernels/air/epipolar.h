@@ -9,7 +9,8 @@
 #include "kernels/air/froxels.h"
 
 enum {
-    LAMP_CELLS = 4 * CHUNK_CELLS
+    LAMP_CELLS = 4 * CHUNK_CELLS,
+    OPEN_CELL = -INT16_MAX /* the code of one with no occluder, which is below every ray's */
 };
 
 typedef struct epipolar_rows {
@@ -17,7 +18,9 @@ typedef struct epipolar_rows {
                          light */
     float first_angle, rows_per_angle; /* a diamond angle runs from -2 to 2 */
     int32_t row_count, cell_count;
-    float *keys;
+    int16_t *codes;  /* of the cells' keys: see key_code */
+    float key_scale; /* makes keys that are lengths into plain numbers */
+    float margin;    /* a few texels of the shadow map, as a difference of keys */
 
     /* A directional light's cells are spaced as a ray's are, by the logarithm of the distance from the axis.
      * A ray that moves w from it for each metre of depth starts at cell log2(w) * CHUNK_CELLS + this. The
@@ -27,13 +30,12 @@ typedef struct epipolar_rows {
     /* A lamp's cells are spaced by the diamond angle from the eye, as the lamp sees it. Under an orthographic
      * camera the axis is parallel to the rays, and a key is the distance from it, negated. */
     float position[3];
-    float *peaks; /* for a lamp, the greatest key so far in each chunk of a row */
 } epipolar_rows;
 
-/* Some rows and cells, inclusive, and the keys of some rays. */
+/* Some rows and cells, inclusive, and the codes of some keys. */
 typedef struct epipolar_range {
     int32_t first_row, last_row, first_cell, last_cell;
-    float least_key, greatest_key;
+    int32_t least_code, greatest_code;
 } epipolar_range;
 
 /* Where rays lie in the rows. Each takes some cells from its row, and those of `next_row` from the next. */
@@ -41,10 +43,10 @@ typedef struct epipolar_rays {
     alignas(64) int32_t row[LATTICE_RAYS];
     uint32_t next_row[LATTICE_RAYS]; /* a pattern of bits that repeats every eight cells */
     int32_t cell[LATTICE_RAYS];      /* the first */
-    float key[LATTICE_RAYS];
+    int32_t code[2][LATTICE_RAYS];   /* of its key; and of that less the margin */
     float between[LATTICE_RAYS]; /* how far it is toward the next row */
     int count;
-    epipolar_range range; /* of the first cells alone, for a directional light */
+    epipolar_range range; /* for a directional light, of the first cells alone, and with the strict codes */
 } epipolar_rays;
 
 /* Up to a chunk of a ray. */
@@ -68,16 +70,16 @@ typedef struct epipolar_kernels {
     void (*place)(const row_cells *cells, int first, const float origin[3], const float axis[3],
                   const float outward[3], float *position, ptrdiff_t stride);
 
-    /* Turns their occluders into keys, and widens the least and the greatest key. */
-    void (*make_keys)(const row_cells *cells, int first, const float *occluders, float *keys,
-                      float bounds[2][16]);
+    /* Turns their occluders into codes, and widens the least and the greatest of those. */
+    void (*make_codes)(const epipolar_rows *rows, const row_cells *cells, int first, const float *occluders,
+                       int16_t *codes, int32_t bounds[2][16]);
 
     /* These two are for directional lights. */
     void (*aim)(const epipolar_rows *rows, const medium *air, const float *x, const float *y, int count,
                 epipolar_rays *rays);
 
-    /* Which cells of the runs are lit, by more than `margin`. */
-    void (*compare)(const epipolar_rows *rows, const epipolar_rays *rays, cell_runs runs, float margin,
+    /* Which cells of the runs are lit: when `strict`, by more than the margin. */
+    void (*compare)(const epipolar_rows *rows, const epipolar_rays *rays, cell_runs runs, bool strict,
                     lit_cells lit);
 
     /* A bit for each value that is below 0, in `count` runs of them. */

@@ -24,19 +24,12 @@ INLINE vf find_rows(const epipolar_rows *rows, vf3 across, epipolar_rays *rays, 
     return vf_max(vf_sqrt(vf_fma(x, x, y * y)), vf_set(1e-9F));
 }
 
-/* A bit for each of 16 cells whose key is less than `key`. */
-INLINE uint32_t lit_among_16(const float *keys, vf key) {
-    uint32_t bits = 0;
-    vi gathered = vi_set(0); /* on NEON, a mask's bits cost a sum across the lanes, so that is done once */
-    UNROLL
-    for (int at = 0; at < 16; at += LANES) {
-        const vm lit = vf_lt(vf_load(keys + at), key);
-        if (LANES > 4)
-            bits |= vm_bits(lit) << at;
-        else
-            gathered |= vi_select(lit, vi_set(1 << at) << vi_lane_index(), vi_set(0));
-    }
-    for (int lane = 0; lane < LANES; lane++)
-        bits += (uint32_t)gathered[lane];
-    return bits;
+/* 16 bits that rise with the key, in steps of 1/2,000 of it or of 1. A tie counts as shadow. */
+INLINE vi key_code(const epipolar_rows *rows, vf key, int32_t least) {
+    const vi size = ((vi)vf_fma(vf_abs(key), vf_set(rows->key_scale), vf_set(1)) - (vi)vf_set(1)) >> 12;
+    return vi_min(vi_max(vi_select(vi_negative((vi)key), ~size, size), vi_set(least)), vi_set(INT16_MAX));
+}
+
+INLINE vi ray_code(const epipolar_rows *rows, vf key) {
+    return key_code(rows, key, OPEN_CELL + 1);
 }

@@ -15,18 +15,45 @@ static const float FARTHEST = 1e9F;
  * That is at most eight cells. */
 static const float UNSURE = 0.025F;
 
+static void aim(const medium *restrict air, halo_rays *restrict rays) {
+    for (int at = 0; at < rays->count; at += LANES) {
+        const air_ray ray = air_ray_at(air, vf_load(rays->x + at), vf_load(rays->y + at));
+        vf3_store(rays->origin[0] + at, LATTICE_RAYS, ray.origin);
+        vf3_store(rays->direction[0] + at, LATTICE_RAYS, ray.direction);
+        vf_store(rays->length + at, ray.length);
+        vf_store(rays->first + at, ray.first);
+        vf_store(rays->inverse_length + at, 1 / ray.length);
+        const layers_on_ray layers = layers_along(air, &ray);
+        for (int i = 0; i < air->layer_count; i++) {
+            const layer_on_ray *on = &layers.each[i];
+            vf3_store(rays->layers[i][0] + at, LATTICE_RAYS, (vf3){on->log_density, on->slope, on->density});
+            vf_store(rays->layers[i][3] + at, on->inverse_rate);
+        }
+        vf3_store(rays->light[0] + at, LATTICE_RAYS, (vf3){0});
+    }
+}
+
+INLINE layers_on_ray layers_of(const halo_rays *rays, int at) {
+    layers_on_ray on;
+    UNROLL
+    for (int i = 0; i < 2; i++)
+        on.each[i] = (layer_on_ray){vf_load(rays->layers[i][0] + at), vf_load(rays->layers[i][1] + at),
+                                    vf_load(rays->layers[i][2] + at), vf_load(rays->layers[i][3] + at)};
+    return on;
+}
+
 /* A ray as a lamp sees it. It is x metres past its closest point at the depth (x + closest) / length. */
 typedef struct passage {
     air_ray ray;
     vf3 along, offset; /* the unit ray, and its closest point from the lamp */
-    vf closest, squared_offset, inverse_length;
+    vf closest, squared_offset;
 } passage;
 
-INLINE passage passage_of(const medium *air, const lamp *light, const halo_rays *rays, int at) {
-    passage p = {.ray = air_ray_at(air, vf_load(rays->x + at), vf_load(rays->y + at))};
+INLINE passage passage_of(const lamp *light, const halo_rays *rays, int at) {
+    passage p = {.ray = {vf3_load(rays->origin[0] + at, LATTICE_RAYS), vf3_load(rays->direction[0] + at, LATTICE_RAYS),
+                         vf_load(rays->length + at), vf_load(rays->first + at), vf_load(rays->inverse_length + at)}};
     const vf3 origin = vf3_sub(p.ray.origin, vf3_set(light->position));
-    p.inverse_length = 1 / p.ray.length;
-    p.along = vf3_scale(p.ray.direction, p.inverse_length);
+    p.along = vf3_scale(p.ray.direction, p.ray.inverse_length);
     p.closest = -vf3_dot(origin, p.along);
     p.offset = vf3_fma(p.along, p.closest, origin);
     p.squared_offset = vf3_dot(p.offset, p.offset);
@@ -69,8 +96,9 @@ INLINE vf aim_at_rows(const medium *air, const epipolar_rows *rows, const air_ra
     const bool parallel = air->rays.orthographic;
     const vf away = find_rows(rows, parallel ? vf3_sub(ray->origin, vf3_set(rows->position)) : ray->direction,
                               &rays->shadows, at);
-    vf_store(rays->shadows.key + at,
-             parallel ? -away : vf3_dot(ray->direction, vf3_set(rows->axes[2])) / away);
+    vi_store(rays->shadows.code[0] + at,
+             ray_code(rows, parallel ? -away : vf3_dot(ray->direction, vf3_set(rows->axes[2])) / away));
+    vf_store(rays->away + at, away);
     return away;
 }
 
@@ -92,7 +120,7 @@ static bool clip(const medium *air, const halo_lamp *source, halo_rays *rays) {
     const lamp *light = &source->light;
     bool reaches = false;
     for (int at = 0; at < rays->count; at += LANES) {
-        const passage p = passage_of(air, light, rays, at);
+        const passage p = passage_of(light, rays, at);
         chord c = {vf_fma(p.ray.first, p.ray.length, -p.closest),
                    vf_fma(vf_min(vf_load(rays->depth + at), vf_set(FARTHEST)), p.ray.length, -p.closest)};
         if (light->inverse_range_squared > 0) {
@@ -103,8 +131,8 @@ static bool clip(const medium *air, const halo_lamp *source, halo_rays *rays) {
             c = clip_to_cone(light, &p, c);
         const vm lit = vm_and(vf_lt(c.from, c.to), vi_lt(vi_lane_index(), vi_set(rays->count - at)));
         const vf from =
-            vf_select(lit, vf_max((c.from + p.closest) * p.inverse_length, p.ray.first), vf_set(0));
-        const vf to = vf_select(lit, vf_max((c.to + p.closest) * p.inverse_length, from), vf_set(0));
+            vf_select(lit, vf_max((c.from + p.closest) * p.ray.inverse_length, p.ray.first), vf_set(0));
+        const vf to = vf_select(lit, vf_max((c.to + p.closest) * p.ray.inverse_length, from), vf_set(0));
         vf_store(rays->from + at, from);
         vf_store(rays->to + at, to);
         reaches |= vm_any(vf_lt(from, to));
@@ -112,7 +140,7 @@ static bool clip(const medium *air, const halo_lamp *source, halo_rays *rays) {
             continue;
         const vf away = aim_at_rows(air, source->shadows, &p.ray, rays, at);
         const vi first = vi_truncate(cell_of(air, source->shadows, &p.ray, away, from));
-        const vf unsure = vf_sqrt(vf_fma(c.to, c.to, p.squared_offset)) * UNSURE * p.inverse_length;
+        const vf unsure = vf_sqrt(vf_fma(c.to, c.to, p.squared_offset)) * UNSURE * p.ray.inverse_length;
         const vf sure = vf_max(vf_min(vf_load(rays->depth + at) - unsure, to), from);
         vi_store(rays->shadows.cell + at, first);
         vi_store(rays->last_cell + at,
@@ -123,35 +151,63 @@ static bool clip(const medium *air, const halo_lamp *source, halo_rays *rays) {
     return reaches;
 }
 
-/* For each lane and each 16 cells: a bit for each lit one, under the count of those before. */
+enum {
+    LAMP_RUNS = LAMP_CELLS / RUN_CELLS
+};
+
+/* For SPAN rays: a bit for each lit cell, in their own runs alone. Cells past a ray's end may lie behind its
+ * surface, so they repeat the last one before it. */
+typedef struct lit_runs {
+    alignas(64) uint32_t bits[LAMP_RUNS][SPAN];
+} lit_runs;
+
+/* Returns whether any of the rays crosses a shadow. */
+static bool find_lit_runs(const epipolar_rows *restrict rows, const halo_rays *restrict rays, int first,
+                          lit_runs *restrict runs) {
+    uint32_t dark = 0;
+    for (int lane = 0, i = first; lane < SPAN && i < rays->count; lane++, i++) {
+        if (!(rays->from[i] < rays->to[i]))
+            continue;
+        const int16_t *codes = rows->codes + (ptrdiff_t)rays->shadows.row[i] * LAMP_CELLS;
+        const int16_t code = (int16_t)rays->shadows.code[0][i];
+        const uint32_t cell = (uint32_t)rays->shadows.cell[i], last = (uint32_t)rays->last_cell[i];
+        uint32_t bits = UINT32_MAX, before = (1U << cell % RUN_CELLS) - 1;
+        for (size_t run = cell / RUN_CELLS; run <= last / RUN_CELLS; run++, before = 0) {
+            dark |= ~bits;
+            const uint32_t own = bits_below16(codes + run * RUN_CELLS, code),
+                           next = bits_below16(codes + LAMP_CELLS + run * RUN_CELLS, code);
+            runs->bits[run][lane] = bits = (own ^ ((own ^ next) & rays->shadows.next_row[i])) | before;
+        }
+        const uint32_t beyond = RUN_CELLS - 1 - last % RUN_CELLS;
+        runs->bits[last / RUN_CELLS][lane] = bits = (uint32_t)((int32_t)(bits << beyond) >> beyond);
+        dark |= ~bits;
+    }
+    return dark;
+}
+
+/* For each 16 cells and each lane: a bit for each lit one, under the count of those before. */
 typedef struct lit_counts {
-    alignas(64) int32_t groups[LANES][LAMP_CELLS / 16 + 2];
+    vi groups[2 * LAMP_RUNS + 2];
 } lit_counts;
 
-/* Cells past the ray's end may lie behind its surface, so they repeat the last one before it. */
-INLINE void count_lit(const epipolar_rows *rows, const halo_rays *rays, int i, int32_t *groups) {
-    const float *keys = rows->keys + (ptrdiff_t)rays->shadows.row[i] * LAMP_CELLS;
-    const vf key = vf_set(rays->shadows.key[i]);
-    const ptrdiff_t last = rays->last_cell[i] / 16;
-    uint32_t count = 0, bits = 0;
-    for (ptrdiff_t group = rays->shadows.cell[i] / 16; group <= last; group++) {
-        count += (uint32_t)__builtin_popcount(bits);
-        const uint32_t own = lit_among_16(keys + group * 16, key),
-                       next = lit_among_16(keys + LAMP_CELLS + group * 16, key);
-        bits = own ^ ((own ^ next) & rays->shadows.next_row[i]);
-        groups[group] = (int32_t)(count << 16 | bits);
+INLINE void count_lit(const lit_runs *runs, const halo_rays *rays, int at, vm some, lit_counts *counts) {
+    const vi first = vi_load(rays->shadows.cell + at), last = vi_select(some, vi_load(rays->last_cell + at), vi_set(-1));
+    vi count = vi_set(0), bits = vi_set(0);
+    for (ptrdiff_t run = 0; run <= LAMP_RUNS; run++) {
+        const vi start = vi_set((int32_t)run * RUN_CELLS);
+        bits = vi_select(vm_and(vi_lt(first, start + RUN_CELLS), vm_not(vi_lt(last, start))),
+                         vi_load(runs->bits[run % LAMP_RUNS] + at % SPAN), bits >> 31);
+        const vi halves = count_bits16(bits);
+        counts->groups[2 * run] = vi_pack16(bits, count);
+        counts->groups[2 * run + 1] = vi_pack16(bits >> 16, count + (halves & 255));
+        count += vi_dot16(halves, vi_pair(1, 1));
     }
-    const uint32_t beyond = 0xffffU << rays->last_cell[i] % 16 & 0xffff;
-    const uint32_t fill = bits >> rays->last_cell[i] % 16 & 1 ? 0xffff : 0;
-    bits = (bits & ~beyond) | (fill & beyond);
-    groups[last] = (int32_t)(count << 16 | bits);
-    groups[last + 1] = (int32_t)((count + (uint32_t)__builtin_popcount(bits)) << 16 | fill);
 }
 
 /* How many cells are lit up to a place. Cell i reaches from i to i + 1 here. */
 INLINE vf lit_before(const lit_counts *counts, vf place) {
     const vi whole = vi_truncate(place), bit = whole & 15;
-    const vi group = vi_gather(counts, vi_lane_index() * (LAMP_CELLS / 16 + 2) + (whole >> 4));
+    const vi group = vi_gather(counts, (whole >> 4) * LANES + vi_lane_index());
     return vf_fma(vf_from_int(group >> bit & 1), place - vf_from_int(whole),
                   vf_from_int((group >> 16) + count_bits16(group & ((1 << bit) - 1))));
 }
@@ -162,46 +218,45 @@ typedef struct sampling {
     vf height, first, span, from, to;
 } sampling;
 
-INLINE sampling sampling_of(const lamp *light, const passage *p, vf from, vf to) {
+INLINE void find_sampling(const lamp *light, halo_rays *rays, int at) {
+    const passage found = passage_of(light, rays, at), *p = &found;
+    const vf from = vf_load(rays->from + at), to = vf_load(rays->to + at);
     const vf height = vf_sqrt(vf_fma(p->closest * 4e-8F, p->closest, p->squared_offset) +
                               (light->radius * light->radius / 4 + 1e-12F));
     const vf first = half_tangent(vf_fma(from, p->ray.length, -p->closest), height);
     const vf last = half_tangent(vf_fma(to, p->ray.length, -p->closest), height);
-    return (sampling){height, first, vf_max(last - first, vf_set(0)), from, to};
+    vf_store(rays->height + at, height);
+    vf_store(rays->first_w + at, first);
+    vf_store(rays->span + at, vf_max(last - first, vf_set(0)));
 }
 
 INLINE vf depth_at(const passage *p, const sampling *s, vf x) {
-    return vf_min(vf_max((x + p->closest) * p->inverse_length, s->from), s->to);
+    return vf_min(vf_max((x + p->closest) * p->ray.inverse_length, s->from), s->to);
 }
 INLINE vf depth_at_bound(const passage *p, const sampling *s, float bound) {
     return depth_at(p, s, metres_at(vf_fma(s->span, vf_set(bound), s->first), s->height));
 }
 
-/* The lit share of each node's stretch. */
-static void find_visibility(const medium *air, const halo_lamp *source, const passage *p, const sampling *s,
-                            halo_rays *rays, int at, vf visible[MOST_NODES]) {
+/* Multiplies each node's weight by the lit share of its stretch. */
+static void dim_by_shadows(const medium *air, const halo_lamp *source, const passage *p, const sampling *s,
+                            const halo_rays *rays, const lit_runs *runs, int at, vf weights[MOST_NODES]) {
+    const quadrature *rule = source->shadowed_rule;
     const float narrowest = 0.25F / MOST_NODES;
-    lit_counts counts;
-    for (int lane = 0; lane < LANES; lane++) {
-        if (rays->from[at + lane] < rays->to[at + lane])
-            count_lit(source->shadows, rays, at + lane, counts.groups[lane]);
-        else
-            counts.groups[lane][0] = 0;
-    }
     const vm some = vf_lt(s->from, s->to);
-    const vf away = aim_at_rows(air, source->shadows, &p->ray, rays, at);
+    lit_counts counts;
+    count_lit(runs, rays, at, some, &counts);
+    const vf away = vf_load(rays->away + at);
     const vf end = vf_select(some, vf_from_int(vi_load(rays->last_cell + at)) + 10, vf_set(0));
-    vf place = vf_select(some, cell_of(air, source->shadows, &p->ray, away, s->from) + 0.5F, vf_set(0));
-    vf count = lit_before(&counts, place);
-    for (int i = 0; i < source->shadowed_rule->count; i++) {
-        const vf z = depth_at_bound(p, s, source->shadowed_rule->bounds[i + 1]);
-        const vf next =
-            vf_max(vf_min(cell_of(air, source->shadows, &p->ray, away, z) + 0.5F, end), place + narrowest);
-        const vf next_count = lit_before(&counts, next);
-        visible[i] = (next_count - count) / (next - place);
-        place = next;
-        count = next_count;
+    vf places[MOST_NODES + 1], lit[MOST_NODES + 1];
+    places[0] = vf_select(some, cell_of(air, source->shadows, &p->ray, away, s->from) + 0.5F, vf_set(0));
+    for (int i = 1; i <= rule->count; i++) {
+        const vf z = depth_at_bound(p, s, rule->bounds[i]);
+        places[i] = vf_max(vf_min(cell_of(air, source->shadows, &p->ray, away, z) + 0.5F, end), places[i - 1] + narrowest);
     }
+    for (int i = 0; i <= rule->count; i++)
+        lit[i] = lit_before(&counts, places[i]);
+    for (int i = 0; i < rule->count; i++)
+        weights[i] *= (lit[i + 1] - lit[i]) / (places[i + 1] - places[i]);
 }
 
 /* What a node needs of the medium. Where a body ends in its stretch, that has two densities, since the lamp's
@@ -212,11 +267,14 @@ typedef struct node_fog {
     vf3 color;              /* of that part */
 } node_fog;
 
-INLINE node_fog smooth_fog(const medium *air, const layers_on_ray *layers, const air_ray *ray, vf z) {
-    vf density;
-    const vf tau = layers_up_to(air, layers, z - ray->first, &density) * ray->length;
-    density = vf_min(density, vf_set(FARTHEST));
-    return (node_fog){.density = density, .tau = tau};
+INLINE void find_smooth_fog(const medium *air, const quadrature *rule, const passage *p, const sampling *s,
+                            const halo_rays *rays, int at, const vf x[MOST_NODES], node_fog fogs[MOST_NODES]) {
+    const layers_on_ray layers = layers_of(rays, at);
+    for (int i = 0; i < rule->count; i++) {
+        vf density;
+        fogs[i].tau = layers_up_to(air, &layers, depth_at(p, s, x[i]) - p->ray.first, &density) * p->ray.length;
+        fogs[i].density = vf_at_most(density, FARTHEST);
+    }
 }
 
 INLINE vf tabled_depth(const froxels *table, vf x, vf y, vf z) {
@@ -270,38 +328,53 @@ INLINE vf scattered(const froxels *table, const node_fog *fog, vf r, int channel
                   fog->body_share);
 }
 
-INLINE void add_as(const froxels *table, const halo_lamp *source, halo_rays *rays, int at, bool shadowed,
-                   bool shaped, int channels) {
+/* The nodes of a vector of rays. Each step is a loop of its own: together, they would be one chain of dependent
+ * instructions too long for the CPU to overlap with the next node's. */
+typedef struct nodes {
+    vf x[MOST_NODES], distance[MOST_NODES], weight[MOST_NODES];
+    vf toward[MOST_NODES]; /* the cosine between the ray and the way to the lamp */
+} nodes;
+
+INLINE void place_nodes(const lamp *light, const quadrature *rule, const passage *p, const sampling *s, nodes *n) {
+    for (int i = 0; i < rule->count; i++) {
+        const vf w = vf_fma(s->span, vf_set(rule->nodes[i]), s->first), gap = inverse_gap(w);
+        n->x[i] = s->height * 2 * w * gap;
+        n->weight[i] = vf_fma(w, w, vf_set(1)) * gap * gap * (rule->bounds[i + 1] - rule->bounds[i]);
+    }
+    const float nearest = light->radius > 1e-4F ? light->radius : 1e-4F, brightest = 1 / (nearest * nearest);
+    for (int i = 0; i < rule->count; i++) {
+        const vf squared = vf_fma(n->x[i], n->x[i], p->squared_offset), inverse = vf_inverse_sqrt(squared);
+        n->distance[i] = squared * inverse;
+        n->toward[i] = -n->x[i] * inverse;
+        n->weight[i] *= lamp_range_fade(light, squared) * vf_at_most(inverse * inverse, brightest);
+        if (light->cone_scale > 0)
+            n->weight[i] *= lamp_cone(light, vf3_scale(vf3_fma(p->along, n->x[i], p->offset), -inverse));
+    }
+}
+
+INLINE void add_as(const froxels *table, const halo_lamp *source, halo_rays *rays, int at,
+                   const lit_runs *shadowed, bool shaped, int channels) {
     const medium *air = table->air;
     const lamp *light = &source->light;
     const quadrature *rule = shadowed ? source->shadowed_rule : source->rule;
-    const passage p = passage_of(air, light, rays, at);
-    const sampling s = sampling_of(light, &p, vf_load(rays->from + at), vf_load(rays->to + at));
-    vf visible[MOST_NODES];
-    node_fog fogs[MOST_NODES];
-    const layers_on_ray layers = layers_along(air, &p.ray);
+    const passage p = passage_of(light, rays, at);
+    const sampling s = {vf_load(rays->height + at), vf_load(rays->first_w + at), vf_load(rays->span + at),
+                        vf_load(rays->from + at), vf_load(rays->to + at)};
+    nodes n;
+    place_nodes(light, rule, &p, &s, &n);
+    for (int i = 0; i < rule->count; i++)
+        n.weight[i] *= phase(air->anisotropy, n.toward[i]);
     if (shadowed)
-        find_visibility(air, source, &p, &s, rays, at, visible);
+        dim_by_shadows(air, source, &p, &s, rays, shadowed, at, n.weight);
+    node_fog fogs[MOST_NODES];
     if (shaped)
         find_shaped_fog(table, rule, &p, &s, rays, at, fogs);
-
-    const float nearest = light->radius > 1e-4F ? light->radius : 1e-4F, brightest = 1 / (nearest * nearest);
+    else
+        find_smooth_fog(air, rule, &p, &s, rays, at, n.x, fogs);
     vf sums[3] = {0};
-    for (int i = 0; i < rule->count; i++) {
-        const vf w = vf_fma(s.span, vf_set(rule->nodes[i]), s.first), gap = inverse_gap(w);
-        const vf x = s.height * 2 * w * gap, stretch = vf_fma(w, w, vf_set(1)) * gap * gap;
-        const vf squared = vf_fma(x, x, p.squared_offset), inverse = vf_inverse_sqrt(squared);
-        vf weight = phase(air->anisotropy, vf_clamp(-x * inverse, -1, 1)) * lamp_range_fade(light, squared) *
-                    (vf_min(inverse * inverse, vf_set(brightest)) * stretch) *
-                    (rule->bounds[i + 1] - rule->bounds[i]);
-        if (light->cone_scale > 0)
-            weight *= lamp_cone(light, vf3_scale(vf3_fma(p.along, x, p.offset), -inverse));
-        if (shadowed)
-            weight *= visible[i];
-        const node_fog fog = shaped ? fogs[i] : smooth_fog(air, &layers, &p.ray, depth_at(&p, &s, x));
+    for (int i = 0; i < rule->count; i++)
         for (int c = 0; c < channels; c++)
-            sums[c] = vf_fma(scattered(table, &fog, squared * inverse, c, shaped), weight, sums[c]);
-    }
+            sums[c] = vf_fma(scattered(table, &fogs[i], n.distance[i], c, shaped), n.weight[i], sums[c]);
     UNROLL
     for (int c = 0; c < 3; c++) {
         const vf before = vf_load(rays->light[c] + at);
@@ -312,34 +385,22 @@ INLINE void add_as(const froxels *table, const halo_lamp *source, halo_rays *ray
     }
 }
 
-/* Whether any of SPAN rays may. */
-static bool meet_shadows(const epipolar_rows *rows, const halo_rays *rays, int first) {
-    bool meet = false;
-    for (int i = first; i < first + SPAN && i < rays->count && !meet; i++) {
-        if (!(rays->from[i] < rays->to[i]))
-            continue;
-        const float *peaks = rows->peaks + (ptrdiff_t)rays->shadows.row[i] * LAMP_CELLS,
-                    key = rays->shadows.key[i];
-        for (int32_t cell = rays->last_cell[i]; cell >= rays->shadows.cell[i];
-             cell = (cell & -CHUNK_CELLS) - 1)
-            meet |= !(peaks[cell] < key && peaks[LAMP_CELLS + cell] < key);
-    }
-    return meet;
-}
-
 static void add(const froxels *table, const halo_lamp *source, halo_rays *rays) {
     const bool shaped = medium_is_shaped(table->air);
-    bool shadowed = false;
+    for (int at = 0; at < rays->count; at += LANES)
+        find_sampling(&source->light, rays, at);
+    lit_runs runs;
+    const lit_runs *shadows = NULL;
     for (int at = 0; at < rays->count; at += LANES) {
         if (at % SPAN == 0)
-            shadowed = source->shadows && meet_shadows(source->shadows, rays, at);
+            shadows = source->shadows && find_lit_runs(source->shadows, rays, at, &runs) ? &runs : NULL;
         if (!vm_any(vf_lt(vf_load(rays->from + at), vf_load(rays->to + at))))
             continue;
         if (!shaped && table->air->channels == 1)
-            add_as(table, source, rays, at, shadowed, false, 1);
+            add_as(table, source, rays, at, shadows, false, 1);
         else
-            add_as(table, source, rays, at, shadowed, shaped, table->air->channels);
+            add_as(table, source, rays, at, shadows, shaped, table->air->channels);
     }
 }
 
-const halo_kernels FOR_ISA(halo_kernels) = {clip, add};
+const halo_kernels FOR_ISA(halo_kernels) = {aim, clip, add};

@@ -28,13 +28,24 @@ typedef struct halo_rays {
     alignas(64) float x[LATTICE_RAYS];
     float y[LATTICE_RAYS], depth[LATTICE_RAYS];
     float light[3][LATTICE_RAYS];
+
+    /* Each one's air_ray and layers_on_ray. */
+    float origin[3][LATTICE_RAYS], direction[3][LATTICE_RAYS];
+    float length[LATTICE_RAYS], first[LATTICE_RAYS], inverse_length[LATTICE_RAYS];
+    float layers[2][4][LATTICE_RAYS];
+
+    float height[LATTICE_RAYS], first_w[LATTICE_RAYS], span[LATTICE_RAYS]; /* where the current lamp is sampled */
     float from[LATTICE_RAYS], to[LATTICE_RAYS]; /* the depths between which the current lamp shines */
+    float away[LATTICE_RAYS]; /* from its axis: see find_rows */
     int32_t last_cell[LATTICE_RAYS];
     epipolar_rays shadows;
     int count;
 } halo_rays;
 
 typedef struct halo_kernels {
+    /* Works out what all the lamps share, and clears the light. */
+    void (*aim)(const medium *air, halo_rays *rays);
+
     /* Fills in `from` and `to`, and with shadows the range of rows that `add` will read. False if the lamp
      * reaches no ray. */
     bool (*clip)(const medium *air, const halo_lamp *source, halo_rays *rays);

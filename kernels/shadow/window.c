@@ -12,8 +12,32 @@ INLINE vf texels_per_unit(vi layer, int axis) {
     return (vf)((vu)(254 - (layer & LAYER_EXPONENT_MASK) + finer) << 23);
 }
 
+/* In texels, with their grid held still in the world. */
+INLINE vf texel_position(const shadow_projection *projection, vf place, vf scale, int axis, float shift) {
+    const float *eye = projection->eye[axis];
+    const vf phase =
+        projection->directional ? fraction_of(scale * eye[0]) + fraction_of(scale * eye[1]) : vf_set(0);
+    return vf_clamp(vf_fma(place, scale, phase + shift), -0x1.8p20F, 0x1.8p20F);
+}
+
+/* The air's pages do not overlap, and its texels are square. */
+static void locate_texels(const shadow_projection *restrict projection, const shadow_points *restrict points,
+                          shadow_windows *restrict windows) {
+    for (int at = 0; at < points->count; at += LANES) {
+        const vf scale = (vf)((vu)(254 - (vi_load(points->layer + at) & LAYER_EXPONENT_MASK)) << 23);
+        const vi x = vi_truncate(vf_floor(texel_position(projection, vf_load(points->at[0] + at), scale, 0, 0))),
+                 y = vi_truncate(vf_floor(texel_position(projection, vf_load(points->at[1] + at), scale, 1, 0)));
+        vi_store(windows->place + at, vi_pack16(x >> 6, y >> 6));
+        vi_store(windows->in_page + at, (x & (TILE_SIZE - 1)) + (y & (TILE_SIZE - 1)) * TILE_SIZE);
+    }
+}
+
 static void locate(const shadow_projection *restrict projection, const shadow_points *restrict points,
                    const int32_t *restrict layers, int size, shadow_windows *restrict windows) {
+    if (projection->in_air) {
+        locate_texels(projection, points, windows);
+        return;
+    }
     const float step = (float)page_step(projection), inverse_step = 1 / step,
                 to_first = (float)(1 - size) / 2;
     for (int at = 0; at < points->count; at += LANES) {
@@ -23,13 +47,8 @@ static void locate(const shadow_projection *restrict projection, const shadow_po
         vf in_page[2];
         UNROLL
         for (int axis = 0; axis < 2; axis++) {
-            const vf scale = texels_per_unit(vi_load(layers + at), axis);
-            const float *eye = projection->eye[axis];
-            const vf phase = projection->directional
-                                 ? fraction_of(scale * eye[0]) + fraction_of(scale * eye[1])
-                                 : vf_set(0);
-            const vf position = vf_clamp(vf_fma(vf_load(points->at[axis] + at), scale, phase + to_first),
-                                         -0x1.8p20F, 0x1.8p20F);
+            const vf position = texel_position(projection, vf_load(points->at[axis] + at),
+                                               texels_per_unit(vi_load(layers + at), axis), axis, to_first);
             const vf first = vf_floor(position), number = vf_floor((first + 0.5F) * inverse_step);
             page[axis] = vi_truncate(number);
             in_page[axis] = vf_fma(number, vf_set(-step), first);

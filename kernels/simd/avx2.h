@@ -58,6 +58,12 @@ INLINE bool vm_any(vm m) {
     return vm_bits(m) != 0;
 }
 
+INLINE uint32_t bits_below16(const int16_t *from, int16_t limit) {
+    const simde__m256i bytes =
+        simde_mm256_packs_epi16(I((vi16)vi_load(from) < limit), I((vi16)vi_load(from + 16) < limit));
+    return (uint32_t)simde_mm256_movemask_epi8(simde_mm256_permute4x64_epi64(bytes, 0xd8));
+}
+
 INLINE vf vf_interleave_low(vf a, vf b) {
     return simde_mm256_unpacklo_ps(a, b);
 }

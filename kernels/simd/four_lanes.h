@@ -110,6 +110,16 @@ INLINE vf vf_floor(vf v) {
     return (vf)simde_mm_floor_ps(F(v));
 }
 
+INLINE uint32_t bits_below16(const int16_t *from, int16_t limit) {
+    uint32_t bits = 0;
+    UNROLL
+    for (int at = 0; at < 32; at += 16)
+        bits |= (uint32_t)simde_mm_movemask_epi8(simde_mm_packs_epi16(I((vi16)vi_load(from + at) < limit),
+                                                                      I((vi16)vi_load(from + at + 8) < limit)))
+                << at;
+    return bits;
+}
+
 INLINE vf vf_interleave_low(vf a, vf b) {
     return __builtin_shufflevector(a, b, 0, 4, 1, 5);
 }

@@ -23,6 +23,7 @@
  *   vi_move_byte(v, from, to)     one byte of each lane in another place, among zeros
  *   vi_mulhrs16(a, b)             (a * b + 0x4000) >> 15 on both 16-bit halves; not for -32768 * -32768
  *   vi_min16, vi_max16            on both signed 16-bit halves
+ *   bits_below16(from, limit)     a bit for each of 32 signed 16-bit numbers that is less than the limit
  *   vi_dot16(a, b)                the sum of the products of the signed 16-bit halves
  *   vf_interleave_low, _high      as SSE's unpack, in each group of four lanes; _pairs moves two at a time
  *   vf_from_quads(base, at, size) lanes 4k to 4k + 3 from the 16 bytes at base + at[4k] * size
@@ -82,6 +83,11 @@ INLINE void vf_store(float *to, vf v) {
 }
 INLINE void vi_store(void *to, vi v) {
     memcpy(to, &v, sizeof v);
+}
+INLINE void vi_store_shorts(int16_t *to, vi v) {
+    typedef int16_t shorts __attribute__((vector_size(LANES * 2)));
+    const shorts narrow = __builtin_convertvector(v, shorts);
+    memcpy(to, &narrow, sizeof narrow);
 }
 INLINE vi vi_set(int32_t x) {
     return x + (vi){0};

@@ -39,7 +39,7 @@ static bool trace_rays(air_tile *tile, int count) {
     for (int i = count; i % 16; i++)
         set_ray(tile, i, 0, 0, 0);
     rays->count = count;
-    memset(rays->light, 0, sizeof rays->light);
+    kernels->aim(&tile->stage->air, rays);
     for (size_t i = 0; i < tile->lamps.count; i++) {
         const air_lamp *light = tile->lamps.items[i];
         if (light->bounds.front >= deepest || !kernels->clip(&tile->stage->air, &light->source, rays))

@@ -28,12 +28,11 @@ typedef enum patch_state {
 
 typedef struct row_patch {
     atomic_int state;
-    float least_key, greatest_key;
+    int32_t least_code, greatest_code;
 } row_patch;
 
 void shadow_rows_release(shadow_rows *s) {
-    free(s->keys.items);
-    free(s->peaks.items);
+    free(s->codes.items);
     free(s->cell_planes.items);
     free(s->patches.items);
 }
@@ -59,6 +58,21 @@ static dvec3 fixed_axis_toward(dvec3 axis, dvec3 direction) {
     return dvec3_scale(nearer, copysign(1, dvec3_dot(nearer, direction)));
 }
 
+/* Where a corner's ray is at a depth of 1, from the view's axis. */
+static dvec3 corner_side(const camera_frame *camera, int corner) {
+    const double x = ((corner & 1 ? camera->width + LATTICE_MARGIN : 0) - camera->center_x) / camera->focal_x;
+    const double y = ((corner & 2 ? camera->height + LATTICE_MARGIN : 0) - camera->center_y) / camera->focal_y;
+    return dvec3_add(dvec3_scale(camera->right, x), dvec3_scale(camera->down, y));
+}
+
+/* Whether every ray rises toward the light. */
+static bool faces_light(const camera_frame *camera, dvec3 to_light) {
+    bool all = true;
+    for (int i = 0; i < 4; i++)
+        all &= dvec3_dot(dvec3_add(corner_side(camera, i), camera->forward), to_light) > 0;
+    return all;
+}
+
 /* Spreads rows over the planes that cross the picture. Returns a bound on how far a ray moves from the axis
  * in a metre. `apex` is on the axis, for an orthographic camera. The rows stay where they are in the world as
  * the camera turns, or the shadows of leaves would crawl. */
@@ -66,9 +80,7 @@ static double fit_rows(epipolar_rows *rows, const camera_frame *camera, dvec3 ax
                        double spacing) {
     dvec3 corners[4], middle = {0};
     for (int i = 0; i < 4; i++) {
-        const double x = ((i & 1 ? camera->width + LATTICE_MARGIN : 0) - camera->center_x) / camera->focal_x;
-        const double y = ((i & 2 ? camera->height + LATTICE_MARGIN : 0) - camera->center_y) / camera->focal_y;
-        const dvec3 side = dvec3_add(dvec3_scale(camera->right, x), dvec3_scale(camera->down, y));
+        const dvec3 side = corner_side(camera, i);
         corners[i] =
             camera->orthographic ? dvec3_sub(side, apex) : dvec3_normalize(dvec3_add(side, camera->forward));
         middle = dvec3_add(middle, corners[i]);
@@ -106,11 +118,11 @@ static double fit_rows(epipolar_rows *rows, const camera_frame *camera, dvec3 ax
 static bool make_room(shadow_rows *s, int32_t cell_count) {
     const size_t keys = (size_t)s->rows.row_count * (size_t)cell_count,
                  patches = keys / PATCH_ROWS / PATCH_CELLS;
-    if (!LIST_RESERVE(&s->keys, keys) || !LIST_RESERVE(&s->cell_planes, 5 * (size_t)cell_count) ||
+    if (!LIST_RESERVE(&s->codes, keys) || !LIST_RESERVE(&s->cell_planes, 5 * (size_t)cell_count) ||
         !LIST_RESERVE(&s->patches, patches))
         return false;
     s->rows.cell_count = cell_count;
-    s->rows.keys = s->keys.items;
+    s->rows.codes = s->codes.items;
     float *planes = s->cell_planes.items;
     const ptrdiff_t n = cell_count;
     s->cells = (row_cells){planes, planes + n, planes + 2 * n, planes + 3 * n, planes + 4 * n, false};
@@ -124,7 +136,7 @@ static double row_spacing(const camera_frame *camera) {
     return camera->orthographic ? pixels / 3 : MIN(pixels, COARSEST);
 }
 
-bool shadow_rows_start_sun(shadow_rows *s, size_t light, dvec3 to_light, const shadow_map *map,
+bool shadow_rows_start_sun(shadow_rows *s, size_t light, dvec3 to_light, double clearance, const shadow_map *map,
                            const camera_frame *camera, const air_slices *slices) {
     const double spacing = row_spacing(camera),
                  widest = fit_rows(&s->rows, camera, to_light, (dvec3){0}, spacing);
@@ -143,7 +155,9 @@ bool shadow_rows_start_sun(shadow_rows *s, size_t light, dvec3 to_light, const s
         return false;
     s->light = light;
     s->directional = true;
-    s->margin = (float)(4 * spacing / widest);
+    s->rows.margin = (float)(4 * spacing / widest);
+    s->rows.key_scale = 1;
+    s->open_radius = faces_light(camera, to_light) ? (float)(clearance - 4 * finest) : 0;
     s->rows.cell_offset =
         (float)(PATCH_CELLS * (1 + natural_log(slices->knee / nearest) / natural_log(2)) - SLICE_CELLS + 0.5);
     s->origin[0] = s->origin[1] = s->origin[2] = 0;
@@ -167,9 +181,9 @@ bool shadow_rows_start_lamp(shadow_rows *s, size_t light, dvec3 position, const 
     const dvec3 axis =
         camera->orthographic || distance == 0 ? camera->forward : dvec3_scale(position, 1 / distance);
     fit_rows(&s->rows, camera, axis, position, row_spacing(camera));
-    if (!make_room(s, LAMP_CELLS) || !LIST_RESERVE(&s->peaks, (size_t)s->rows.row_count * LAMP_CELLS))
+    if (!make_room(s, LAMP_CELLS))
         return false;
-    s->rows.peaks = s->peaks.items;
+    s->rows.key_scale = camera->orthographic ? (float)(camera->focal_y / TILE_SIZE) : 1;
     s->light = light;
     s->directional = false;
     s->reach = (float)MAX(distance, 1); /* far enough out to keep a direction's digits */
@@ -209,48 +223,47 @@ static void place_probes(const shadow_rows *s, const epipolar_kernels *kernels, 
     kernels->place(&s->cells, cell, s->origin, axis, outward, position, SHADOW_BATCH);
 }
 
-static void find_peaks(const epipolar_rows *rows, int32_t first_row, int32_t cell) {
-    const ptrdiff_t first = (ptrdiff_t)first_row * LAMP_CELLS + cell;
-    float peaks[PATCH_ROWS];
-    for (int row = 0; row < PATCH_ROWS; row++)
-        peaks[row] = -INFINITY;
-    for (ptrdiff_t i = first; i < first + PATCH_CELLS; i++)
-        for (ptrdiff_t row = 0; row < PATCH_ROWS; row++)
-            rows->peaks[i + row * LAMP_CELLS] = peaks[row] =
-                MAX(rows->keys[i + row * LAMP_CELLS], peaks[row]);
+static bool is_open(const shadow_rows *s, int32_t cell) {
+    return s->directional &&
+           (cell + PATCH_CELLS == s->rows.cell_count || s->cells.away[cell + PATCH_CELLS - 1] < s->open_radius);
+}
+
+static void open_patch(shadow_rows *s, int32_t first_row, int32_t cell, row_patch *patch) {
+    for (ptrdiff_t row = first_row; row < first_row + PATCH_ROWS; row++)
+        for (int i = 0; i < PATCH_CELLS; i++)
+            s->codes.items[row * s->rows.cell_count + cell + i] = OPEN_CELL;
+    patch->least_code = patch->greatest_code = OPEN_CELL;
 }
 
 static bool fill_patch(shadow_rows *s, shadow_reader *reader, int32_t first_row, int32_t cell,
                        row_patch *patch) {
+    if (is_open(s, cell)) {
+        open_patch(s, first_row, cell, patch);
+        return true;
+    }
     const epipolar_kernels *kernels = reader->map->kernels->epipolar;
-    const bool past_casters = s->directional && cell + PATCH_CELLS == s->rows.cell_count;
     const int rows_at_once = SHADOW_BATCH / PATCH_CELLS;
     probe_batch batch;
     const shadow_probes probes = {
         {batch.position[0], batch.position[1], batch.position[2]}, batch.texel, SHADOW_BATCH};
-    float bounds[2][16];
+    int32_t bounds[2][16];
     for (int i = 0; i < 16; i++)
-        bounds[0][i] = -(bounds[1][i] = -INFINITY);
-    for (int i = 0; i < SHADOW_BATCH; i++) {
-        batch.texel[i] = s->cells.texel[cell + i % PATCH_CELLS];
-        batch.found[i] = -INFINITY;
-    }
+        bounds[0][i] = -(bounds[1][i] = OPEN_CELL);
+    for (ptrdiff_t i = 0; i < rows_at_once; i++)
+        memcpy(batch.texel + i * PATCH_CELLS, s->cells.texel + cell, PATCH_CELLS * sizeof(float));
     for (int32_t row = first_row; row < first_row + PATCH_ROWS; row += rows_at_once) {
-        for (int i = 0; i < rows_at_once && !past_casters; i++)
+        for (int i = 0; i < rows_at_once; i++)
             place_probes(s, kernels, row + i, cell, (float *)batch.position + (ptrdiff_t)i * PATCH_CELLS);
-        if (!past_casters && !shadow_find_occluders(reader, s->light, &probes, batch.found))
+        if (!shadow_find_occluders(reader, s->light, &probes, batch.found))
             return false;
         for (ptrdiff_t i = 0; i < rows_at_once; i++)
-            kernels->make_keys(&s->cells, cell, batch.found + i * PATCH_CELLS,
-                               s->keys.items + (row + i) * s->rows.cell_count + cell, bounds);
+            kernels->make_codes(&s->rows, &s->cells, cell, batch.found + i * PATCH_CELLS,
+                                s->codes.items + (row + i) * s->rows.cell_count + cell, bounds);
     }
-    if (!s->directional)
-        find_peaks(&s->rows, first_row, cell);
-    patch->least_key = INFINITY;
-    patch->greatest_key = -INFINITY;
+    patch->least_code = -(patch->greatest_code = OPEN_CELL);
     for (int i = 0; i < 16; i++) {
-        patch->least_key = MIN(bounds[0][i], patch->least_key);
-        patch->greatest_key = MAX(bounds[1][i], patch->greatest_key);
+        patch->least_code = MIN(bounds[0][i], patch->least_code);
+        patch->greatest_code = MAX(bounds[1][i], patch->greatest_code);
     }
     return true;
 }
@@ -258,8 +271,7 @@ static bool fill_patch(shadow_rows *s, shadow_reader *reader, int32_t first_row,
 /* Fills the patches that no one else has started, and only then waits for those that someone has. */
 bool shadow_rows_need(shadow_rows *s, shadow_reader *reader, epipolar_range *range) {
     const int32_t across = s->rows.cell_count / PATCH_CELLS;
-    range->least_key = INFINITY;
-    range->greatest_key = -INFINITY;
+    range->least_code = -(range->greatest_code = OPEN_CELL);
     for (bool waiting = true; waiting;) {
         waiting = false;
         for (int32_t y = range->first_row / PATCH_ROWS; y <= range->last_row / PATCH_ROWS; y++) {
@@ -277,8 +289,8 @@ bool shadow_rows_need(shadow_rows *s, shadow_reader *reader, epipolar_range *ran
                 waiting |= state == PATCH_BEING_FILLED;
                 if (state != PATCH_READY)
                     continue;
-                range->least_key = MIN(patch->least_key, range->least_key);
-                range->greatest_key = MAX(patch->greatest_key, range->greatest_key);
+                range->least_code = MIN(patch->least_code, range->least_code);
+                range->greatest_code = MAX(patch->greatest_code, range->greatest_code);
             }
         }
         if (waiting)

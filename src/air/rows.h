@@ -11,21 +11,20 @@ typedef struct shadow_rows {
     size_t light; /* its number in the shadow map */
     bool directional;
     float origin[3], reach; /* cells lie about this point, at this scale */
-    float margin;           /* a few texels of the shadow map, as a difference of keys */
+    float open_radius;      /* no cell this near the axis has an occluder that any ray could pass under */
     row_cells cells;
 
-    LIST(float) keys;
-    LIST(float) peaks;
+    LIST(int16_t) codes;
     LIST(float) cell_planes;
     LIST(struct row_patch) patches;
 } shadow_rows;
 
 void shadow_rows_release(shadow_rows *s);
 
-/* For a perspective camera. */
-bool shadow_rows_start_sun(shadow_rows *s, size_t light, dvec3 to_light, const shadow_map *map,
+/* For a perspective camera. A ball of `clearance` metres can leave it toward the light. */
+bool shadow_rows_start_sun(shadow_rows *s, size_t light, dvec3 to_light, double clearance, const shadow_map *map,
                            const camera_frame *camera, const air_slices *slices);
 bool shadow_rows_start_lamp(shadow_rows *s, size_t light, dvec3 position, const camera_frame *camera);
 
-/* Makes the range ready to read, and replaces its keys by bounds on those of its cells. */
+/* Makes the range ready to read, and replaces its codes by bounds on those of its cells. */
 bool shadow_rows_need(shadow_rows *s, shadow_reader *reader, epipolar_range *range);

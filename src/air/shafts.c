@@ -172,21 +172,20 @@ static bool compare_with_rows(air_tile *tile, shadow_rows *rows, const ray_list 
     const epipolar_range *own = &rays->aims->range;
     const int32_t first = runs.first * RUN_CELLS, cells = runs.count * RUN_CELLS,
                   last = rows->rows.cell_count - cells;
-    const float margin = strict ? rows->margin : 0;
     epipolar_range range = *own, axis = {.first_row = own->first_row, .last_row = own->first_row};
     range.first_cell = CLAMP(own->first_cell + first, 0, last);
     range.last_cell = CLAMP(own->last_cell + first, 0, last) + cells - 1;
     if (!shadow_rows_need(rows, &tile->reader, &range) ||
         (first == 0 && !shadow_rows_need(rows, &tile->reader, &axis)))
         return false;
-    const bool all_lit = own->least_key - margin > range.greatest_key;
-    if (all_lit || own->greatest_key - margin <= range.least_key)
+    const bool all_lit = own->least_code > range.greatest_code;
+    if (all_lit || own->greatest_code <= range.least_code)
         fill_cells(lit, runs, rays->count, all_lit);
     else
-        tile->stage->kernels->epipolar->compare(&rows->rows, rays->aims, runs, margin, lit);
+        tile->stage->kernels->epipolar->compare(&rows->rows, rays->aims, runs, strict, lit);
     for (int i = 0; i < rays->count && first == 0; i++) /* the first slice has the eye's own shadow */
         for (int row = 0; row < 2; row++)
-            lit[0][row][i] = axis.greatest_key < 0 ? lit[0][row][i] | 0xffff : lit[0][row][i] & ~0xffffU;
+            lit[0][row][i] = axis.greatest_code < 0 ? lit[0][row][i] | 0xffff : lit[0][row][i] & ~0xffffU;
     return true;
 }
 
