@@ -12,14 +12,15 @@ static void place(const row_cells *cells, int first, const float origin[3], cons
 }
 
 static void make_codes(const epipolar_rows *restrict rows, const row_cells *restrict cells, int first,
-                       const float *restrict occluders, int16_t *restrict codes, int32_t bounds[restrict 2][16]) {
+                       const float *restrict occluders, int16_t *restrict codes,
+                       int32_t bounds[restrict 2][16]) {
     const float *scale = cells->scale + first, *bias = cells->bias + first;
     const bool inverse = cells->inverse;
     vi least = vi_load(bounds[0]), greatest = vi_load(bounds[1]);
     for (int at = 0; at < CHUNK_CELLS; at += LANES) {
         const vf found = vf_load(occluders + at);
-        const vi code =
-            key_code(rows, (inverse ? 1 / found : found) * vf_load(scale + at) + vf_load(bias + at), OPEN_CELL);
+        const vi code = key_code(
+            rows, (inverse ? 1 / found : found) * vf_load(scale + at) + vf_load(bias + at), OPEN_CELL);
         vi_store_shorts(codes + at, code);
         least = vi_min(code, least);
         greatest = vi_max(code, greatest);
@@ -59,9 +60,9 @@ static void compare(const epipolar_rows *rows, const epipolar_rays *rays, cell_r
     for (int i = 0, count = rays->count; i < count; i++) {
         const int32_t cell = rays->cell[i] + runs.first * RUN_CELLS;
         const int16_t *codes = rows->codes + (ptrdiff_t)rays->row[i] * stride +
-                            (cell < 0      ? 0
-                             : cell < last ? cell
-                                           : last);
+                               (cell < 0      ? 0
+                                : cell < last ? cell
+                                              : last);
         const int16_t code = (int16_t)rays->code[strict][i];
         for (int run = 0; run < runs.count; run++, codes += RUN_CELLS) {
             lit[run][0][i] = bits_below16(codes, code);

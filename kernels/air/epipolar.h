@@ -44,7 +44,7 @@ typedef struct epipolar_rays {
     uint32_t next_row[LATTICE_RAYS]; /* a pattern of bits that repeats every eight cells */
     int32_t cell[LATTICE_RAYS];      /* the first */
     int32_t code[2][LATTICE_RAYS];   /* of its key; and of that less the margin */
-    float between[LATTICE_RAYS]; /* how far it is toward the next row */
+    float between[LATTICE_RAYS];     /* how far it is toward the next row */
     int count;
     epipolar_range range; /* for a directional light, of the first cells alone, and with the strict codes */
 } epipolar_rays;

@@ -50,8 +50,9 @@ typedef struct passage {
 } passage;
 
 INLINE passage passage_of(const lamp *light, const halo_rays *rays, int at) {
-    passage p = {.ray = {vf3_load(rays->origin[0] + at, LATTICE_RAYS), vf3_load(rays->direction[0] + at, LATTICE_RAYS),
-                         vf_load(rays->length + at), vf_load(rays->first + at), vf_load(rays->inverse_length + at)}};
+    passage p = {.ray = {vf3_load(rays->origin[0] + at, LATTICE_RAYS),
+                         vf3_load(rays->direction[0] + at, LATTICE_RAYS), vf_load(rays->length + at),
+                         vf_load(rays->first + at), vf_load(rays->inverse_length + at)}};
     const vf3 origin = vf3_sub(p.ray.origin, vf3_set(light->position));
     p.along = vf3_scale(p.ray.direction, p.ray.inverse_length);
     p.closest = -vf3_dot(origin, p.along);
@@ -191,7 +192,8 @@ typedef struct lit_counts {
 } lit_counts;
 
 INLINE void count_lit(const lit_runs *runs, const halo_rays *rays, int at, vm some, lit_counts *counts) {
-    const vi first = vi_load(rays->shadows.cell + at), last = vi_select(some, vi_load(rays->last_cell + at), vi_set(-1));
+    const vi first = vi_load(rays->shadows.cell + at),
+             last = vi_select(some, vi_load(rays->last_cell + at), vi_set(-1));
     vi count = vi_set(0), bits = vi_set(0);
     for (ptrdiff_t run = 0; run <= LAMP_RUNS; run++) {
         const vi start = vi_set((int32_t)run * RUN_CELLS);
@@ -239,7 +241,7 @@ INLINE vf depth_at_bound(const passage *p, const sampling *s, float bound) {
 
 /* Multiplies each node's weight by the lit share of its stretch. */
 static void dim_by_shadows(const medium *air, const halo_lamp *source, const passage *p, const sampling *s,
-                            const halo_rays *rays, const lit_runs *runs, int at, vf weights[MOST_NODES]) {
+                           const halo_rays *rays, const lit_runs *runs, int at, vf weights[MOST_NODES]) {
     const quadrature *rule = source->shadowed_rule;
     const float narrowest = 0.25F / MOST_NODES;
     const vm some = vf_lt(s->from, s->to);
@@ -251,7 +253,8 @@ static void dim_by_shadows(const medium *air, const halo_lamp *source, const pas
     places[0] = vf_select(some, cell_of(air, source->shadows, &p->ray, away, s->from) + 0.5F, vf_set(0));
     for (int i = 1; i <= rule->count; i++) {
         const vf z = depth_at_bound(p, s, rule->bounds[i]);
-        places[i] = vf_max(vf_min(cell_of(air, source->shadows, &p->ray, away, z) + 0.5F, end), places[i - 1] + narrowest);
+        places[i] = vf_max(vf_min(cell_of(air, source->shadows, &p->ray, away, z) + 0.5F, end),
+                           places[i - 1] + narrowest);
     }
     for (int i = 0; i <= rule->count; i++)
         lit[i] = lit_before(&counts, places[i]);
@@ -268,11 +271,13 @@ typedef struct node_fog {
 } node_fog;
 
 INLINE void find_smooth_fog(const medium *air, const quadrature *rule, const passage *p, const sampling *s,
-                            const halo_rays *rays, int at, const vf x[MOST_NODES], node_fog fogs[MOST_NODES]) {
+                            const halo_rays *rays, int at, const vf x[MOST_NODES],
+                            node_fog fogs[MOST_NODES]) {
     const layers_on_ray layers = layers_of(rays, at);
     for (int i = 0; i < rule->count; i++) {
         vf density;
-        fogs[i].tau = layers_up_to(air, &layers, depth_at(p, s, x[i]) - p->ray.first, &density) * p->ray.length;
+        fogs[i].tau =
+            layers_up_to(air, &layers, depth_at(p, s, x[i]) - p->ray.first, &density) * p->ray.length;
         fogs[i].density = vf_at_most(density, FARTHEST);
     }
 }
@@ -328,14 +333,15 @@ INLINE vf scattered(const froxels *table, const node_fog *fog, vf r, int channel
                   fog->body_share);
 }
 
-/* The nodes of a vector of rays. Each step is a loop of its own: together, they would be one chain of dependent
- * instructions too long for the CPU to overlap with the next node's. */
+/* The nodes of a vector of rays. Each step is a loop of its own: together, they would be one chain of
+ * dependent instructions too long for the CPU to overlap with the next node's. */
 typedef struct nodes {
     vf x[MOST_NODES], distance[MOST_NODES], weight[MOST_NODES];
     vf toward[MOST_NODES]; /* the cosine between the ray and the way to the lamp */
 } nodes;
 
-INLINE void place_nodes(const lamp *light, const quadrature *rule, const passage *p, const sampling *s, nodes *n) {
+INLINE void place_nodes(const lamp *light, const quadrature *rule, const passage *p, const sampling *s,
+                        nodes *n) {
     for (int i = 0; i < rule->count; i++) {
         const vf w = vf_fma(s->span, vf_set(rule->nodes[i]), s->first), gap = inverse_gap(w);
         n->x[i] = s->height * 2 * w * gap;

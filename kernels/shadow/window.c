@@ -25,8 +25,10 @@ static void locate_texels(const shadow_projection *restrict projection, const sh
                           shadow_windows *restrict windows) {
     for (int at = 0; at < points->count; at += LANES) {
         const vf scale = (vf)((vu)(254 - (vi_load(points->layer + at) & LAYER_EXPONENT_MASK)) << 23);
-        const vi x = vi_truncate(vf_floor(texel_position(projection, vf_load(points->at[0] + at), scale, 0, 0))),
-                 y = vi_truncate(vf_floor(texel_position(projection, vf_load(points->at[1] + at), scale, 1, 0)));
+        const vi x = vi_truncate(
+                     vf_floor(texel_position(projection, vf_load(points->at[0] + at), scale, 0, 0))),
+                 y = vi_truncate(
+                     vf_floor(texel_position(projection, vf_load(points->at[1] + at), scale, 1, 0)));
         vi_store(windows->place + at, vi_pack16(x >> 6, y >> 6));
         vi_store(windows->in_page + at, (x & (TILE_SIZE - 1)) + (y & (TILE_SIZE - 1)) * TILE_SIZE);
     }

@@ -114,8 +114,8 @@ INLINE uint32_t bits_below16(const int16_t *from, int16_t limit) {
     uint32_t bits = 0;
     UNROLL
     for (int at = 0; at < 32; at += 16)
-        bits |= (uint32_t)simde_mm_movemask_epi8(simde_mm_packs_epi16(I((vi16)vi_load(from + at) < limit),
-                                                                      I((vi16)vi_load(from + at + 8) < limit)))
+        bits |= (uint32_t)simde_mm_movemask_epi8(simde_mm_packs_epi16(
+                    I((vi16)vi_load(from + at) < limit), I((vi16)vi_load(from + at + 8) < limit)))
                 << at;
     return bits;
 }

@@ -61,7 +61,8 @@ static dvec3 fixed_axis_toward(dvec3 axis, dvec3 direction) {
 /* Where a corner's ray is at a depth of 1, from the view's axis. */
 static dvec3 corner_side(const camera_frame *camera, int corner) {
     const double x = ((corner & 1 ? camera->width + LATTICE_MARGIN : 0) - camera->center_x) / camera->focal_x;
-    const double y = ((corner & 2 ? camera->height + LATTICE_MARGIN : 0) - camera->center_y) / camera->focal_y;
+    const double y =
+        ((corner & 2 ? camera->height + LATTICE_MARGIN : 0) - camera->center_y) / camera->focal_y;
     return dvec3_add(dvec3_scale(camera->right, x), dvec3_scale(camera->down, y));
 }
 
@@ -136,8 +137,8 @@ static double row_spacing(const camera_frame *camera) {
     return camera->orthographic ? pixels / 3 : MIN(pixels, COARSEST);
 }
 
-bool shadow_rows_start_sun(shadow_rows *s, size_t light, dvec3 to_light, double clearance, const shadow_map *map,
-                           const camera_frame *camera, const air_slices *slices) {
+bool shadow_rows_start_sun(shadow_rows *s, size_t light, dvec3 to_light, double clearance,
+                           const shadow_map *map, const camera_frame *camera, const air_slices *slices) {
     const double spacing = row_spacing(camera),
                  widest = fit_rows(&s->rows, camera, to_light, (dvec3){0}, spacing);
     affine axes = {0};
@@ -224,8 +225,8 @@ static void place_probes(const shadow_rows *s, const epipolar_kernels *kernels, 
 }
 
 static bool is_open(const shadow_rows *s, int32_t cell) {
-    return s->directional &&
-           (cell + PATCH_CELLS == s->rows.cell_count || s->cells.away[cell + PATCH_CELLS - 1] < s->open_radius);
+    return s->directional && (cell + PATCH_CELLS == s->rows.cell_count ||
+                              s->cells.away[cell + PATCH_CELLS - 1] < s->open_radius);
 }
 
 static void open_patch(shadow_rows *s, int32_t first_row, int32_t cell, row_patch *patch) {

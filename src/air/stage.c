@@ -161,7 +161,8 @@ static bool make_slices_and_rows(air_stage *stage) {
     for (air_sun *sun = stage->suns; sun < stage->suns + stage->sun_count; sun++)
         if (sun->shadows && !stage->camera.orthographic &&
             !shadow_rows_start_sun(&sun->rows, sun->shadow_light, dvec3_from_floats(sun->direction),
-                                   sun->lit_depth * longest_ray(&stage->camera), stage->shadows, &stage->camera, &stage->slices))
+                                   sun->lit_depth * longest_ray(&stage->camera), stage->shadows,
+                                   &stage->camera, &stage->slices))
             return false;
     return true;
 }
