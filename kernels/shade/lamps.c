@@ -20,12 +20,8 @@ INLINE point_box box_of(const incident_light *in, int count) {
             low = vf_min(vf_load(in->position[axis] + at), low);
             high = vf_max(vf_load(in->position[axis] + at), high);
         }
-        box.low[axis] = low[0];
-        box.high[axis] = high[0];
-        for (int lane = 1; lane < LANES; lane++) {
-            box.low[axis] = low[lane] < box.low[axis] ? low[lane] : box.low[axis];
-            box.high[axis] = high[lane] > box.high[axis] ? high[lane] : box.high[axis];
-        }
+        box.low[axis] = vf_least(low);
+        box.high[axis] = -vf_least(-high);
     }
     return box;
 }

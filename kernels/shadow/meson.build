@@ -3,5 +3,6 @@ kernel_sources += files(
   'pcf.c',
   'pcss.c',
   'projection.c',
+  'quiet.c',
   'window.c',
 )

@@ -3,6 +3,8 @@
 #include "kernels/kernels.h"
 #include "kernels/simd/vector.h"
 
+#include <math.h>
+
 static void store(const float *tile, float plane[TILE_PIXELS]) {
     for (int y = 0; y < TILE_SIZE; y++) {
         UNROLL
@@ -43,24 +45,18 @@ INLINE vf extreme(vf a, vf b, bool highest) {
     return highest ? vf_max(a, b) : vf_min(a, b);
 }
 
-/* Windows do not start in the last blocks of a row or a column, so it is no matter what those get. */
-INLINE void bound_one_way(const float *keys, bool highest, float *bounds) {
+/* From a value for each column of each block. Windows do not start in the last blocks of a row or a column,
+ * so it is no matter what those get. */
+INLINE void bound_windows(const float *columns, bool highest, float *bounds) {
     float blocks[TILE_BLOCKS + BOUNDS_MARGIN] = {0};
-    for (int first = 0; first < TILE_BLOCKS; first += LANES) {
-        const vi block = vi_lane_index() + first;
-        lane_offsets corners;
-        lane_offsets_set(&corners, (vu)(block / TILE_BLOCKS_ACROSS * TILE_SIZE + block % TILE_BLOCKS_ACROSS) *
-                                       BLOCK_SIZE);
-        vf found = vf_set(highest ? -__builtin_inff() : __builtin_inff());
-        for (ptrdiff_t row = 0; row < BLOCK_SIZE; row++) {
-            vf stored[4];
-            vf_load_scaled_quads(keys + row * TILE_SIZE, corners.at, sizeof(float), stored);
-            found = extreme(found,
-                            extreme(extreme(stored[0], stored[1], highest),
-                                    extreme(stored[2], stored[3], highest), highest),
-                            highest);
-        }
-        vf_store(blocks + first, found);
+    for (ptrdiff_t first = 0; first < TILE_BLOCKS; first += LANES) {
+        vf v[4];
+        UNROLL
+        for (int k = 0; k < 4; k++)
+            v[k] = (vf)vi_load_rows((const char *)(columns + (first + k) * BLOCK_SIZE), 4 * sizeof(quad));
+        vf_transpose_quads(v);
+        vf_store(blocks + first,
+                 extreme(extreme(v[0], v[1], highest), extreme(v[2], v[3], highest), highest));
     }
     for (int first = 0; first < TILE_BLOCKS; first += LANES) {
         vf found = vf_load(blocks + first);
@@ -74,9 +70,33 @@ INLINE void bound_one_way(const float *keys, bool highest, float *bounds) {
     }
 }
 
-static void bound(float *page) {
-    bound_one_way(page + PAGE_KEYS, true, page + PAGE_HIGHEST);
-    bound_one_way(page + PAGE_KEYS, false, page + PAGE_LOWEST);
+/* The higher of two neighbours, where they are more than a step apart. */
+INLINE vf raise_to_silhouette(vf highest, vf a, vf b, vf step) {
+    const vf top = vf_max(a, b);
+    return vf_max_where(vf_lt(vf_min(a, b) + step, top), top, highest);
+}
+
+static void bound(float *page, float step) {
+    alignas(64) float highest[TILE_BLOCKS * BLOCK_SIZE], lowest[TILE_BLOCKS * BLOCK_SIZE];
+    page[PAGE_KEYS + TILE_PIXELS] = 0; /* right of the last texel */
+    for (int at = 0; at < TILE_BLOCKS * BLOCK_SIZE; at += LANES) {
+        const int x = at % TILE_SIZE, top = at / TILE_SIZE * BLOCK_SIZE;
+        const vf step_right =
+            vf_select(vi_eq(vi_lane_index(), vi_set(TILE_SIZE - 1 - x)), vf_set(INFINITY), vf_set(step));
+        vf high = vf_set(-INFINITY), low = vf_set(INFINITY);
+        UNROLL
+        for (int y = top; y < top + BLOCK_SIZE; y++) {
+            const float *keys = page + PAGE_KEYS + (y * TILE_SIZE + x);
+            const vf key = vf_load(keys), below = vf_load(keys + (y < TILE_SIZE - 1 ? TILE_SIZE : 0));
+            high = raise_to_silhouette(high, key, vf_load(keys + 1), step_right);
+            high = raise_to_silhouette(high, key, below, vf_set(step));
+            low = vf_min(key, low);
+        }
+        vf_store(highest + at, high);
+        vf_store(lowest + at, low);
+    }
+    bound_windows(highest, true, page + PAGE_HIGHEST);
+    bound_windows(lowest, false, page + PAGE_LOWEST);
 }
 
 const page_kernels FOR_ISA(page_kernels) = {store, flatten, bound};

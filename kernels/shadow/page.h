@@ -9,12 +9,16 @@ enum {
     PCSS_WINDOW = 12
 };
 
+/* The radius in texels at which a level starts to answer for a penumbra. */
+#define NARROWEST 1.9F
+
 /* A page is some planes of floats in row order, which start at these places. Only the first is always there.
  */
 enum {
     PAGE_KEYS = 0, /* of depth, so that larger is nearer to the light */
 
-    /* For a light with a size: bounds on the keys in all the PCSS windows that start in each block. */
+    /* For a light with a size: bounds on all the PCSS windows that start in each block. The highest key is
+     * that of a silhouette, since nothing else casts a penumbra. */
     PAGE_HIGHEST = TILE_PIXELS,
     PAGE_LOWEST = PAGE_HIGHEST + TILE_BLOCKS,
 
@@ -93,6 +97,6 @@ typedef struct page_kernels {
      * width. */
     bool (*flatten)(const float *tile, float unit, float flat[FLAT_PAGE]);
 
-    /* Fills in the bounds from the keys. */
-    void (*bound)(float *page);
+    /* Fills in the bounds from the keys. A silhouette is more than `step` above the texel beside it. */
+    void (*bound)(float *page, float step);
 } page_kernels;

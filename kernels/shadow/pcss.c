@@ -1,19 +1,12 @@
 #include "kernels/shadow/pcss.h"
 
 #include "kernels/kernels.h"
+#include "kernels/shadow/levels.h"
 #include "kernels/shadow/penumbra.h"
-
-enum {
-    COARSEST_LAMP_EXPONENT = 127 - 4 /* so that a window spans less than a face of the cube */
-};
 
 /* In texels: a group that is no larger than this, on the map or off its plane, has its answers interpolated.
  */
 static const float SMALL_GROUP = 1.5F;
-
-INLINE vf texels_per_unit(vi layer) {
-    return (vf)((254 - (layer & LAYER_EXPONENT_MASK)) << 23);
-}
 
 typedef struct range {
     vf least, most;
@@ -111,13 +104,6 @@ INLINE uint64_t groups_with_any(uint64_t corners) {
     return ((corners | corners >> 1) & 0x1111111111111111) * 15;
 }
 
-/* Whether the layer exists, and the scene is high enough over the key to need it. */
-INLINE vm may_answer(const shadow_projection *projection, vi layer, vf key) {
-    const vi coarsest = vi_set(projection->directional ? LAYER_EXPONENT_MASK : COARSEST_LAMP_EXPONENT);
-    const vf widest = (projection->highest - key) * (texels_per_unit(layer) * projection->spread);
-    return vm_and(vf_lt(vf_set(NARROWEST), widest), vm_not(vi_lt(coarsest, layer & LAYER_EXPONENT_MASK)));
-}
-
 /* Then the corners' windows hold every texel that the group's do. */
 INLINE vm is_compact(const penumbras *found, int at, int level) {
     return vf_lt(vf_load(found->extent + at), vf_set((float)((PCSS_WINDOW - 1) << level)));
@@ -164,20 +150,35 @@ INLINE void interpolate_group(const shadow_points *points, int corner, const flo
     found->open &= ~((uint64_t)(open ? 0 : 15) << corner);
 }
 
-/* Answers the small groups among a vector of corners. Returns the corners of others that need a closer look.
- */
-INLINE unsigned judge_corners(const shadow_projection *projection, const shadow_points *points, int level,
-                              const shadow_windows *windows, const float *pages, int at, penumbras *found) {
-    const vm scattered = vm_and(corners_in(found->open, at), vm_not(is_compact(found, at, level)));
-    if (vm_all(vi_eq(vi_load(windows->page + at), vi_set(EMPTY_PAGE))))
-        return vm_bits(scattered);
-    const vf scale = texels_per_unit(vi_load(found->corners.layer + at)) * projection->spread,
-             highest = vf_gather(pages + PAGE_HIGHEST, bounds_index(windows, at));
-    const vm near = vf_lt(vf_set(NARROWEST), (highest - vf_load(found->lowest + at)) * scale),
-             small = vf_lt(vf_load(found->size + at), vf_set(SMALL_GROUP * (float)(1 << level)));
-    if (vm_any(vm_and(near, small))) {
-        const verdict v = judge(&found->corners, windows, at, level, pages, scale,
-                                vf_select(vm_and(near, small), highest, vf_set(-__builtin_inff())));
+/* Answers the small groups. Returns the corners of others that need a closer look. */
+INLINE uint64_t judge_corners(const shadow_projection *projection, const shadow_points *points, int level,
+                              const shadow_windows *windows, const float *pages, penumbras *found) {
+    doubts d;
+    d.count = 0;
+    vf dark[PCSS_CORNERS / LANES];
+    uint64_t left = 0, asked = 0;
+    for (int at = 0; at < found->corners.count; at += LANES) {
+        left |= (uint64_t)vm_bits(vm_and(corners_in(found->open, at), vm_not(is_compact(found, at, level))))
+                << at;
+        if (vm_all(vi_eq(vi_load(windows->page + at), vi_set(EMPTY_PAGE))))
+            continue;
+        const vf scale = texels_per_unit(vi_load(found->corners.layer + at)) * projection->spread,
+                 highest = vf_gather(pages + PAGE_HIGHEST, bounds_index(windows, at));
+        const vm near = vf_lt(vf_set(NARROWEST), (highest - vf_load(found->lowest + at)) * scale),
+                 small = vf_lt(vf_load(found->size + at), vf_set(SMALL_GROUP * (float)(1 << level)));
+        left |= (uint64_t)vm_bits(vm_and(near, vm_not(small))) << at;
+        if (!vm_any(vm_and(near, small)))
+            continue;
+        asked |= (uint64_t)1 << at;
+        dark[at / LANES] =
+            settle_by_bounds(&found->corners, windows, at, level, pages, scale,
+                             vf_select(vm_and(near, small), highest, vf_set(-__builtin_inff())), &d);
+    }
+    if (asked)
+        judge_doubts(&d, level, pages);
+    for (; asked; asked &= asked - 1) {
+        const int at = __builtin_ctzll(asked);
+        const verdict v = take_verdict(&d, at, dark[at / LANES]);
         float weights[LANES], lights[LANES];
         vf_store(weights, v.weight);
         vf_store(lights, v.light);
@@ -186,15 +187,12 @@ INLINE unsigned judge_corners(const shadow_projection *projection, const shadow_
             if (answered >> lane & 1)
                 interpolate_group(points, at + lane, weights + lane, lights + lane, found);
     }
-    return vm_bits(vm_or(scattered, vm_and(near, vm_not(small))));
+    return left;
 }
 
 static bool filter_groups(const shadow_projection *projection, const shadow_points *points, int level,
                           const shadow_windows *windows, const float *pages, penumbras *found) {
-    uint64_t left = 0;
-    for (int at = 0; at < found->corners.count; at += LANES)
-        left |= (uint64_t)judge_corners(projection, points, level, windows, pages, at, found) << at;
-    left = groups_with_any(left);
+    const uint64_t left = groups_with_any(judge_corners(projection, points, level, windows, pages, found));
     bool any = false;
     for (int at = 0; left && at < points->count; at += LANES) {
         const vi layer = vi_load(points->layer + at) + level;
@@ -209,15 +207,27 @@ static bool filter_groups(const shadow_projection *projection, const shadow_poin
 
 static void filter_points(const shadow_projection *projection, const shadow_points *points, int level,
                           const shadow_windows *windows, const float *pages, penumbras *found) {
-    uint64_t open = 0;
+    doubts d;
+    d.count = 0;
+    vf dark[SHADOW_BATCH / LANES];
+    uint64_t asked = 0, open = 0;
     for (int at = 0; at < points->count; at += LANES) {
-        if (!vm_all(vi_eq(vi_load(windows->page + at), vi_set(EMPTY_PAGE)))) {
-            const vf scale = texels_per_unit(vi_load(found->layer + at)) * projection->spread,
-                     highest = vf_gather(pages + PAGE_HIGHEST, bounds_index(windows, at));
-            add_verdict(found, at, judge(points, windows, at, level, pages, scale, highest));
-        }
-        open |= (uint64_t)vm_any(vf_lt(vf_set(0), vf_load(found->undecided + at))) << at / 4;
+        if (vm_all(vi_eq(vi_load(windows->page + at), vi_set(EMPTY_PAGE))))
+            continue;
+        const vf scale = texels_per_unit(vi_load(found->layer + at)) * projection->spread,
+                 highest = vf_gather(pages + PAGE_HIGHEST, bounds_index(windows, at));
+        asked |= (uint64_t)1 << at / LANES;
+        dark[at / LANES] = settle_by_bounds(points, windows, at, level, pages, scale, highest, &d);
     }
+    if (!asked)
+        return;
+    judge_doubts(&d, level, pages);
+    for (; asked; asked &= asked - 1) {
+        const int vector = __builtin_ctzll(asked);
+        add_verdict(found, vector * LANES, take_verdict(&d, vector * LANES, dark[vector]));
+    }
+    for (int at = 0; at < points->count; at += LANES)
+        open |= (uint64_t)vm_any(vf_lt(vf_set(0), vf_load(found->undecided + at))) << at / 4;
     found->open = groups_with_any(open);
 }
 

@@ -4,9 +4,9 @@
 #include "kernels/shadow/taps.h"
 #include "kernels/shadow/window.h"
 
-/* Radii of penumbras, in texels. A level starts to answer at the first, and answers alone from the second,
- * which is as much as the next finer level can hold. */
-static const float NARROWEST = 1.9F, NARROW = 2.75F, WIDEST = (PCSS_WINDOW - 1) / 2.0F;
+/* Radii of penumbras, in texels. A level answers alone from the first, which is as much as the next finer
+ * level can hold. */
+static const float NARROW = 2.75F, WIDEST = (PCSS_WINDOW - 1) / 2.0F;
 
 /* A vector of windows. For each texel: its squared distance from the point, along each axis, and the radius
  * of the penumbra that it would cast there. That is negated if it is not above the point's own surface. */
@@ -15,19 +15,30 @@ typedef struct blockers {
     vf radius[PCSS_WINDOW][PCSS_WINDOW];
 } blockers;
 
+/* The points that the bounds do not settle, packed together. */
+typedef struct doubts {
+    alignas(64) uint32_t first[SHADOW_PLANE];
+    float fraction[2][SHADOW_PLANE], slope[2][SHADOW_PLANE];
+    float key[SHADOW_PLANE], scale[SHADOW_PLANE];
+    float weight[SHADOW_PLANE], light[SHADOW_PLANE]; /* their verdicts */
+    vm lanes[SHADOW_BATCH / LANES];                  /* where they came from */
+    int count;
+} doubts;
+
 /* A key times `scale`, plus `offset`, is a radius. */
 typedef struct receiver {
     vf scale, offset;
     vf rise[2][PCSS_WINDOW]; /* of its surface, as a radius */
 } receiver;
 
-INLINE void place_receiver(const shadow_points *points, const shadow_windows *windows, int at, int level,
-                           receiver *r, blockers *b) {
+INLINE void place_receiver(const doubts *d, int at, int level, receiver *r, blockers *b) {
+    r->scale = vf_load(d->scale + at);
+    r->offset = -vf_load(d->key + at) * r->scale;
     for (int axis = 0; axis < 2; axis++) {
-        const vf slope = vf_load(points->slope[axis] + at) * r->scale * (float)(1 << level);
+        const vf slope = vf_load(d->slope[axis] + at) * r->scale * (float)(1 << level);
         UNROLL
         for (int tap = 0; tap < PCSS_WINDOW; tap++) {
-            const vf offset = (float)(tap + 1 - (PCSS_WINDOW >> 1)) - vf_load(windows->fraction[axis] + at);
+            const vf offset = (float)(tap + 1 - (PCSS_WINDOW >> 1)) - vf_load(d->fraction[axis] + at);
             b->squared[axis][tap] = offset * offset;
             r->rise[axis][tap] = vf_max(slope * offset, vf_set(0));
         }
@@ -126,35 +137,69 @@ typedef struct verdict {
     vf weight, light;
 } verdict;
 
-/* `scale` is the radius of a penumbra for each unit of key, and `highest` the windows' bound. The bounds
- * settle most points: nothing is high enough for this level, or everything is. A flat page has no edge to
- * soften, and is left to the sharp filter. */
-static inline verdict judge(const shadow_points *points, const shadow_windows *windows, int at, int level,
-                            const float *pages, vf scale, vf highest) {
-    const vf key = vf_fma(vf_load(points->unit + at), vf_set(0.25F * (float)((1 << level) - 1)),
-                          vf_load(points->key + at));
-    const vm near_blocker = vf_lt(vf_set(NARROWEST), (highest - key) * scale);
-    if (!vm_any(near_blocker))
-        return (verdict){vf_set(0), vf_set(0)};
-    const vf lowest = vf_gather(pages + PAGE_LOWEST, bounds_index(windows, at));
-    const vm covered = vm_and(near_blocker, vf_le(vf_set(NARROW), (lowest - key) * scale)),
-             at_edge = vm_and(near_blocker, vm_not(covered));
-    verdict v = {vf_select(covered, vf_set(1), vf_set(0)), vf_set(0)};
-    if (!vm_any(at_edge))
-        return v;
+INLINE verdict judge(const doubts *d, int at, int level, const float *pages) {
     blockers b;
     receiver r;
-    r.scale = scale;
-    r.offset = -key * scale;
-    place_receiver(points, windows, at, level, &r, &b);
-    vf radius = search(&r, windows->first + at, pages + PAGE_KEYS, &b);
-    if (!vm_any(vm_and(at_edge, vf_lt(vf_set(NARROWEST), radius))))
-        return v;
+    place_receiver(d, at, level, &r, &b);
+    vf radius = search(&r, d->first + at, pages + PAGE_KEYS, &b);
+    if (!vm_any(vf_lt(vf_set(NARROWEST), radius)))
+        return (verdict){0};
     radius = vf_min(search_silhouettes(&b), radius);
-    const vm answered = vm_and(at_edge, vf_lt(vf_set(NARROWEST), radius));
-    if (!vm_any(answered))
-        return v;
-    v.weight = vf_select(answered, vf_saturate((radius - NARROWEST) / (NARROW - NARROWEST)), v.weight);
-    v.light = vf_select(answered, open_share(&b, vf_clamp(radius, NARROWEST, WIDEST)) * v.weight, v.light);
+    if (!vm_any(vf_lt(vf_set(NARROWEST), radius)))
+        return (verdict){0};
+    const vf weight = vf_saturate((radius - NARROWEST) / (NARROW - NARROWEST));
+    return (verdict){weight, open_share(&b, vf_clamp(radius, NARROWEST, WIDEST)) * weight};
+}
+
+INLINE void add_doubts(doubts *d, vm lanes, void *plane, vf values) {
+    vi_store((float *)plane + d->count, vi_compress(lanes, (vi)values));
+}
+
+/* `scale` is the radius of a penumbra for each unit of key, and `highest` the windows' bound. The bounds
+ * settle most points: nothing is high enough for this level, or everything is. A flat page has no edge to
+ * soften, and is left to the sharp filter. Returns the weight of those that are dark, and lists the doubts.
+ */
+INLINE vf settle_by_bounds(const shadow_points *points, const shadow_windows *windows, int at, int level,
+                           const float *pages, vf scale, vf highest, doubts *d) {
+    const vf key = vf_fma(vf_load(points->unit + at), vf_set(0.25F * (float)((1 << level) - 1)),
+                          vf_load(points->key + at));
+    const vm near_blocker = d->lanes[at / LANES] = vf_lt(vf_set(NARROWEST), (highest - key) * scale);
+    if (!vm_any(near_blocker))
+        return vf_set(0);
+    const vf lowest = vf_gather(pages + PAGE_LOWEST, bounds_index(windows, at));
+    const vm covered = vm_and(near_blocker, vf_le(vf_set(NARROW), (lowest - key) * scale)),
+             at_edge = d->lanes[at / LANES] = vm_and(near_blocker, vm_not(covered));
+    add_doubts(d, at_edge, d->first, (vf)vi_load(windows->first + at));
+    add_doubts(d, at_edge, d->key, key);
+    add_doubts(d, at_edge, d->scale, scale);
+    UNROLL
+    for (int axis = 0; axis < 2; axis++) {
+        add_doubts(d, at_edge, d->fraction[axis], vf_load(windows->fraction[axis] + at));
+        add_doubts(d, at_edge, d->slope[axis], vf_load(points->slope[axis] + at));
+    }
+    d->count += __builtin_popcount(vm_bits(at_edge));
+    return vf_select(covered, vf_set(1), vf_set(0));
+}
+
+static inline void judge_doubts(doubts *d, int level, const float *pages) {
+    float *const planes[] = {d->fraction[0], d->fraction[1], d->slope[0], d->slope[1], d->key, d->scale};
+    UNROLL
+    for (size_t i = 0; i < sizeof planes / sizeof *planes; i++)
+        vf_store(planes[i] + d->count, vf_set(1));
+    vi_store(d->first + d->count, vi_set(EMPTY_PAGE));
+    for (int at = 0; at < d->count; at += LANES) {
+        const verdict v = judge(d, at, level, pages);
+        vf_store(d->weight + at, v.weight);
+        vf_store(d->light + at, v.light);
+    }
+    d->count = 0;
+}
+
+/* For each vector that was listed, in the same order. */
+INLINE verdict take_verdict(doubts *d, int at, vf dark) {
+    const vm lanes = d->lanes[at / LANES];
+    const verdict v = {vf_select(lanes, (vf)vi_expand(lanes, vi_load(d->weight + d->count)), dark),
+                       vf_select(lanes, (vf)vi_expand(lanes, vi_load(d->light + d->count)), vf_set(0))};
+    d->count += __builtin_popcount(vm_bits(lanes));
     return v;
 }

@@ -158,6 +158,22 @@ INLINE vf vf_at_most(vf v, float high) {
     return (vf)vi_min((vi)v, (vi)vf_set(high));
 }
 
+/* The least of the lanes, none of which may be NaN. */
+INLINE float vf_least(vf v) {
+    float least = v[0];
+    UNROLL
+    for (int lane = 1; lane < LANES; lane++)
+        least = v[lane] < least ? v[lane] : least;
+    return least;
+}
+INLINE int32_t vi_least(vi v) {
+    int32_t least = v[0];
+    UNROLL
+    for (int lane = 1; lane < LANES; lane++)
+        least = v[lane] < least ? v[lane] : least;
+    return least;
+}
+
 INLINE vf vf_saturate(vf v) {
     return vf_clamp(v, 0, 1);
 }

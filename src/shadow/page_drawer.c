@@ -62,7 +62,9 @@ static int32_t store_flat_page(const shadow_map *map, const float flat[FLAT_PAGE
     return start + PAGE_IS_FLAT;
 }
 
-static int32_t store_page(const page_drawer *drawer, const shadow_map *map, const float *keys, bool soft) {
+static int32_t store_page(const page_drawer *drawer, const shadow_map *map, page_key key, const float *keys) {
+    const float spread = map->lights[key.light].projection.spread;
+    const bool soft = spread > 0;
     const page_kernels *kernels = map->kernels->page;
     const translucent_layer *panes = &drawer->panes;
     int32_t start = MISSING_PAGE;
@@ -75,7 +77,7 @@ static int32_t store_page(const page_drawer *drawer, const shadow_map *map, cons
         return MISSING_PAGE;
     kernels->store(keys, page + PAGE_KEYS);
     if (soft)
-        kernels->bound(page);
+        kernels->bound(page, NARROWEST / 2 * (float)page_level_texel(key) / spread);
     start += drawer->rasterizer.has_masks ? PAGE_HAS_MASKS : 0;
     if (!panes->any)
         return start;
@@ -96,12 +98,12 @@ int32_t page_drawer_draw(page_drawer *drawer, const shadow_map *map, page_key ke
         (!light->projection.in_air && rasterizer_has_blended(r) &&
          !rasterizer_draw_translucent(r, &drawer->panes)))
         return MISSING_PAGE;
-    const bool empty = rasterizer_is_empty(r), soft = light->projection.spread > 0;
+    const bool empty = rasterizer_is_empty(r);
     const float *keys = r->tile.depth;
     if (drawer->any_near_lamp) {
         for (int at = 0; at < TILE_PIXELS && !empty; at++)
             drawer->near_lamp[at] = MAX(keys[at], drawer->near_lamp[at]);
-        return store_page(drawer, map, drawer->near_lamp, soft);
+        return store_page(drawer, map, key, drawer->near_lamp);
     }
     if (empty)
         return EMPTY_PAGE;
@@ -109,5 +111,5 @@ int32_t page_drawer_draw(page_drawer *drawer, const shadow_map *map, page_key ke
     const float unit = (float)page_level_texel(key) * (view.orthographic ? 1 : keys[0]);
     if (!drawer->panes.any && map->kernels->page->flatten(keys, unit, flat))
         return store_flat_page(map, flat);
-    return store_page(drawer, map, keys, soft);
+    return store_page(drawer, map, key, keys);
 }

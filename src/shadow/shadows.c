@@ -3,6 +3,7 @@
 #include "core/clock.h"
 #include "kernels/shadow/pcf.h"
 #include "kernels/shadow/pcss.h"
+#include "kernels/shadow/quiet.h"
 #include "shadow/page_cache.h"
 #include "shadow/page_drawer.h"
 
@@ -12,6 +13,7 @@ typedef struct shadow_scratch {
     shadow_points points;
     shadow_windows windows;
     penumbras penumbras;
+    batch_box box;
     float share[SHADOW_PLANE], past_panes[SHADOW_PLANE];
     page_key missing[SHADOW_BATCH];
     page_table seen;    /* the pages that this thread has seen finished, so that it needs no lock for them */
@@ -108,13 +110,24 @@ static bool find_windows(shadow_reader *reader, const shadow_projection *project
     }
 }
 
-static bool find_penumbras(shadow_reader *reader, const shadow_projection *projection) {
+/* A bit for each that may have something to say. */
+static unsigned list_levels(const shadow_reader *reader, const shadow_projection *projection) {
+    const kernel_set *kernels = reader->map->kernels;
+    shadow_scratch *s = reader->scratch;
+    const unsigned all = (1U << PCSS_LEVELS) - 1;
+    if (!kernels->quiet->enclose(&s->points, &s->box))
+        return all;
+    kernels->window->locate(projection, &s->box.corners, s->box.corners.layer, PCSS_WINDOW, &s->windows);
+    return all & ~kernels->quiet->find_levels(projection, &s->box, &s->windows, &s->seen, s->pages);
+}
+
+static bool find_penumbras(shadow_reader *reader, const shadow_projection *projection, unsigned levels) {
     const pcss_kernels *kernels = reader->map->kernels->pcss;
     shadow_scratch *s = reader->scratch;
     penumbras *found = &s->penumbras;
     kernels->start(&s->points, found);
     for (int level = PCSS_LEVELS - 1; level >= 0; level--) {
-        if (!kernels->place_corners(projection, level, found))
+        if (!(levels >> level & 1) || !kernels->place_corners(projection, level, found))
             continue;
         if (!find_windows(reader, projection, &found->corners, found->corners.layer, PCSS_WINDOW))
             return false;
@@ -132,8 +145,8 @@ static bool find_penumbras(shadow_reader *reader, const shadow_projection *proje
 static bool filter_points(shadow_reader *reader, const shadow_projection *projection) {
     const kernel_set *kernels = reader->map->kernels;
     shadow_scratch *s = reader->scratch;
-    const bool soft = projection->spread > 0;
-    if ((soft && !find_penumbras(reader, projection)) ||
+    const unsigned soft = projection->spread > 0 ? list_levels(reader, projection) : 0;
+    if ((soft && !find_penumbras(reader, projection, soft)) ||
         !find_windows(reader, projection, &s->points, s->points.layer, PCF_WINDOW))
         return false;
     const bool paned = s->windows.has_panes;

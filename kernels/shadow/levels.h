@@ -1,0 +1,20 @@
+/* The levels of a soft shadow, for its kernels alone. */
+#pragma once
+
+#include "kernels/shadow/projection.h"
+#include "kernels/simd/vector.h"
+
+enum {
+    COARSEST_LAMP_EXPONENT = 127 - 4 /* so that a window spans less than a face of the cube */
+};
+
+INLINE vf texels_per_unit(vi layer) {
+    return (vf)((254 - (layer & LAYER_EXPONENT_MASK)) << 23);
+}
+
+/* Whether the layer exists, and the scene is high enough over the key to need it. */
+INLINE vm may_answer(const shadow_projection *projection, vi layer, vf key) {
+    const vi coarsest = vi_set(projection->directional ? LAYER_EXPONENT_MASK : COARSEST_LAMP_EXPONENT);
+    const vf widest = (projection->highest - key) * (texels_per_unit(layer) * projection->spread);
+    return vm_and(vf_lt(vf_set(NARROWEST), widest), vm_not(vi_lt(coarsest, layer & LAYER_EXPONENT_MASK)));
+}
