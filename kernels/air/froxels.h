@@ -173,10 +173,17 @@ typedef struct share_contrast {
     float brightness, white;
 } share_contrast;
 
+/* What the sparse rays are close enough to see all of. */
+typedef enum softness {
+    NONE_SOFT,
+    NOISE_SOFT,
+    ALL_SOFT /* the bodies too */
+} softness;
+
 typedef struct march_kernels {
-    /* Adds the next chunk, for whose steps `depths` must have room. It is `soft` if the sparse rays are close
-     * enough for its shape. Returns whether any ray can still gather light beyond it. */
-    bool (*chunk)(froxels *table, const slice_plan plans[CHUNK_SLICES], bool soft);
+    /* Adds the next chunk, for whose steps `depths` must have room. Returns whether any ray can still gather
+     * light beyond it. */
+    bool (*chunk)(froxels *table, const slice_plan plans[CHUNK_SLICES], softness soft);
 } march_kernels;
 
 typedef struct froxel_kernels {

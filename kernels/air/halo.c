@@ -1,7 +1,6 @@
 #include "kernels/air/halo.h"
 
-#include "kernels/air/bits.h"
-#include "kernels/air/epipolar_steps.h"
+#include "kernels/air/halo_shadow.h"
 #include "kernels/air/reading.h"
 #include "kernels/kernels.h"
 #include "kernels/shade/lamp_falloff.h"
@@ -10,10 +9,6 @@
 #include <math.h>
 
 static const float FARTHEST = 1e9F;
-
-/* So near a surface, as a share of its distance from the lamp, a texel's error may put air on its other side.
- * That is at most eight cells. */
-static const float UNSURE = 0.025F;
 
 static void aim(const medium *restrict air, halo_rays *restrict rays) {
     for (int at = 0; at < rays->count; at += LANES) {
@@ -42,36 +37,6 @@ INLINE layers_on_ray layers_of(const halo_rays *rays, int at) {
     return on;
 }
 
-/* A ray as a lamp sees it. It is x metres past its closest point at the depth (x + closest) / length. */
-typedef struct passage {
-    air_ray ray;
-    vf3 along, offset; /* the unit ray, and its closest point from the lamp */
-    vf closest, squared_offset;
-} passage;
-
-INLINE passage passage_of(const lamp *light, const halo_rays *rays, int at) {
-    passage p = {.ray = {vf3_load(rays->origin[0] + at, LATTICE_RAYS),
-                         vf3_load(rays->direction[0] + at, LATTICE_RAYS), vf_load(rays->length + at),
-                         vf_load(rays->first + at), vf_load(rays->inverse_length + at)}};
-    const vf3 origin = vf3_sub(p.ray.origin, vf3_set(light->position));
-    p.along = vf3_scale(p.ray.direction, p.ray.inverse_length);
-    p.closest = -vf3_dot(origin, p.along);
-    p.offset = vf3_fma(p.along, p.closest, origin);
-    p.squared_offset = vf3_dot(p.offset, p.offset);
-    return p;
-}
-
-/* Samples are placed by w, from -1 to 1: the tangent of half the angle past a point `height` from the ray. */
-INLINE vf half_tangent(vf x, vf height) {
-    return x / (vf_sqrt(vf_fma(x, x, height * height)) + height);
-}
-INLINE vf inverse_gap(vf w) {
-    return 1 / vf_max((1 - w) * (1 + w), vf_set(1e-12F));
-}
-INLINE vf metres_at(vf w, vf height) {
-    return height * 2 * w * inverse_gap(w);
-}
-
 /* A cone of up to 90 degrees holds one stretch of a ray, where a quadratic in w is negative. */
 INLINE chord clip_to_cone(const lamp *light, const passage *p, chord c) {
     const float cosine = -light->cone_offset / light->cone_scale;
@@ -84,37 +49,6 @@ INLINE chord clip_to_cone(const lamp *light, const passage *p, chord c) {
     const vf other = metres_at(vf_clamp(sum / vf_max(cosine + across, vf_set(1e-20F)), -1, 1), height);
     const vf to = vf_min(vf_max(one, other), c.to);
     return (chord){vf_max(vf_min(one, other), c.from), vf_select(vf_lt(vf_set(0), discriminant), to, c.from)};
-}
-
-/* The cell of the lamp's rows at a depth, with its fraction. `away` is from find_rows. */
-INLINE vf cell_of(const medium *air, const epipolar_rows *rows, const air_ray *ray, vf away, vf z) {
-    const vf before = vf3_dot(vf3_sub(vf3_set(rows->position), point_on(ray, z)), vf3_set(rows->axes[2]));
-    return diamond_angle(before, air->rays.orthographic ? away : away * z) * ((LAMP_CELLS - 1) / 2.0F);
-}
-
-INLINE vf aim_at_rows(const medium *air, const epipolar_rows *rows, const air_ray *ray, halo_rays *rays,
-                      int at) {
-    const bool parallel = air->rays.orthographic;
-    const vf away = find_rows(rows, parallel ? vf3_sub(ray->origin, vf3_set(rows->position)) : ray->direction,
-                              &rays->shadows, at);
-    vi_store(rays->shadows.code[0] + at,
-             ray_code(rows, parallel ? -away : vf3_dot(ray->direction, vf3_set(rows->axes[2])) / away));
-    vf_store(rays->away + at, away);
-    return away;
-}
-
-static epipolar_range range_of(const halo_rays *rays) {
-    epipolar_range range = {.first_row = INT32_MAX, .first_cell = INT32_MAX};
-    for (int i = 0; i < rays->count; i++) {
-        if (!(rays->from[i] < rays->to[i]))
-            continue;
-        const int32_t row = rays->shadows.row[i], first = rays->shadows.cell[i], last = rays->last_cell[i];
-        range.first_row = row < range.first_row ? row : range.first_row;
-        range.last_row = row + 1 > range.last_row ? row + 1 : range.last_row;
-        range.first_cell = first < range.first_cell ? first : range.first_cell;
-        range.last_cell = last > range.last_cell ? last : range.last_cell;
-    }
-    return range;
 }
 
 static bool clip(const medium *air, const halo_lamp *source, halo_rays *rays) {
@@ -137,88 +71,13 @@ static bool clip(const medium *air, const halo_lamp *source, halo_rays *rays) {
         vf_store(rays->from + at, from);
         vf_store(rays->to + at, to);
         reaches |= vm_any(vf_lt(from, to));
-        if (!source->shadows)
-            continue;
-        const vf away = aim_at_rows(air, source->shadows, &p.ray, rays, at);
-        const vi first = vi_truncate(cell_of(air, source->shadows, &p.ray, away, from));
-        const vf unsure = vf_sqrt(vf_fma(c.to, c.to, p.squared_offset)) * UNSURE * p.ray.inverse_length;
-        const vf sure = vf_max(vf_min(vf_load(rays->depth + at) - unsure, to), from);
-        vi_store(rays->shadows.cell + at, first);
-        vi_store(rays->last_cell + at,
-                 vi_max(vi_truncate(cell_of(air, source->shadows, &p.ray, away, sure)), first));
+        if (source->shadows)
+            find_cells(air, source->shadows, &p, c.to, rays, at);
     }
     if (source->shadows)
         rays->shadows.range = range_of(rays);
     return reaches;
 }
-
-enum {
-    LAMP_RUNS = LAMP_CELLS / RUN_CELLS
-};
-
-/* For SPAN rays: a bit for each lit cell, in their own runs alone. Cells past a ray's end may lie behind its
- * surface, so they repeat the last one before it. */
-typedef struct lit_runs {
-    alignas(64) uint32_t bits[LAMP_RUNS][SPAN];
-} lit_runs;
-
-/* Returns whether any of the rays crosses a shadow. */
-static bool find_lit_runs(const epipolar_rows *restrict rows, const halo_rays *restrict rays, int first,
-                          lit_runs *restrict runs) {
-    uint32_t dark = 0;
-    for (int lane = 0, i = first; lane < SPAN && i < rays->count; lane++, i++) {
-        if (!(rays->from[i] < rays->to[i]))
-            continue;
-        const int16_t *codes = rows->codes + (ptrdiff_t)rays->shadows.row[i] * LAMP_CELLS;
-        const int16_t code = (int16_t)rays->shadows.code[0][i];
-        const uint32_t cell = (uint32_t)rays->shadows.cell[i], last = (uint32_t)rays->last_cell[i];
-        uint32_t bits = UINT32_MAX, before = (1U << cell % RUN_CELLS) - 1;
-        for (size_t run = cell / RUN_CELLS; run <= last / RUN_CELLS; run++, before = 0) {
-            dark |= ~bits;
-            const uint32_t own = bits_below16(codes + run * RUN_CELLS, code),
-                           next = bits_below16(codes + LAMP_CELLS + run * RUN_CELLS, code);
-            runs->bits[run][lane] = bits = (own ^ ((own ^ next) & rays->shadows.next_row[i])) | before;
-        }
-        const uint32_t beyond = RUN_CELLS - 1 - last % RUN_CELLS;
-        runs->bits[last / RUN_CELLS][lane] = bits = (uint32_t)((int32_t)(bits << beyond) >> beyond);
-        dark |= ~bits;
-    }
-    return dark;
-}
-
-/* For each 16 cells and each lane: a bit for each lit one, under the count of those before. */
-typedef struct lit_counts {
-    vi groups[2 * LAMP_RUNS + 2];
-} lit_counts;
-
-INLINE void count_lit(const lit_runs *runs, const halo_rays *rays, int at, vm some, lit_counts *counts) {
-    const vi first = vi_load(rays->shadows.cell + at),
-             last = vi_select(some, vi_load(rays->last_cell + at), vi_set(-1));
-    vi count = vi_set(0), bits = vi_set(0);
-    for (ptrdiff_t run = 0; run <= LAMP_RUNS; run++) {
-        const vi start = vi_set((int32_t)run * RUN_CELLS);
-        bits = vi_select(vm_and(vi_lt(first, start + RUN_CELLS), vm_not(vi_lt(last, start))),
-                         vi_load(runs->bits[run % LAMP_RUNS] + at % SPAN), bits >> 31);
-        const vi halves = count_bits16(bits);
-        counts->groups[2 * run] = vi_pack16(bits, count);
-        counts->groups[2 * run + 1] = vi_pack16(bits >> 16, count + (halves & 255));
-        count += vi_dot16(halves, vi_pair(1, 1));
-    }
-}
-
-/* How many cells are lit up to a place. Cell i reaches from i to i + 1 here. */
-INLINE vf lit_before(const lit_counts *counts, vf place) {
-    const vi whole = vi_truncate(place), bit = whole & 15;
-    const vi group = vi_gather(counts, (whole >> 4) * LANES + vi_lane_index());
-    return vf_fma(vf_from_int(group >> bit & 1), place - vf_from_int(whole),
-                  vf_from_int((group >> 16) + count_bits16(group & ((1 << bit) - 1))));
-}
-
-/* The span of w that a vector of rays is sampled over. The height is a little more than the ray's from the
- * lamp, which keeps it well spread inside the lamp's radius, and precise. */
-typedef struct sampling {
-    vf height, first, span, from, to;
-} sampling;
 
 INLINE void find_sampling(const lamp *light, halo_rays *rays, int at) {
     const passage found = passage_of(light, rays, at), *p = &found;
@@ -230,36 +89,6 @@ INLINE void find_sampling(const lamp *light, halo_rays *rays, int at) {
     vf_store(rays->height + at, height);
     vf_store(rays->first_w + at, first);
     vf_store(rays->span + at, vf_max(last - first, vf_set(0)));
-}
-
-INLINE vf depth_at(const passage *p, const sampling *s, vf x) {
-    return vf_min(vf_max((x + p->closest) * p->ray.inverse_length, s->from), s->to);
-}
-INLINE vf depth_at_bound(const passage *p, const sampling *s, float bound) {
-    return depth_at(p, s, metres_at(vf_fma(s->span, vf_set(bound), s->first), s->height));
-}
-
-/* Multiplies each node's weight by the lit share of its stretch. */
-static void dim_by_shadows(const medium *air, const halo_lamp *source, const passage *p, const sampling *s,
-                           const halo_rays *rays, const lit_runs *runs, int at, vf weights[MOST_NODES]) {
-    const quadrature *rule = source->shadowed_rule;
-    const float narrowest = 0.25F / MOST_NODES;
-    const vm some = vf_lt(s->from, s->to);
-    lit_counts counts;
-    count_lit(runs, rays, at, some, &counts);
-    const vf away = vf_load(rays->away + at);
-    const vf end = vf_select(some, vf_from_int(vi_load(rays->last_cell + at)) + 10, vf_set(0));
-    vf places[MOST_NODES + 1], lit[MOST_NODES + 1];
-    places[0] = vf_select(some, cell_of(air, source->shadows, &p->ray, away, s->from) + 0.5F, vf_set(0));
-    for (int i = 1; i <= rule->count; i++) {
-        const vf z = depth_at_bound(p, s, rule->bounds[i]);
-        places[i] = vf_max(vf_min(cell_of(air, source->shadows, &p->ray, away, z) + 0.5F, end),
-                           places[i - 1] + narrowest);
-    }
-    for (int i = 0; i <= rule->count; i++)
-        lit[i] = lit_before(&counts, places[i]);
-    for (int i = 0; i < rule->count; i++)
-        weights[i] *= (lit[i + 1] - lit[i]) / (places[i + 1] - places[i]);
 }
 
 /* What a node needs of the medium. Where a body ends in its stretch, that has two densities, since the lamp's

@@ -17,9 +17,9 @@ static void interpolate(const halo_corners *corners, const air_pixels *pixels, c
     FOR_EACH_VECTOR_OF(at, blocks) {
         const int column = at / BLOCK_PIXELS % TILE_BLOCKS_ACROSS,
                   row = at / BLOCK_PIXELS / TILE_BLOCKS_ACROSS;
-        const int first = row * HALO_SIDE + column, last = TILE_BLOCKS_ACROSS - 1;
-        const vf across = vf_from_int(vi_tile_x(at) & 3) * (column == last ? 1 / 3.0F : 0.25F);
-        const vf down = vf_from_int(vi_tile_y(at) & 3) * (row == last ? 1 / 3.0F : 0.25F);
+        const int first = row * HALO_SIDE + column;
+        const vf across = vf_from_int(vi_tile_x(at) & 3) * corners->per_pixel[0][column];
+        const vf down = vf_from_int(vi_tile_y(at) & 3) * corners->per_pixel[1][row];
         const float *z = corners->depth + first;
         const vf depth = depth_of(pixels, at);
         const vf nearness = between(1 / z[0], 1 / z[1], 1 / z[HALO_SIDE], 1 / z[HALO_SIDE + 1], across, down);

@@ -18,9 +18,10 @@ enum {
 /* Depths that differ by less than this share have the same light. */
 #define SAME_DEPTH 0.01F
 
-/* At the corners of the blocks, of which the last are moved into the tile. */
+/* At the corners of the blocks, of which the last are moved into the picture and the tile. */
 typedef struct halo_corners {
     float light[3][CORNERS], depth[CORNERS];
+    float per_pixel[2][TILE_BLOCKS_ACROSS]; /* 1 over the distance to the next */
 } halo_corners;
 
 typedef struct halo_plane_kernels {

@@ -7,23 +7,42 @@
 /* The medium along a vector of rays, from the front of a chunk. */
 typedef struct medium_walk {
     layers_on_ray layers;
-    vf layers_so_far, noise, tau, smooth;
-    float noise_depth; /* where the noise was taken */
+    vf layers_so_far, tau, smooth;
 } medium_walk;
 
 INLINE medium_walk start_walk(const froxels *table, const air_ray *ray) {
-    medium_walk walk = {
-        .layers = layers_along(table->air, ray), .noise = vf_set(1), .noise_depth = -AIR_ENDLESS};
+    medium_walk walk = {.layers = layers_along(table->air, ray)};
     vf unused;
     walk.layers_so_far = layers_up_to(
         table->air, &walk.layers, vf_at_least(table->slices->depth[table->marched] - ray->first, 0), &unused);
     return walk;
 }
 
-/* Takes step i of a slice. The nearest slices are far thinner than the finest octave, and share a sample of
- * the noise. */
+/* What multiplies the density at each step of the chunk, `stride` floats apart. The nearest slices are far
+ * thinner than the finest octave, and share a sample. */
+STEP void sample_noise(const froxels *table, const slice_plan *plans, const float *x, const float *y,
+                       float *out, ptrdiff_t stride) {
+    const noise_field *field = &table->air->noise;
+    const air_ray ray = air_ray_at(table->air, vf_load(x), vf_load(y));
+    vf noise = vf_set(1);
+    float taken = -AIR_ENDLESS;
+    for (int i = 0, slice = table->marched; i < CHUNK_SLICES; i++, slice++) {
+        const float front = table->slices->depth[slice],
+                    span = (table->slices->depth[slice + 1] - front) / (float)plans[i].steps;
+        for (int step = 0; step < plans[i].steps; step++, out += stride) {
+            const float z = front + span * ((float)step + 0.5F);
+            if (field->amount > 0 && z - taken >= field->octaves[NOISE_OCTAVES - 1].width / 4) {
+                noise = noise_at(field, point_on(&ray, vf_set(z)), table->slices->noise_step[slice]);
+                taken = z;
+            }
+            vf_store(out, noise);
+        }
+    }
+}
+
+/* Takes step i of a slice. */
 INLINE air_step take_step(const froxels *table, const air_ray *ray, int slice, slice_plan plan, int i,
-                          bool shaped, medium_walk *walk) {
+                          vf noise, medium_walk *walk) {
     const medium *air = table->air;
     const float front = table->slices->depth[slice], noise_step = table->slices->noise_step[slice];
     const float span = (table->slices->depth[slice + 1] - front) / (float)plan.steps;
@@ -35,13 +54,7 @@ INLINE air_step take_step(const froxels *table, const air_ray *ray, int slice, s
     const air_step step =
         measure_step(air, plan.bodies, ray, stretch, layers - walk->layers_so_far, noise_step);
     walk->layers_so_far = layers;
-    const float z = front + span * ((float)i + 0.5F);
-    if (shaped && air->noise.amount > 0 &&
-        z - walk->noise_depth >= air->noise.octaves[NOISE_OCTAVES - 1].width / 4) {
-        walk->noise = noise_at(&air->noise, point_on(ray, vf_set(z)), noise_step);
-        walk->noise_depth = z;
-    }
-    walk->tau = vf_fma(step.total * walk->noise, ray->length, walk->tau);
+    walk->tau = vf_fma(step.total * noise, ray->length, walk->tau);
     walk->smooth = vf_fma(step.smooth, ray->length, walk->smooth);
     return step;
 }
@@ -49,8 +62,14 @@ INLINE air_step take_step(const froxels *table, const air_ray *ray, int slice, s
 /* The same walk for every other ray of every other row, to the end of each step. */
 typedef struct sparse_step {
     alignas(64) float tau[SPARSE_RAYS];
-    float smooth[SPARSE_RAYS];
+    float smooth[SPARSE_RAYS], noise[SPARSE_RAYS];
 } sparse_step;
+
+STEP void sample_sparse_noise(const froxels *table, const slice_plan *plans, sparse_step *steps) {
+    for (int at = 0; at < SPARSE_RAYS; at += LANES)
+        sample_noise(table, plans, table->sparse.x + at, table->sparse.y + at, steps->noise + at,
+                     sizeof *steps / sizeof(float));
+}
 
 STEP void walk_sparse_rays(const froxels *table, const slice_plan *plans, sparse_step *steps) {
     const sparse_rays *rays = &table->sparse;
@@ -60,12 +79,11 @@ STEP void walk_sparse_rays(const froxels *table, const slice_plan *plans, sparse
         sparse_step *out = steps;
         for (int i = 0; i < CHUNK_SLICES; i++) {
             for (int step = 0; step < plans[i].steps; step++, out++) {
-                take_step(table, &ray, table->marched + i, plans[i], step, true, &walk);
+                take_step(table, &ray, table->marched + i, plans[i], step, vf_load(out->noise + at), &walk);
                 vf_store(out->tau + at, walk.tau);
                 vf_store(out->smooth + at, walk.smooth);
             }
         }
-        vf_store(out->tau + at, vf_set(0)); /* lookups run over into it */
     }
 }
 
@@ -197,7 +215,8 @@ typedef struct ray_march {
     air_ray ray;
     medium_walk walk;
     ray_sums at_front, sums;
-    const sparse_step *sparse; /* the next */
+    const sparse_step *sparse; /* the next, or NULL */
+    const vf *noise;           /* the same, where there is none */
     froxel_sums *depths;       /* the same */
     int at;
 } ray_march;
@@ -214,7 +233,10 @@ INLINE void march_slice(const froxels *table, int slice, slice_plan plan, int ch
                 m->walk.tau = between_sparse_rays(&table->sparse, m->sparse->tau, m->at);
                 m->walk.smooth = between_sparse_rays(&table->sparse, m->sparse++->smooth, m->at);
             } else {
-                step = take_step(table, &m->ray, slice, plan, i, kind == FULL, &m->walk);
+                const vf noise = kind < FULL ? vf_set(1)
+                                 : m->sparse ? between_sparse_rays(&table->sparse, m->sparse++->noise, m->at)
+                                             : *m->noise++;
+                step = take_step(table, &m->ray, slice, plan, i, noise, &m->walk);
             }
             const vf tau = vf_at_most(m->at_front.tau + m->walk.tau, AIR_ENDLESS),
                      smooth = vf_at_most(m->at_front.smooth + m->walk.smooth, AIR_ENDLESS);
@@ -234,10 +256,14 @@ INLINE void march_slice(const froxels *table, int slice, slice_plan plan, int ch
 INLINE void march_rays(froxels *table, const slice_plan *plans, const sparse_step *sparse, int at,
                        int channels, march_kind kind, bool *open) {
     const medium *air = table->air;
+    vf noise[CHUNK_SLICES * MOST_STEPS];
+    if (kind == FULL && !sparse)
+        sample_noise(table, plans, table->x + at, table->y + at, (float *)noise, LANES);
     ray_march m = {
         .ray = air_ray_at(air, vf_load(table->x + at), vf_load(table->y + at)),
         .at_front = load_sums(table, at, channels),
         .sparse = sparse,
+        .noise = noise,
         .depths = medium_is_shaped(air) ? table->depths + (table->step_count * table->ray_count + at) : NULL,
         .at = at};
     m.walk = start_walk(table, &m.ray);
@@ -278,7 +304,7 @@ static bool is_all_lit(const froxel_light *light, int ray_count) {
     return vm_all(vi_eq(all, vi_set(-1)));
 }
 
-static march_kind choose_kind(froxels *table, bool soft) {
+static march_kind choose_kind(froxels *table, softness soft) {
     const medium *air = table->air;
     if (air->channels > 1 || air->shadowing > 0)
         return FULL;
@@ -288,12 +314,16 @@ static march_kind choose_kind(froxels *table, bool soft) {
             light->clear += CHUNK_SLICES;
         clear &= light->clear > table->marched;
     }
-    return medium_is_shaped(air) ? (soft ? SPARSE : FULL) : clear ? CLEAR : PLAIN;
+    return medium_is_shaped(air) ? (soft == ALL_SOFT ? SPARSE : FULL) : clear ? CLEAR : PLAIN;
 }
 
-static bool march_chunk(froxels *table, const slice_plan plans[CHUNK_SLICES], bool soft) {
+static bool march_chunk(froxels *table, const slice_plan plans[CHUNK_SLICES], softness soft) {
     const march_kind kind = choose_kind(table, soft);
-    sparse_step sparse[CHUNK_SLICES * MOST_STEPS + 1];
+    sparse_step steps[CHUNK_SLICES * MOST_STEPS + 1], *sparse = NULL; /* a lookup loads past its plane */
+    if (kind == SPARSE || (soft != NONE_SOFT && table->air->noise.amount > 0)) {
+        sparse = steps;
+        sample_sparse_noise(table, plans, sparse);
+    }
     if (kind == SPARSE)
         walk_sparse_rays(table, plans, sparse);
     bool open = false;
@@ -305,7 +335,7 @@ static bool march_chunk(froxels *table, const slice_plan plans[CHUNK_SLICES], bo
         else if (kind == SPARSE)
             march_rays(table, plans, sparse, at, 1, SPARSE, &open);
         else
-            march_rays(table, plans, NULL, at, table->air->channels, FULL, &open);
+            march_rays(table, plans, sparse, at, table->air->channels, FULL, &open);
     }
     for (int i = 0; i < CHUNK_SLICES; i++) {
         table->steps[table->marched++] = table->step_count << 8 | plans[i].steps;

@@ -9,6 +9,7 @@ static const float MOST_BEND = 0.025F;
 bool air_tile_list_lamps(air_tile *tile, int32_t x, int32_t y) {
     const air_stage *stage = tile->stage;
     tile->has_halos = false;
+    tile->outlines = (block_set){0};
     tile->lamps.count = 0;
     for (size_t i = 0; i < stage->lamps.count; i++)
         if (view_bounds_touch_tile(&stage->lamps.items[i].bounds, x, y) &&
@@ -24,9 +25,9 @@ static float depth_of(const air_tile *tile, int pixel) {
     return counts ? CLAMP(tile->pixels.depth[pixel], 0, 1e18F) : 0;
 }
 
-static void set_ray(air_tile *tile, int number, int32_t x, int32_t y, float depth) {
-    tile->rays.x[number] = (float)(tile->table.left + MIN(x, tile->table.width - 1)) + 0.5F;
-    tile->rays.y[number] = (float)(tile->table.top + MIN(y, tile->table.height - 1)) + 0.5F;
+static void set_ray(air_tile *tile, int number, float x, float y, float depth) {
+    tile->rays.x[number] = (float)tile->table.left + x + 0.5F;
+    tile->rays.y[number] = (float)tile->table.top + y + 0.5F;
     tile->rays.depth[number] = depth;
 }
 
@@ -51,17 +52,20 @@ static bool trace_rays(air_tile *tile, int count) {
     return true;
 }
 
-/* The last corner of a row or a column is moved into the tile. */
-static int corner_place(int number) {
-    return MIN(number * BLOCK_SIZE, TILE_SIZE - 1);
+/* Corners past the picture's edge, or the tile's, are moved onto it. */
+static int corner_place(int number, int size) {
+    return MIN(number * BLOCK_SIZE, size - 1);
 }
-static int corner_pixel(int corner) {
-    return tile_index(corner_place(corner % HALO_SIDE), corner_place(corner / HALO_SIDE));
+static int corner_x(const air_tile *tile, int corner) {
+    return corner_place(corner % HALO_SIDE, tile->table.width);
+}
+static int corner_y(const air_tile *tile, int corner) {
+    return corner_place(corner / HALO_SIDE, tile->table.height);
 }
 
 static bool trace_corners(air_tile *tile, const int32_t *corners, int count) {
     for (int i = 0; i < count; i++)
-        set_ray(tile, i, corner_place(corners[i] % HALO_SIDE), corner_place(corners[i] / HALO_SIDE),
+        set_ray(tile, i, (float)corner_x(tile, corners[i]), (float)corner_y(tile, corners[i]),
                 tile->corners.depth[corners[i]]);
     if (!trace_rays(tile, count))
         return false;
@@ -80,14 +84,19 @@ typedef struct corner_line {
     int first, stride, gap;
 } corner_line;
 
+static int pixels_along(const air_tile *tile, corner_line line) {
+    return line.stride == 1 ? tile->table.width : tile->table.height;
+}
+
 /* Bit i is set if the light may bend between the line's corner i and the next. A break in it shows at both of
  * them, and one just beyond them at one alone. */
 static uint32_t find_bends(const air_tile *tile, corner_line line) {
-    const int last = HALO_SIDE - 1, span = line.gap * BLOCK_SIZE;
+    const int span = line.gap * BLOCK_SIZE, end = MAX(pixels_along(tile, line) - 2, 0),
+              last = (end / span + 1) * line.gap, last_span = end % span + 1;
     float light[HALO_SIDE];
     for (int i = 0; i <= last; i += line.gap)
         light[i] = brightness_of(&tile->corners, line.first + i * line.stride);
-    light[last] += (light[last] - light[last - line.gap]) / (float)(span - 1);
+    light[last] += (light[last] - light[last - line.gap]) * (float)(span - last_span) / (float)last_span;
     uint32_t bent = 1 | 1U << last;
     for (int i = line.gap; i < last; i += line.gap)
         bent |= (uint32_t)(fabsf(light[i - line.gap] + light[i + line.gap] - 2 * light[i]) >
@@ -103,7 +112,9 @@ static int halve_line(air_tile *tile, corner_line line, int32_t *listed, int cou
     for (int i = 1; i < HALO_SIDE; i += 2) {
         const int corner = line.first + i * line.stride, before = corner - line.stride,
                   after = corner + line.stride;
-        const float along = (float)BLOCK_SIZE / (float)(corner_place(i + 1) - corner_place(i - 1));
+        const int size = pixels_along(tile, line), start = corner_place(i - 1, size);
+        const float along =
+            (float)(corner_place(i, size) - start) / (float)MAX(corner_place(i + 1, size) - start, 1);
         const float *z = corners->depth;
         const bool flat =
             z[before] > 0 && z[after] > 0 &&
@@ -122,7 +133,7 @@ static bool light_corners(air_tile *tile) {
     const int gap = tile->stage->lattice_shift > FINEST_LATTICE ? 2 : 1;
     int count = 0;
     for (int i = 0; i < CORNERS; i++) {
-        tile->corners.depth[i] = depth_of(tile, corner_pixel(i));
+        tile->corners.depth[i] = depth_of(tile, tile_index(corner_x(tile, i), corner_y(tile, i)));
         if (i % HALO_SIDE % gap == 0 && i / HALO_SIDE % gap == 0)
             tile->listed[count++] = i;
     }
@@ -155,8 +166,16 @@ static void mark_near_lamps(const air_tile *tile, uint32_t rough[TILE_BLOCKS_ACR
     }
 }
 
-static block_set find_smooth_blocks(const air_tile *tile) {
-    uint32_t edges[HALO_SIDE], rough[TILE_BLOCKS_ACROSS] = {0};
+/* Whether the depths at a block's corners are far apart. */
+static bool is_outline(const halo_corners *corners, int x, int y) {
+    const float *z = corners->depth + (y * HALO_SIDE + x);
+    return MAX(MAX(z[0], z[1]), MAX(z[HALO_SIDE], z[HALO_SIDE + 1])) * (1 - SAME_DEPTH) >
+           MIN(MIN(z[0], z[1]), MIN(z[HALO_SIDE], z[HALO_SIDE + 1]));
+}
+
+/* Fills in `outlines` too. */
+static block_set find_smooth_blocks(air_tile *tile) {
+    uint32_t edges[HALO_SIDE], rough[TILE_BLOCKS_ACROSS] = {0}, near[TILE_BLOCKS_ACROSS] = {0};
     for (int y = 0; y < HALO_SIDE; y++) {
         edges[y] = find_bends(tile, (corner_line){y * HALO_SIDE, 1, 1});
         for (int x = 0; x < HALO_SIDE; x++)
@@ -165,10 +184,16 @@ static block_set find_smooth_blocks(const air_tile *tile) {
     for (int x = 0; x < HALO_SIDE; x++)
         for (uint32_t bends = find_bends(tile, (corner_line){x, HALO_SIDE, 1}); bends; bends &= bends - 1)
             rough[__builtin_ctz(bends)] |= 3U << x >> 1;
-    mark_near_lamps(tile, rough);
+    mark_near_lamps(tile, near);
     block_set smooth;
-    for (int y = 0; y < TILE_BLOCKS_ACROSS; y++)
-        smooth.rows[y] = (uint16_t)(tile->pixels.blocks.rows[y] & ~(rough[y] | edges[y] | edges[y + 1]));
+    for (int y = 0; y < TILE_BLOCKS_ACROSS; y++) {
+        uint32_t fine = (rough[y] | edges[y] | edges[y + 1]) & UINT16_MAX;
+        smooth.rows[y] = (uint16_t)(tile->pixels.blocks.rows[y] & ~(fine | near[y]));
+        for (uint32_t left = fine; left; left &= left - 1)
+            fine ^= is_outline(&tile->corners, __builtin_ctz(left), y) ? left & -left : 0;
+        tile->outlines.rows[y] =
+            (uint16_t)(tile->stage->lattice_shift > FINEST_LATTICE ? ~(fine | near[y]) : 0);
+    }
     return smooth;
 }
 
@@ -176,22 +201,58 @@ static bool interpolate_smooth_blocks(air_tile *tile) {
     if (!light_corners(tile))
         return false;
     const block_set smooth = find_smooth_blocks(tile);
+    for (int i = 0; i < TILE_BLOCKS_ACROSS; i++)
+        for (int axis = 0; axis < 2; axis++) {
+            const int size = axis ? tile->table.height : tile->table.width;
+            tile->corners.per_pixel[axis][i] =
+                1 / (float)MAX(corner_place(i + 1, size) - corner_place(i, size), 1);
+        }
     tile->stage->kernels->halo_plane->interpolate(&tile->corners, &tile->pixels, &smooth, &tile->halos);
     return true;
 }
 
+/* The pixels that share a ray. */
+typedef struct ray_group {
+    int x, y, count; /* the first two are sums */
+} ray_group;
+
+/* Along an outline, the light is as smooth on each side as it is anywhere. So the pixels of a 2x2 square that
+ * are equally deep take one ray, through their middle. Returns the number of rays. */
+static int group_pixels(air_tile *tile, const int32_t *pixels, int count, int16_t *numbers) {
+    ray_group groups[LATTICE_RAYS];
+    float *depths = tile->rays.depth;
+    int rays = 0, last_block = -1, in_square[4] = {0};
+    for (int i = 0; i < count; i++) {
+        const int32_t place = tile->pixels.place[pixels[i]], x = place & 255, y = place >> 16;
+        const int block = pixel_of_place(place) / BLOCK_PIXELS, square = (x >> 1 & 1) + (y & 2);
+        if (block != last_block || !block_set_has(&tile->outlines, block))
+            memset(in_square, -1, sizeof in_square);
+        last_block = block;
+        const float depth = CLAMP(tile->pixels.depth[pixels[i]], 0, 1e18F);
+        int ray = in_square[square];
+        if (ray < 0 || !(fabsf(depth - depths[ray]) < depth * SAME_DEPTH)) {
+            ray = in_square[square] = rays++;
+            groups[ray] = (ray_group){0};
+            depths[ray] = depth;
+        }
+        groups[ray] = (ray_group){groups[ray].x + x, groups[ray].y + y, groups[ray].count + 1};
+        numbers[i] = (int16_t)ray;
+    }
+    for (int i = 0; i < rays; i++)
+        set_ray(tile, i, (float)groups[i].x / (float)groups[i].count,
+                (float)groups[i].y / (float)groups[i].count, depths[i]);
+    return rays;
+}
+
 static bool trace_pixels(air_tile *tile, const int32_t *pixels, int count) {
-    const int32_t *places = tile->pixels.place;
-    for (int i = 0; i < count; i++)
-        set_ray(tile, i, places[pixels[i]] & 255, places[pixels[i]] >> 16,
-                CLAMP(tile->pixels.depth[pixels[i]], 0, 1e18F));
-    if (!trace_rays(tile, count))
+    int16_t numbers[LATTICE_RAYS];
+    if (!trace_rays(tile, group_pixels(tile, pixels, count, numbers)))
         return false;
     for (int i = 0; i < count; i++) {
-        const int pixel = pixel_of_place(places[pixels[i]]);
-        tile->halos.depth[pixel] = tile->rays.depth[i];
+        const int pixel = pixel_of_place(tile->pixels.place[pixels[i]]);
+        tile->halos.depth[pixel] = CLAMP(tile->pixels.depth[pixels[i]], 0, 1e18F);
         for (int c = 0; c < 3; c++)
-            tile->halos.light[c][pixel] = tile->rays.light[c][i];
+            tile->halos.light[c][pixel] = tile->rays.light[c][numbers[i]];
     }
     return true;
 }

@@ -220,13 +220,14 @@ bool air_tile_march(air_tile *tile, float cell) {
         }
         const camera_frame *camera = &stage->camera;
         const double angle = (2 << table->shift) / MIN(camera->focal_x, camera->focal_y);
-        bool soft = table->shift > FINEST_LATTICE && !camera->orthographic;
+        softness soft = table->shift > FINEST_LATTICE && !camera->orthographic ? ALL_SOFT : NONE_SOFT;
         slice_plan plans[CHUNK_SLICES];
         int steps = 0;
         for (int i = 0, slice = table->marched; i < CHUNK_SLICES; i++, slice++) {
             plans[i] = slices_plan(&stage->slices, slice, &stage->air, table->bodies, stage->body_bounds);
             steps += plans[i].steps;
-            soft = soft && slices_are_soft(&stage->slices, slice, &stage->air, plans[i].bodies, angle);
+            const softness own = slices_softness(&stage->slices, slice, &stage->air, plans[i].bodies, angle);
+            soft = MIN(own, soft);
         }
         if (medium_is_shaped(&stage->air) &&
             !LIST_RESERVE(&tile->depths, (size_t)(table->step_count + steps) * (size_t)table->ray_count))

@@ -214,10 +214,13 @@ slice_plan slices_plan(const air_slices *slices, int slice, const medium *air, b
     return plan;
 }
 
-bool slices_are_soft(const air_slices *slices, int slice, const medium *air, body_set bodies, double angle) {
+softness slices_softness(const air_slices *slices, int slice, const medium *air, body_set bodies,
+                         double angle) {
     /* Noise has no features finer than its steps. */
-    bool soft = angle < slices->noise_step[1] / slices->depth[1] / 2;
+    if (!(angle < slices->noise_step[1] / slices->depth[1] / 2))
+        return NONE_SOFT;
     for (; bodies; bodies &= bodies - 1)
-        soft &= air->bodies[__builtin_ctzll(bodies)].edge > 4 * angle * slices->depth[slice];
-    return soft;
+        if (!(air->bodies[__builtin_ctzll(bodies)].edge > 4 * angle * slices->depth[slice]))
+            return NOISE_SOFT;
+    return ALL_SOFT;
 }

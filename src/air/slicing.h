@@ -34,6 +34,6 @@ double slices_depth(const air_slices *slices, double cell);
 slice_plan slices_plan(const air_slices *slices, int slice, const medium *air, body_set bodies,
                        const view_bounds *bounds);
 
-/* Whether rays from one eye that are `angle` apart see all the shape that these bodies and the noise have
- * there. */
-bool slices_are_soft(const air_slices *slices, int slice, const medium *air, body_set bodies, double angle);
+/* For rays from one eye that are `angle` apart. */
+softness slices_softness(const air_slices *slices, int slice, const medium *air, body_set bodies,
+                         double angle);

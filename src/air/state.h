@@ -79,6 +79,7 @@ struct air_tile {
     halo_rays rays;
     halo_corners corners;
     halo_plane halos;
+    block_set outlines;           /* where nothing but an outline may break the light */
     LIST(const air_lamp *) lamps; /* that may reach the tile */
     bool has_halos;               /* `halos` is this tile's */
 };
