@@ -274,7 +274,47 @@ INLINE unsigned list_by_triangle(const triangle_setups *s, int first, int sample
     return ~small_ones;
 }
 
+/* Whether a long triangle has all of the tile inside it. */
+INLINE bool fills_tile(const triangle_setups *s, int samples) {
+    bool inside = true;
+    for (int e = 0; e < 3; e++) {
+        const int32_t a = s->long_a[e], b = s->long_b[e],
+                      worst = ((a < 0 ? a : 0) + (b < 0 ? b : 0)) * (TILE_SIZE - 1);
+        for (int sample = 0; sample < samples; sample++)
+            inside &= s->limit[sample][e][0] < worst;
+    }
+    return inside;
+}
+
+/* As ground and walls do in many pages of a shadow map. It needs no jobs. */
+INLINE void fill_tile(visibility *restrict tile, const triangle_setups *restrict s, int samples,
+                      bool depth_only) {
+    const vi surface = vi_set((int32_t)s->first_id | FIRST_SAMPLE);
+    for (int row = 0; row < TILE_PIXELS; row += TILE_SIZE * BLOCK_SIZE) {
+        for (int first = 0; first < BLOCK_PIXELS; first += LANES) {
+            const vf down = vf_from_int(vi_tile_y(row + first)) * s->depth_per_y[0];
+            vf x = vf_from_int(vi_tile_x(first));
+            for (int pixel = row + first; pixel < row + TILE_SIZE * BLOCK_SIZE;
+                 pixel += BLOCK_PIXELS, x += BLOCK_SIZE) {
+                const vf depth = vf_fma(x, vf_set(s->depth_per_x[0]), down);
+                UNROLL
+                for (int sample = 0; sample < samples; sample++)
+                    write_sample(tile, sample_index(pixel, sample, samples), vm_from_bits(ALL_LANES),
+                                 depth + s->depth[sample][0], surface, depth_only);
+            }
+        }
+    }
+    tile->stale = UINT64_MAX;
+}
+
 INLINE void cover_sampled(visibility *tile, const triangle_setups *setups, int samples) {
+    if (setups->long_edges && setups->draw->instance->alpha == ALPHA_OPAQUE && fills_tile(setups, samples)) {
+        if (samples == 1 && tile->view->for_shadows)
+            fill_tile(tile, setups, 1, true);
+        else
+            fill_tile(tile, setups, samples, false);
+        return;
+    }
     int32_t jobs[MOST_JOBS];
     int count = 0;
     bool any_inside = false;

@@ -96,7 +96,7 @@ static bool face(const lamp *l, const surface_batch *batch, const incident_light
 }
 
 INLINE void add_lamps(const lighting *light, const int32_t *numbers, int count, const float *unshadowed,
-                      const surface_batch *batch, incident_light *in, uint32_t layers) {
+                      int shadowed, const surface_batch *batch, incident_light *in, uint32_t layers) {
     const bool translucent = batch->features & FEATURE_TRANSLUCENCY;
     for (int at = 0; at < batch->count; at += LANES) {
         const surface s = surface_at(batch, in, at, layers);
@@ -107,8 +107,8 @@ INLINE void add_lamps(const lighting *light, const int32_t *numbers, int count, 
             lamp_ray ray;
             if (!aim_at_lamp(l, position, &ray))
                 continue;
-            if (unshadowed)
-                ray.share *= vf_load(unshadowed + at);
+            if (i < shadowed)
+                ray.share *= vf_load(unshadowed + (i * BATCH_PLANE + at));
             const vf facing = facing_of(batch, at, vf3_dot(s.base.normal, ray.to_light));
             const vm reached = vf_lt(vf_set(0), vf_abs(facing) * ray.share);
             if (!vm_any(reached))
@@ -124,11 +124,11 @@ INLINE void add_lamps(const lighting *light, const int32_t *numbers, int count, 
 }
 
 static void add(const lighting *light, const int32_t *numbers, int count, const float *unshadowed,
-                const surface_batch *batch, incident_light *in) {
+                int shadowed, const surface_batch *batch, incident_light *in) {
     if (batch->features & LAYERED_FEATURES)
-        add_lamps(light, numbers, count, unshadowed, batch, in, batch->features & LAYERED_FEATURES);
+        add_lamps(light, numbers, count, unshadowed, shadowed, batch, in, batch->features & LAYERED_FEATURES);
     else
-        add_lamps(light, numbers, count, unshadowed, batch, in, 0);
+        add_lamps(light, numbers, count, unshadowed, shadowed, batch, in, 0);
 }
 
 const lamps_kernels FOR_ISA(lamps_kernels) = {find, face, add};

@@ -28,7 +28,8 @@ typedef struct lamps_kernels {
     /* As `sun_facing`, and 0 outside the lamp's cone and range. False if it is 0 everywhere. */
     bool (*face)(const lamp *l, const surface_batch *batch, const incident_light *in, float *facing);
 
-    /* Adds some of the lamps to `lamp_light`, times `unshadowed` unless that is NULL. */
+    /* Adds some of the lamps to `lamp_light`. The first `shadowed` of them have a plane each in `unshadowed`.
+     */
     void (*add)(const lighting *light, const int32_t *numbers, int count, const float *unshadowed,
-                const surface_batch *batch, incident_light *in);
+                int shadowed, const surface_batch *batch, incident_light *in);
 } lamps_kernels;

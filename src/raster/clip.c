@@ -39,15 +39,16 @@ static clip_vertex cut(const visibility *tile, int plane, dvec3 inside, dvec3 ou
 }
 
 static int clip_by(const visibility *tile, int plane, const clip_vertex *from, int count, clip_vertex *to) {
+    bool inside[CLIPPED_VERTICES];
+    for (int i = 0; i < count; i++)
+        inside[i] = distance_to(tile, plane, from[i].at) >= 0;
     int kept = 0;
     for (int i = 0; i < count; i++) {
-        const clip_vertex here = from[i], next = from[i + 1 < count ? i + 1 : 0];
-        const bool here_inside = distance_to(tile, plane, here.at) >= 0;
-        if (here_inside)
-            to[kept++] = here;
-        if (here_inside != (distance_to(tile, plane, next.at) >= 0))
-            to[kept++] =
-                here_inside ? cut(tile, plane, here.at, next.at) : cut(tile, plane, next.at, here.at);
+        const int next = i + 1 < count ? i + 1 : 0;
+        if (inside[i])
+            to[kept++] = from[i];
+        if (inside[i] != inside[next])
+            to[kept++] = cut(tile, plane, from[inside[i] ? i : next].at, from[inside[i] ? next : i].at);
     }
     return kept;
 }

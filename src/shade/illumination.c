@@ -40,7 +40,7 @@ static shadow_receivers receivers_of(const surface_batch *batch, const float *fa
                               BATCH_PLANE, facing,   batch->count};
 }
 
-/* Those with no shadows go all at once, and the others one at a time. */
+/* A few of those with shadows go at a time, and the last few take all the others along. */
 static bool add_lamps(illuminator *il, const surface_batch *batch) {
     const lighting *light = il->frame->light;
     const lamps_kernels *kernels = il->frame->kernels->lamps;
@@ -48,22 +48,28 @@ static bool add_lamps(illuminator *il, const surface_batch *batch) {
     kernels->find(light, &il->bounds, batch, in, &il->lamps);
     if (in->has_density && il->lamps.count > 0)
         air_on_surfaces(il->frame->air, batch->x, batch->y, batch->depth, batch->count, in->density, NULL);
-    int32_t *numbers = il->lamps.numbers;
-    int plain = 0;
+    int32_t *numbers = il->lamps.numbers, waiting[SHADOWED_AT_ONCE];
+    int plain = 0, shadowed = 0;
     for (int i = 0; i < il->lamps.count; i++) {
         const int32_t number = numbers[i];
         if (!light->shadows || !light->lamps[number].shadows) {
             numbers[plain++] = number;
         } else if (kernels->face(&light->lamps[number], batch, in, il->facing)) {
+            if (shadowed == SHADOWED_AT_ONCE) {
+                kernels->add(light, waiting, shadowed, (const float *)il->visibility, shadowed, batch, in);
+                shadowed = 0;
+            }
             const shadow_receivers receivers = receivers_of(batch, il->facing);
             if (!shadow_on_surfaces(il->shadows, SHADOW_FIRST_LAMP + (size_t)number, &receivers,
-                                    il->visibility))
+                                    il->visibility[shadowed]))
                 return false;
-            kernels->add(light, &number, 1, il->visibility, batch, in);
+            waiting[shadowed++] = number;
         }
     }
-    if (plain > 0)
-        kernels->add(light, numbers, plain, NULL, batch, in);
+    memmove(numbers + shadowed, numbers, (size_t)plain * sizeof *numbers);
+    memcpy(numbers, waiting, (size_t)shadowed * sizeof *numbers);
+    if (shadowed + plain > 0)
+        kernels->add(light, numbers, shadowed + plain, (const float *)il->visibility, shadowed, batch, in);
     in->has_lamp_light = il->lamps.count > 0;
     return true;
 }
