@@ -1,17 +1,14 @@
 /* The estimate cuts the hemisphere over a surface into slices through the line of sight, as GTAO does
- * (Jimenez and others, 2016). All is in the camera's axes: right, down and forward. */
+ * (Jimenez and others, 2016). Each tap in a slice finds a flat facet and the solid behind it, which hide the
+ * directions in which they lie within the radius. All is in the camera's axes: right, down and forward. */
 #include "kernels/indirect/occlusion_map.h"
 #include "kernels/indirect/sectors.h"
 #include "kernels/kernels.h"
 #include "kernels/simd/vector3.h"
 
-/* Neighbouring taps see one thing if their depths differ by less than this, for each metre to the side, plus
- * the first one's own distance in depth. */
-#define STEEPEST_RUN 2.0F
-
-/* A thing's rim is taken to lie halfway between two taps, or a little further if the second is not known. */
-#define TO_RIM 1.265F
-#define TO_UNKNOWN_RIM 1.8F
+/* A tap stands for the stretch from its distance over this, the root of TAP_GROWTH, to its distance times
+ * this. The first begins at the receiver. */
+static const float TO_RIM = 1.225F;
 
 typedef struct receiver {
     vf depth, ray_length; /* of the ray to a depth of 1 */
@@ -72,9 +69,8 @@ INLINE vf rough_inverse_sqrt(vf x) {
     return y * vf_fma(x * y, y * -0.703952253F, vf_set(1.68191409F));
 }
 
-/* The sector of the point that lies `nearer` toward the eye, and the root of `aside_squared` to the side. */
-INLINE vf sector_of(const half_slice *half, vf nearer, vf aside_squared) {
-    const vf cosine = nearer * rough_inverse_sqrt(vf_fma(nearer, nearer, aside_squared));
+/* Of the direction with that cosine to the eye. */
+INLINE vf sector_of(const half_slice *half, vf cosine) {
     return weight_up_to(half, vf_max(cosine, half->last_cosine)) * half->sectors_per_weight;
 }
 
@@ -83,112 +79,148 @@ typedef struct spot {
     vf front, aside; /* toward the eye, and along the slice */
 } spot;
 
-/* What a tap sees. Taps in a row that see one thing are a run. */
-typedef struct sighting {
-    spot at;
-    vf near_rim;     /* how far aside its run begins; negative if it is not above the receiver's surface */
-    vf front_before; /* of the tap before it in the run, or its own */
-    vm known;        /* it is in reach, and in the picture */
-} sighting;
-
-typedef struct search {
-    sighting seen[OCCLUSION_TAPS + 1];
-    int count;
-    spot last, slope; /* the last known tap, and the step to it if its run is straight there, or else zero */
-} search;
-
-INLINE spot spot_select(vm which, spot a, spot b) {
-    return (spot){vf_select(which, a.front, b.front), vf_select(which, a.aside, b.aside)};
-}
-
 INLINE vf spot_dot(spot a, spot b) {
     return vf_fma(a.front, b.front, a.aside * b.aside);
 }
 
+INLINE vf cosine_of(spot s) {
+    return s.front * rough_inverse_sqrt(spot_dot(s, s));
+}
+
 /* `step` is how far a texel along the slice moves for each unit of spread. */
-INLINE void look_along(const occlusion_map *map, const receiver *r, spot step,
-                       const struct occlusion_tap *taps, int count, int32_t x, int32_t y, search *found) {
-    const vf normal_across = r->normal.x * map->inverse_focal[0],
-             normal_down = r->normal.y * map->inverse_focal[1];
-    vf near_rim = vf_set(-1);
-    spot last = {0}, slope = {0}, slope_before = {0};
-    int i = 0, used = 0;
-    for (; i < count; i++) {
-        const struct occlusion_tap *tap = &taps[i];
+INLINE spot spot_at(const occlusion_map *map, const receiver *r, spot step, vf depth, float distance) {
+    const vf away = spread_at(map, depth) * distance;
+    return (spot){vf_fma(away, step.front, (r->depth - depth) * r->ray_length), away * step.aside};
+}
+
+/* A flat surface at some place along a slice, with its slope as in occlusion_map. */
+typedef struct facet {
+    vf depth, slope;
+} facet;
+
+/* Some texels farther along. It stops short of its horizon. */
+INLINE facet extend(const occlusion_map *map, facet f, float texels) {
+    if (map->orthographic)
+        return (facet){vf_fma(f.slope, vf_set(texels), f.depth), f.slope};
+    const vf scale = 1 / vf_at_least(vf_fma(f.slope, vf_set(-texels), vf_set(1)), 0.1F);
+    return (facet){f.depth * scale, f.slope * scale};
+}
+
+/* What a tap has found above the receivers' surfaces. */
+typedef struct sighting {
+    facet face;
+    vf thickness;
+    vm counts;
+    float distance, near; /* of the tap, and where its stretch begins */
+} sighting;
+
+typedef struct half_search {
+    const struct occlusion_tap *taps;
+    int count;
+    float direction[2];
+    spot step;
+} half_search;
+
+/* Whether a tap is above the receiver's surface, and not far beyond the radius. It is a little off the slice,
+ * so it takes its own place to keep a plane from hiding itself. */
+INLINE vm may_hide(const occlusion_map *map, const receiver *r, const struct occlusion_tap *tap, vf depth) {
+    const vf deeper = depth - r->depth;
+    const vf rise = vf_fma(r->normal.x, vf_set((float)tap->x * map->inverse_focal[0]),
+                           vf_fma(r->normal.y, vf_set((float)tap->y * map->inverse_focal[1]),
+                                  vf_set(-0.05F * tap->distance * map->inverse_focal[1])));
+    return vm_and(vf_lt(vf_set(0), vf_fma(rise, spread_at(map, depth), r->normal_ray * deeper)),
+                  vf_lt(deeper, vf_set(2 * map->radius)));
+}
+
+/* A floor or a wall that two taps in a row have found is taken to go on where it cannot be seen: out of the
+ * map, or behind something that is nearer than the radius reaches. Returns the number of sightings. */
+INLINE int look_along(const occlusion_map *map, const receiver *r, const half_search *search, int32_t x,
+                      int32_t y, sighting *found) {
+    const vm none = vm_from_bits(0);
+    sighting last = {.counts = none};
+    vm sure = none;
+    int count = 0;
+    for (const struct occlusion_tap *tap = search->taps; tap < search->taps + search->count; tap++) {
         const vm in_reach = vf_lt(vf_set(tap->distance), r->reach);
-        if (!vm_any(in_reach) || (uint32_t)(y + tap->y) >= (uint32_t)map->height)
+        if (!vm_any(in_reach))
             break;
-        const vf depth = texel_at(map->depth, map, x + tap->x, y + tap->y), deeper = depth - r->depth;
-        const vf spread = spread_at(map, depth), away = spread * tap->distance;
-        const spot at = {vf_fma(away, step.front, -deeper * r->ray_length), away * step.aside};
-        /* A tap is a little off the slice, so it takes this to keep a plane from hiding itself. */
-        const vf above = vf_fma(vf_fma(normal_across, vf_set((float)tap->x), normal_down * (float)tap->y),
-                                spread, r->normal_ray * deeper);
-        const vm known = vm_and(in_reach, vf_lt(depth, vf_set(OCCLUSION_OUTSIDE)));
-        const vm counts =
-            vm_and(vm_and(known, vf_lt(at.aside * 0.05F, above)), vf_lt(depth, vf_set(OCCLUSION_NOTHING)));
-        const spot moved = {at.front - last.front, at.aside - last.aside};
-        const vm joined =
-            vm_and(vm_and(counts, vf_lt(vf_set(0), near_rim)),
-                   vf_lt(vf_abs(moved.front), vf_fma(at.aside, vf_set(STEEPEST_RUN), vf_abs(last.front))));
-        near_rim = vf_select(joined, near_rim, vf_select(counts, at.aside * (1 / TO_RIM), vf_set(-1)));
-        found->seen[i] = (sighting){at, near_rim, vf_select(joined, last.front, at.front), known};
-        slope_before = spot_select(known, slope, slope_before);
-        slope = spot_select(known, spot_select(joined, moved, (spot){0}), slope);
-        last = spot_select(known, at, last);
-        used = vm_any(counts) ? i + 1 : used;
-    }
-    found->seen[i].known = vf_lt(vf_set(0), vf_set(0));
-    found->count = used;
-    found->last = last;
-    const vf along = spot_dot(slope, slope_before);
-    const vf bend = vf_fma(slope.front, slope_before.aside, -slope.aside * slope_before.front);
-    found->slope = spot_select(vf_lt(vf_abs(bend), along * 0.1F), slope, (spot){0});
-}
-
-/* A floor or a wall that leaves the picture is taken to go on as far as the radius. */
-INLINE vu sectors_beyond(const occlusion_map *map, const half_slice *half, spot last, spot slope) {
-    const vf length_squared = spot_dot(slope, slope), room = map->radius * map->radius - spot_dot(last, last);
-    const vm goes_on = vm_and(vf_lt(vf_set(0), length_squared), vf_lt(vf_set(0), room));
-    if (!vm_any(goes_on))
-        return (vu){0};
-    const vf unit = vf_inverse_sqrt(vf_select(goes_on, length_squared, vf_set(1))),
-             ahead = spot_dot(last, slope) * unit;
-    const vf steps = (vf_sqrt(vf_max(vf_fma(ahead, ahead, room), vf_set(0))) - ahead) * unit;
-    const vf aside = vf_max(vf_fma(slope.aside, steps, last.aside), vf_set(0));
-    const vu sectors = sectors_between(sector_of(half, vf_fma(slope.front, steps, last.front), aside * aside),
-                                       sector_of(half, last.front, last.aside * last.aside));
-    return (vu)vi_select(goes_on, (vi)sectors, vi_set(0));
-}
-
-/* A picture does not show how thick things are. Each is taken to be round: as deep as it is wide along the
- * slice. So light passes behind a pole, and what stands far in front leaves no halo. */
-INLINE vf hidden_by(const occlusion_map *map, const half_slice *half, const search *found) {
-    vu hidden = sectors_beyond(map, half, found->last, found->slope);
-    vf near_rim = vf_set(-1), far_rim = vf_set(0), front_after = vf_set(0);
-    for (int i = found->count - 1; i >= 0; i--) {
-        const sighting *s = &found->seen[i];
-        const vf aside = s->at.aside,
-                 rim = aside * vf_select(s[1].known, vf_set(TO_RIM), vf_set(TO_UNKNOWN_RIM));
-        const vm runs_on = vi_eq((vi)s->near_rim, (vi)near_rim);
-        far_rim = vf_select(runs_on, far_rim, rim);
-        /* A steep wall reaches back to its foot, which lies between two taps. */
-        const vf foot = vf_select(runs_on, vf_fma(s->at.front, vf_set(2), -front_after), s->at.front);
-        front_after = s->at.front;
-        near_rim = s->near_rim;
-        const vm counts = vf_lt(vf_set(0), near_rim);
-        if (!vm_any(counts))
+        const bool in_map = (uint32_t)(y + tap->y + map->margin) < (uint32_t)(map->height + 2 * map->margin);
+        const ptrdiff_t at = occlusion_index(map, x + tap->x, in_map ? y + tap->y : -1 - map->margin);
+        const vf depth = vf_load(map->front + at);
+        const vm raised = vm_and(in_reach, may_hide(map, r, tap, depth));
+        sure = vm_and(sure, in_reach);
+        if (!vm_any(vm_or(raised, sure))) {
+            last.counts = none;
             continue;
-        const vf chord = vf_max((aside - near_rim) * (far_rim - aside), vf_set(0));
-        /* A little more than a circle's, since no tap meets the tangent. */
-        const vf thickness = vf_fma(chord * rough_inverse_sqrt(chord), vf_set(2.1F), aside * 0.2F);
-        const vf back = vf_min(s->at.front - thickness, vf_min(s->front_before, foot));
-        const vf aside_squared = aside * aside;
-        const vf room = vf_max(map->radius * map->radius - aside_squared, vf_set(0));
-        const vf limit = room * rough_inverse_sqrt(room);
-        const vu sectors = sectors_between(sector_of(half, vf_min(s->at.front, limit), aside_squared),
-                                           sector_of(half, vf_max(back, -limit), aside_squared));
-        hidden |= (vu)vi_select(counts, (vi)sectors, vi_set(0));
+        }
+        const vf back = vf_max(vf_load(map->back + at), depth),
+                 slope = vf_fma(vf_load(map->slope[0] + at), vf_set(search->direction[0]),
+                                vf_load(map->slope[1] + at) * search->direction[1]);
+        const facet expected = extend(map, last.face, tap->distance * (1 - 1 / TAP_GROWTH));
+        const vm unseen = vm_or(
+            vf_eq(depth, vf_set(OCCLUSION_OUTSIDE)),
+            vm_and(raised, vf_lt(back, vf_min(r->depth - map->radius, expected.depth - 0.3F * map->radius))));
+        const vm guessed = vm_and(sure, unseen);
+        const vf tolerance = spread_at(map, depth) * (0.1F * tap->distance * map->inverse_focal[1]);
+        sure = vm_or(guessed,
+                     vm_and(vm_and(raised, last.counts), vf_lt(vf_abs(depth - expected.depth), tolerance)));
+        last =
+            (sighting){{vf_select(guessed, expected.depth, depth), vf_select(guessed, expected.slope, slope)},
+                       vf_select(guessed, vf_set(0), back - depth),
+                       vm_or(raised, guessed),
+                       tap->distance,
+                       tap == search->taps ? 0 : tap->distance / TO_RIM};
+        found[count++] = last;
+    }
+    return count;
+}
+
+/* Where a sighting lies within the radius: the ends of its facet, and the back of its solid. */
+typedef struct outline {
+    spot corners[3];
+} outline;
+
+INLINE outline outline_of(const occlusion_map *map, const receiver *r, spot step, const sighting *s) {
+    const float near = s->near, far = s->distance * TO_RIM, squared_radius = map->radius * map->radius;
+    const spot from = spot_at(map, r, step, extend(map, s->face, near - s->distance).depth, near),
+               to = spot_at(map, r, step, extend(map, s->face, far - s->distance).depth, far),
+               line = {to.front - from.front, to.aside - from.aside};
+    const vf inverse = 1 / vf_at_least(spot_dot(line, line), 1e-30F),
+             middle = -spot_dot(from, line) * inverse;
+    const vf half =
+        vf_sqrt(vf_at_least(vf_fma(middle, middle, (squared_radius - spot_dot(from, from)) * inverse), 0));
+    const vf ends[2] = {vf_saturate(middle - half), vf_saturate(middle + half)};
+
+    const spot center = spot_at(map, r, step, s->face.depth, s->distance);
+    const vf limit = vf_sqrt(vf_at_least(vf_fma(-center.aside, center.aside, vf_set(squared_radius)), 0));
+    const vf front = vf_min(center.front, limit),
+             back = vf_max(vf_fma(-s->thickness, r->ray_length, center.front), -limit);
+    const vm has_facet = vf_lt(ends[0], ends[1]), has_solid = vf_lt(back, front);
+    outline o;
+    UNROLL
+    for (int i = 0; i < 2; i++)
+        o.corners[i] = (spot){vf_select(has_facet, vf_fma(line.front, ends[i], from.front), front),
+                              vf_select(has_facet, vf_fma(line.aside, ends[i], from.aside), center.aside)};
+    o.corners[2] = (spot){vf_select(has_solid, back, o.corners[0].front),
+                          vf_select(has_solid, center.aside, o.corners[0].aside)};
+    return o;
+}
+
+/* Each step is a loop of its own, so that the CPU can overlap its turns. */
+INLINE vf hidden_along(const occlusion_map *map, const receiver *r, const half_slice *half,
+                       const half_search *search, int32_t x, int32_t y) {
+    sighting found[OCCLUSION_TAPS];
+    outline outlines[OCCLUSION_TAPS];
+    const int count = look_along(map, r, search, x, y, found);
+    for (int i = 0; i < count; i++)
+        outlines[i] = outline_of(map, r, search->step, &found[i]);
+    vu hidden = {0};
+    for (int i = 0; i < count; i++) {
+        const vf a = cosine_of(outlines[i].corners[0]), b = cosine_of(outlines[i].corners[1]),
+                 c = cosine_of(outlines[i].corners[2]);
+        const vu sectors = sectors_between(sector_of(half, vf_max(vf_max(a, b), c)),
+                                           sector_of(half, vf_min(vf_min(a, b), c)));
+        hidden |= (vu)vi_select(found[i].counts, (vi)sectors, vi_set(0));
     }
     return sectors_share(hidden) * half->weight;
 }
@@ -207,10 +239,12 @@ static vf hidden_in_slice(const occlusion_map *map, int32_t x, int32_t y) {
     vf hidden = vf_set(0);
     for (int sense = 0; sense < 2; sense++) {
         const half_slice half = half_slice_of(toward, sense ? -along : along);
-        search found;
-        look_along(map, &r, (spot){sense ? -nearer : nearer, squared * inverse_length}, slice->taps[sense],
-                   slice->count, x, y, &found);
-        hidden += hidden_by(map, &half, &found);
+        const float sign = sense ? -1 : 1;
+        const half_search search = {slice->taps[sense],
+                                    slice->count,
+                                    {slice->direction[0] * sign, slice->direction[1] * sign},
+                                    {nearer * sign, squared * inverse_length}};
+        hidden += hidden_along(map, &r, &half, &search, x, y);
     }
     return hidden;
 }

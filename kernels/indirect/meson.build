@@ -3,4 +3,5 @@ kernel_sources += files(
   'horizon.c',
   'mirror.c',
   'occlusion.c',
+  'survey.c',
 )

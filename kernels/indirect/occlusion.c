@@ -70,7 +70,7 @@ INLINE vf smooth(line l) {
             break;
         const vf off = depth_between(l.map, depth_along(l, -k), depth_along(l, k)) - depth;
         const vf change = vf_fma(value_along(l, -k) + value_along(l, k), vf_set(0.5F), -own);
-        const vf weight = vf_saturate(vf_fma(vf_abs(off) * strictness, vf_set(-2.0F / (float)k), vf_set(2))) *
+        const vf weight = vf_saturate(vf_fma(vf_abs(off) * strictness, vf_set(-4.0F / (float)k), vf_set(2))) *
                           vf_saturate(vf_fma(vf_abs(change), vf_set(-8), vf_set(1.5F - 0.15F * (float)pair)));
         sum = vf_fma(change, weight, sum);
         total += weight;
@@ -107,28 +107,39 @@ static void resolve(const occlusion_map *map, int32_t y) {
     }
 }
 
+/* To an eighth, and exact at 1. */
+INLINE vf rough_inverse(vf x) {
+    return (vf)(0x7f000000 - (vi)x);
+}
+
 /* A surface that no texel around it shows, such as a thin rope, is left open. */
 static void look_up(const occlusion_map *map, const shadow_receivers *surfaces, float *factor) {
+    uint32_t first[SHADOW_BATCH];
+    float fraction[2][SHADOW_BATCH];
     for (int at = 0; at < surfaces->count; at += LANES) {
         const vf scale = vf_set(map->texels_per_pixel), half = vf_set(-0.5F);
         const vf x = vf_clamp(vf_fma(vf_load(surfaces->x + at), scale, half), 0, (float)map->width - 1);
         const vf y = vf_clamp(vf_fma(vf_load(surfaces->y + at), scale, half), 0, (float)map->height - 1);
-        const vf depth = vf_load(surfaces->depth + at), right = x - vf_floor(x), below = y - vf_floor(y);
-        const vf strictness =
-            1 / vf_fma(spread_at(map, depth), vf_set(3 * map->inverse_focal[1]), depth * 0x1p-14F);
+        vi_store(first + at, vi_truncate(y) * map->result_stride + vi_truncate(x));
+        vf_store(fraction[0] + at, x - vf_floor(x));
+        vf_store(fraction[1] + at, y - vf_floor(y));
+    }
+    for (int at = 0; at < surfaces->count; at += LANES) {
+        const vf depth = vf_load(surfaces->depth + at), right = vf_load(fraction[0] + at),
+                 below = vf_load(fraction[1] + at);
+        const vf strictness = rough_inverse(
+            vf_fma(spread_at(map, depth), vf_set(3 * map->inverse_focal[1]), vf_abs(depth) * 0x1p-14F));
         vf sum = vf_set(0), total = vf_set(1e-3F);
         UNROLL
-        for (int32_t row = 0; row < 2; row++) {
-            lane_offsets offsets;
-            const vi top = vi_min(vi_truncate(y) + row, vi_set(map->height - 1));
-            lane_offsets_set(&offsets, (vu)(top * map->result_stride + vi_truncate(x)));
+        for (ptrdiff_t row = 0; row < 2; row++) {
             vf texels[4];
-            vf_load_scaled_quads(map->result, offsets.at, sizeof *map->result, texels);
+            vf_load_scaled_quads(map->result + row * map->result_stride, first + at, sizeof *map->result,
+                                 texels);
             UNROLL
             for (int column = 0; column < 2; column++) {
-                const vf off = vf_min(vf_abs(texels[column] - depth) * strictness, vf_set(1e9F));
-                const vf weight =
-                    (column ? right : 1 - right) * (row ? below : 1 - below) / vf_fma(off, off, vf_set(1));
+                const vf off = vf_at_most(vf_abs(texels[column] - depth) * strictness, 1e9F);
+                const vf weight = (column ? right : 1 - right) * (row ? below : 1 - below) *
+                                  rough_inverse(vf_fma(off, off, vf_set(1)));
                 sum = vf_fma(vf_from_int((vi)texels[column] & 255), weight, sum);
                 total += weight;
             }

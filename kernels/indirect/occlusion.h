@@ -17,12 +17,14 @@ enum {
 #define OCCLUSION_NOTHING 1e18F
 #define OCCLUSION_OUTSIDE 2e18F
 
+#define TAP_GROWTH 1.5F
+
 /* The texels that one texel looks at, in both senses of one direction. */
 typedef struct occlusion_slice {
     float direction[2];
     struct occlusion_tap {
         int32_t x, y;
-        float distance; /* in texels, rising */
+        float distance; /* in texels: each is TAP_GROWTH times the last */
     } taps[2][OCCLUSION_TAPS];
     int count;
 } occlusion_slice;
@@ -30,11 +32,17 @@ typedef struct occlusion_slice {
 /* A smaller picture of the frame. In each plane but `result`, a row is split into one run for each x % 4, so
  * that the texels that search alike are side by side, and a tap is a plain load. */
 typedef struct occlusion_map {
-    float *depth;  /* planar; OCCLUSION_OUTSIDE in the gaps between runs, and in two rows above and below */
-    float *rough;  /* the hidden share, blurred across but not yet down */
-    float *smooth; /* then blurred down, and widely across */
+    float *depth; /* planar; OCCLUSION_OUTSIDE in the gaps between runs, and in two rows above and below */
+
+    /* These reach `margin` texels past each side, and `front` is OCCLUSION_OUTSIDE beyond that. They are the
+     * depths between which each texel's object lies, and how its front's changes across and down: in
+     * perspective, as a share of itself. */
+    float *front, *back, *slope[2];
+
+    float *rough;     /* the hidden share, blurred across but not yet down */
+    float *smooth;    /* then blurred down, and widely across */
     uint32_t *result; /* in row order: the depth's bits, with the hidden share in place of the lowest byte */
-    int32_t width, height;
+    int32_t width, height, margin;
     int32_t run, run_stride, result_stride; /* a run's length is a whole number of vectors */
     int32_t blur_step;                      /* between the wide blur's taps */
     float texels_per_pixel;
@@ -53,6 +61,20 @@ typedef struct sky_lines {
     const float (*all)[3];
     int32_t count, current;
 } sky_lines;
+
+/* Of the texels that show a surface: how many there are, and the sum of their depths' bits. */
+typedef struct depth_census {
+    uint64_t count, bits;
+} depth_census;
+
+typedef struct survey_kernels {
+    /* Copies a tile of depths into `front` or `back`. (x, y) is its first texel. */
+    void (*put)(const occlusion_map *map, int32_t x, int32_t y, const float *tile, float *plane);
+
+    /* Once `front` is whole, these fill a row of `slope` and of `depth`. */
+    void (*find_slopes)(const occlusion_map *map, int32_t y);
+    depth_census (*crop)(const occlusion_map *map, int32_t y);
+} survey_kernels;
 
 typedef struct horizon_kernels {
     /* Finds the share of the sky that is hidden from each texel of a row, in its own slice. */

@@ -1,4 +1,4 @@
 /* This family's part of kernels/kernels.h. */
 #pragma once
 
-#define INDIRECT_TABLES(X) X(occlusion) X(horizon) X(mirror) X(floor)
+#define INDIRECT_TABLES(X) X(occlusion) X(survey) X(horizon) X(mirror) X(floor)

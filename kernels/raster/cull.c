@@ -54,12 +54,12 @@ typedef struct boxes {
 } boxes;
 
 /* The cone test of meshoptimizer's meshopt_computeMeshletBounds, on the sphere around each box. */
-INLINE vm faces_away(const eye *from, const normal_cones *cones, int first, boxes b) {
+INLINE vm faces_away(const eye *from, const normal_cones *cones, int first, boxes b, float side) {
     const vf3 ray = vf3_sub(vf3_scale(b.center, vf_set(from->weight)), vf3_set(from->position));
     const vf sine = vf_load(cones->sine + first),
              radius = vf_sqrt(vf3_dot(b.extent, b.extent)) * from->weight;
     const vf needed = vf_fma(sine, vf_sqrt(vf3_dot(ray, ray)) + radius, radius);
-    return vf_lt(needed, vf3_dot(ray, vf3_load(cones->axis[0] + first, BVH_WIDTH)));
+    return vf_lt(needed, vf3_dot(ray, vf3_load(cones->axis[0] + first, BVH_WIDTH)) * side);
 }
 
 /* One of X, Y and Z over each box: its value at the centre, and its gradient. */
@@ -152,7 +152,7 @@ static unsigned cull_children(const visibility *tile, const float (*m)[4], const
         vm keep = vm_and(vi_lt(vi_lane_index(), vi_set(node->count - first)),
                          vf_le(front, vf_min(z.center + depth, vf_set(view->far_plane))));
         if (cones)
-            keep = vm_and(keep, vm_not(faces_away(&from, cones, first, b)));
+            keep = vm_and(keep, vm_not(faces_away(&from, cones, first, b, view->inside_out ? -1 : 1)));
         if (view->clipped)
             keep = vm_and(keep, passes_clip_plane(tile->clip_plane, x, y, z, b));
 

@@ -21,8 +21,10 @@ typedef struct raster_view {
     bool orthographic;
     bool ordered_grid; /* of four samples, whose jitter can then fill the pixel exactly */
     bool for_shadows;  /* depth alone, at one sample, and no face is culled */
+    bool inside_out;   /* draws the backs of what is opaque, and nothing else */
     bool clipped;      /* draws only where clip_plane . (p, 1) >= 0, in the world */
     double clip_plane[4];
+    float least_size; /* in pixels: smaller instances are left out */
     raster_detail detail;
     uint32_t seed; /* of the pattern in which distant leaves cover their share of the samples */
 } raster_view;
@@ -30,6 +32,10 @@ typedef struct raster_view {
 /* What a depth buffer holds. It is linear across the screen, and larger is nearer. */
 static inline float depth_key(const raster_view *view, float z) {
     return view->orthographic ? -z : 1 / z;
+}
+
+static inline bool shows_both_sides(const raster_view *view, const instance_data *instance) {
+    return view->for_shadows || (instance->double_sided && !view->inside_out);
 }
 
 typedef struct draw {

@@ -68,8 +68,8 @@ void FOR_ISA(draw_polygon)(visibility *tile, uint32_t number, const meshlet_vert
     int64_t area = 0;
     for (int i = 2; i < count; i++)
         area += long_double_area(v[0], v[i - 1], v[i]);
-    const bool front = (area < 0) != s.draw->instance->mirrored;
-    if (area == 0 || !(front || s.draw->instance->double_sided || tile->view->for_shadows))
+    const bool front = (area < 0) != (s.draw->instance->mirrored != tile->view->inside_out);
+    if (area == 0 || !(front || shows_both_sides(tile->view, s.draw->instance)))
         return;
     tile->sources[s.first_id] = number << SOURCE_DRAW_SHIFT | (front ? 0U : SOURCE_BACK) | (uint32_t)triangle;
     if (s.draw->instance->alpha != ALPHA_OPAQUE) {

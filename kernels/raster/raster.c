@@ -106,8 +106,8 @@ INLINE void sort_out_triangles(const visibility *tile, const draw *d, bool clips
                                meshlet_vertices *v, triangle_lists *lists) {
     const meshlet *m = d->meshlet;
     const ptrdiff_t plane = padded_count(m->triangle_count);
-    const vi mirror = vi_set(d->instance->mirrored ? -1 : 0);
-    const vm both_sides = vm_from_bits(d->instance->double_sided || tile->view->for_shadows ? ALL_LANES : 0);
+    const vi mirror = vi_set(d->instance->mirrored != tile->view->inside_out ? -1 : 0);
+    const vm both_sides = vm_from_bits(shows_both_sides(tile->view, d->instance) ? ALL_LANES : 0);
     int short_count = 0, long_count = 0;
     vi sizes = vi_set(0);
     for (int first = 0; first < m->triangle_count; first += LANES) {

@@ -8,8 +8,8 @@
 /* The default radius, as a share of the view's height at the mean depth of what it shows. */
 #define DEFAULT_RADIUS 0.2
 
-/* Each tap is this many times as far as the one before. */
-#define TAP_GROWTH 1.6
+/* How far past each side of the frame the map sees, as a share of its shorter side. */
+#define MARGIN 0.18
 
 void occlusion_release(occlusion *o) {
     free(o->room.bytes);
@@ -31,8 +31,8 @@ static occlusion_slice make_slice(int32_t x, int32_t y, int32_t longest) {
         for (int sense = 0; sense < 2; sense++) {
             const double signed_distance = sense ? -distance * sqrt(TAP_GROWTH) : distance;
             const double tap_x = round(signed_distance * across), tap_y = round(signed_distance * down);
-            slice.taps[sense][slice.count] = (struct occlusion_tap){
-                (int32_t)tap_x, (int32_t)tap_y, (float)sqrt(tap_x * tap_x + tap_y * tap_y)};
+            slice.taps[sense][slice.count] =
+                (struct occlusion_tap){(int32_t)tap_x, (int32_t)tap_y, (float)fabs(signed_distance)};
         }
         slice.count++;
         distance *= TAP_GROWTH;
@@ -49,28 +49,43 @@ static void mark_outside(float *from, size_t count) {
         from[i] = OCCLUSION_OUTSIDE;
 }
 
-/* The depths have three more rows above and two below, and the spare rows one more in front. */
+/* Returns the first row of a plane that has `margin` texels more on each side, and is outside the picture for
+ * two rows beyond that. */
+static float *take_plane(const occlusion_map *map, int32_t margin, float **room) {
+    const size_t row = row_size(map), rows = (size_t)map->height + 2 * (size_t)margin;
+    mark_outside(*room, 3 * row);
+    float *plane = *room + 3 * row;
+    mark_outside(plane + rows * row, 2 * row);
+    *room = plane + (rows + 2) * row;
+    return plane + (size_t)margin * row + margin / OCCLUSION_PHASES;
+}
+
+/* The spare rows have one more in front, and the result has one more below. */
 static bool make_room(occlusion *o, int32_t threads) {
     occlusion_map *map = &o->map;
-    const size_t row = row_size(map), plane = row * (size_t)map->height;
+    const size_t row = row_size(map), plane = row * ((size_t)map->height + 5),
+                 wide_plane = plane + 2 * row * (size_t)map->margin;
     const size_t spare = row * ((size_t)threads + 1),
-                 result = (size_t)map->result_stride * (size_t)map->height;
-    float *room = scratch_reserve(&o->room, 5 * row + 3 * plane + spare + result, sizeof *room);
+                 result = (size_t)map->result_stride * ((size_t)map->height + 1);
+    float *room = scratch_reserve(&o->room, 3 * plane + 4 * wide_plane + spare + result, sizeof *room);
     if (!room)
         return false;
-    map->depth = room + 3 * row;
-    map->rough = map->depth + plane + 2 * row;
-    map->smooth = map->rough + plane;
-    o->spare_rows = map->smooth + plane + row;
-    map->result = (uint32_t *)(map->smooth + plane + spare);
-    mark_outside(room, 3 * row);
-    mark_outside(map->depth + plane, 2 * row);
-    memset(map->smooth + plane, 0, spare * sizeof(float));
+    map->front = take_plane(map, map->margin, &room);
+    map->back = take_plane(map, map->margin, &room);
+    map->slope[0] = take_plane(map, map->margin, &room);
+    map->slope[1] = take_plane(map, map->margin, &room);
+    map->depth = take_plane(map, 0, &room);
+    map->rough = take_plane(map, 0, &room);
+    map->smooth = take_plane(map, 0, &room);
+    memset(room, 0, spare * sizeof *room);
+    o->spare_rows = room + row;
+    map->result = (uint32_t *)(room + spare);
+    memset(map->result + result - map->result_stride, 0, (size_t)map->result_stride * sizeof *map->result);
     return true;
 }
 
 int32_t occlusion_pixels_per_texel(const camera_frame *camera) {
-    return MAX((MIN(camera->width, camera->height) + 120) / 400, 1);
+    return MAX((MIN(camera->width, camera->height) - 200) / 220, 1);
 }
 
 bool occlusion_start_map(occlusion *o, const brume_context *context, const camera_frame *camera,
@@ -89,7 +104,13 @@ bool occlusion_start_map(occlusion *o, const brume_context *context, const camer
         .orthographic = camera->orthographic,
     };
     map->blur_step = MIN(MIN(map->width, map->height) / 110, 3);
-    map->run_stride = map->run + padded_count(longest_tap(map) / OCCLUSION_PHASES + 2);
+    map->margin = (int32_t)(MIN(map->width, map->height) * MARGIN) / OCCLUSION_PHASES * OCCLUSION_PHASES;
+    o->camera.width += 2 * map->margin;
+    o->camera.height += 2 * map->margin;
+    o->camera.center_x += map->margin;
+    o->camera.center_y += map->margin;
+    map->run_stride =
+        map->run + padded_count((longest_tap(map) + map->margin) / OCCLUSION_PHASES + 2) + WIDEST_VECTOR;
     map->result_stride = map->run * OCCLUSION_PHASES + WIDEST_VECTOR;
     for (int32_t y = 0; y < OCCLUSION_PHASES; y++)
         for (int32_t x = 0; x < OCCLUSION_PHASES; x++)
@@ -97,36 +118,43 @@ bool occlusion_start_map(occlusion *o, const brume_context *context, const camer
     return make_room(o, context->threads);
 }
 
-static void pad_row(const occlusion_map *map, int32_t y) {
-    for (int32_t x = map->width; x < map->width + OCCLUSION_PHASES; x++)
-        mark_outside(map->depth + occlusion_index(map, x, y),
-                     (size_t)(map->run_stride - x / OCCLUSION_PHASES));
+/* From the column `x` of a row, to the next run's column `first`. */
+static void mark_gaps(const occlusion_map *map, float *plane, int32_t x, int32_t y, int32_t first) {
+    for (int32_t phase = 0; phase < OCCLUSION_PHASES; phase++)
+        mark_outside(plane + occlusion_index(map, x + phase, y),
+                     (size_t)(map->run_stride - (x - first) / OCCLUSION_PHASES));
+}
+
+void occlusion_put_fronts(occlusion *o, int32_t x, int32_t y, const float *depth) {
+    const occlusion_map *map = &o->map;
+    o->kernels->survey->put(map, x - map->margin, y - map->margin, depth, map->front);
+    for (int32_t row = y; x + TILE_SIZE >= o->camera.width && row < MIN(y + TILE_SIZE, o->camera.height);
+         row++)
+        mark_gaps(map, map->front, x + TILE_SIZE - map->margin, row - map->margin, -map->margin);
+}
+
+void occlusion_put_backs(occlusion *o, int32_t x, int32_t y, const float *depth) {
+    o->kernels->survey->put(&o->map, x - o->map.margin, y - o->map.margin, depth, o->map.back);
+}
+
+static void survey_row(void *user, size_t index, int32_t worker) {
+    (void)worker;
+    occlusion *o = user;
+    const occlusion_map *map = &o->map;
+    const int32_t y = (int32_t)index - map->margin;
+    o->kernels->survey->find_slopes(map, y);
+    if (y < 0 || y >= map->height)
+        return;
+    const depth_census census = o->kernels->survey->crop(map, y);
+    o->surface_count += census.count;
+    o->depth_bits += census.bits;
+    mark_gaps(map, map->depth, map->run * OCCLUSION_PHASES, y, 0);
     memset(map->result + (ptrdiff_t)(y + 1) * map->result_stride - WIDEST_VECTOR, 0,
            WIDEST_VECTOR * sizeof *map->result);
 }
 
-void occlusion_put_depth(occlusion *o, int32_t x, int32_t y, const float *depth) {
-    const occlusion_map *map = &o->map;
-    const int32_t width = MIN(map->width - x, TILE_SIZE), height = MIN(map->height - y, TILE_SIZE);
-    uint64_t count = 0, bits = 0;
-    for (int32_t row = 0; row < height; row++) {
-        for (int32_t phase = 0; phase < OCCLUSION_PHASES; phase++) {
-            const float *from = depth + tile_index(phase, row);
-            float *to = map->depth + occlusion_index(map, x + phase, y + row);
-            for (int32_t column = phase; column < width; column += OCCLUSION_PHASES, from += BLOCK_PIXELS) {
-                const bool seen = *from < OCCLUSION_NOTHING;
-                uint32_t word;
-                memcpy(&word, from, sizeof word);
-                *to++ = seen ? *from : OCCLUSION_NOTHING;
-                count += seen;
-                bits += seen ? word : 0;
-            }
-        }
-        if (x + width == map->width)
-            pad_row(map, y + row);
-    }
-    o->surface_count += count;
-    o->depth_bits += bits;
+void occlusion_survey(occlusion *o, brume_context *context) {
+    pool_run(context->pool, (size_t)o->camera.height, survey_row, o);
 }
 
 /* A float's bits are close to its logarithm, so their mean is a geometric one, which a far horizon does not
@@ -137,7 +165,7 @@ float occlusion_default_radius(const occlusion *o) {
         const uint32_t word = (uint32_t)(o->depth_bits / o->surface_count);
         memcpy(&depth, &word, sizeof depth);
     }
-    return (float)(DEFAULT_RADIUS * depth * o->camera.height / o->camera.focal_y);
+    return (float)(DEFAULT_RADIUS * depth * o->map.height / o->camera.focal_y);
 }
 
 static float *spare_row(const occlusion *o, int32_t worker) {

@@ -11,7 +11,7 @@ typedef struct occlusion {
     bool from_shadows; /* and not from the map; it then needs face normals */
     sky_lines lines;
     occlusion_map map;
-    camera_frame camera; /* of the map */
+    camera_frame camera; /* of the map, with its margin */
     scratch_memory room;
     float *spare_rows;                          /* one for each thread */
     _Atomic uint64_t surface_count, depth_bits; /* summed over the map */
@@ -22,10 +22,14 @@ void occlusion_release(occlusion *o);
 /* How much smaller than a frame its map may be. */
 int32_t occlusion_pixels_per_texel(const camera_frame *camera);
 
-/* Lays out the map for a frame's camera. Each tile of `o->camera` must then be given its planar depths. */
+/* Lays out the map for a frame's camera. Each tile of `o->camera` must then be given the planar depths of
+ * what it shows and, if that is anything, those at which it ends. A back that is nearer than its front means
+ * a sheet. */
 bool occlusion_start_map(occlusion *o, const brume_context *context, const camera_frame *camera,
                          int32_t pixels_per_texel);
-void occlusion_put_depth(occlusion *o, int32_t x, int32_t y, const float *depth);
+void occlusion_put_fronts(occlusion *o, int32_t x, int32_t y, const float *depth);
+void occlusion_put_backs(occlusion *o, int32_t x, int32_t y, const float *depth);
+void occlusion_survey(occlusion *o, brume_context *context);
 
 /* After that: a radius in metres that suits what is in view. */
 float occlusion_default_radius(const occlusion *o);

@@ -46,6 +46,10 @@ static int sort_lanes(unsigned lanes, const screen_bounds *bounds, uint32_t orde
     return count;
 }
 
+static bool is_left_out(const raster_view *view, const instance_data *instance) {
+    return view->inside_out && instance->alpha != ALPHA_OPAQUE;
+}
+
 /* NULL when memory runs out. */
 static const brume_mesh *mesh_of(const raster_view *view, const instance_data *instance) {
     const bool exact = view->detail.per_metre == 0 && view->detail.constant == 0;
@@ -72,6 +76,8 @@ static int draw_small_instances(rasterizer *r, const bvh_node *leaf, unsigned la
         if (d.instance->mesh->meshlet_count > 1)
             continue;
         lanes &= ~(1U << lane);
+        if (is_left_out(r->tile.view, d.instance))
+            continue;
         clear_once(r);
         if (r->kernels->hiz->hidden_or_refresh(&r->tile, bounds->rect[lane], bounds->nearest[lane]))
             continue;
@@ -86,6 +92,18 @@ static int draw_small_instances(rasterizer *r, const bvh_node *leaf, unsigned la
     return (int)lanes;
 }
 
+/* Those whose box may be at least `least_size` pixels long. */
+static unsigned large_children(const raster_view *view, const bvh_node *node, unsigned lanes,
+                               const screen_bounds *bounds) {
+    const float least = view->least_size / 2 / (float)dvec3_length(dvec3_from(view->axes[1]));
+    for (unsigned left = lanes; left; left &= left - 1) {
+        const int lane = __builtin_ctz(left);
+        const float extent = MAX(MAX(node->extent[0][lane], node->extent[1][lane]), node->extent[2][lane]);
+        lanes ^= extent * (view->orthographic ? 1 : bounds->nearest[lane]) < least ? left & -left : 0;
+    }
+    return lanes;
+}
+
 static bool open_scene_node(rasterizer *r, const bvh_node *node) {
     const double *origin = node->origin,
                  shift[3][4] = {{1, 0, 0, origin[0]}, {0, 1, 0, origin[1]}, {0, 0, 1, origin[2]}};
@@ -94,6 +112,8 @@ static bool open_scene_node(rasterizer *r, const bvh_node *node) {
     r->kernels->cull->project(r->tile.view, shift, matrix);
     const unsigned blended = node->all_blended[r->tile.masks_cutouts];
     unsigned lanes = r->kernels->cull->children(&r->tile, (const void *)matrix, node, NULL, &bounds);
+    if (r->tile.view->least_size > 0)
+        lanes = large_children(r->tile.view, node, lanes, &bounds);
     for (unsigned left = lanes; left; left &= left - 1) {
         const uint32_t child = node->first + (uint32_t)__builtin_ctz(left);
         if (node->is_leaf)
@@ -142,11 +162,13 @@ static bool draw_leaf(rasterizer *r, draw *d, const brume_mesh *mesh, const bvh_
 static bool open_mesh_node(rasterizer *r, visit v) {
     const raster_view *view = r->tile.view;
     const instance_data *instance = &r->scene->instances.items[visit_owner(v) - 1];
+    if (is_left_out(view, instance))
+        return true;
     const brume_mesh *mesh = mesh_of(view, instance);
     if (!mesh)
         return false;
     const mesh_node *at = &mesh->nodes[v.node];
-    const bool one_sided = at->node.has_cones && !instance->double_sided && !view->for_shadows;
+    const bool one_sided = at->node.has_cones && !shows_both_sides(view, instance);
     draw d;
     d.instance = instance;
     screen_bounds bounds;
@@ -225,6 +247,19 @@ bool rasterizer_draw(rasterizer *r, const kernel_set *kernels, const brume_scene
 bool rasterizer_draw_depth(rasterizer *r, const kernel_set *kernels, const brume_scene *scene,
                            const raster_view *view, int32_t x, int32_t y) {
     return draw_solid(r, kernels, scene, view, x, y, true) && walk(r, true);
+}
+
+void rasterizer_name_instances(const rasterizer *r, const instance_data *instances[TILE_PIXELS]) {
+    const visibility *tile = &r->tile;
+    const bool empty = rasterizer_is_empty(r);
+    const instance_data *instance = NULL;
+    for (uint32_t pixel = 0, last = 0; pixel < TILE_PIXELS; pixel++) {
+        const uint32_t id = empty ? 0 : tile->surface[pixel] & ID_MASK;
+        if (id != last)
+            instance = id ? draw_of_source(tile, tile->sources[id])->instance : NULL;
+        last = id;
+        instances[pixel] = instance;
+    }
 }
 
 bool rasterizer_draw_blended(rasterizer *r, blend_stack *stack) {

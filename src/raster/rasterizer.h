@@ -45,6 +45,9 @@ static inline bool rasterizer_has_blended(const rasterizer *r) {
     return r->has_blended;
 }
 
+/* What each pixel of a tile with one sample shows, or NULL. */
+void rasterizer_name_instances(const rasterizer *r, const instance_data *instances[TILE_PIXELS]);
+
 /* Then draws what is blended. Texels of alpha 1 join the tile's solid samples, and the others go on the
  * stack. After go_deeper, it draws the same triangles again, with the same ids.
  */

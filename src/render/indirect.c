@@ -43,11 +43,26 @@ bool draw_floor(renderer *r) {
     return true;
 }
 
+/* A thing ends at its nearest back face. One that has none, or has another's before it, is a sheet. */
 static bool occlusion_tile(void *user, painter *p) {
     const depth_job *job = user;
+    const instance_data *fronts[TILE_PIXELS], *backs[TILE_PIXELS];
     if (!painter_rasterize(p, job->view))
         return false;
-    occlusion_put_depth(job->map, p->x, p->y, painter_nearest_depth(p));
+    occlusion_put_fronts(job->map, p->x, p->y, painter_nearest_depth(p));
+    if (rasterizer_is_empty(&p->rasterizer))
+        return true;
+    rasterizer_name_instances(&p->rasterizer, fronts);
+    raster_view inside_out = *job->view;
+    inside_out.inside_out = true;
+    inside_out.least_size = 16; /* the facets of what is smaller hide about as much */
+    if (!painter_rasterize(p, &inside_out))
+        return false;
+    rasterizer_name_instances(&p->rasterizer, backs);
+    float *depth = painter_nearest_depth(p);
+    for (int i = 0; i < TILE_PIXELS; i++)
+        depth[i] = fronts[i] == backs[i] ? depth[i] : 0;
+    occlusion_put_backs(job->map, p->x, p->y, depth);
     return true;
 }
 
@@ -60,6 +75,7 @@ static bool draw_occlusion_depth(renderer *r, shot s, occlusion *o) {
     const raster_view view = shot_raster_view(q, &s, 1);
     if (!draw_depth(r, &view, occlusion_tile, o))
         return false;
+    occlusion_survey(o, q->context);
     if (q->view.occlusion.radius == 0)
         q->view.occlusion.radius = occlusion_default_radius(o);
     return true;

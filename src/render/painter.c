@@ -238,7 +238,7 @@ bool painter_measure(painter *p, bool normals) {
     return measured;
 }
 
-const float *painter_nearest_depth(painter *p) {
+float *painter_nearest_depth(painter *p) {
     tile_layer *sum = &p->composite.sum;
     if (rasterizer_is_empty(&p->rasterizer))
         clear_depth(sum);

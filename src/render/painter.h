@@ -53,7 +53,7 @@ bool painter_rasterize(painter *p, const raster_view *view);
 bool painter_measure(painter *p, bool normals);
 
 /* After either: the planar depth of each pixel's nearest opaque sample. It replaces that of composite.sum. */
-const float *painter_nearest_depth(painter *p);
+float *painter_nearest_depth(painter *p);
 
 /* The same after painter_paint or painter_measure. A lone sample has the depth that shading found, which is
  * more exact. */

@@ -9,19 +9,13 @@ typedef struct truth_job {
 } truth_job;
 
 static void output_ids(const painter *p) {
-    const visibility *tile = &p->rasterizer.tile;
     const brume_image ids = window_at(&p->request->ids, p->x, p->y);
-    const bool empty = rasterizer_is_empty(&p->rasterizer);
-    uint32_t last_triangle = 0, id = 0;
+    const instance_data *instances[TILE_PIXELS];
+    rasterizer_name_instances(&p->rasterizer, instances);
     for (int32_t y = 0; y < ids.height; y++) {
         uint32_t *row = image_row(&ids, y);
-        for (int32_t x = 0; x < ids.width; x++) {
-            const uint32_t triangle = empty ? 0 : tile->surface[tile_index(x, y)] & ID_MASK;
-            if (triangle != last_triangle)
-                id = triangle ? draw_of_source(tile, tile->sources[triangle])->instance->id : 0;
-            last_triangle = triangle;
-            row[x] = id;
-        }
+        for (int32_t x = 0; x < ids.width; x++)
+            row[x] = instances[tile_index(x, y)] ? instances[tile_index(x, y)]->id : 0;
     }
 }
 

@@ -13,18 +13,23 @@ static studio open_floor(int32_t width, int32_t height, float radius) {
 
 typedef double hidden_share(dvec3 point);
 
-/* The largest error over the pixels that show the floor, but for those beside an outline. */
+/* Whether the pixel shows the floor, and is not beside an outline. */
+static bool is_open_floor(const studio *s, int32_t x, int32_t y) {
+    bool clear = true;
+    for (int k = 0; k < 9; k++) {
+        const int32_t near_x = x + k % 3 - 1, near_y = y + k / 3 - 1;
+        const ray r = studio_ray(s, near_x + 0.5, near_y + 0.5);
+        clear &= fabs(r.origin.y + r.direction.y * s->depth[near_y * s->width + near_x]) < 1e-3;
+    }
+    return clear;
+}
+
 static double worst_on_floor(const studio *s, hidden_share *exact) {
     double worst = 0;
     int count = 0;
     for (int32_t y = 1; y < s->height - 1; y++) {
         for (int32_t x = 1; x < s->width - 1; x++) {
-            bool clear = true;
-            for (int k = 0; k < 9; k++) {
-                const int32_t near_x = x + k % 3 - 1, near_y = y + k / 3 - 1;
-                const ray r = studio_ray(s, near_x + 0.5, near_y + 0.5);
-                clear &= fabs(r.origin.y + r.direction.y * s->depth[near_y * s->width + near_x]) < 1e-3;
-            }
+            const bool clear = is_open_floor(s, x, y);
             const ray r = studio_ray(s, x + 0.5, y + 0.5);
             const dvec3 point = dvec3_add(r.origin, dvec3_scale(r.direction, s->depth[y * s->width + x]));
             if (clear)
@@ -93,6 +98,65 @@ Test(occlusion, what_stands_far_in_front_leaves_no_halo) {
     cr_assert_lt(worst_on_floor(&s, hidden_by_nothing), 0.005);
     for (int32_t i = 0; i < 200 * 150; i++)
         cr_assert(isinf(s.depth[i]) || s.color[i][0] > 0.93, "a convex ball has %g", s.color[i][0]);
+    studio_close(&s);
+}
+
+/* By the ray tracer, in a spiral of directions. */
+static double traced_hidden(const studio *s, dvec3 point, double radius) {
+    const int rays = 512;
+    int hidden = 0;
+    for (int i = 0; i < rays; i++) {
+        const double out = sqrt((i + 0.5) / rays), turn = i * 2.399963229728653;
+        const dvec3 direction = {out * cos(turn), sqrt(1 - out * out), out * sin(turn)};
+        hidden += studio_trace(s, (ray){point, direction}, 1e-4, radius, false).triangle != NULL;
+    }
+    return (double)hidden / rays;
+}
+
+static double worst_by_tracing(const studio *s) {
+    double worst = 0, darkest = 0;
+    for (int32_t y = 2; y < s->height; y += 5) {
+        for (int32_t x = 2; x < s->width; x += 5) {
+            const hit seen = studio_trace(s, studio_ray(s, x + 0.5, y + 0.5), 0, INFINITY, false);
+            if (!is_open_floor(s, x, y))
+                continue;
+            const double exact = traced_hidden(s, seen.point, s->view.occlusion.radius);
+            worst = fmax(worst, fabs(1 - studio_pixel(s, x, y)[0] - exact));
+            darkest = fmax(darkest, exact);
+        }
+    }
+    cr_assert_gt(darkest, 0.2);
+    return worst;
+}
+
+Test(occlusion, one_pass_knows_how_thick_things_are) {
+    const struct {
+        const char *name;
+        dvec3 center, extent;
+    } boxes[] = {
+        {"a thin panel", {0, 0.5, 0}, {0.6, 0.5, 0.02}},
+        {"a table top", {0, 0.6, 0}, {0.9, 0.02, 0.5}},
+        {"a wall that is seen edge on", {0, 0.5, -0.5}, {0.15, 0.5, 1.5}},
+        {"a block beside the frame", {3, 0.5, 0}, {0.4, 0.5, 0.4}},
+    };
+    for (size_t i = 0; i < COUNT_OF(boxes); i++) {
+        studio s = open_floor(320, 240, 1);
+        studio_add_box(&s, boxes[i].center, boxes[i].extent, matte(1, 1, 1));
+        studio_aim(&s, (dvec3){0, 2.5, 4}, (dvec3){0, 0.3, 0});
+        studio_render(&s);
+        const double worst = worst_by_tracing(&s);
+        cr_expect_lt(worst, 0.1, "%g for %s", worst, boxes[i].name);
+        studio_close(&s);
+    }
+}
+
+Test(occlusion, a_sheet_does_not_reach_back_to_the_solid_behind_it) {
+    studio s = open_floor(200, 150, 1);
+    studio_add_box(&s, (dvec3){0, -0.51, 0}, (dvec3){20, 0.5, 20}, matte(1, 1, 1));
+    studio_add_card(&s, (dvec3){0, 2, 2}, (dvec3){0.7, 0, 0}, (dvec3){0, 0, -0.7}, matte(1, 1, 1));
+    studio_aim(&s, (dvec3){0, 6, 5}, (dvec3){0, 0, 0});
+    studio_render(&s);
+    cr_assert_lt(worst_on_floor(&s, hidden_by_nothing), 0.005);
     studio_close(&s);
 }
 

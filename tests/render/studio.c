@@ -96,9 +96,8 @@ void studio_add(studio *s, const vertex *vertices, size_t triangles, brume_mater
     }
 }
 
-void studio_add_card(studio *s, dvec3 center, dvec3 right, dvec3 up, brume_material material) {
+static void make_card(dvec3 center, dvec3 right, dvec3 up, vertex vertices[6]) {
     static const float uvs[6][2] = {{0, 0}, {0, 1}, {1, 1}, {0, 0}, {1, 1}, {1, 0}};
-    vertex vertices[6];
     for (int i = 0; i < 6; i++) {
         const float u = uvs[i][0], v = uvs[i][1];
         vertices[i] = vertex_at(
@@ -106,6 +105,11 @@ void studio_add_card(studio *s, dvec3 center, dvec3 right, dvec3 up, brume_mater
         memcpy(vertices[i].uv, uvs[i], sizeof uvs[i]);
         memcpy(vertices[i].second_uv, (float[]){1 - u, v}, sizeof uvs[i]);
     }
+}
+
+void studio_add_card(studio *s, dvec3 center, dvec3 right, dvec3 up, brume_material material) {
+    vertex vertices[6];
+    make_card(center, right, up, vertices);
     studio_add(s, vertices, 2, material, AFFINE_IDENTITY);
 }
 
@@ -133,10 +137,12 @@ void studio_add_ball(studio *s, dvec3 center, double radius, brume_material mate
 
 void studio_add_box(studio *s, dvec3 center, dvec3 extent, brume_material material) {
     const dvec3 axes[3] = {{extent.x, 0, 0}, {0, extent.y, 0}, {0, 0, extent.z}};
+    vertex vertices[36], *next = vertices;
     for (int axis = 0; axis < 3; axis++)
-        for (int sign = -1; sign <= 1; sign += 2)
-            studio_add_card(s, dvec3_add(center, dvec3_scale(axes[axis], sign)),
-                            dvec3_scale(axes[(axis + 1) % 3], sign), axes[(axis + 2) % 3], material);
+        for (int sign = -1; sign <= 1; sign += 2, next += 6)
+            make_card(dvec3_add(center, dvec3_scale(axes[axis], sign)),
+                      dvec3_scale(axes[(axis + 1) % 3], sign), axes[(axis + 2) % 3], next);
+    studio_add(s, vertices, 12, material, AFFINE_IDENTITY);
 }
 
 void studio_fill_view(studio *s, double depth, brume_material material) {
