@@ -169,7 +169,8 @@ static bool make_slices_and_rows(air_stage *stage) {
 
 /* Rays are about 1/135 of the picture's height apart. */
 static int lattice_shift(const air_stage *stage) {
-    const int32_t rays_down = 128, size = MIN(stage->camera.width, stage->camera.height);
+    const int32_t rays_down = 128,
+                  size = MAX(MIN(stage->camera.width, stage->camera.height), stage->camera.cropped_from);
     int shift = FINEST_LATTICE;
     while (shift < FINEST_LATTICE + 2 && size >> (shift + 1) >= rays_down)
         shift++;

@@ -123,6 +123,7 @@ bool mirror_aim(mirror *m, const camera_frame *camera, const mirror_plane *plane
     m->camera.forward = reflect(camera->forward, normal);
     m->camera.center_x = a.right - camera->center_x;
     m->camera.center_y = camera->center_y - a.top;
+    m->camera.cropped_from = MIN(camera->width, camera->height);
     m->camera.width = (int32_t)(a.right - a.left);
     m->camera.height = (int32_t)(a.bottom - a.top);
     dvec3_store(m->plane, normal);

@@ -13,6 +13,7 @@ typedef struct camera_frame {
     double focal_x, focal_y, center_x, center_y;
     double near_plane, far_plane;
     int32_t width, height;
+    int32_t cropped_from; /* the shorter side of the picture that this is a part of, or 0 */
     bool orthographic;
 } camera_frame;
 
