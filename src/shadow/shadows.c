@@ -57,7 +57,9 @@ bool shadow_map_start(shadow_map *map, const kernel_set *kernels, const brume_sc
     if (!map->pages)
         map->pages = page_cache_create();
     const int32_t tiles = (camera->width / TILE_SIZE + 1) * (camera->height / TILE_SIZE + 1);
-    map->first_pages = map->pages ? page_cache_clear(map->pages, CLAMP(8 * tiles, 512, 8192)) : NULL;
+    /* Room that is never touched costs nothing, and growing stops every thread. Panes take five planes. */
+    const int32_t expected = CLAMP((scene->has_blended ? 24 : 8) * tiles, 512, 16384);
+    map->first_pages = map->pages ? page_cache_clear(map->pages, expected) : NULL;
     return map->first_pages;
 }
 

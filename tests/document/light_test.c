@@ -122,6 +122,21 @@ Test(scene_light, an_aperture_in_one_pass_is_a_warning) {
 
 #define STUDIO "studio: {}\nobjects: [{shape: box, position: [0, 3, 0]}]\n"
 
+Test(scene_light, a_mirror_without_pbr_gets_one_line) {
+#define POND "objects: [{group: [{shape: plane, reflect: true}]}]\n"
+    view_of(POND);
+    cr_assert_str_empty(warnings());
+    view_of(POND "shading: lambert");
+    cr_assert(strstr(warnings(), "reflect shows nothing unless shading is pbr"), "%s", warnings());
+}
+
+Test(scene_studio, a_dark_subject_under_a_photographed_sky_gets_more_exposure) {
+#define DARK "studio: {}\nsky: {image: sky.pfm}\nobjects: [{shape: box, color: '#747474'}]\n"
+    write_sunny_sky();
+    cr_expect_float_eq(view_of(DARK).exposure, 1, 0.01);
+    cr_expect_eq(view_of(DARK "image: {exposure: -2}").exposure, -2);
+}
+
 Test(scene_studio, any_key_that_is_set_wins) {
     const brume_view plain = view_of(STUDIO);
     cr_expect(plain.tonemap == BRUME_TONEMAP_NEUTRAL && plain.occlusion.strength > 0 && plain.sun.angle > 0 &&

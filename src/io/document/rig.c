@@ -83,7 +83,7 @@ brume_status rig_create(brume_context *context, const scene_settings *settings, 
         rig->shown = earlier->shown;
     else
         TRY(find_subject(context, settings, first, rig, error));
-    if (!settings->studio.has_sky || rig->shown.albedo > 0)
+    if (!settings->studio.meters || rig->shown.albedo > 0)
         return BRUME_OK;
     return subject_measure_albedo(&rig->shown, context, first->scene, error);
 }

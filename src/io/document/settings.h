@@ -108,6 +108,7 @@ struct object_settings {
 typedef struct studio_settings {
     bool enabled;
     bool has_sky; /* the scene is lit by the studio's own */
+    bool meters;  /* a dark subject gets more light */
     bool floor;
 } studio_settings;
 

@@ -16,6 +16,13 @@ static bool has_two_suns(const scene_settings *settings, const brume_view *view)
            brume_sun_from_sky(view, &found);
 }
 
+static bool has_mirror(const object_settings *objects, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (objects[i].surface.reflect || has_mirror(objects[i].group.items, objects[i].group.count))
+            return true;
+    return false;
+}
+
 unsigned warn_of_slips(const scene_settings *settings, const brume_view *view, unsigned told,
                        const brume_document_options *options) {
     if (!options->warn)
@@ -33,6 +40,9 @@ unsigned warn_of_slips(const scene_settings *settings, const brume_view *view, u
          renders && view->camera.aperture > 0 && view->passes <= 1},
         {"camera.focus", "camera.focus does nothing without camera.aperture",
          renders && !scene_has(settings, "camera.aperture")},
+        {"shading", "reflect shows nothing unless shading is pbr",
+         renders && view->shading != BRUME_SHADING_PBR &&
+             has_mirror(settings->objects.items, settings->objects.count)},
         {"sky.image",
          "the sky image has a sun, but the light comes from the default direction: "
          "set lights.sun.direction to sky",

@@ -1,6 +1,7 @@
 #include "io/document/studio.h"
 
 #include "core/error.h"
+#include "core/numeric.h"
 #include "io/document/turn.h"
 #include "shape/noise.h"
 
@@ -92,6 +93,9 @@ void studio_apply(scene_settings *settings) {
     studio->enabled = true;
     /* Fog takes its colour from the sky and fades into it, so it needs one that is fit to be seen. */
     studio->has_sky = !names_a_sky(settings) && !scene_has(settings, "fog") && settings->volumes.count == 0;
+    studio->meters =
+        studio->has_sky || (settings->sky.kind == BRUME_SKY_IMAGE && !scene_has(settings, "image.exposure") &&
+                            !scene_has(settings, "sky.intensity"));
     if (!scene_has(settings, "studio.floor"))
         studio->floor = !view->transparent && settings->objects.count == 1;
     set_light(settings);
@@ -114,9 +118,13 @@ static void lay_floor(const brume_scene *scene, const subject *shown, brume_view
 }
 
 /* A photographer turns the lights up for a dark subject, though not so far that black looks grey. Exposure
- * would brighten the backdrop too. */
+ * would brighten the backdrop too, so it is for a photographed sky alone, which has no lights to turn up. */
 static void meter(const scene_settings *settings, double albedo, brume_view *view) {
     const float gain = (float)CLAMP(sqrt(0.7 / albedo), 0.9, 2.4);
+    if (!settings->studio.has_sky) {
+        view->exposure = (float)(natural_log(gain) / natural_log(2));
+        return;
+    }
     if (!scene_has(settings, "sky.intensity"))
         view->sky_intensity = gain;
     if (!scene_has(settings, "lights.sun.intensity"))
@@ -127,6 +135,6 @@ void studio_fit(const scene_settings *settings, const brume_scene *scene, const 
                 brume_view *view) {
     if (settings->studio.enabled && settings->studio.floor)
         lay_floor(scene, shown, view);
-    if (settings->studio.has_sky && shown->outline.count > 0)
+    if (settings->studio.meters && shown->outline.count > 0)
         meter(settings, MAX(shown->albedo, 1e-3), view);
 }
