@@ -3,11 +3,13 @@
 
 #include "kernels/raster/geometry.h"
 
-/* A simpler version of a mesh may be off by constant + per_metre * its distance from `eye`, in metres.
- * Shadows and mirrors take the camera's, so that all of them draw the same triangles. All zeros is exact. */
+/* A simpler version of a mesh may be off by constant + per_metre * its distance from `eye`, in metres. Off
+ * the axis a metre is longer on the screen, so the second is times the squared cosine of that angle, or of
+ * the corners' if that is more. Shadows and mirrors take the camera's, so that all of them draw the same
+ * triangles. All zeros is exact. */
 typedef struct raster_detail {
-    double eye[3];
-    float per_metre, constant;
+    double eye[3], forward[3];
+    float per_metre, constant, in_corners;
 } raster_detail;
 
 /* The camera of a frame, or of a shadow map. */

@@ -68,28 +68,31 @@ static bool draw_meshlet(rasterizer *r, draw *d, const brume_mesh *mesh, uint32_
  * the lanes that are left, or -1 when memory runs out. */
 static int draw_small_instances(rasterizer *r, const bvh_node *leaf, unsigned lanes,
                                 const screen_bounds *bounds) {
+    const instance_data *instances = r->scene->instances.items + leaf->first;
+    const brume_mesh *meshes[BVH_WIDTH];
+    unsigned small = 0;
+    for (unsigned left = lanes; left; left &= left - 1) {
+        const int lane = __builtin_ctz(left);
+        meshes[lane] = mesh_of(r->tile.view, &instances[lane]);
+        if (!meshes[lane])
+            return -1;
+        small |= meshes[lane]->meshlet_count == 1 && !is_left_out(r->tile.view, &instances[lane])
+                     ? left & -left
+                     : 0;
+    }
     uint32_t order[BVH_WIDTH];
-    for (int i = 0, count = sort_lanes(lanes, bounds, order); i < count; i++) {
+    for (int i = 0, count = sort_lanes(small, bounds, order); i < count; i++) {
         const uint32_t lane = order[i];
         draw d;
-        d.instance = &r->scene->instances.items[leaf->first + lane];
-        if (d.instance->mesh->meshlet_count > 1)
-            continue;
-        lanes &= ~(1U << lane);
-        if (is_left_out(r->tile.view, d.instance))
-            continue;
+        d.instance = &instances[lane];
         clear_once(r);
         if (r->kernels->hiz->hidden_or_refresh(&r->tile, bounds->rect[lane], bounds->nearest[lane]))
             continue;
-        const brume_mesh *mesh = mesh_of(r->tile.view, d.instance);
         r->kernels->cull->project(r->tile.view, d.instance->transform, d.matrix);
-        for (uint32_t number = 0; mesh && number < mesh->meshlet_count; number++)
-            if (!draw_meshlet(r, &d, mesh, number, bounds->begin_here >> lane & 1))
-                return -1;
-        if (!mesh)
+        if (!draw_meshlet(r, &d, meshes[lane], 0, bounds->begin_here >> lane & 1))
             return -1;
     }
-    return (int)lanes;
+    return (int)(lanes & ~small);
 }
 
 /* Those whose box may be at least `least_size` pixels long. */

@@ -96,14 +96,15 @@ dvec3 sky_line_of_pass(const request *r, int32_t pass) {
     return upright_to_world(r->view.up, (dvec3){level.u, p.u, level.v});
 }
 
-/* A metre at a given distance is longest on the screen in the farthest corner. */
 raster_detail request_detail(const request *r) {
     const float error = (float)(r->view.detail / MAX(r->camera.focal_x, r->camera.focal_y));
     const double x = MAX(r->camera.center_x, r->camera.width - r->camera.center_x) / r->camera.focal_x,
                  y = MAX(r->camera.center_y, r->camera.height - r->camera.center_y) / r->camera.focal_y;
-    raster_detail detail = {.per_metre = r->camera.orthographic ? 0 : error / (float)(1 + x * x + y * y),
-                            .constant = r->camera.orthographic ? error : 0};
+    raster_detail detail = {.per_metre = r->camera.orthographic ? 0 : error,
+                            .constant = r->camera.orthographic ? error : 0,
+                            .in_corners = (float)(1 / (1 + x * x + y * y))};
     dvec3_store(detail.eye, r->camera.position);
+    dvec3_store(detail.forward, r->camera.forward);
     return detail;
 }
 

@@ -1,16 +1,7 @@
 /* Which vertices of a mesh may stand for which, within an error. */
 #pragma once
 
-#include "kernels/raster/geometry.h"
-#include "scene/box.h"
-
-/* A mesh as plain arrays. Vertices that no triangle uses are left out. */
-typedef struct indexed_mesh {
-    float (*positions)[3];
-    uint32_t (*triangles)[3];
-    uint32_t vertex_count, triangle_count;
-    box bounds;
-} indexed_mesh;
+#include "scene/indexed.h"
 
 #define IN_FINE_PIECE UINT32_MAX
 
@@ -30,15 +21,4 @@ static inline void join_sets(uint32_t *parents, uint32_t a, uint32_t b) {
     a = set_of(parents, a);
     b = set_of(parents, b);
     parents[MAX(a, b)] = MIN(a, b);
-}
-
-static inline dvec3 vertex_position(const indexed_mesh *mesh, uint32_t vertex) {
-    return dvec3_from_floats(mesh->positions[vertex]);
-}
-
-static inline double triangle_area(const indexed_mesh *mesh, const uint32_t corners[3]) {
-    const dvec3 first = vertex_position(mesh, corners[0]);
-    return dvec3_length(dvec3_cross(dvec3_sub(vertex_position(mesh, corners[1]), first),
-                                    dvec3_sub(vertex_position(mesh, corners[2]), first))) /
-           2;
 }

@@ -1,5 +1,6 @@
 #include "scene/detail.h"
 
+#include "scene/hull.h"
 #include "scene/simplify.h"
 
 #include <string.h>
@@ -18,10 +19,14 @@ static double allowed_error(const instance_data *instance, const raster_detail *
     const box bounds = instance->mesh->bounds;
     affine placement;
     memcpy(placement.rows, instance->transform, sizeof placement.rows);
-    const double distance =
-        dvec3_length(dvec3_sub(affine_point(&placement, box_center(bounds)), dvec3_from(detail->eye)));
-    const double nearest = MAX(distance - dvec3_length(box_extent(bounds)) * instance->stretch, 0);
-    return (detail->constant + detail->per_metre * nearest) / instance->stretch;
+    const dvec3 to_center = dvec3_sub(affine_point(&placement, box_center(bounds)), dvec3_from(detail->eye));
+    const double radius = dvec3_length(box_extent(bounds)) * instance->stretch,
+                 distance = dvec3_length(to_center) + 1e-300,
+                 cosine =
+                     MAX(dvec3_dot(to_center, dvec3_from(detail->forward)) - radius, 0) / (distance + radius);
+    return (detail->constant +
+            detail->per_metre * MAX(distance - radius, 0) * MAX(cosine * cosine, detail->in_corners)) /
+           instance->stretch;
 }
 
 /* A level that would save little is the mesh itself. */
@@ -46,12 +51,30 @@ static const brume_mesh *find_level(brume_mesh *mesh, int level) {
     return mesh->levels[level];
 }
 
+static bool find_hulls(brume_mesh *mesh) {
+    if (!mesh->hulls_made) {
+        pthread_mutex_lock(&mesh->lock);
+        if (!mesh->hulls_made)
+            mesh->hulls_made = hulls_make(mesh);
+        pthread_mutex_unlock(&mesh->lock);
+    }
+    return mesh->hulls_made;
+}
+
 const brume_mesh *detail_choose(const instance_data *instance, const raster_detail *detail) {
     brume_mesh *mesh = (brume_mesh *)instance->mesh;
-    const double excess = box_longest_side(mesh->bounds) / 4 / allowed_error(instance, detail);
+    const double size = box_longest_side(mesh->bounds), allowed = allowed_error(instance, detail),
+                 excess = size / 4 / allowed;
     if (mesh->triangle_count <= FEWEST_TRIANGLES ||
         !(excess > 0 && excess * excess < 1 << (DETAIL_LEVELS - 1)))
         return mesh;
+    if (instance->alpha == ALPHA_OPAQUE && allowed >= size * LEAST_HULL_ERROR) {
+        if (!find_hulls(mesh))
+            return NULL;
+        for (const mesh_hull *hull = mesh->hulls; hull < mesh->hulls + HULL_COUNT; hull++)
+            if (hull->mesh && hull->error <= allowed)
+                return hull->mesh;
+    }
     return find_level(mesh, excess < 1 ? 0 : 32 - __builtin_clz((uint32_t)(excess * excess)));
 }
 
@@ -59,4 +82,6 @@ void detail_release(brume_mesh *mesh) {
     for (int level = 0; level < DETAIL_LEVELS; level++)
         if (mesh->levels[level] != mesh)
             brume_mesh_destroy(mesh->levels[level]);
+    for (int i = 0; i < HULL_COUNT; i++)
+        brume_mesh_destroy(mesh->hulls[i].mesh);
 }

@@ -7,8 +7,15 @@
 #include <stdatomic.h>
 
 enum {
-    DETAIL_LEVELS = 24
+    DETAIL_LEVELS = 24,
+    HULL_COUNT = 4
 };
+
+/* See scene/hull.h. */
+typedef struct mesh_hull {
+    struct brume_mesh *mesh; /* or NULL */
+    double error;
+} mesh_hull;
 
 struct brume_mesh {
     mesh_node *nodes; /* the root is first */
@@ -23,7 +30,9 @@ struct brume_mesh {
     uint64_t index_hash; /* tells whether it may serve as another's topology */
 
     _Atomic(struct brume_mesh *) levels[DETAIL_LEVELS]; /* see scene/detail.h */
-    pthread_mutex_t lock;                               /* held while one is made */
+    mesh_hull hulls[HULL_COUNT];                        /* from the simplest */
+    atomic_bool hulls_made;
+    pthread_mutex_t lock; /* held while one is made */
 };
 
 /* From options that are known to be sound. `origin` is subtracted from the positions. NULL when memory runs

@@ -18,7 +18,6 @@ typedef struct new_vertex {
 
 typedef struct simplifier {
     indexed_mesh from;
-    const float **attributes; /* by vertex, into the meshlets */
     size_t attribute_floats;
     double error;
 
@@ -32,33 +31,6 @@ typedef struct simplifier {
     LIST(new_vertex) vertices;
     LIST(uint32_t) indices;
 } simplifier;
-
-/* In the order of the meshlets, so that neighbours follow each other. */
-static bool read_meshlets(simplifier *s, const brume_mesh *mesh) {
-    indexed_mesh *from = &s->from;
-    uint32_t *known = allocate(mesh->vertex_count, sizeof *known);
-    from->positions = allocate(mesh->vertex_count, sizeof *from->positions);
-    from->triangles = allocate(mesh->triangle_count, sizeof *from->triangles);
-    s->attributes = allocate(mesh->vertex_count, sizeof *s->attributes);
-    const bool fits = known && from->positions && from->triangles && s->attributes;
-    if (fits)
-        memset(known, 0xff, mesh->vertex_count * sizeof *known);
-    for (const meshlet *m = mesh->meshlets; fits && m < mesh->meshlets + mesh->meshlet_count; m++) {
-        const uint32_t *own = meshlet_vertex_numbers(m);
-        for (int i = 0; i < m->vertex_count; i++) {
-            if (known[own[i]] != UNSET)
-                continue;
-            dvec3_store_floats(from->positions[from->vertex_count], meshlet_position(m, i));
-            s->attributes[from->vertex_count] = m->attributes + (size_t)i * s->attribute_floats;
-            known[own[i]] = from->vertex_count++;
-        }
-        for (int i = 0; i < m->triangle_count; i++, from->triangle_count++)
-            for (int corner = 0; corner < 3; corner++)
-                from->triangles[from->triangle_count][corner] = known[own[meshlet_corner(m, i, corner)]];
-    }
-    free(known);
-    return fits;
-}
 
 static bool is_kept(const simplifier *s, const uint32_t corners[3]) {
     const uint32_t a = s->seeds[corners[0]], b = s->seeds[corners[1]], c = s->seeds[corners[2]];
@@ -85,7 +57,7 @@ static void add_attributes(const simplifier *s, uint32_t vertex, new_vertex *to)
     float sum[VERTEX_QUADS * 4];
     memcpy(sum, &to->attributes, sizeof sum);
     for (size_t i = 0; i < s->attribute_floats; i++)
-        sum[i] += s->attributes[vertex][i];
+        sum[i] += s->from.attributes[vertex][i];
     memcpy(&to->attributes, sum, sizeof sum);
     to->sources++;
 }
@@ -221,12 +193,10 @@ size_t mesh_count_narrow(const brume_mesh *mesh, double width) {
 }
 
 brume_mesh *mesh_simplify(const brume_mesh *mesh, double error) {
-    simplifier s = {.from = {.bounds = mesh->bounds},
-                    .attribute_floats = (size_t)mesh->meshlets->vertex_quads * 4,
-                    .error = error};
-    brume_mesh *made = read_meshlets(&s, mesh) && choose_triangles(&s) ? build(&s, mesh) : NULL;
-    void *arrays[] = {s.from.positions, s.from.triangles, s.attributes,     s.seeds,        s.sets,
-                      s.numbers,        s.on_surface,     s.vertices.items, s.indices.items};
+    simplifier s = {.attribute_floats = (size_t)mesh->meshlets->vertex_quads * 4, .error = error};
+    brume_mesh *made = indexed_mesh_read(mesh, &s.from) && choose_triangles(&s) ? build(&s, mesh) : NULL;
+    indexed_mesh_release(&s.from);
+    void *arrays[] = {s.seeds, s.sets, s.numbers, s.on_surface, s.vertices.items, s.indices.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
     return made;
