@@ -78,12 +78,16 @@ static size_t make_sheet(vertex *to, bool hole, bool two_faces) {
 Test(hull, neither_fills_a_hole_nor_gives_a_sheet_a_back) {
     for (int hole = 0; hole < 2; hole++) {
         vertex vertices[64 * 12];
-        studio holder = studio_open(1, 1);
-        studio_add(&holder, vertices, make_sheet(vertices, hole, hole), matte(1, 1, 1), AFFINE_IDENTITY);
-        studio s = field_of(holder.meshes.items[0], hole ? 7 : 2);
+        brume_mesh_options options = brume_mesh_defaults();
+        options.triangle_count = make_sheet(vertices, hole, hole);
+        options.vertex_count = 3 * options.triangle_count;
+        options.positions = (brume_attribute){vertices->position, sizeof *vertices};
+        brume_mesh *sheet = NULL;
+        cr_assert_eq(brume_mesh_create(&options, &sheet, NULL), BRUME_OK);
+        studio s = field_of(sheet, hole ? 7 : 2);
         const double ratio = render_at(&s, 0.5F).cover / render_at(&s, 0).cover;
         cr_expect_float_eq(ratio, 1, 0.1, "%g", ratio);
         studio_close(&s);
-        studio_close(&holder);
+        brume_mesh_destroy(sheet);
     }
 }
