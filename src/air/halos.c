@@ -93,10 +93,12 @@ static int pixels_along(const air_tile *tile, corner_line line) {
 static uint32_t find_bends(const air_tile *tile, corner_line line) {
     const int span = line.gap * BLOCK_SIZE, end = MAX(pixels_along(tile, line) - 2, 0),
               last = (end / span + 1) * line.gap, last_span = end % span + 1;
-    float light[HALO_SIDE];
-    for (int i = 0; i <= last; i += line.gap)
-        light[i] = brightness_of(&tile->corners, line.first + i * line.stride);
-    light[last] += (light[last] - light[last - line.gap]) * (float)(span - last_span) / (float)last_span;
+    float light[HALO_SIDE], before_last = 0;
+    for (int i = 0; i < last; i += line.gap)
+        before_last = light[i] = brightness_of(&tile->corners, line.first + i * line.stride);
+    light[last] =
+        before_last + (brightness_of(&tile->corners, line.first + last * line.stride) - before_last) *
+                          (float)span / (float)last_span;
     uint32_t bent = 1 | 1U << last;
     for (int i = line.gap; i < last; i += line.gap)
         bent |= (uint32_t)(fabsf(light[i - line.gap] + light[i + line.gap] - 2 * light[i]) >

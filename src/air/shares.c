@@ -113,7 +113,7 @@ static bool any_lit(lit_cells lit, int ray, int cells) {
 /* A ray of the lattice may pass outside a wall that a pixel's ray stays inside. So where light borders on
  * none, each pixel asks whether its own ray meets any. */
 static bool stop_leaks(air_tile *tile, air_sun *sun, const int32_t *pixels, int count) {
-    int32_t places[LATTICE_RAYS];
+    int32_t places[LATTICE_RAYS] = {0};
     float deepest = 0;
     for (int i = 0; i < count; i++) {
         places[i] = tile->pixels.place[pixels[i]];

@@ -26,10 +26,11 @@ static occlusion_slice make_slice(int32_t x, int32_t y, int32_t longest) {
     const int count = OCCLUSION_PHASES * OCCLUSION_PHASES, rank = bayer[y][x];
     const double angle = 180 * (rank + 0.5) / count, across = cos_degrees(angle), down = sin_degrees(angle);
     occlusion_slice slice = {.direction = {(float)across, (float)down}};
+    const double half_step = sqrtf(TAP_GROWTH);
     double distance = 1.5 * power(TAP_GROWTH, (rank * 7 % count + 0.5) / count);
-    while (distance * sqrt(TAP_GROWTH) < longest && slice.count < OCCLUSION_TAPS) {
+    while (distance * half_step < longest && slice.count < OCCLUSION_TAPS) {
         for (int sense = 0; sense < 2; sense++) {
-            const double signed_distance = sense ? -distance * sqrt(TAP_GROWTH) : distance;
+            const double signed_distance = sense ? -distance * half_step : distance;
             const double tap_x = round(signed_distance * across), tap_y = round(signed_distance * down);
             slice.taps[sense][slice.count] =
                 (struct occlusion_tap){(int32_t)tap_x, (int32_t)tap_y, (float)fabs(signed_distance)};
