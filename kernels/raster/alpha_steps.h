@@ -25,7 +25,7 @@ INLINE vi filter_level(const alpha_map *map, const level_footprint *at) {
 
 /* Takes `count` places, and returns the number of vectors that they fill. */
 INLINE int filter_alpha(const alpha_map *map, const texture_data *texture, texture_places *places, int count,
-                        bool between_levels, float values[BATCH_PLANE]) {
+                        float values[BATCH_PLANE]) {
     const int vectors = (count + LANES - 1) / LANES;
     vf_store(places->u + count, vf_set(0));
     vf_store(places->v + count, vf_set(0));
@@ -35,7 +35,7 @@ INLINE int filter_alpha(const alpha_map *map, const texture_data *texture, textu
     for (ptrdiff_t i = 0; i < vectors; i++) {
         const footprint *at = &footprints[i];
         vi value = filter_level(map, &at->fine);
-        if (between_levels && !vm_all(vi_eq(at->coarseness, vi_set(0)))) /* a weight of 0 changes no bit */
+        if (at->is_between)
             value = vi_mix16(value, filter_level(map, &at->coarse), at->coarseness);
         vf_store(values + i * LANES, texel_channel(value & 0xffff));
     }

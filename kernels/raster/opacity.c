@@ -110,7 +110,7 @@ static void apply_map(const instance_data *instance, const material_data *materi
                       texture_places *places, candidates *found) {
     float values[BATCH_PLANE];
     const int vectors = filter_alpha(instance->alpha_map, material->maps[MAP_COLOR].texture, places,
-                                     found->pixel_count, true, values);
+                                     found->pixel_count, values);
     for (ptrdiff_t at = 0; cuts && at < (ptrdiff_t)vectors * LANES; at += LANES) {
         const mask_edge edge = mask_edge_at(instance, material, vi_load(places->detail + at));
         vf_store(values + at, (vf_load(values + at) - edge.middle) / vf_at_least(edge.spread, 1e-6F) + 0.5F);

@@ -114,7 +114,7 @@ void FOR_ISA(run_shadow_mask_jobs)(visibility *tile, const triangle_setups *s, c
             continue;
         tile->touched = true;
         wrap_places(&texture->layout, &places, found.pixel_count);
-        filter_alpha(instance->alpha_map, texture, &places, found.pixel_count, false, values);
+        filter_alpha(instance->alpha_map, texture, &places, found.pixel_count, values);
         draw_candidates(tile, s, &found, values);
     }
 }

@@ -26,8 +26,10 @@ INLINE void locate(const texture_layout *layout, const texture_places *places, i
         }
         detail = vi_min(detail, vi_set(layout->last_level << 15));
         out[i].fine = locate_in_level(layout, u, v, detail >> 15, snap);
-        out[i].coarse = locate_in_level(layout, u, v, (detail + 0x7fff) >> 15, snap);
         out[i].coarseness = fraction_pair(detail);
+        out[i].is_between = !vm_all(vi_eq(out[i].coarseness, vi_set(0)));
+        if (out[i].is_between)
+            out[i].coarse = locate_in_level(layout, u, v, (detail + 0x7fff) >> 15, snap);
     }
 }
 
@@ -65,12 +67,13 @@ INLINE void prefetch_level(const char *texels, const level_footprint *at, size_t
 INLINE void filter(const char *texels, const footprint *footprints, int count, texel_planes *out, bool wide) {
     for (int i = 0; i < count; i++) {
         prefetch_level(texels, &footprints[i].fine, wide ? 8 : 4);
-        prefetch_level(texels, &footprints[i].coarse, wide ? 8 : 4);
+        if (footprints[i].is_between)
+            prefetch_level(texels, &footprints[i].coarse, wide ? 8 : 4);
     }
     for (ptrdiff_t i = 0; i < count; i++) {
         const footprint *at = &footprints[i];
         texel found = wide ? filter_wide(texels, &at->fine) : filter_narrow(texels, &at->fine);
-        if (!vm_all(vi_eq(at->coarseness, vi_set(0)))) /* a weight of 0 changes no bit */
+        if (at->is_between)
             found =
                 texel_mix(found, wide ? filter_wide(texels, &at->coarse) : filter_narrow(texels, &at->coarse),
                           at->coarseness);

@@ -28,6 +28,7 @@ typedef struct texture_places {
 typedef struct footprint {
     level_footprint fine, coarse;
     vi coarseness;
+    bool is_between; /* or there is no `coarse`, since a weight of 0 changes no bit */
 } footprint;
 
 /* TEXEL_ONE is 1. */
