@@ -68,13 +68,13 @@ Test(air_accuracy, a_large_picture_whose_rays_are_farther_apart) {
 }
 
 /* A thin sheet of noise with a white wall, so that none of it averages out. */
-static void expect_noisy_sheet(int32_t side, double distance, double wall, double fov) {
+static void expect_noisy_sheet(int32_t side, double distance, double wall, double fov, float edge) {
     studio s = foggy_studio(side, side, 0);
     brume_body sheet = brume_body_defaults();
     sheet.center[2] = -distance;
     dvec3_store(sheet.size, (dvec3){40, 40, 5});
     sheet.density = 0.4F;
-    sheet.edge = 2.5F;
+    sheet.edge = edge;
     s.view.fog.bodies = &sheet;
     s.view.fog.body_count = 1;
     s.view.fog.noise.enabled = true;
@@ -90,16 +90,17 @@ static void expect_noisy_sheet(int32_t side, double distance, double wall, doubl
 }
 
 Test(air_accuracy, noise_where_half_the_rays_measure_it) {
-    expect_noisy_sheet(1030, 15, 20, 30);
+    expect_noisy_sheet(1030, 15, 20, 30, 2.5F);
+    expect_noisy_sheet(1030, 15, 20, 30, 0); /* and all of them measure its body */
 }
 
 Test(air_accuracy, a_surface_inside_dense_noise) {
-    expect_noisy_sheet(540, 15, 15.3, 30);
-    expect_noisy_sheet(540, 20, 20.6, 50);
+    expect_noisy_sheet(540, 15, 15.3, 30, 2.5F);
+    expect_noisy_sheet(540, 20, 20.6, 50, 2.5F);
 }
 
 Test(air_accuracy, noise_far_away_under_a_long_lens) {
-    expect_noisy_sheet(540, 150, 160, 5);
-    expect_noisy_sheet(540, 150, 150.5, 5);
-    expect_noisy_sheet(540, 60, 60.5, 15);
+    expect_noisy_sheet(540, 150, 160, 5, 2.5F);
+    expect_noisy_sheet(540, 150, 150.5, 5, 2.5F);
+    expect_noisy_sheet(540, 60, 60.5, 15, 2.5F);
 }
