@@ -18,22 +18,25 @@ INLINE medium_walk start_walk(const froxels *table, const air_ray *ray) {
     return walk;
 }
 
-/* What multiplies the density at each step of the chunk, `stride` floats apart. The nearest slices are far
- * thinner than the finest octave, and share a sample. */
+/* What multiplies the density at each step of the chunk, `stride` floats apart. Steps that are far
+ * thinner than the finest octave share a sample, in their middle. */
 STEP void sample_noise(const froxels *table, const slice_plan *plans, const float *x, const float *y,
                        float *out, ptrdiff_t stride) {
     const noise_field *field = &table->air->noise;
     const air_ray ray = air_ray_at(table->air, vf_load(x), vf_load(y));
     vf noise = vf_set(1);
-    float taken = -AIR_ENDLESS;
+    const float shared = field->octaves[NOISE_OCTAVES - 1].width / 4;
+    float until = -AIR_ENDLESS;
     for (int i = 0, slice = table->marched; i < CHUNK_SLICES; i++, slice++) {
         const float front = table->slices->depth[slice],
                     span = (table->slices->depth[slice + 1] - front) / (float)plans[i].steps;
         for (int step = 0; step < plans[i].steps; step++, out += stride) {
             const float z = front + span * ((float)step + 0.5F);
-            if (field->amount > 0 && z - taken >= field->octaves[NOISE_OCTAVES - 1].width / 4) {
-                noise = noise_at(field, point_on(&ray, vf_set(z)), table->slices->noise_step[slice]);
-                taken = z;
+            if (field->amount > 0 && z > until) {
+                const float ahead = span < shared ? floorf(shared / span - 1) * span : 0;
+                noise =
+                    noise_at(field, point_on(&ray, vf_set(z + ahead / 2)), table->slices->noise_step[slice]);
+                until = z + ahead + span / 2;
             }
             vf_store(out, noise);
         }

@@ -67,6 +67,32 @@ Test(air_accuracy, a_large_picture_whose_rays_are_farther_apart) {
     expect_march_at(SUN_BESIDE | LAMPS | LAMP_SHADOWS, 1024, 1024, 1, false);
 }
 
+/* A post hides the lamp's halo. Its edges cut through the squares of pixels that share rays. */
+Test(air_accuracy, each_side_of_an_outline_has_its_own_halo) {
+    studio s = foggy_studio(1030, 1030, 0.05F);
+    add_lamp(&s, (brume_light){.color = {1, 1, 1}, .intensity = 20, .radius = 0.1F}, (dvec3){1, 0, -8});
+    add_grey_box(&s, (dvec3){0, 0, -3}, (dvec3){0.21, 9, 0.2}, 0.3, 0);
+    studio_aim(&s, (dvec3){0}, (dvec3){0, 0, -1});
+    s.view.camera.up[0] = 0.1;
+    studio_render(&s);
+    marcher m;
+    marcher_start(&m, &s);
+    int checked = 0;
+    for (int y = 400; y < 440; y++) {
+        for (int x = 1; x < s.width - 1; x++) {
+            const float *depth = s.depth + (ptrdiff_t)y * s.width + x;
+            double expected[3];
+            if (isinf(depth[-1]) == isinf(depth[1]) || !march_pixel(&m, x, y, expected))
+                continue;
+            cr_assert_float_eq(code_of(studio_pixel(&s, x, y)[1]), code_of(expected[1]), 1, "at (%d, %d)", x,
+                               y);
+            checked++;
+        }
+    }
+    cr_assert_gt(checked, 100);
+    studio_close(&s);
+}
+
 /* A thin sheet of noise with a white wall, so that none of it averages out. */
 static void expect_noisy_sheet(int32_t side, double distance, double wall, double fov, float edge) {
     studio s = foggy_studio(side, side, 0);
