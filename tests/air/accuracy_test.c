@@ -70,7 +70,9 @@ Test(air_accuracy, a_large_picture_whose_rays_are_farther_apart) {
 /* A post hides the lamp's halo. Its edges cut through the squares of pixels that share rays. */
 Test(air_accuracy, each_side_of_an_outline_has_its_own_halo) {
     studio s = foggy_studio(1030, 1030, 0.05F);
-    add_lamp(&s, (brume_light){.color = {1, 1, 1}, .intensity = 20, .radius = 0.1F}, (dvec3){1, 0, -8});
+    brume_light lamp = brume_light_defaults();
+    lamp.intensity = 20;
+    add_lamp(&s, lamp, (dvec3){1, 0, -8});
     add_grey_box(&s, (dvec3){0, 0, -3}, (dvec3){0.21, 9, 0.2}, 0.3, 0);
     studio_aim(&s, (dvec3){0}, (dvec3){0, 0, -1});
     s.view.camera.up[0] = 0.1;

@@ -137,7 +137,7 @@ Test(occlusion, one_pass_knows_how_thick_things_are) {
         {"a thin panel", {0, 0.5, 0}, {0.6, 0.5, 0.02}},
         {"a table top", {0, 0.6, 0}, {0.9, 0.02, 0.5}},
         {"a wall that is seen edge on", {0, 0.5, -0.5}, {0.15, 0.5, 1.5}},
-        {"a block beside the frame", {3.25, 0.5, 0}, {0.4, 0.5, 0.4}},
+        {"a block beside the frame", {3.9, 0.5, 0}, {0.4, 0.5, 0.4}},
     };
     for (size_t i = 0; i < COUNT_OF(boxes); i++) {
         studio s = open_floor(320, 240, 1);
