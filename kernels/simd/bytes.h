@@ -44,11 +44,6 @@ INLINE void vi_store_rgb(void *to, vi v) {
     const vi packed = (vi)simde_mm256_shuffle_epi8((simde__m256i)v, (simde__m256i)rgb_packer());
     vi_store_rows(to, 8, vi_permute(packed, (vi){0, 1, 2, 4, 2, 4, 5, 6}));
 }
-INLINE vi vi_insert_byte(vi into, vi v, int from, int to) {
-    return (vi)simde_mm256_blendv_epi8((simde__m256i)into,
-                                       (simde__m256i)(from == to ? v : vi_move_byte(v, from, to)),
-                                       (simde__m256i)vi_set(255 << 8 * to));
-}
 #else
 INLINE vi vi_load_rgb(const void *from) {
     int32_t words[3];
@@ -60,6 +55,10 @@ INLINE void vi_store_rgb(void *to, vi v) {
     const vi packed = (vi)simde_mm_shuffle_epi8((simde__m128i)v, (simde__m128i)rgb_packer());
     memcpy(to, &packed, 3 * LANES);
 }
+#endif
+
+#if LANES < 16
+/* Not by AVX2's byte blend, which gcc 12 gets wrong under -funsigned-char. */
 INLINE vi vi_insert_byte(vi into, vi v, int from, int to) {
     return (into & ~(255 << 8 * to)) | vi_move_byte(v, from, to);
 }
