@@ -34,8 +34,9 @@ typedef struct halo_rays {
     float length[LATTICE_RAYS], first[LATTICE_RAYS], inverse_length[LATTICE_RAYS];
     float layers[2][4][LATTICE_RAYS];
 
-    float height[LATTICE_RAYS], first_w[LATTICE_RAYS],
-        span[LATTICE_RAYS];                     /* where the current lamp is sampled */
+    /* Where the current lamp is sampled. */
+    float height[LATTICE_RAYS], first_w[LATTICE_RAYS], span[LATTICE_RAYS];
+
     float from[LATTICE_RAYS], to[LATTICE_RAYS]; /* the depths between which the current lamp shines */
     float away[LATTICE_RAYS];                   /* from its axis: see find_rows */
     int32_t last_cell[LATTICE_RAYS];

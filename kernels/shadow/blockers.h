@@ -17,8 +17,12 @@ typedef struct doubts {
     float fraction[2][SHADOW_PLANE], slope[2][SHADOW_PLANE];
     float key[SHADOW_PLANE], scale[SHADOW_PLANE];
     float weight[SHADOW_PLANE], light[SHADOW_PLANE]; /* their verdicts */
-    vm lanes[SHADOW_BATCH / LANES];                  /* where they came from */
-    int count;
+    int count, taken;
+
+    /* For each vector of the batch: */
+    vf dark[SHADOW_BATCH / LANES];  /* the weight of the points that the bounds found dark */
+    vm lanes[SHADOW_BATCH / LANES]; /* those that are listed */
+    uint64_t asked;                 /* a bit, if it has a verdict to take */
 } doubts;
 
 enum {

@@ -1,4 +1,4 @@
-/* The levels of a soft shadow, for its kernels alone. */
+/* The levels of a shadow map, for its kernels alone. */
 #pragma once
 
 #include "kernels/shadow/projection.h"
@@ -9,7 +9,7 @@ enum {
 };
 
 INLINE vf texels_per_unit(vi layer) {
-    return (vf)((254 - (layer & LAYER_EXPONENT_MASK)) << 23);
+    return (vf)((vu)(254 - (layer & LAYER_EXPONENT_MASK)) << 23);
 }
 
 /* Whether the layer exists, and the scene is high enough over the key to need it. */

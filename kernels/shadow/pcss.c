@@ -154,9 +154,8 @@ INLINE void interpolate_group(const shadow_points *points, int corner, const flo
 INLINE uint64_t judge_corners(const shadow_projection *projection, const shadow_points *points, int level,
                               const shadow_windows *windows, const float *pages, penumbras *found) {
     doubts d;
-    d.count = 0;
-    vf dark[PCSS_CORNERS / LANES];
-    uint64_t left = 0, asked = 0;
+    start_doubts(&d);
+    uint64_t left = 0;
     for (int at = 0; at < found->corners.count; at += LANES) {
         left |= (uint64_t)vm_bits(vm_and(corners_in(found->open, at), vm_not(is_compact(found, at, level))))
                 << at;
@@ -167,18 +166,15 @@ INLINE uint64_t judge_corners(const shadow_projection *projection, const shadow_
         const vm near = vf_lt(vf_set(NARROWEST), (highest - vf_load(found->lowest + at)) * scale),
                  small = vf_lt(vf_load(found->size + at), vf_set(SMALL_GROUP * (float)(1 << level)));
         left |= (uint64_t)vm_bits(vm_and(near, vm_not(small))) << at;
-        if (!vm_any(vm_and(near, small)))
-            continue;
-        asked |= (uint64_t)1 << at;
-        dark[at / LANES] =
+        if (vm_any(vm_and(near, small)))
             settle_by_bounds(&found->corners, windows, at, level, pages, scale,
                              vf_select(vm_and(near, small), highest, vf_set(-__builtin_inff())), &d);
     }
-    if (asked)
+    if (d.asked)
         judge_doubts(&d, level, pages);
-    for (; asked; asked &= asked - 1) {
-        const int at = __builtin_ctzll(asked);
-        const verdict v = take_verdict(&d, at, dark[at / LANES]);
+    while (d.asked) {
+        int at = 0;
+        const verdict v = take_verdict(&d, &at);
         float weights[LANES], lights[LANES];
         vf_store(weights, v.weight);
         vf_store(lights, v.light);
@@ -208,24 +204,23 @@ static bool filter_groups(const shadow_projection *projection, const shadow_poin
 static void filter_points(const shadow_projection *projection, const shadow_points *points, int level,
                           const shadow_windows *windows, const float *pages, penumbras *found) {
     doubts d;
-    d.count = 0;
-    vf dark[SHADOW_BATCH / LANES];
-    uint64_t asked = 0, open = 0;
+    start_doubts(&d);
     for (int at = 0; at < points->count; at += LANES) {
         if (vm_all(vi_eq(vi_load(windows->page + at), vi_set(EMPTY_PAGE))))
             continue;
         const vf scale = texels_per_unit(vi_load(found->layer + at)) * projection->spread,
                  highest = vf_gather(pages + PAGE_HIGHEST, bounds_index(windows, at));
-        asked |= (uint64_t)1 << at / LANES;
-        dark[at / LANES] = settle_by_bounds(points, windows, at, level, pages, scale, highest, &d);
+        settle_by_bounds(points, windows, at, level, pages, scale, highest, &d);
     }
-    if (!asked)
+    if (!d.asked)
         return;
     judge_doubts(&d, level, pages);
-    for (; asked; asked &= asked - 1) {
-        const int vector = __builtin_ctzll(asked);
-        add_verdict(found, vector * LANES, take_verdict(&d, vector * LANES, dark[vector]));
+    while (d.asked) {
+        int at = 0;
+        const verdict v = take_verdict(&d, &at);
+        add_verdict(found, at, v);
     }
+    uint64_t open = 0;
     for (int at = 0; at < points->count; at += LANES)
         open |= (uint64_t)vm_any(vf_lt(vf_set(0), vf_load(found->undecided + at))) << at / 4;
     found->open = groups_with_any(open);

@@ -9,21 +9,27 @@ INLINE vi bounds_index(const shadow_windows *windows, int at) {
     return (vi_load(windows->page + at) & ~PAGE_FLAGS) + (in_page >> 4 & 0xf0) + (in_page >> 2 & 0x0f);
 }
 
+INLINE void start_doubts(doubts *d) {
+    d->count = d->taken = 0;
+    d->asked = 0;
+}
+
 INLINE void add_doubts(doubts *d, vm lanes, void *plane, vf values) {
     vi_store((float *)plane + d->count, vi_compress(lanes, (vi)values));
 }
 
 /* `scale` is the radius of a penumbra for each unit of key, and `highest` the windows' bound. The bounds
  * settle most points: nothing is high enough for this level, or everything is. A flat page has no edge to
- * soften, and is left to the sharp filter. Returns the weight of those that are dark, and lists the doubts.
- */
-INLINE vf settle_by_bounds(const shadow_points *points, const shadow_windows *windows, int at, int level,
-                           const float *pages, vf scale, vf highest, doubts *d) {
+ * soften, and is left to the sharp filter. The rest are listed as doubts. */
+INLINE void settle_by_bounds(const shadow_points *points, const shadow_windows *windows, int at, int level,
+                             const float *pages, vf scale, vf highest, doubts *d) {
     const vf key = vf_fma(vf_load(points->unit + at), vf_set(0.25F * (float)((1 << level) - 1)),
                           vf_load(points->key + at));
     const vm near_blocker = d->lanes[at / LANES] = vf_lt(vf_set(NARROWEST), (highest - key) * scale);
+    d->asked |= (uint64_t)1 << at / LANES;
+    d->dark[at / LANES] = vf_set(0);
     if (!vm_any(near_blocker))
-        return vf_set(0);
+        return;
     const vf lowest = vf_gather(pages + PAGE_LOWEST, bounds_index(windows, at));
     const vm covered = vm_and(near_blocker, vf_le(vf_set(NARROW), (lowest - key) * scale)),
              at_edge = d->lanes[at / LANES] = vm_and(near_blocker, vm_not(covered));
@@ -36,7 +42,7 @@ INLINE vf settle_by_bounds(const shadow_points *points, const shadow_windows *wi
         add_doubts(d, at_edge, d->slope[axis], vf_load(points->slope[axis] + at));
     }
     d->count += __builtin_popcount(vm_bits(at_edge));
-    return vf_select(covered, vf_set(1), vf_set(0));
+    d->dark[at / LANES] = vf_select(covered, vf_set(1), vf_set(0));
 }
 
 static inline void judge_doubts(doubts *d, int level, const float *pages) {
@@ -50,14 +56,16 @@ static inline void judge_doubts(doubts *d, int level, const float *pages) {
         vf_store(d->weight + at, v.weight);
         vf_store(d->light + at, v.light);
     }
-    d->count = 0;
 }
 
-/* For each vector that was listed, in the same order. */
-INLINE verdict take_verdict(doubts *d, int at, vf dark) {
-    const vm lanes = d->lanes[at / LANES];
-    const verdict v = {vf_select(lanes, (vf)vi_expand(lanes, vi_load(d->weight + d->count)), dark),
-                       vf_select(lanes, (vf)vi_expand(lanes, vi_load(d->light + d->count)), vf_set(0))};
-    d->count += __builtin_popcount(vm_bits(lanes));
+/* For the first vector that is left in `asked`, whose place it writes to `at`. */
+INLINE verdict take_verdict(doubts *d, int *at) {
+    const int vector = __builtin_ctzll(d->asked);
+    d->asked &= d->asked - 1;
+    *at = vector * LANES;
+    const vm lanes = d->lanes[vector];
+    const verdict v = {vf_select(lanes, (vf)vi_expand(lanes, vi_load(d->weight + d->taken)), d->dark[vector]),
+                       vf_select(lanes, (vf)vi_expand(lanes, vi_load(d->light + d->taken)), vf_set(0))};
+    d->taken += __builtin_popcount(vm_bits(lanes));
     return v;
 }

@@ -1,15 +1,16 @@
 #include "kernels/shadow/window.h"
 
 #include "kernels/kernels.h"
+#include "kernels/shadow/levels.h"
 #include "kernels/shadow/taps.h"
 
 INLINE vf fraction_of(vf v) {
     return v - vf_floor(v);
 }
 
-INLINE vf texels_per_unit(vi layer, int axis) {
+INLINE vf texels_per_unit_along(vi layer, int axis) {
     const vi finer = layer >> (LAYER_FINER_SHIFT + axis * LAYER_FINER_BITS) & LAYER_FINER_MASK;
-    return (vf)((vu)(254 - (layer & LAYER_EXPONENT_MASK) + finer) << 23);
+    return (vf)((vu)texels_per_unit(layer) + ((vu)finer << 23));
 }
 
 /* In texels, with their grid held still in the world. */
@@ -24,7 +25,7 @@ INLINE vf texel_position(const shadow_projection *projection, vf place, vf scale
 static void locate_texels(const shadow_projection *restrict projection, const shadow_points *restrict points,
                           shadow_windows *restrict windows) {
     for (int at = 0; at < points->count; at += LANES) {
-        const vf scale = (vf)((vu)(254 - (vi_load(points->layer + at) & LAYER_EXPONENT_MASK)) << 23);
+        const vf scale = texels_per_unit(vi_load(points->layer + at));
         const vi x = vi_truncate(
                      vf_floor(texel_position(projection, vf_load(points->at[0] + at), scale, 0, 0))),
                  y = vi_truncate(
@@ -49,8 +50,9 @@ static void locate(const shadow_projection *restrict projection, const shadow_po
         vf in_page[2];
         UNROLL
         for (int axis = 0; axis < 2; axis++) {
-            const vf position = texel_position(projection, vf_load(points->at[axis] + at),
-                                               texels_per_unit(vi_load(layers + at), axis), axis, to_first);
+            const vf position =
+                texel_position(projection, vf_load(points->at[axis] + at),
+                               texels_per_unit_along(vi_load(layers + at), axis), axis, to_first);
             const vf first = vf_floor(position), number = vf_floor((first + 0.5F) * inverse_step);
             page[axis] = vi_truncate(number);
             in_page[axis] = vf_fma(number, vf_set(-step), first);

@@ -18,11 +18,15 @@ bool air_tile_list_lamps(air_tile *tile, int32_t x, int32_t y) {
     return true;
 }
 
+static float ray_depth(const air_tile *tile, int pixel) {
+    return CLAMP(tile->pixels.depth[pixel], 0, 1e18F);
+}
+
 /* A pixel that does not count gets a ray of no length. */
 static float depth_of(const air_tile *tile, int pixel) {
     const bool counts =
         block_set_has(&tile->pixels.blocks, pixel / BLOCK_PIXELS) && tile->pixels.cell[pixel] >= 0;
-    return counts ? CLAMP(tile->pixels.depth[pixel], 0, 1e18F) : 0;
+    return counts ? ray_depth(tile, pixel) : 0;
 }
 
 static void set_ray(air_tile *tile, int number, float x, float y, float depth) {
@@ -230,7 +234,7 @@ static int group_pixels(air_tile *tile, const int32_t *pixels, int count, int16_
         if (block != last_block || !block_set_has(&tile->outlines, block))
             memset(in_square, -1, sizeof in_square);
         last_block = block;
-        const float depth = CLAMP(tile->pixels.depth[pixels[i]], 0, 1e18F);
+        const float depth = ray_depth(tile, pixels[i]);
         int ray = in_square[square];
         if (ray < 0 || !(fabsf(depth - depths[ray]) < depth * SAME_DEPTH)) {
             ray = in_square[square] = rays++;
@@ -252,7 +256,7 @@ static bool trace_pixels(air_tile *tile, const int32_t *pixels, int count) {
         return false;
     for (int i = 0; i < count; i++) {
         const int pixel = pixel_of_place(tile->pixels.place[pixels[i]]);
-        tile->halos.depth[pixel] = CLAMP(tile->pixels.depth[pixels[i]], 0, 1e18F);
+        tile->halos.depth[pixel] = ray_depth(tile, pixels[i]);
         for (int c = 0; c < 3; c++)
             tile->halos.light[c][pixel] = tile->rays.light[c][numbers[i]];
     }

@@ -76,9 +76,8 @@ static int draw_small_instances(rasterizer *r, const bvh_node *leaf, unsigned la
         meshes[lane] = mesh_of(r->tile.view, &instances[lane]);
         if (!meshes[lane])
             return -1;
-        small |= meshes[lane]->meshlet_count == 1 && !is_left_out(r->tile.view, &instances[lane])
-                     ? left & -left
-                     : 0;
+        if (meshes[lane]->meshlet_count == 1 && !is_left_out(r->tile.view, &instances[lane]))
+            small |= 1U << lane;
     }
     uint32_t order[BVH_WIDTH];
     for (int i = 0, count = sort_lanes(small, bounds, order); i < count; i++) {
@@ -102,7 +101,8 @@ static unsigned large_children(const raster_view *view, const bvh_node *node, un
     for (unsigned left = lanes; left; left &= left - 1) {
         const int lane = __builtin_ctz(left);
         const float extent = MAX(MAX(node->extent[0][lane], node->extent[1][lane]), node->extent[2][lane]);
-        lanes ^= extent * (view->orthographic ? 1 : bounds->nearest[lane]) < least ? left & -left : 0;
+        if (extent * (view->orthographic ? 1 : bounds->nearest[lane]) < least)
+            lanes &= ~(1U << lane);
     }
     return lanes;
 }
