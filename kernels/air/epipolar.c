@@ -38,7 +38,7 @@ static void aim(const epipolar_rows *rows, const medium *air, const float *x, co
         vi_store(rays->code[0] + at, ray_code(rows, key));
         vi_store(rays->code[1] + at, ray_code(rows, key - rows->margin));
         vi_store(rays->cell + at,
-                 vi_round(vf_fma(vf_log2(away), vf_set(CHUNK_CELLS), vf_set(rows->cell_offset))));
+                 vi_round(vf_fma(vf_log2(away), vf_set(rows->cells_per_octave), vf_set(rows->cell_offset))));
     }
     epipolar_range range = {INT32_MAX, 0, INT32_MAX, INT32_MIN, INT32_MAX, INT32_MIN};
     for (int i = 0; i < count; i++) {

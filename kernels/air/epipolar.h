@@ -23,9 +23,9 @@ typedef struct epipolar_rows {
     float margin;    /* a few texels of the shadow map, as a difference of keys */
 
     /* A directional light's cells are spaced as a ray's are, by the logarithm of the distance from the axis.
-     * A ray that moves w from it for each metre of depth starts at cell log2(w) * CHUNK_CELLS + this. The
-     * first chunk of a row lies on the axis, and nothing shadows the last. */
-    float cell_offset;
+     * A ray that moves w from it for each metre of depth starts at cell log2(w) * cells_per_octave +
+     * cell_offset. The first chunk of a row lies on the axis, and nothing shadows the last. */
+    float cells_per_octave, cell_offset;
 
     /* A lamp's cells are spaced by the diamond angle from the eye, as the lamp sees it. Under an orthographic
      * camera the axis is parallel to the rays, and a key is the distance from it, negated. */

@@ -26,13 +26,23 @@ static void shape(const froxels *restrict table, air_pixels *restrict pixels) {
     }
 }
 
+/* A slice's fog may lie mostly behind a surface, as a bank does behind a tree. So no more of it counts than
+ * the pixel's own optical depth leaves room for, after the opacity at the `front`. */
+INLINE vf seen_of_slice(const froxels *table, vf tau, int channel, vf front, vf evenly_spread) {
+    const vf own = 1 - survival(tau * table->air->extinction[channel]);
+    return vf_min(vf_at_least(own - front, 0), evenly_spread);
+}
+
 static void tint(const froxels *restrict table, const air_pixels *restrict pixels, int channel,
                  float *restrict out) {
     FOR_EACH_VECTOR_OF(at, &pixels->blocks) {
         const reading r = reading_by_slice(table, vi_load(pixels->place + at), cell_or_first(pixels, at));
-        vf sums[2];
-        read_sums(table, table->colors[channel], &r, sums);
-        vf_store(out + at, (sums[1] + TINY) / (sums[0] + TINY));
+        vf ends[4];
+        read_ends(table, table->colors[channel], &r, ends);
+        const vf slice = ends[2] - ends[0],
+                 seen = seen_of_slice(table, vf_load(pixels->tau + at), channel, ends[0], slice * r.along);
+        const vf colored = vf_mix(ends[1], ends[3], seen / vf_max(slice, vf_set(TINY)));
+        vf_store(out + at, (colored + TINY) / (ends[0] + seen + TINY));
     }
 }
 
@@ -74,9 +84,10 @@ STEP size_t locate_strip(const froxels *restrict table, const air_pixels *restri
     return blocks;
 }
 
-STEP void read_strip(const froxels *restrict table, const lit_froxel *restrict sheet, size_t blocks,
-                     light_strip *restrict strip) {
-    const float nearly_dark = 4; /* cells */
+/* `tau` is the strip's own, where the fog has a shape. */
+INLINE void read_strip_as(const froxels *table, const lit_froxel *sheet, const float *tau, int channel,
+                          size_t blocks, light_strip *strip, float *most_in_last) {
+    const float nearly_dark = (float)(4 << table->slices->grade); /* cells */
     FOR_EACH_IN_STRIP(at, IN_BLOCKS, blocks) {
         const reading r = {.across = vf_load(strip->across + at),
                            .down = vf_load(strip->down + at),
@@ -91,15 +102,31 @@ STEP void read_strip(const froxels *restrict table, const lit_froxel *restrict s
             opacity[k] = vf_fma(slice_opacity((vi)rays[k][3]), r.along, rays[k][2]);
             least = vf_min(vf_fma(rays[k][1], vf_set(-nearly_dark), lit[k]), least);
         }
-        const vf mean_lit = between_rays(&r, lit), mean_opacity = between_rays(&r, opacity);
+        vf mean_lit = between_rays(&r, lit), mean_opacity = between_rays(&r, opacity);
         UNROLL
         for (int k = 0; k < 4; k++)
             spread = vf_max(vf_abs(vf_fma(lit[k], mean_opacity, -mean_lit * opacity[k])), spread);
+        if (tau) {
+            const vf front = between_corners(&r, rays, 2),
+                     seen = seen_of_slice(table, vf_load(tau + at), channel, front, mean_opacity - front);
+            vf_store(most_in_last + at, seen * table->air->brightest);
+            mean_lit = vf_min(between_corners(&r, rays, 0) + vf_load(most_in_last + at), mean_lit);
+            mean_opacity = front + seen;
+        }
         vf_store(strip->lit + at, mean_lit);
         vf_store(strip->opacity + at, mean_opacity);
         vf_store(strip->spread + at, spread);
         vf_store(strip->least + at, least);
     }
+}
+
+STEP void read_strip(const froxels *restrict table, const lit_froxel *restrict sheet,
+                     const float *restrict tau, int channel, size_t blocks, light_strip *restrict strip,
+                     float *restrict most_in_last) {
+    if (medium_is_shaped(table->air))
+        read_strip_as(table, sheet, tau, channel, blocks, strip, most_in_last);
+    else
+        read_strip_as(table, sheet, NULL, channel, blocks, strip, NULL);
 }
 
 INLINE void list_pixels(int32_t *list, int *count, vm listed, size_t at) {
@@ -119,7 +146,8 @@ static void share(const froxels *restrict table, const froxel_light *restrict li
         FOR_EACH_IN_STRIP(at, IN_BLOCKS, pixels->blocks.rows[row] & ~blocks)
             vf_store(out + row * STRIP_PIXELS + at, vf_set(1));
         if (blocks)
-            read_strip(table, light->sheets[channel], blocks, &strip);
+            read_strip(table, light->sheets[channel], pixels->tau + row * STRIP_PIXELS, channel, blocks,
+                       &strip, doubts->most_in_last[channel] + row * STRIP_PIXELS);
         FOR_EACH_IN_STRIP(in_strip, IN_BLOCKS, blocks) {
             const size_t at = row * STRIP_PIXELS + in_strip;
             const vm shaded = vf_le(vf_set(clear), vf_load(pixels->cell + at));
@@ -145,58 +173,4 @@ static void share(const froxels *restrict table, const froxel_light *restrict li
     }
 }
 
-/* As count_lit, but up to the slice's very end. */
-INLINE void count_lit_through(vi first, vi second, vf cell, vf counts[2]) {
-    count_lit(first, second, vf_at_most(cell, SLICE_CELLS - 1), counts);
-    const vf fraction = vf_at_least(cell - (SLICE_CELLS - 1), 0);
-    const vi last = vi_select(vf_lt(fraction, vf_set(1)), vi_set(SLICE_CELLS - 1), vi_set(SLICE_CELLS));
-    counts[0] = vf_fma(vf_from_int(first >> last & 1), fraction, counts[0]);
-    counts[1] = vf_fma(vf_from_int(second >> last & 1), fraction, counts[1]);
-}
-
-static void correct(const froxels *table, const froxel_light *light, const air_pixels *pixels,
-                    pixel_run block, int run, const block_run *own, const share_doubts *doubts,
-                    float shares[3][TILE_PLANE]) {
-    const ptrdiff_t corners[4] = {0, 1, table->side, table->side + 1},
-                    first = first_ray_of(table, block.block) + (ptrdiff_t)run * RUN_SLICES * table->ray_count;
-    for (int part = 0; part < block.count; part += LANES) {
-        const int at = block.first + part;
-        const vi place = vi_load(pixels->place + at), in_block = (place & 3) | (place >> 14 & 12);
-        const vf cell = marched_cell(table, vf_load(pixels->cell + at)) - (float)(run * RUN_CELLS);
-        const vm live = vm_and(vi_lt(vi_lane_index(), vi_set(block.count - part)), vf_lt(vf_set(0), cell));
-        const reading r = reading_by_slice(table, place, vf_set(0));
-        const vf between = (vf)vi_lookup16(own->between, in_block);
-        const vi carried = vi_set((int32_t)(light->sheets[0][first].bits & 1) << SLICE_CELLS);
-        vi rows[2] = {carried, carried};
-        for (int i = 0; i < RUN_SLICES; i++) {
-            const ptrdiff_t entry = first + (ptrdiff_t)i * table->ray_count;
-            UNROLL
-            for (int k = 0; k < 2; k++)
-                rows[k] = slice_bits(vi_lookup16(own->lit[k], in_block), i) << 1 | rows[k] >> SLICE_CELLS;
-            const vf reached = vf_clamp(cell - (float)(i * SLICE_CELLS), 0, SLICE_CELLS);
-            vf counts[2], theirs[4];
-            count_lit_through(rows[0], rows[1], reached, counts);
-            const vf count = vf_mix(counts[0], counts[1], between);
-            const lit_froxel *rays = light->sheets[0] + entry;
-            UNROLL
-            for (int k = 0; k < 4; k++)
-                theirs[k] = vf_set((float)lit_cells_of(&rays[corners[k]]));
-            for (int k = 0; k < 4 && vm_any(vm_and(live, vf_lt(reached, vf_set(SLICE_CELLS)))); k += 2)
-                count_lit_through(vi_set((int32_t)rays[corners[k]].bits),
-                                  vi_set((int32_t)rays[corners[k + 1]].bits), reached, theirs + k);
-            for (int c = 0; c < table->air->channels; c++) {
-                vf gains[4];
-                UNROLL
-                for (int k = 0; k < 4; k++)
-                    gains[k] = (count - theirs[k]) * light->sheets[c][entry + corners[k]].each;
-                const vf before = vf_load(shares[c] + at);
-                const vf after =
-                    vf_fma(between_rays(&r, gains), vf_load(doubts->per_opacity[c] + at), before);
-                vf_store(shares[c] + at,
-                         vf_select(vm_and(live, vf_lt(vf_set(0), before)), vf_at_least(after, TINY), before));
-            }
-        }
-    }
-}
-
-const froxel_kernels FOR_ISA(froxel_kernels) = {shape, tint, share, correct};
+const froxel_kernels FOR_ISA(froxel_kernels) = {shape, tint, share};

@@ -20,8 +20,10 @@ enum {
     RUN_CELLS = 32, /* whose bits fill a word */
     RUN_SLICES = RUN_CELLS / SLICE_CELLS,
     CHUNK_RUNS = CHUNK_CELLS / RUN_CELLS,
-    MOST_CHUNKS = 24,
-    MOST_SLICES = MOST_CHUNKS * CHUNK_SLICES,
+    COARSE_CHUNKS = 24,
+    COARSE_SLICES = COARSE_CHUNKS * CHUNK_SLICES,
+    GRADES = 4, /* of slicing. Each has cells half as deep as the one before. */
+    MOST_SLICES = COARSE_SLICES << (GRADES - 1),
     FINEST_LATTICE = 2, /* rays are at least 2^this pixels apart, so that a block has four around it */
     LATTICE_RAYS = (((TILE_SIZE >> FINEST_LATTICE) + 1) * ((TILE_SIZE >> FINEST_LATTICE) + 1) + 15) / 16 * 16,
     SPARSE_RAYS = 32,
@@ -32,7 +34,7 @@ enum {
  * knee_cell + cells_per_octave * log2(1 + (z - knee) / scale). The last slice has no end. */
 typedef struct air_slices {
     float knee, knee_cell, inverse_scale, cells_per_octave;
-    int count;
+    int count, grade;
     float eye_density; /* a guide to how thick they are */
     float depth[MOST_SLICES + 1];
     float noise_step[MOST_SLICES]; /* metres between the samples that the noise gets */
@@ -68,12 +70,6 @@ static inline int lit_cells_of(const lit_froxel *slice) {
  * it. */
 typedef uint32_t lit_cells[CHUNK_RUNS][2][LATTICE_RAYS];
 
-/* One run of those for a block's pixels, and how far each is from its first row to its second. */
-typedef struct block_run {
-    alignas(64) uint32_t lit[2][BLOCK_PIXELS];
-    float between[BLOCK_PIXELS];
-} block_run;
-
 /* A directional light in one tile. */
 typedef struct froxel_light {
     alignas(64) lit_cells lit;      /* of the chunk to be marched */
@@ -106,7 +102,8 @@ typedef struct froxels {
     /* When the fog has a shape, the first two of those by step; and when it has colour, the others by slice.
      */
     froxel_sums *depths, *colors[3];
-    int32_t steps[256]; /* for each slice: its first row of `depths`, above 8 bits that count its rows */
+    int32_t
+        steps[MOST_SLICES]; /* for each slice: its first row of `depths`, above 8 bits that count its rows */
     int step_count;
 
     sparse_rays sparse;
@@ -152,17 +149,13 @@ static inline int pixel_of_place(int32_t place) {
     return tile_index(place & 255, place >> 16);
 }
 
-/* Some of a layer's pixels: all that it has in one block. */
-typedef struct pixel_run {
-    int first, count, block;
-} pixel_run;
-
 /* What the lattice leaves in doubt about a light. */
 typedef struct share_doubts {
     alignas(64) float tolerance[TILE_PLANE]; /* the error in each pixel's lit opacity that would just show */
     float per_opacity[3][TILE_PLANE];        /* 1 over its opacity */
-    int32_t leaks[TILE_PLANE];               /* pixels that may be lit only because a ray beside them is */
-    int32_t rough[TILE_PLANE];               /* those whose rays disagree by more than the tolerance */
+    float most_in_last[3][TILE_PLANE]; /* the lit opacity that its last slice can add, in fog with a shape */
+    int32_t leaks[TILE_PLANE];         /* pixels that may be lit only because a ray beside them is */
+    int32_t rough[TILE_PLANE];         /* those whose rays disagree by more than the tolerance */
     int leak_count, rough_count;
 } share_doubts;
 
@@ -196,10 +189,4 @@ typedef struct froxel_kernels {
     /* The share of each pixel's fog that a light reaches, in one channel. */
     void (*share)(const froxels *table, const froxel_light *light, const air_pixels *pixels, int channel,
                   const share_contrast *contrast, float *share, share_doubts *doubts);
-
-    /* Corrects a block's shares in one run, given the cells that its pixels' own rays find lit there. A share
-     * of 0 stays. */
-    void (*correct)(const froxels *table, const froxel_light *light, const air_pixels *pixels,
-                    pixel_run block, int run, const block_run *own, const share_doubts *doubts,
-                    float share[3][TILE_PLANE]);
 } froxel_kernels;

@@ -55,8 +55,9 @@ typedef struct medium {
     body_set plain_bodies; /* those that add fog, and have no noise of their own */
 
     float extinction[3];
-    int channels; /* 3 when they differ in extinction or in a body's colour, and otherwise 1 */
-    bool colored; /* a body is not white */
+    int channels;    /* 3 when they differ in extinction or in a body's colour, and otherwise 1 */
+    bool colored;    /* a body is not white */
+    float brightest; /* of those colours' channels, and 1 */
     float opacity, sky_opacity;
     float anisotropy, shadowing, reach;
 } medium;

@@ -1,5 +1,6 @@
 kernel_sources += files(
   'epipolar.c',
+  'follow.c',
   'froxels.c',
   'halo.c',
   'halo_plane.c',

@@ -25,7 +25,7 @@ INLINE reading reading_by_slice(const froxels *table, vi place, vf cell) {
 
 INLINE reading reading_by_step(const froxels *table, vi place, vf cell) {
     reading r = reading_by_slice(table, place, cell);
-    const vi steps = vi_lookup(table->steps, sizeof table->steps / sizeof *table->steps, r.row);
+    const vi steps = vi_gather(table->steps, r.row);
     const vf step = r.along * vf_from_int(steps & 255);
     r.row = (steps >> 8) + vi_truncate(step);
     r.along = step - vf_from_int(vi_truncate(step));
@@ -64,17 +64,25 @@ INLINE vf between_rays(const reading *r, const vf corners[4]) {
                   r->down);
 }
 
-INLINE void read_sums(const froxels *table, const froxel_sums *sheet, const reading *r, vf sums[2]) {
+INLINE vf between_corners(const reading *r, vf corners[4][4], int field) {
+    return between_rays(r,
+                        (vf[4]){corners[0][field], corners[1][field], corners[2][field], corners[3][field]});
+}
+
+/* All four of a froxel_sums. */
+INLINE void read_ends(const froxels *table, const froxel_sums *sheet, const reading *r, vf ends[4]) {
     lane_offsets offsets;
     lane_offsets_set(&offsets, byte_offsets(table, r));
     vf corners[4][4];
     fetch_corners(table, sheet, &offsets, corners);
     UNROLL
-    for (int i = 0; i < 2; i++) {
-        vf values[4];
-        UNROLL
-        for (int k = 0; k < 4; k++)
-            values[k] = vf_mix(corners[k][i], corners[k][2 + i], r->along);
-        sums[i] = between_rays(r, values);
-    }
+    for (int i = 0; i < 4; i++)
+        ends[i] = between_corners(r, corners, i);
+}
+
+INLINE void read_sums(const froxels *table, const froxel_sums *sheet, const reading *r, vf sums[2]) {
+    vf ends[4];
+    read_ends(table, sheet, r, ends);
+    sums[0] = vf_mix(ends[0], ends[2], r->along);
+    sums[1] = vf_mix(ends[1], ends[3], r->along);
 }

@@ -16,5 +16,5 @@ INLINE vf cell_at_depth(const air_slices *slices, vf z) {
 
 /* A ray that was not marched to the end had nothing more to gather. */
 INLINE vf marched_cell(const froxels *table, vf cell) {
-    return vf_min(cell, vf_set((float)(table->marched * SLICE_CELLS) - 0x1p-12F));
+    return vf_min(cell, vf_set((float)(table->marched * SLICE_CELLS) * (1 - 0x1p-23F)));
 }

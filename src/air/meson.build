@@ -1,5 +1,6 @@
 library_sources += files(
   'clearance.c',
+  'grade.c',
   'halos.c',
   'rows.c',
   'settings.c',

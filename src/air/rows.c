@@ -100,9 +100,7 @@ static double fit_rows(epipolar_rows *rows, const camera_frame *camera, dvec3 ax
         low = -2;
         high = 2;
     }
-    widest = toward % 4 && !camera->orthographic
-                 ? 1
-                 : power(2, ceil(4 * natural_log(widest) / natural_log(2)) / 4);
+    widest = toward % 4 && !camera->orthographic ? 1 : power(2, ceil(4 * natural_log(widest) / LN_2) / 4);
     double per_angle = ceil(PI / 2 * widest / spacing);
     while ((high - low) * per_angle > MOST_ROWS - 3)
         per_angle = ceil(per_angle / 2);
@@ -139,7 +137,9 @@ static double row_spacing(const camera_frame *camera) {
 
 bool shadow_rows_start_sun(shadow_rows *s, size_t light, dvec3 to_light, double clearance,
                            const shadow_map *map, const camera_frame *camera, const air_slices *slices) {
-    const double spacing = row_spacing(camera),
+    const int32_t per_octave = (int32_t)slices->cells_per_octave;
+    /* Finer cells get rows twice as close, which is all that the pixels can use. */
+    const double spacing = row_spacing(camera) / (slices->grade > 0 ? 2 : 1),
                  widest = fit_rows(&s->rows, camera, to_light, (dvec3){0}, spacing);
     affine axes = {0};
     for (int k = 0; k < 3; k++)
@@ -150,24 +150,25 @@ bool shadow_rows_start_sun(shadow_rows *s, size_t light, dvec3 to_light, double 
 
     /* Finer texels than this would draw pages for air that holds no light to speak of. */
     const double finest = MIN(slices->knee / 4, 1.0 / 32), nearest = finest * widest / 4;
-    const double octaves =
-        natural_log(MAX(sqrt(reach.x * reach.x + reach.y * reach.y) / nearest, 1)) / natural_log(2);
-    if (!make_room(s, ((int32_t)MIN(octaves, MOST_CHUNKS + 8) + 3) * PATCH_CELLS))
+    const double octaves = natural_log(MAX(sqrt(reach.x * reach.x + reach.y * reach.y) / nearest, 1)) / LN_2;
+    if (!make_room(s, ((int32_t)MIN(octaves, COARSE_CHUNKS + 8) + 1) * per_octave + 2 * PATCH_CELLS))
         return false;
     s->light = light;
     s->directional = true;
-    s->rows.margin = (float)(4 * spacing / widest);
+    s->rows.margin = (float)(4 * row_spacing(camera) / widest);
     s->rows.key_scale = 1;
     s->open_radius = faces_light(camera, to_light) ? (float)(clearance - 4 * finest) : 0;
+    s->rows.cells_per_octave = (float)per_octave;
     s->rows.cell_offset =
-        (float)(PATCH_CELLS * (1 + natural_log(slices->knee / nearest) / natural_log(2)) - SLICE_CELLS + 0.5);
+        (float)(PATCH_CELLS + per_octave * natural_log(slices->knee / nearest) / LN_2 - SLICE_CELLS + 0.5);
     s->origin[0] = s->origin[1] = s->origin[2] = 0;
     s->reach = 1;
     const row_cells *cells = &s->cells;
     for (int i = 0; i < s->rows.cell_count; i++) {
-        cells->away[i] = i < PATCH_CELLS       ? 1e-15F
-                         : i < 2 * PATCH_CELLS ? (float)(nearest * power(2, (double)i / PATCH_CELLS - 1))
-                                               : cells->away[i - PATCH_CELLS] * 2;
+        cells->away[i] = i < PATCH_CELLS ? 1e-15F
+                         : i < PATCH_CELLS + per_octave
+                             ? (float)(nearest * power(2, (double)(i - PATCH_CELLS) / per_octave))
+                             : cells->away[i - per_octave] * 2;
         cells->along[i] = cells->bias[i] = 0;
         /* Far away, where no wall would hold the light back anyway, fewer pages will do. */
         const double texel = cells->away[i] / widest * spacing;

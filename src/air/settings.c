@@ -3,7 +3,6 @@
 #include "core/arguments.h"
 #include "core/numeric.h"
 
-#define LN_2 0.6931471805599453
 #define LARGEST 1e9
 
 static bool is_within(double value, double lowest, double highest) {
@@ -150,6 +149,7 @@ medium medium_make(const brume_fog *fog, const brume_view *view, const camera_fr
                   .noise = make_noise(&fog->noise, view, eye),
                   .bodies = bodies,
                   .extinction = {from->extinction[0], from->extinction[1], from->extinction[2]},
+                  .brightest = 1,
                   .opacity = from->opacity,
                   .sky_opacity = from->opacity * from->sky,
                   .anisotropy = fog->scattering.anisotropy,
@@ -168,6 +168,7 @@ medium medium_make(const brume_fog *fog, const brume_view *view, const camera_fr
         air.plain_bodies |= (body_set)(body->density > 0 && body->noise.amount == 0) << i;
         air.colored |=
             body->density > 0 && (body->color[0] != 1 || body->color[1] != 1 || body->color[2] != 1);
+        air.brightest = MAX(MAX(body->color[0], body->color[1]), MAX(body->color[2], air.brightest));
     }
     const bool tinted = air.extinction[0] != air.extinction[1] || air.extinction[0] != air.extinction[2];
     air.channels = tinted || air.colored ? 3 : 1;

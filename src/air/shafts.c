@@ -4,11 +4,11 @@
 
 #include <stdlib.h>
 
-void air_tile_start_table(air_tile *tile, int32_t x, int32_t y) {
+void air_tile_start_table(air_tile *tile, int32_t x, int32_t y, int grade) {
     const air_stage *stage = tile->stage;
     froxels *table = &tile->table;
     table->air = &stage->air;
-    table->slices = &stage->slices;
+    table->slices = &stage->slices[grade];
     table->left = x;
     table->top = y;
     table->width = MIN(stage->camera.width - x, TILE_SIZE);
@@ -21,10 +21,12 @@ void air_tile_start_table(air_tile *tile, int32_t x, int32_t y) {
     tile->open = true;
 }
 
-void air_aim_rays(const air_stage *stage, const air_sun *sun, const float *x, const float *y, int count,
+void air_aim_rays(const air_tile *tile, const air_sun *sun, const float *x, const float *y, int count,
                   epipolar_rays *aims) {
+    const air_stage *stage = tile->stage;
     if (sun->shadows && !stage->camera.orthographic)
-        stage->kernels->epipolar->aim(&sun->rows.rows, &stage->air, x, y, count, aims);
+        stage->kernels->epipolar->aim(&sun->rows[tile->table.slices->grade].rows, &stage->air, x, y, count,
+                                      aims);
 }
 
 static float brightness_of(const air_tile *tile, const air_sun *sun) {
@@ -68,7 +70,6 @@ static void place_rays(air_tile *tile) {
     froxels *table = &tile->table;
     const int shift = stage->lattice_shift, side = ((tile->table.width - 1) >> shift) + 2;
     const int count = side * (((tile->table.height - 1) >> shift) + 2);
-    memset(tile->kept.tags, 0, sizeof tile->kept.tags);
     table->shift = shift;
     table->side = side;
     table->ray_count = padded_count(count);
@@ -90,7 +91,7 @@ static bool start_march(air_tile *tile) {
     froxels *table = &tile->table;
     place_rays(tile);
     const int channels = stage->air.channels;
-    const size_t sheet = (size_t)MOST_SLICES * (size_t)table->ray_count;
+    const size_t sheet = (size_t)table->slices->count * (size_t)table->ray_count;
     froxel_sums *next = scratch_reserve(
         &tile->sheets, sheet * (size_t)(channels * (stage->column_count + stage->air.colored)), sizeof *next);
     if (!next)
@@ -116,7 +117,7 @@ static bool start_march(air_tile *tile) {
         for (int c = 0; c < channels; c++, next += sheet)
             column->sheets[c] = (void *)next;
         brightness += tile->brightness[sun->column] = brightness_of(tile, sun);
-        air_aim_rays(stage, sun, table->x, table->y, table->ray_count, &tile->aims[sun->column]);
+        air_aim_rays(tile, sun, table->x, table->y, table->ray_count, &tile->aims[sun->column]);
     }
     /* A shaped fog's own depth comes from the table too, and may hide something very bright. */
     table->negligible = medium_is_shaped(&stage->air) ? 1e-6F : MIN(stage->white / 8192 / brightness, 1e-2F);
@@ -128,13 +129,14 @@ static bool probe_run(air_tile *tile, const air_sun *sun, const ray_list *rays, 
                       uint32_t lit[2][LATTICE_RAYS]) {
     const air_stage *stage = tile->stage;
     const pixel_rays *view = &stage->air.rays;
+    const air_slices *slices = tile->table.slices;
     const int at_once = SHADOW_BATCH / RUN_CELLS;
     const float texel = (float)(1.5 / stage->camera.focal_y), margin = strict ? 4 * texel : 0;
     alignas(CACHE_LINE) float position[3][SHADOW_BATCH], texels[SHADOW_BATCH], found[SHADOW_BATCH],
         depth[RUN_CELLS];
     for (int i = 0; i < SHADOW_BATCH; i++) {
-        const float *slice = stage->slices.depth +
-                             MIN(run * RUN_SLICES + i % RUN_CELLS / SLICE_CELLS, stage->slices.count - 2);
+        const float *slice =
+            slices->depth + MIN(run * RUN_SLICES + i % RUN_CELLS / SLICE_CELLS, slices->count - 2);
         depth[i % RUN_CELLS] =
             slice[0] + (slice[1] - slice[0]) * (((float)(i % SLICE_CELLS) + 0.5F) / SLICE_CELLS);
         texels[i] = MAX(texel, (slice[1] - slice[0]) / (4 * SLICE_CELLS));
@@ -191,12 +193,12 @@ static bool compare_with_rows(air_tile *tile, shadow_rows *rows, const ray_list 
 
 bool air_tile_find_lit(air_tile *tile, air_sun *sun, const ray_list *rays, cell_runs runs, bool strict,
                        lit_cells lit) {
-    if (tile->stage->slices.depth[(runs.first + runs.count) * RUN_SLICES] <= sun->lit_depth) {
+    if (tile->table.slices->depth[(runs.first + runs.count) * RUN_SLICES] <= sun->lit_depth) {
         fill_cells(lit, runs, rays->count, true);
         return true;
     }
     if (!tile->stage->camera.orthographic)
-        return compare_with_rows(tile, &sun->rows, rays, runs, strict, lit);
+        return compare_with_rows(tile, &sun->rows[tile->table.slices->grade], rays, runs, strict, lit);
     for (int run = 0; run < runs.count; run++)
         if (!probe_run(tile, sun, rays, runs.first + run, strict, lit[run]))
             return false;
@@ -208,7 +210,7 @@ bool air_tile_march(air_tile *tile, float cell) {
     froxels *table = &tile->table;
     if (table->marched == 0 && !start_march(tile))
         return false;
-    while (table->marched == 0 || (tile->open && table->marched < stage->slices.count &&
+    while (table->marched == 0 || (tile->open && table->marched < table->slices->count &&
                                    (float)(table->marched * SLICE_CELLS) <= cell)) {
         for (air_sun *sun = stage->suns; sun < stage->suns + stage->sun_count; sun++) {
             if (sun->column < 0)
@@ -224,9 +226,9 @@ bool air_tile_march(air_tile *tile, float cell) {
         slice_plan plans[CHUNK_SLICES];
         int steps = 0;
         for (int i = 0, slice = table->marched; i < CHUNK_SLICES; i++, slice++) {
-            plans[i] = slices_plan(&stage->slices, slice, &stage->air, table->bodies, stage->body_bounds);
+            plans[i] = slices_plan(table->slices, slice, &stage->air, table->bodies, stage->body_bounds);
             steps += plans[i].steps;
-            const softness own = slices_softness(&stage->slices, slice, &stage->air, plans[i].bodies, angle);
+            const softness own = slices_softness(table->slices, slice, &stage->air, plans[i].bodies, angle);
             soft = MIN(own, soft);
         }
         if (medium_is_shaped(&stage->air) &&

@@ -2,6 +2,7 @@
  * along the pixel's own ray. */
 #include "air/state.h"
 #include "core/numeric.h"
+#include "kernels/air/follow.h"
 
 enum {
     ROUGH_PIXELS = 5 /* fewer in a block are the edge of something, which hides the error */
@@ -15,7 +16,7 @@ static ray_list aim_at_places(air_tile *tile, const air_sun *sun, const int32_t 
         room->x[i] = (float)(tile->table.left + (place & 255)) + 0.5F;
         room->y[i] = (float)(tile->table.top + (place >> 16)) + 0.5F;
     }
-    air_aim_rays(tile->stage, sun, room->x, room->y, count, &room->shadows);
+    air_aim_rays(tile, sun, room->x, room->y, count, &room->shadows);
     return (ray_list){room->x, room->y, count, &room->shadows};
 }
 
@@ -61,18 +62,11 @@ static pixel_run run_around(const air_pixels *pixels, int at) {
     return run;
 }
 
-static ray_list aim_at_block(air_tile *tile, const air_sun *sun, int block) {
-    int32_t places[BLOCK_PIXELS];
-    for (int i = 0; i < BLOCK_PIXELS; i++)
-        places[i] = tile_x(block * BLOCK_PIXELS + i) | tile_y(block * BLOCK_PIXELS + i) << 16;
-    return aim_at_places(tile, sun, places, BLOCK_PIXELS);
-}
-
-/* A block's pixels look for their own shadows wherever the lattice's rays part ways. */
+/* A block's pixels look for their own shadows from where the lattice's rays part ways. Those may agree again
+ * by chance, a whole stripe apart, so no later run is left out. */
 static bool follow_block(air_tile *tile, air_sun *sun, pixel_run pixels) {
     const froxels *table = &tile->table;
     const froxel_light *light = &tile->columns[sun->column];
-    const int block = pixels.block;
     float deepest = 0, tolerance = INFINITY;
     for (int at = pixels.first; at < pixels.first + pixels.count; at++) {
         const float cell = tile->pixels.cell[at];
@@ -80,26 +74,23 @@ static bool follow_block(air_tile *tile, air_sun *sun, pixel_run pixels) {
         if (cell >= (float)(light->clear * SLICE_CELLS))
             tolerance = MIN(tile->doubts.tolerance[at], tolerance);
     }
-    ray_list rays = {0};
-    for (int run = MIN((int)deepest / RUN_CELLS, table->marched / RUN_SLICES - 1);
-         run >= light->clear / RUN_SLICES; run--) {
-        if (!rays_differ(table, light, block, run, tolerance / 2))
-            continue;
-        const uint16_t tag = (uint16_t)(1 + run * MOST_SUNS + sun->column);
-        block_run *own = &tile->kept.runs[block][run % KEPT_RUNS];
-        if (tile->kept.tags[block][run % KEPT_RUNS] != tag) {
-            if (rays.count == 0)
-                rays = aim_at_block(tile, sun, block);
-            if (!air_tile_find_lit(tile, sun, &rays, (cell_runs){run, 1}, false, tile->lit))
-                return false;
-            for (int row = 0; row < 2; row++)
-                memcpy(own->lit[row], tile->lit[0][row], sizeof own->lit[row]);
-            memcpy(own->between, rays.aims->between, sizeof own->between);
-            tile->kept.tags[block][run % KEPT_RUNS] = tag;
-        }
-        tile->stage->kernels->froxel->correct(table, light, &tile->pixels, pixels, run, own, &tile->doubts,
-                                              tile->share);
+    const int last = MIN((int)deepest / RUN_CELLS, table->marched / RUN_SLICES - 1);
+    int first = light->clear / RUN_SLICES;
+    while (first <= last && !rays_differ(table, light, pixels.block, first, tolerance / 2))
+        first++;
+    if (first > last)
+        return true;
+    const follow_kernels *kernels = tile->stage->kernels->follow;
+    const ray_list rays = aim_at_places(tile, sun, tile->pixels.place + pixels.first, pixels.count);
+    followed_block block = {.table = table, .light = light, .pixels = pixels, .first_run = first};
+    kernels->start(&tile->pixels, &block);
+    for (int run = first; run <= last; run += CHUNK_RUNS) {
+        const cell_runs runs = {run, MIN(last + 1 - run, CHUNK_RUNS)};
+        if (!air_tile_find_lit(tile, sun, &rays, runs, false, tile->lit))
+            return false;
+        kernels->add(runs, tile->lit, rays.aims->between, &block);
     }
+    kernels->finish(&block, &tile->doubts, tile->share);
     return true;
 }
 

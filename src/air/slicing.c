@@ -128,7 +128,7 @@ static void slice_perspective(air_slices *slices, const medium *air, double plai
     while (knee < 0x1p20 &&
            (2 * knee <= plain || 2 * knee * densest_within(air, 2 * knee) * most < FIRST_DEPTH))
         knee *= 2;
-    *slices = (air_slices){(float)knee, SLICE_CELLS, (float)(1 / knee), CHUNK_CELLS, .count = MOST_SLICES};
+    *slices = (air_slices){(float)knee, SLICE_CELLS, (float)(1 / knee), CHUNK_CELLS, .count = COARSE_SLICES};
 }
 
 /* Cells are a few pixels deep where the scene begins, and grow slowly. */
@@ -139,7 +139,7 @@ static void slice_orthographic(air_slices *slices, const camera_frame *camera, d
     const double scale = CLAMP((back - front) / (ldexp(1, octaves) - 1), diagonal, 4 * diagonal);
     const double before = CLAMP(ceil(front / diagonal * SLICES_BEFORE_SCENE), 1, SLICES_BEFORE_SCENE);
     *slices = (air_slices){(float)MAX(front, diagonal / 256), (float)before * SLICE_CELLS, (float)(1 / scale),
-                           (float)(chunks_per_octave * CHUNK_CELLS), .count = MOST_SLICES};
+                           (float)(chunks_per_octave * CHUNK_CELLS), .count = COARSE_SLICES};
 }
 
 double slices_depth(const air_slices *slices, double cell) {
@@ -156,6 +156,12 @@ static int steps_for(double wanted, int most) {
     return steps;
 }
 
+static void place_slices(air_slices *slices) {
+    for (int i = 0; i < slices->count; i++)
+        slices->depth[i] = (float)slices_depth(slices, i * SLICE_CELLS);
+    slices->depth[slices->count] = 1e18F;
+}
+
 void slices_make(air_slices *slices, const medium *air, const camera_frame *camera, box casters,
                  double lit_depth, int lattice_shift) {
     if (camera->orthographic) {
@@ -166,9 +172,7 @@ void slices_make(air_slices *slices, const medium *air, const camera_frame *came
         const double empty = MAX(air->start, air->mirrored ? fabsf(air->mirror[3]) : 0) / longest_ray(camera);
         slice_perspective(slices, air, MAX(MIN(lit_depth, even_depth(air, camera)), empty));
     }
-    for (int i = 0; i < slices->count; i++)
-        slices->depth[i] = (float)slices_depth(slices, i * SLICE_CELLS);
-    slices->depth[slices->count] = 1e18F;
+    place_slices(slices);
     slices->eye_density = (float)densest_within(air, 0);
     /* Noise that is finer than the rays are apart would crawl too. */
     const float across = (float)(1.5 * (1 << lattice_shift) / MIN(camera->focal_x, camera->focal_y));
@@ -179,6 +183,18 @@ void slices_make(air_slices *slices, const medium *air, const camera_frame *came
     for (int i = 0; i < slices->count; i++)
         slices->noise_step[i] = MAX((slices->depth[i + 1] - slices->depth[i]) / (float)slices->noise_steps,
                                     camera->orthographic ? across : across * slices->depth[i]);
+}
+
+void slices_refine(air_slices *fine, const air_slices *coarse, int grade) {
+    const int even = (int)coarse->knee_cell / SLICE_CELLS;
+    *fine = *coarse;
+    fine->cells_per_octave *= (float)(1 << grade);
+    fine->count <<= grade;
+    fine->grade = grade;
+    fine->noise_steps = MAX(coarse->noise_steps >> grade, 1);
+    place_slices(fine);
+    for (int i = even; i < fine->count; i++)
+        fine->noise_step[i] = coarse->noise_step[MIN(even + ((i - even) >> grade), coarse->count - 1)];
 }
 
 /* Enough steps to see the finest octave that has not faded. */

@@ -17,16 +17,21 @@ bool air_is_wanted(const brume_fog *fog, const air_lights *lights, const double 
 }
 
 air_stage *air_stage_create(void) {
-    return allocate_zeroed(1, sizeof(air_stage));
+    air_stage *stage = allocate_zeroed(1, sizeof *stage);
+    if (stage)
+        stage->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    return stage;
 }
 
 void air_stage_destroy(air_stage *stage) {
     if (!stage)
         return;
     for (size_t i = 0; i < COUNT_OF(stage->suns); i++)
-        shadow_rows_release(&stage->suns[i].rows);
+        for (int grade = 0; grade < GRADES; grade++)
+            shadow_rows_release(&stage->suns[i].rows[grade]);
     for (size_t i = 0; i < COUNT_OF(stage->lamp_rows); i++)
         shadow_rows_release(&stage->lamp_rows[i]);
+    pthread_mutex_destroy(&stage->lock);
     free(stage->lamps.items);
     free(stage);
 }
@@ -151,22 +156,6 @@ static bool add_lights(air_stage *stage, const brume_sun *sun, const brume_scatt
     return true;
 }
 
-static bool make_slices_and_rows(air_stage *stage) {
-    float lit_depth = INFINITY;
-    for (const air_sun *sun = stage->suns; sun < stage->suns + stage->sun_count; sun++)
-        lit_depth = MIN(sun->lit_depth, lit_depth);
-    slices_make(&stage->slices, &stage->air, &stage->camera,
-                stage->shadows ? shadow_caster_bounds(stage->shadows, &AFFINE_IDENTITY) : BOX_EMPTY,
-                lit_depth, stage->lattice_shift);
-    for (air_sun *sun = stage->suns; sun < stage->suns + stage->sun_count; sun++)
-        if (sun->shadows && !stage->camera.orthographic &&
-            !shadow_rows_start_sun(&sun->rows, sun->shadow_light, dvec3_from_floats(sun->direction),
-                                   sun->lit_depth * longest_ray(&stage->camera), stage->shadows,
-                                   &stage->camera, &stage->slices))
-            return false;
-    return true;
-}
-
 /* Rays are about 1/135 of the picture's height apart. */
 static int lattice_shift(const air_stage *stage) {
     const int32_t rays_down = 128,
@@ -186,7 +175,7 @@ bool air_stage_set(air_stage *stage, const kernel_set *kernels, const brume_view
     stage->scatters = fog->scattering.enabled;
     stage->white = (float)power(2, CLAMP(-view->exposure, -40, 40));
     stage->lattice_shift = lattice_shift(stage);
-    stage->sun_count = stage->column_count = 0;
+    stage->sun_count = stage->column_count = stage->grades_made = 0;
     stage->lamps.count = 0;
     dvec3_store_floats(stage->to_sun, dvec3_normalize(dvec3_from_floats(view->sun.direction)));
     for (size_t i = 0; i < fog->body_count; i++) {
@@ -198,7 +187,7 @@ bool air_stage_set(air_stage *stage, const kernel_set *kernels, const brume_view
     if (lights->to_sky && lights->shadows)
         add_sun(stage, dvec3_from_floats(lights->to_sky), (dvec3){0}, true, SHADOW_SKY);
     return (!stage->scatters || add_lights(stage, &view->sun, &fog->scattering, lights)) &&
-           make_slices_and_rows(stage);
+           air_stage_need_grade(stage, 0);
 }
 
 air_dimming air_stage_dimming(const air_stage *stage) {

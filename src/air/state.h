@@ -7,8 +7,9 @@
 #include "kernels/air/halo_plane.h"
 #include "kernels/air/path.h"
 
+#include <pthread.h>
+
 enum {
-    KEPT_RUNS = 16,
     MOST_SUNS = BRUME_MAX_SCATTERING_SUNS + 2 /* with the sun itself, and the sky */
 };
 
@@ -20,7 +21,7 @@ typedef struct air_sun {
     size_t shadow_light;
     float lit_depth; /* no shadow in the view is nearer */
     int column;      /* its place among the table's lights, or -1 if all the air has all of it */
-    shadow_rows rows;
+    shadow_rows rows[GRADES];
 } air_sun;
 
 typedef struct air_lamp {
@@ -37,7 +38,9 @@ struct air_stage {
     medium air;
     air_body bodies[BRUME_MAX_BODIES];
     view_bounds body_bounds[BRUME_MAX_BODIES];
-    air_slices slices;
+    air_slices slices[GRADES];
+    int grades_made;      /* with the suns' rows */
+    pthread_mutex_t lock; /* held while more are */
     int lattice_shift;
     bool scatters;
     float to_sun[3];
@@ -49,12 +52,6 @@ struct air_stage {
     shadow_rows lamp_rows[BRUME_MAX_SHADOWED_LIGHTS];
     quadrature rules[3];
 };
-
-/* The cells that the pixels' own rays found lit, which serve the tile's later layers too. */
-typedef struct kept_runs {
-    block_run runs[TILE_BLOCKS][KEPT_RUNS];
-    uint16_t tags[TILE_BLOCKS][KEPT_RUNS]; /* of the run and the light; 0 for none */
-} kept_runs;
 
 struct air_tile {
     air_stage *stage;
@@ -68,13 +65,13 @@ struct air_tile {
     LIST(froxel_sums) depths;
     bool open; /* marching on would add something */
 
+    pixel_choice choice;
     air_pixels pixels;
     alignas(CACHE_LINE) float tint[3][TILE_PLANE];
     float share[3][TILE_PLANE];
     int32_t listed[TILE_PLANE];
     share_doubts doubts;
     lit_cells lit;
-    kept_runs kept;
 
     halo_rays rays;
     halo_corners corners;
@@ -91,10 +88,17 @@ typedef struct ray_list {
     const epipolar_rays *aims;
 } ray_list;
 
+/* grade.c. Makes the slices and the suns' rows up to a grade. Any thread may call it. */
+bool air_stage_need_grade(air_stage *stage, int grade);
+
+/* The least at which the sun's cells would not show, as far as the table tells. `seen` is the pixels' light
+ * so far. */
+int air_tile_choose_grade(const air_tile *tile, const air_sun *sun, const float *seen);
+
 /* shafts.c. The table is marched as far as `cell`. */
-void air_tile_start_table(air_tile *tile, int32_t x, int32_t y);
+void air_tile_start_table(air_tile *tile, int32_t x, int32_t y, int grade);
 bool air_tile_march(air_tile *tile, float cell);
-void air_aim_rays(const air_stage *stage, const air_sun *sun, const float *x, const float *y, int count,
+void air_aim_rays(const air_tile *tile, const air_sun *sun, const float *x, const float *y, int count,
                   epipolar_rays *aims);
 
 /* `strict` leaves out the cells that are so near a shadow that they may be in it. */

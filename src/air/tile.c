@@ -25,28 +25,35 @@ double air_tile_take_shadow_ms(air_tile *tile) {
 
 bool air_tile_begin(air_tile *tile, air_stage *stage, int32_t x, int32_t y) {
     tile->stage = stage;
-    air_tile_start_table(tile, x, y);
+    air_tile_start_table(tile, x, y, 0);
     return (!stage->shadows || shadow_reader_start(&tile->reader, stage->shadows)) &&
            air_tile_list_lamps(tile, x, y);
+}
+
+static bool find_optical_depths(air_tile *tile) {
+    const air_stage *stage = tile->stage;
+    const medium *air = &stage->air;
+    stage->kernels->path->locate(&tile->table, &tile->choice, &tile->pixels);
+    if (!medium_is_shaped(air) && stage->column_count == 0)
+        return true;
+    if (!air_tile_march(tile, tile->pixels.deepest))
+        return false;
+    if (air->noise.amount > 0 || tile->table.bodies & ~air->plain_bodies)
+        stage->kernels->froxel->shape(&tile->table, &tile->pixels);
+    return true;
 }
 
 bool air_tile_measure(air_tile *tile, const float *depth, const block_set *blocks, const pixel_choice *choice,
                       air_planes *planes) {
     air_stage *stage = tile->stage;
-    const froxel_kernels *kernels = stage->kernels->froxel;
     const medium *air = &stage->air;
     air_pixels *pixels = &tile->pixels;
     pixels->depth = depth;
     pixels->blocks = *blocks;
+    tile->choice = *choice;
     *planes = (air_planes){pixels->tau, NULL};
-    stage->kernels->path->locate(&tile->table, choice, pixels);
-    if (!medium_is_shaped(air) && stage->column_count == 0)
-        return true;
-    if (!air_tile_march(tile, pixels->deepest))
+    if (!find_optical_depths(tile))
         return false;
-    if (air->noise.amount > 0 || tile->table.bodies & ~air->plain_bodies)
-        kernels->shape(&tile->table, pixels);
-
     if (stage->sun_count > 0 && stage->suns[0].dims_haze && !air_tile_has_all_of(tile, &stage->suns[0])) {
         if (!air_tile_find_share(tile, &stage->suns[0], NULL))
             return false;
@@ -55,7 +62,7 @@ bool air_tile_measure(air_tile *tile, const float *depth, const block_set *block
         planes->tint = (const float *)tile->tint;
     } else if (air->colored && tile->table.bodies) {
         for (int c = 0; c < 3; c++)
-            kernels->tint(&tile->table, pixels, c, tile->tint[c]);
+            stage->kernels->froxel->tint(&tile->table, pixels, c, tile->tint[c]);
         planes->tint = (const float *)tile->tint;
     }
     return true;
@@ -66,8 +73,28 @@ static int strongest(const float color[3]) {
     return color[2] > color[first] ? 2 : first;
 }
 
+/* The tile's later layers keep the finer grade. */
+static bool refine(air_tile *tile, float color[3][TILE_PLANE]) {
+    air_stage *stage = tile->stage;
+    int grade = tile->table.slices->grade;
+    for (const air_sun *sun = stage->suns; sun < stage->suns + stage->sun_count; sun++) {
+        if (!sun->shadows || sun->dims_haze || air_tile_has_all_of(tile, sun))
+            continue;
+        const int wanted = air_tile_choose_grade(tile, sun, color[strongest(sun->color)]);
+        grade = MAX(wanted, grade);
+    }
+    if (grade == tile->table.slices->grade)
+        return true;
+    if (!air_stage_need_grade(stage, grade))
+        return false;
+    air_tile_start_table(tile, tile->table.left, tile->table.top, grade);
+    return find_optical_depths(tile);
+}
+
 bool air_tile_scatter(air_tile *tile, float color[3][TILE_PLANE]) {
     air_stage *stage = tile->stage;
+    if (!tile->pixels.packed && !refine(tile, color))
+        return false;
     for (air_sun *sun = stage->suns; sun < stage->suns + stage->sun_count; sun++) {
         if (sun->dims_haze)
             continue;

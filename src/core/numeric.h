@@ -8,6 +8,7 @@
 #include <stddef.h>
 
 #define PI 3.14159265358979323846
+#define LN_2 0.6931471805599453
 
 double sin_degrees(double angle); /* exact at multiples of 90, like the next */
 double cos_degrees(double angle);

@@ -3,8 +3,6 @@
 #include "core/numeric.h"
 #include "sky/sky.h"
 
-#define LN_2 0.6931471805599453
-
 /* Ranges are at least this many metres, so one that volumes have closed or turned over is a step. */
 #define NARROWEST 1e-9
 

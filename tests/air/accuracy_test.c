@@ -95,6 +95,13 @@ Test(air_accuracy, each_side_of_an_outline_has_its_own_halo) {
     studio_close(&s);
 }
 
+/* Closes the studio. */
+static void expect_accurate(studio *s, int pixels) {
+    const march_error error = measure_error(s, pixels);
+    cr_expect(error.rms <= 1 && error.share_over_3 <= 0.01, "RMS %.2f, worst %.1f", error.rms, error.worst);
+    studio_close(s);
+}
+
 /* A thin sheet of noise with a white wall, so that none of it averages out. */
 static void expect_noisy_sheet(int32_t side, double distance, double wall, double fov, float edge) {
     studio s = foggy_studio(side, side, 0);
@@ -112,9 +119,7 @@ static void expect_noisy_sheet(int32_t side, double distance, double wall, doubl
     studio_aim(&s, (dvec3){0}, (dvec3){0, 0, -1});
     studio_add_card(&s, (dvec3){0, 0, -wall}, (dvec3){40, 0, 0}, (dvec3){0, 40, 0}, matte(1, 1, 1));
     studio_render(&s);
-    const march_error error = measure_error(&s, 100);
-    cr_expect(error.rms <= 1 && error.share_over_3 <= 0.01, "RMS %.2f, worst %.1f", error.rms, error.worst);
-    studio_close(&s);
+    expect_accurate(&s, 100);
 }
 
 Test(air_accuracy, noise_where_half_the_rays_measure_it) {
@@ -131,4 +136,67 @@ Test(air_accuracy, noise_far_away_under_a_long_lens) {
     expect_noisy_sheet(540, 150, 160, 5, 2.5F);
     expect_noisy_sheet(540, 150, 150.5, 5, 2.5F);
     expect_noisy_sheet(540, 60, 60.5, 15, 2.5F);
+}
+
+/* A box of 6 m, with the shadow of a board through it. */
+static void expect_far_body(double wall, float edge) {
+    studio s = foggy_studio(540, 540, 0);
+    brume_body body = brume_body_defaults();
+    body.center[2] = -150;
+    dvec3_store(body.size, (dvec3){6, 6, 6});
+    body.density = 0.4F;
+    body.edge = edge;
+    s.view.fog.bodies = &body;
+    s.view.fog.body_count = 1;
+    s.view.camera.fov = 4;
+    s.view.sun.intensity = 4;
+    dvec3_store_floats(s.view.sun.direction, (dvec3){0.5, 1, 0.2});
+    studio_aim(&s, (dvec3){0}, (dvec3){0, 0, -1});
+    add_grey_box(&s, (dvec3){5, 10, -148}, (dvec3){2, 0.2, 2}, 0.3, 0.1F);
+    studio_add_card(&s, (dvec3){0, 0, -wall}, (dvec3){40, 0, 0}, (dvec3){0, 40, 0},
+                    matte(0.02F, 0.02F, 0.02F));
+    studio_render(&s);
+    expect_accurate(&s, 400);
+}
+
+Test(air_accuracy, shadows_in_a_dense_body_under_a_long_lens) {
+    expect_far_body(160, 2);
+    expect_far_body(150.3, 0);
+}
+
+/* The slice that the wall is in has nearly all its fog behind the wall, in its shadow. */
+Test(air_accuracy, a_bank_behind_a_wall_does_not_darken_the_air_before_it) {
+    studio s = foggy_studio(64, 64, 0.002F);
+    brume_body bank = brume_body_defaults();
+    bank.center[2] = -120.5;
+    dvec3_store(bank.size, (dvec3){400, 400, 40});
+    bank.density = 1;
+    bank.color[1] = bank.color[2] = 0;
+    s.view.fog.bodies = &bank;
+    s.view.fog.body_count = 1;
+    s.view.fog.atmosphere.color[2] = 1;
+    s.view.camera.fov = 30;
+    s.view.sun.intensity = 4;
+    dvec3_store_floats(s.view.sun.direction, (dvec3){0, 0.3, 1});
+    studio_aim(&s, (dvec3){0}, (dvec3){0, 0, -1});
+    studio_add_card(&s, (dvec3){0, 0, -100}, (dvec3){200, 0, 0}, (dvec3){0, 200, 0}, matte(0, 0, 0));
+    studio_render(&s);
+    expect_accurate(&s, 20);
+}
+
+/* In this scene the sun is just over the slats, and their shadows repeat from one ray to the next. */
+Test(air_accuracy, stripes_that_the_rays_around_a_block_agree_on_by_chance) {
+    studio s = random_scene(960, 540, SUN_AHEAD | NOISE, 10, NULL);
+    studio_render(&s);
+    marcher m;
+    marcher_start(&m, &s);
+    double sum = 0;
+    for (int i = 0; i < 200; i++) {
+        const int x = 535 + i % 20 * 4, y = 255 + i / 20 % 7;
+        double expected[3];
+        if (march_pixel(&m, x, y, expected))
+            sum += code_of(studio_pixel(&s, x, y)[1]) - code_of(expected[1]);
+    }
+    cr_expect_lt(fabs(sum / 200), 3, "they are off by %.1f codes on average", sum / 200);
+    studio_close(&s);
 }

@@ -35,7 +35,7 @@ static const dvec3 SIZES[] = {{3, 2.5, 4}, {8, 3, 10}, {20, 10, 30}};
 
 static int tries(void) {
     const char *seeds = getenv("BRUME_AIR_SEEDS");
-    return seeds ? 10 * (int)strtol(seeds, NULL, 10) : 6;
+    return seeds ? 10 * (int)strtol(seeds, NULL, 10) : 12;
 }
 
 Test(air_leaks, the_sun_stays_out_of_a_sealed_room) {

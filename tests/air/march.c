@@ -144,6 +144,35 @@ static bool is_lit(const light_on_ray *light, double t, double *step) {
     return lit;
 }
 
+/* The stretch of a unit ray that lies in a body. */
+static stretch cross_body(const brume_body *body, ray r) {
+    const dvec3 offset = dvec3_sub(dvec3_from(body->center), r.origin);
+    if (body->shape == BRUME_BODY_SPHERE) {
+        const double middle = dvec3_dot(offset, r.direction),
+                     half = sqrt(
+                         fmax(body->radius * body->radius + middle * middle - dvec3_dot(offset, offset), 0));
+        return (stretch){middle - half, middle + half};
+    }
+    stretch s = {-INFINITY, INFINITY};
+    for (int k = 0; k < 3; k++) {
+        const double rate = dvec3_dot(r.direction, dvec3_from(body->axes[k])),
+                     middle = dvec3_dot(offset, dvec3_from(body->axes[k])),
+                     half = copysign(body->size[k] / 2, rate);
+        s = (stretch){fmax(s.from, (middle - half) / rate), fmin(s.to, (middle + half) / rate)};
+    }
+    return s;
+}
+
+/* Ends the step where a body begins or ends, and keeps it short inside one. */
+static double step_among_bodies(const brume_fog *fog, ray r, double t, double step) {
+    for (const brume_body *body = fog->bodies; body < fog->bodies + fog->body_count; body++) {
+        const stretch s = cross_body(body, r);
+        if (s.from < s.to && t < s.to)
+            step = fmin(step, (t < s.from ? s.from - t : fmin(s.to - t, (s.to - s.from) / 64)) + 1e-9);
+    }
+    return step;
+}
+
 static double fog_toward(const marcher *m, dvec3 p, dvec3 direction) {
     const double step = m->scene->view.fog.scattering.reach / STEPS_TO_SUN;
     double sum = 0;
@@ -202,7 +231,8 @@ dvec3 marcher_fog(const marcher *m, ray r, double depth, dvec3 color) {
     const int light_count = list_lights(m->scene, r, length, lights);
     double kept[3] = {1, 1, 1}, sum[3] = {0}, t = air->start;
     for (int count = 0; t < length && kept[0] + kept[1] + kept[2] > 1e-5; count++) {
-        double step = fmin(0.01 + t * (t < 200 ? 0.005 : 0.05), length - t + 1e-9);
+        double step =
+            step_among_bodies(fog, r, t, fmin(0.01 + t * (t < 200 ? 0.005 : 0.05), length - t + 1e-9));
         bool lit[MOST_LIGHTS];
         for (int i = 0; i < light_count; i++) {
             const brume_light *lamp = &lights[i].lamp;
