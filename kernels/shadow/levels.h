@@ -1,6 +1,7 @@
 /* The levels of a shadow map, for its kernels alone. */
 #pragma once
 
+#include "kernels/kernels.h"
 #include "kernels/shadow/projection.h"
 #include "kernels/simd/vector.h"
 
@@ -11,6 +12,9 @@ enum {
 INLINE vf texels_per_unit(vi layer) {
     return (vf)((vu)(254 - (layer & LAYER_EXPONENT_MASK)) << 23);
 }
+
+/* For a vector of receivers' points: the bits of a layer whose texels would not look stretched there. */
+vi FOR_ISA(find_finer_bits)(const shadow_points *points, int at);
 
 /* Whether the layer exists, and the scene is high enough over the key to need it. */
 INLINE vm may_answer(const shadow_projection *projection, vi layer, vf key) {

@@ -1,6 +1,6 @@
 #include "kernels/shadow/pcf.h"
 
-#include "kernels/kernels.h"
+#include "kernels/shadow/levels.h"
 #include "kernels/shadow/taps.h"
 
 enum {
@@ -125,7 +125,7 @@ INLINE vm sealed_by_joint(const surroundings *s) {
 
 /* Among leaves, nobody could tell the shape of a shadow's edge, and finer pages would double the work. */
 INLINE vm wants_finer_page(const shadow_points *points, const shadow_windows *windows, int at) {
-    return vm_and(vi_lt(vi_set(0), vi_load(points->finer + at)),
+    return vm_and(vi_lt(vi_load(points->grazed + at), vi_set(0)),
                   vi_eq(vi_load(windows->page + at) & PAGE_HAS_MASKS, vi_set(0)));
 }
 
@@ -142,8 +142,7 @@ INLINE vf two_to_the(vi exponent) {
 
 /* Both axes are halved at least once, since steps would show without the blur of the stretch. The lift
  * shrinks with the texels: under a grazing light, it moves a shadow far. */
-INLINE void move_to_finer_layer(shadow_points *points, int at, vm moving, vi layer) {
-    const vi finer = vi_load(points->finer + at) >> LAYER_FINER_SHIFT;
+INLINE void move_to_finer_layer(shadow_points *points, int at, vm moving, vi layer, vi finer) {
     const vi halvings[2] = {vi_max(finer & LAYER_FINER_MASK, vi_set(1)),
                             vi_max(finer >> LAYER_FINER_BITS, vi_set(1))};
     const vf texel = two_to_the((layer & LAYER_EXPONENT_MASK) - 127),
@@ -158,7 +157,7 @@ INLINE void move_to_finer_layer(shadow_points *points, int at, vm moving, vi lay
     }
     vf_store(points->key + at, vf_mix(vf_load(points->surface_key + at), vf_load(points->key + at), kept));
     vi_store(points->layer + at, vi_select(moving, layer, vi_set(0)));
-    vi_store(points->finer + at, vi_set(0));
+    vi_store(points->grazed + at, vi_set(0));
 }
 
 /* Whether the window's page is empty, or is the receiver's own plane. */
@@ -259,10 +258,12 @@ static bool filter(shadow_points *restrict points, const shadow_windows *restric
         if (vm_any(vm_or(near_joint, stretched_edge))) {
             level_with_receiver(points, windows, at, &s);
             const vm sealed = vm_and(near_joint, sealed_by_joint(&s));
-            const vm moving = vm_and(vm_and(stretched_edge, vm_not(sealed)), face_fills_window(&s));
             sum = vf_select(sealed, vf_set(0), sum);
+            vm moving = vm_and(vm_and(stretched_edge, vm_not(sealed)), face_fills_window(&s));
+            const vi finer = vm_any(moving) ? FOR_ISA(find_finer_bits)(points, at) >> LAYER_FINER_SHIFT : vi_set(0);
+            moving = vm_and(moving, vi_lt(vi_set(0), finer));
             if (vm_any(moving)) {
-                move_to_finer_layer(points, at, moving, layer);
+                move_to_finer_layer(points, at, moving, layer, finer);
                 any_finer = true;
             }
         }

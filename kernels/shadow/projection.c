@@ -1,6 +1,7 @@
 #include "kernels/shadow/projection.h"
 
 #include "kernels/kernels.h"
+#include "kernels/shadow/levels.h"
 #include "kernels/simd/vector3.h"
 
 /* Acne is held off in three ways, each about a texel in size, so that none loosens a shadow from its caster:
@@ -74,23 +75,11 @@ typedef struct projected {
     vf at[2];
     vi layer;
     vf lift[2], slope[2], key, surface_key, unit;
-    vi finer;
+    vi grazed;
 } projected;
 
 INLINE vi layer_of(vf texel, vi part) {
     return (vi)texel >> 23 | (vi)((vu)part << LAYER_PART_SHIFT);
-}
-
-/* Where a texel's `step` across the receiver is over six pixels long on the screen, the bits of a layer that
- * halve it to under two. */
-INLINE vi finer_bits(const receiver *r, vf3 step, int axis) {
-    const vf along = vf3_dot(step, r->ray), length = vf3_dot(r->ray, r->ray);
-    const vf across = vf_fma(vf3_dot(step, step), length, -(along * along));
-    const vf pixel = length * r->pixel * r->pixel;
-    const vi doublings = (vi)((vu)across - (vu)pixel) >> 24;
-    const vm stretched = vf_lt(pixel * 36, across);
-    return vi_select(stretched, vi_min(doublings, vi_set(MOST_HALVINGS)), vi_set(0))
-           << (LAYER_FINER_SHIFT + axis * LAYER_FINER_BITS);
 }
 
 /* A face that the slope does not follow has no plane to compare others with. */
@@ -116,50 +105,49 @@ INLINE projected project_directional(const shadow_projection *projection, const 
         p.at[axis] = vf_fma(p.lift[axis], p.unit, p.at[axis]);
         p.slope[axis] = lean * steepness;
     }
-    const vm grazing = vf_lt(facing, vf_set(GRAZING));
-    if (!vm_any(grazing))
-        return p;
-    UNROLL
-    for (int axis = 0; axis < 2; axis++)
-        p.finer |= finer_bits(
-            r, vf3_fma(toward, p.slope[axis], vf3_scale(vf3_set(projection->axes[axis]), p.unit)), axis);
-    const vf finest = vf_max(vf_abs(p.at[0]), vf_abs(p.at[1])) * (FINEST_PER_METRE * (1 << MOST_HALVINGS));
-    p.finer = vi_select(vm_and(grazing, vf_lt(finest, p.unit)), p.finer, vi_set(0));
+    p.grazed = (vi)(facing - GRAZING);
     return p;
 }
 
-INLINE projected project_lamp(const shadow_projection *projection, const receiver *in_world) {
+/* In the axes of its face of the cube. */
+INLINE receiver seen_from_lamp(const shadow_projection *projection, const receiver *in_world, vi *number) {
     const vf3 from_lamp = vf3_sub(in_world->point, vf3_set(projection->origin));
     const cube_face face = face_toward(from_lamp);
-    const receiver r = {turn_to(&face, from_lamp), turn_to(&face, in_world->normal),
-                        turn_to(&face, in_world->ray), in_world->pixel};
-    const vf nearness = vf_inverse_sqrt(vf3_dot(r.point, r.point)),
-             facing = -vf3_dot(r.normal, r.point) * nearness;
-    const vf key = inverse_depth(r.point.z),
-             texel = power_of_two_under(r.pixel * 2 * key, FINEST_ANGLE, COARSEST_ANGLE);
-    const vf width = texel * r.point.z;
-    const vf3 lifted = vf3_fma(r.normal, width * LIFT, r.point);
-    const vf lifted_key = inverse_depth(lifted.z), steepness = -texel * nearness / limited_facing(facing);
+    *number = face_number(&face);
+    return (receiver){turn_to(&face, from_lamp), turn_to(&face, in_world->normal), turn_to(&face, in_world->ray), in_world->pixel};
+}
+
+/* Half way: with the next step, it would be one chain too long for the CPU to overlap with another. */
+typedef struct lamp_receiver {
+    vf3 point, normal;
+    vf nearness, key, texel;
+    vi face;
+} lamp_receiver;
+
+INLINE lamp_receiver turn_to_lamp(const shadow_projection *projection, const receiver *in_world) {
+    vi face;
+    const receiver r = seen_from_lamp(projection, in_world, &face);
+    const vf key = inverse_depth(r.point.z);
+    return (lamp_receiver){r.point, r.normal, vf_inverse_sqrt(vf3_dot(r.point, r.point)), key,
+                           power_of_two_under(r.pixel * 2 * key, FINEST_ANGLE, COARSEST_ANGLE), face};
+}
+
+INLINE projected project_lamp(const shadow_projection *projection, const lamp_receiver *r) {
+    const vf facing = -vf3_dot(r->normal, r->point) * r->nearness;
+    const vf3 lifted = vf3_fma(r->normal, r->texel * r->point.z * LIFT, r->point);
+    const vf lifted_key = inverse_depth(lifted.z), steepness = -r->texel * r->nearness / limited_facing(facing);
     projected p = {.at = {lifted.x * lifted_key, lifted.y * lifted_key},
-                   .layer = layer_of(texel, face_number(&face)),
-                   .slope = {r.normal.x * steepness, r.normal.y * steepness},
-                   .surface_key = surface_key(facing, key),
-                   .unit = texel * key};
+                   .layer = layer_of(r->texel, r->face),
+                   .slope = {r->normal.x * steepness, r->normal.y * steepness},
+                   .surface_key = surface_key(facing, r->key),
+                   .unit = r->texel * r->key,
+                   .grazed = (vi)(facing - GRAZING)};
     p.key = vf_fma(p.unit, vf_set(BIAS), lifted_key);
     UNROLL
     for (int axis = 0; axis < 2; axis++) {
-        p.lift[axis] = vf_fma(-p.at[axis], r.normal.z, axis ? r.normal.y : r.normal.x) * LIFT;
+        p.lift[axis] = vf_fma(-p.at[axis], r->normal.z, axis ? r->normal.y : r->normal.x) * LIFT;
         p.at[axis] += face_offset(projection);
     }
-    const vm grazing = vf_lt(facing, vf_set(GRAZING));
-    if (!vm_any(grazing))
-        return p;
-    UNROLL
-    for (int axis = 0; axis < 2; axis++) {
-        const vf3 sideways = {axis ? vf_set(0) : width, axis ? width : vf_set(0), vf_set(0)};
-        p.finer |= finer_bits(&r, vf3_fma(r.point, -p.slope[axis] * r.point.z, sideways), axis);
-    }
-    p.finer = vi_select(grazing, p.finer, vi_set(0));
     return p;
 }
 
@@ -168,40 +156,37 @@ INLINE vm wanted_lanes(const shadow_receivers *receivers, int at) {
                   vi_lt(vi_lane_index(), vi_set(receivers->count - at)));
 }
 
-/* The receivers that need an answer, with normals on the light's side. */
-enum {
-    PACKED_X,
-    PACKED_Y,
-    PACKED_DEPTH,
-    PACKED_NORMAL,
-    PACKED_PLANES = PACKED_NORMAL + 3
-};
-
 INLINE int pack_receivers(const shadow_receivers *restrict receivers, float packed[restrict][SHADOW_PLANE]) {
     int count = 0;
     for (int at = 0; at < receivers->count; at += LANES) {
         const vm wanted = wanted_lanes(receivers, at);
         const vf side = vf_load(receivers->facing + at);
         const vf3 face = vf3_load(receivers->face_normal + at, receivers->stride);
-        const vf values[PACKED_PLANES] = {vf_load(receivers->x + at),     vf_load(receivers->y + at),
+        const vf values[RECEIVER_PLANES] = {vf_load(receivers->x + at),     vf_load(receivers->y + at),
                                           vf_load(receivers->depth + at), vf_flip_sign(face.x, side),
                                           vf_flip_sign(face.y, side),     vf_flip_sign(face.z, side)};
-        UNROLL
-        for (int k = 0; k < PACKED_PLANES; k++)
-            vi_store(packed[k] + count, vi_compress(wanted, (vi)values[k]));
+        if (vm_all(wanted)) {
+            UNROLL
+            for (int k = 0; k < RECEIVER_PLANES; k++)
+                vf_store(packed[k] + count, values[k]);
+        } else {
+            UNROLL
+            for (int k = 0; k < RECEIVER_PLANES; k++)
+                vi_store(packed[k] + count, vi_compress(wanted, (vi)values[k]));
+        }
         count += __builtin_popcount(vm_bits(wanted));
     }
-    for (int k = 0; k < PACKED_PLANES && count % WIDEST_VECTOR; k++)
+    for (int k = 0; k < RECEIVER_PLANES && count % WIDEST_VECTOR; k++)
         for (int at = 0; at < WIDEST_VECTOR; at += LANES)
             vf_store(packed[k] + count + at, vf_set(packed[k][count - 1]));
     return padded_count(count);
 }
 
 INLINE receiver receiver_at(const shadow_lens *lens, const float *packed) {
-    const vf depth = vf_load(packed + (ptrdiff_t)PACKED_DEPTH * SHADOW_PLANE);
-    const vf3 point = ray_point(&lens->rays, vf_load(packed + (ptrdiff_t)PACKED_X * SHADOW_PLANE),
-                                vf_load(packed + (ptrdiff_t)PACKED_Y * SHADOW_PLANE), depth);
-    return (receiver){point, vf3_load(packed + (ptrdiff_t)PACKED_NORMAL * SHADOW_PLANE, SHADOW_PLANE),
+    const vf depth = vf_load(packed + (ptrdiff_t)RECEIVER_DEPTH * SHADOW_PLANE);
+    const vf3 point = ray_point(&lens->rays, vf_load(packed + (ptrdiff_t)RECEIVER_X * SHADOW_PLANE),
+                                vf_load(packed + (ptrdiff_t)RECEIVER_Y * SHADOW_PLANE), depth);
+    return (receiver){point, vf3_load(packed + (ptrdiff_t)RECEIVER_NORMAL * SHADOW_PLANE, SHADOW_PLANE),
                       lens->rays.orthographic ? vf3_set(lens->rays.forward) : point,
                       vf_fma(vf_abs(depth), vf_set(lens->pixel_per_depth), vf_set(lens->pixel))};
 }
@@ -217,21 +202,59 @@ INLINE void store_point(shadow_points *points, int at, projected p) {
     vf_store(points->key + at, p.key);
     vf_store(points->surface_key + at, p.surface_key);
     vf_store(points->unit + at, p.unit);
-    vi_store(points->finer + at, p.finer);
+    vi_store(points->grazed + at, p.grazed);
 }
 
 static void project_receivers(const shadow_projection *restrict projection, const shadow_lens *restrict lens,
                               const shadow_receivers *restrict receivers, shadow_points *restrict points) {
-    alignas(64) float packed[PACKED_PLANES * SHADOW_PLANE];
-    const int count = points->count = pack_receivers(receivers, (float(*)[SHADOW_PLANE])packed);
-    for (int at = 0; at < count && projection->directional; at += LANES) {
-        const receiver r = receiver_at(lens, packed + at);
-        store_point(points, at, project_directional(projection, &r));
+    const int count = points->count = pack_receivers(receivers, (float(*)[SHADOW_PLANE])points->receivers);
+    points->projection = projection;
+    points->lens = lens;
+    if (projection->directional) {
+        for (int at = 0; at < count; at += LANES) {
+            const receiver r = receiver_at(lens, points->receivers + at);
+            store_point(points, at, project_directional(projection, &r));
+        }
+        return;
     }
-    for (int at = 0; at < count && !projection->directional; at += LANES) {
-        const receiver r = receiver_at(lens, packed + at);
-        store_point(points, at, project_lamp(projection, &r));
+    lamp_receiver turned[SHADOW_BATCH / LANES];
+    for (int at = 0; at < count; at += LANES) {
+        const receiver r = receiver_at(lens, points->receivers + at);
+        turned[at / LANES] = turn_to_lamp(projection, &r);
     }
+    for (int at = 0; at < count; at += LANES)
+        store_point(points, at, project_lamp(projection, &turned[at / LANES]));
+}
+
+/* Where a texel's `step` across the receiver is over six pixels long on the screen, the bits of a layer that
+ * halve it to under two. */
+INLINE vi finer_bits(const receiver *r, vf3 step, int axis) {
+    const vf along = vf3_dot(step, r->ray), length = vf3_dot(r->ray, r->ray);
+    const vf across = vf_fma(vf3_dot(step, step), length, -(along * along));
+    const vf pixel = length * r->pixel * r->pixel;
+    const vi doublings = (vi)((vu)across - (vu)pixel) >> 24;
+    const vm stretched = vf_lt(pixel * 36, across);
+    return vi_select(stretched, vi_min(doublings, vi_set(MOST_HALVINGS)), vi_set(0))
+           << (LAYER_FINER_SHIFT + axis * LAYER_FINER_BITS);
+}
+
+vi FOR_ISA(find_finer_bits)(const shadow_points *points, int at) {
+    const shadow_projection *projection = points->projection;
+    const vf slope[2] = {vf_load(points->slope[0] + at), vf_load(points->slope[1] + at)};
+    receiver r = receiver_at(points->lens, points->receivers + at);
+    if (projection->directional) {
+        const vf unit = vf_load(points->unit + at), farthest = vf_max(vf_abs(vf_load(points->at[0] + at)), vf_abs(vf_load(points->at[1] + at)));
+        vi bits = vi_set(0);
+        UNROLL
+        for (int axis = 0; axis < 2; axis++)
+            bits |= finer_bits(&r, vf3_fma(vf3_set(projection->axes[2]), slope[axis], vf3_scale(vf3_set(projection->axes[axis]), unit)), axis);
+        return vi_select(vf_lt(farthest * (FINEST_PER_METRE * (1 << MOST_HALVINGS)), unit), bits, vi_set(0));
+    }
+    vi face;
+    r = seen_from_lamp(projection, &r, &face);
+    const vf width = vf_load(points->unit + at) * r.point.z * r.point.z, zero = vf_set(0);
+    return finer_bits(&r, vf3_fma(r.point, -slope[0] * r.point.z, (vf3){width, zero, zero}), 0) |
+           finer_bits(&r, vf3_fma(r.point, -slope[1] * r.point.z, (vf3){zero, width, zero}), 1);
 }
 
 static void unpack(const shadow_receivers *receivers, const float *packed, float *unpacked) {

@@ -45,6 +45,15 @@ static inline float face_offset(const shadow_projection *projection) {
     return projection->in_air ? 1 : 1.5F;
 }
 
+/* The planes of a receiver that needs an answer. Its normal is on the light's side. */
+enum {
+    RECEIVER_X,
+    RECEIVER_Y,
+    RECEIVER_DEPTH,
+    RECEIVER_NORMAL,
+    RECEIVER_PLANES = RECEIVER_NORMAL + 3
+};
+
 typedef struct shadow_points {
     alignas(64) float at[2][SHADOW_PLANE];
     int32_t layer[SHADOW_PLANE]; /* 0 for a point that needs no page */
@@ -53,7 +62,10 @@ typedef struct shadow_points {
     float lift[2][SHADOW_PLANE], slope[2][SHADOW_PLANE];
     float key[SHADOW_PLANE], surface_key[SHADOW_PLANE];
     float unit[SHADOW_PLANE];    /* the change of key over a texel's width */
-    int32_t finer[SHADOW_PLANE]; /* the bits of a layer whose texels would not look stretched there */
+    int32_t grazed[SHADOW_PLANE]; /* negative where texels may look stretched */
+    float receivers[RECEIVER_PLANES * SHADOW_PLANE];
+    const shadow_projection *projection;
+    const shadow_lens *lens;
     int count;
 } shadow_points;
 
