@@ -9,6 +9,12 @@ enum {
     COARSEST_LAMP_EXPONENT = 127 - 4 /* so that a window spans less than a face of the cube */
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares its argument */
+#define FOR_EACH_VECTOR_IN(at, groups) \
+    for (uint32_t groups_left = (groups); groups_left; groups_left &= groups_left - 1) \
+        UNROLL for (int part = 0, at = __builtin_ctz(groups_left) * POINT_GROUP; part < POINT_GROUP; part += LANES, at += LANES)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
 INLINE vf texels_per_unit(vi layer) {
     return (vf)((vu)(254 - (layer & LAYER_EXPONENT_MASK)) << 23);
 }

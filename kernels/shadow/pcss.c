@@ -15,7 +15,7 @@ typedef struct range {
 /* For a vector of corners: four of the values in each one's group. */
 INLINE vi load_quarter(const void *plane, ptrdiff_t corner, ptrdiff_t quarter) {
     return vi_load_rows((const char *)plane + (corner + quarter) * (ptrdiff_t)sizeof(quad),
-                        PCSS_GROUP * sizeof(float));
+                        POINT_GROUP * sizeof(float));
 }
 
 INLINE range range_by_group(const float *plane, int corner) {
@@ -39,7 +39,7 @@ INLINE vf first_by_group(const void *plane, int corner) {
 /* How far each point is above the plane of its group's first. Infinite if it has another layer. */
 INLINE void measure_heights(const shadow_points *restrict points, float *restrict heights) {
     for (int at = 0; at < points->count; at += LANES) {
-        const int first = at & -PCSS_GROUP;
+        const int first = at & -POINT_GROUP;
         const vi layer = vi_load(points->layer + at);
         const vf rise =
             vf_fma(vf_load(points->at[0] + at) - points->at[0][first], vf_set(points->slope[0][first]),
@@ -95,13 +95,15 @@ static void start(const shadow_points *restrict points, penumbras *restrict foun
 }
 
 /* A set of groups has four bits for each, one for each corner. */
+static const uint64_t FIRST_CORNERS = 0x1111111111111111;
+
 INLINE vm corners_in(uint64_t groups, int at) {
     return vm_from_bits(groups >> at & ALL_LANES);
 }
 
 INLINE uint64_t groups_with_any(uint64_t corners) {
     corners |= corners >> 2;
-    return ((corners | corners >> 1) & 0x1111111111111111) * 15;
+    return ((corners | corners >> 1) & FIRST_CORNERS) * 15;
 }
 
 /* Then the corners' windows hold every texel that the group's do. */
@@ -138,7 +140,7 @@ INLINE vf between_corners(const float values[4], const vf place[2]) {
 INLINE void interpolate_group(const shadow_points *points, int corner, const float *weights,
                               const float *lights, penumbras *found) {
     bool open = false;
-    for (int at = 4 * corner; at < 4 * corner + PCSS_GROUP; at += LANES) {
+    for (int at = 4 * corner; at < 4 * corner + POINT_GROUP; at += LANES) {
         vf place[2];
         UNROLL
         for (int axis = 0; axis < 2; axis++)
@@ -186,26 +188,29 @@ INLINE uint64_t judge_corners(const shadow_projection *projection, const shadow_
     return left;
 }
 
-static bool filter_groups(const shadow_projection *projection, const shadow_points *points, int level,
+static uint32_t filter_groups(const shadow_projection *projection, const shadow_points *points, int level,
                           const shadow_windows *windows, const float *pages, penumbras *found) {
-    const uint64_t left = groups_with_any(judge_corners(projection, points, level, windows, pages, found));
-    bool any = false;
-    for (int at = 0; left && at < points->count; at += LANES) {
-        const vi layer = vi_load(points->layer + at) + level;
-        const vm wanted = vm_and(vm_and(vm_from_bits(left >> at / 4 & 1 ? ALL_LANES : 0),
-                                        vf_lt(vf_set(0), vf_load(found->undecided + at))),
-                                 may_answer(projection, layer, vf_load(points->key + at)));
-        vi_store(found->layer + at, vi_select(wanted, layer, vi_set(0)));
-        any |= vm_any(wanted);
+    uint32_t groups = 0;
+    for (uint64_t left = groups_with_any(judge_corners(projection, points, level, windows, pages, found)) & FIRST_CORNERS; left; left &= left - 1) {
+        const int group = __builtin_ctzll(left) / 4;
+        vm any = vm_from_bits(0);
+        FOR_EACH_VECTOR_IN(at, 1U << group) {
+            const vi layer = vi_load(points->layer + at) + level;
+            const vm wanted = vm_and(vf_lt(vf_set(0), vf_load(found->undecided + at)),
+                                     may_answer(projection, layer, vf_load(points->key + at)));
+            vi_store(found->layer + at, vi_select(wanted, layer, vi_set(0)));
+            any = vm_or(any, wanted);
+        }
+        groups |= (uint32_t)vm_any(any) << group;
     }
-    return any;
+    return groups;
 }
 
-static void filter_points(const shadow_projection *projection, const shadow_points *points, int level,
+static void filter_points(const shadow_projection *projection, const shadow_points *points, int level, uint32_t groups,
                           const shadow_windows *windows, const float *pages, penumbras *found) {
     doubts d;
     start_doubts(&d);
-    for (int at = 0; at < points->count; at += LANES) {
+    FOR_EACH_VECTOR_IN(at, groups) {
         if (vm_all(vi_eq(vi_load(windows->page + at), vi_set(EMPTY_PAGE))))
             continue;
         const vf scale = texels_per_unit(vi_load(found->layer + at)) * projection->spread,

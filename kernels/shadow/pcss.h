@@ -13,8 +13,7 @@
 
 enum {
     PCSS_LEVELS = 7,
-    PCSS_GROUP = WIDEST_VECTOR,
-    PCSS_CORNERS = 4 * SHADOW_BATCH / PCSS_GROUP
+    PCSS_CORNERS = 4 * SHADOW_BATCH / POINT_GROUP
 };
 
 typedef struct penumbras {
@@ -32,18 +31,18 @@ typedef struct penumbras {
     uint64_t open;                   /* some point is undecided */
 } penumbras;
 
-/* At a level, texels are 2^level times the points' own. The two that return false need no page there. */
+/* At a level, texels are 2^level times the points' own. */
 typedef struct pcss_kernels {
     void (*start)(const shadow_points *points, penumbras *found);
 
-    /* Gives the corners their layers. */
+    /* Gives the corners their layers. False if no point needs the level. */
     bool (*place_corners)(const shadow_projection *projection, int level, penumbras *found);
 
-    /* Answers what it can from the corners' windows, and fills in `layer` for the points that are left. */
-    bool (*filter_groups)(const shadow_projection *projection, const shadow_points *points, int level,
+    /* Answers what it can from the corners' windows, and fills in `layer` for the groups that are left, which it returns. */
+    uint32_t (*filter_groups)(const shadow_projection *projection, const shadow_points *points, int level,
                           const shadow_windows *windows, const float *pages, penumbras *found);
 
-    void (*filter_points)(const shadow_projection *projection, const shadow_points *points, int level,
+    void (*filter_points)(const shadow_projection *projection, const shadow_points *points, int level, uint32_t groups,
                           const shadow_windows *windows, const float *pages, penumbras *found);
 
     /* Clears the layer of each point that needs no sharp filter. With `panes`, any that has light does. */

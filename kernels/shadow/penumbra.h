@@ -25,11 +25,10 @@ INLINE void settle_by_bounds(const shadow_points *points, const shadow_windows *
                              const float *pages, vf scale, vf highest, doubts *d) {
     const vf key = vf_fma(vf_load(points->unit + at), vf_set(0.25F * (float)((1 << level) - 1)),
                           vf_load(points->key + at));
-    const vm near_blocker = d->lanes[at / LANES] = vf_lt(vf_set(NARROWEST), (highest - key) * scale);
-    d->asked |= (uint64_t)1 << at / LANES;
-    d->dark[at / LANES] = vf_set(0);
+    const vm near_blocker = vf_lt(vf_set(NARROWEST), (highest - key) * scale);
     if (!vm_any(near_blocker))
         return;
+    d->asked |= (uint64_t)1 << at / LANES;
     const vf lowest = vf_gather(pages + PAGE_LOWEST, bounds_index(windows, at));
     const vm covered = vm_and(near_blocker, vf_le(vf_set(NARROW), (lowest - key) * scale)),
              at_edge = d->lanes[at / LANES] = vm_and(near_blocker, vm_not(covered));

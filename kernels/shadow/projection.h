@@ -9,6 +9,7 @@
 #include "kernels/shadow/query.h"
 
 enum {
+    POINT_GROUP = WIDEST_VECTOR,
     SHADOW_PLANE = SHADOW_BATCH + WIDEST_VECTOR
 };
 

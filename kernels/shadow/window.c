@@ -14,11 +14,10 @@ INLINE vf texels_per_unit_along(vi layer, int axis) {
 }
 
 /* In texels, with their grid held still in the world. */
-INLINE vf texel_position(const shadow_projection *projection, vf place, vf scale, int axis, float shift) {
+INLINE vf texel_position(const shadow_projection *projection, vf place, vf scale, int axis, float shift, bool directional) {
     const float *eye = projection->eye[axis];
-    const vf phase =
-        projection->directional ? fraction_of(scale * eye[0]) + fraction_of(scale * eye[1]) : vf_set(0);
-    return vf_clamp(vf_fma(place, scale, phase + shift), -0x1.8p20F, 0x1.8p20F);
+    const vf phase = directional ? fraction_of(scale * eye[0]) + fraction_of(scale * eye[1]) + shift : vf_set(shift);
+    return vf_clamp(vf_fma(place, scale, phase), -0x1.8p20F, 0x1.8p20F);
 }
 
 /* The air's pages do not overlap, and its texels are square. */
@@ -27,32 +26,26 @@ static void locate_texels(const shadow_projection *restrict projection, const sh
     for (int at = 0; at < points->count; at += LANES) {
         const vf scale = texels_per_unit(vi_load(points->layer + at));
         const vi x = vi_truncate(
-                     vf_floor(texel_position(projection, vf_load(points->at[0] + at), scale, 0, 0))),
+                     vf_floor(texel_position(projection, vf_load(points->at[0] + at), scale, 0, 0, projection->directional))),
                  y = vi_truncate(
-                     vf_floor(texel_position(projection, vf_load(points->at[1] + at), scale, 1, 0)));
+                     vf_floor(texel_position(projection, vf_load(points->at[1] + at), scale, 1, 0, projection->directional)));
         vi_store(windows->place + at, vi_pack16(x >> 6, y >> 6));
         vi_store(windows->in_page + at, (x & (TILE_SIZE - 1)) + (y & (TILE_SIZE - 1)) * TILE_SIZE);
     }
 }
 
-static void locate(const shadow_projection *restrict projection, const shadow_points *restrict points,
-                   const int32_t *restrict layers, int size, shadow_windows *restrict windows) {
-    if (projection->in_air) {
-        locate_texels(projection, points, windows);
-        return;
-    }
+INLINE void locate_windows(const shadow_projection *projection, const shadow_points *points, window_request request, int size, bool directional, shadow_windows *windows) {
     const float step = (float)page_step(projection), inverse_step = 1 / step,
                 to_first = (float)(1 - size) / 2;
-    for (int at = 0; at < points->count; at += LANES) {
-        if (vm_all(vi_eq(vi_load(layers + at), vi_set(0))))
-            continue;
+    const int32_t *layers = request.layers;
+    FOR_EACH_VECTOR_IN(at, request.groups) {
         vi page[2];
         vf in_page[2];
         UNROLL
         for (int axis = 0; axis < 2; axis++) {
             const vf position =
                 texel_position(projection, vf_load(points->at[axis] + at),
-                               texels_per_unit_along(vi_load(layers + at), axis), axis, to_first);
+                               texels_per_unit_along(vi_load(layers + at), axis), axis, to_first, directional);
             const vf first = vf_floor(position), number = vf_floor((first + 0.5F) * inverse_step);
             page[axis] = vi_truncate(number);
             in_page[axis] = vf_fma(number, vf_set(-step), first);
@@ -63,16 +56,26 @@ static void locate(const shadow_projection *restrict projection, const shadow_po
     }
 }
 
+static void locate(const shadow_projection *restrict projection, const shadow_points *restrict points,
+                   window_request request, int size, shadow_windows *restrict windows) {
+    if (projection->in_air)
+        locate_texels(projection, points, windows);
+    else if (projection->directional)
+        locate_windows(projection, points, request, size, true, windows);
+    else
+        locate_windows(projection, points, request, size, false, windows);
+}
+
 /* A vector seldom has more than two pages, so they are looked up one by one, after the last of the
  * vector before. */
-static int find_pages(const page_table *restrict table, int32_t light, const int32_t *restrict layers,
-                      int count, shadow_windows *restrict windows, page_key missing[restrict SHADOW_BATCH]) {
+static int find_pages(const page_table *restrict table, int32_t light, window_request request, shadow_windows *restrict windows, page_key missing[restrict SHADOW_BATCH]) {
     int missing_count = 0;
     int32_t flags = 0;
     page_entry last = {.start = EMPTY_PAGE};
-    for (int at = 0; at < count; at += LANES) {
+    const int32_t *layers = request.layers;
+    FOR_EACH_VECTOR_IN(at, request.groups) {
         const vi place = vi_load(windows->place + at), layer = vi_load(layers + at);
-        const vm used = vm_and(vi_lt(vi_lane_index(), vi_set(count - at)), vm_not(vi_eq(layer, vi_set(0)))),
+        const vm used = vm_and(vi_lt(vi_lane_index(), vi_set(request.count - at)), vm_not(vi_eq(layer, vi_set(0)))),
                  as_before =
                      vm_and(used, vi_eq((place ^ last.key.place) | (layer ^ last.key.layer), vi_set(0)));
         vi page = vi_select(as_before, vi_set(last.start), vi_set(EMPTY_PAGE));

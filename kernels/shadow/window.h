@@ -13,14 +13,24 @@ typedef struct shadow_windows {
     bool has_panes;
 } shadow_windows;
 
+/* Points are looked up at any level, so their layers come apart from them. So does a bit for each group of them
+ * that has a layer: the windows of the others are left as they were. */
+typedef struct window_request {
+    const int32_t *layers;
+    uint32_t groups;
+    int count;
+} window_request;
+
+static inline window_request all_windows(const shadow_points *points) {
+    return (window_request){points->layer, (1U << padded_count(points->count) / POINT_GROUP) - 1, points->count};
+}
+
 typedef struct window_kernels {
-    /* Fills in the first three, for windows of `size` texels. Like the next, it takes the points' `layers`
-     * apart, so that they can be looked up at any level. */
-    void (*locate)(const shadow_projection *projection, const shadow_points *points, const int32_t *layers,
-                   int size, shadow_windows *windows);
+    /* Fills in the first three, for windows of `size` texels. */
+    void (*locate)(const shadow_projection *projection, const shadow_points *points, window_request request, int size, shadow_windows *windows);
 
     /* Fills in the rest, unless it lists some pages as `missing`, perhaps twice. Returns how many. */
-    int (*find_pages)(const page_table *table, int32_t light, const int32_t *layers, int count,
+    int (*find_pages)(const page_table *table, int32_t light, window_request request,
                       shadow_windows *windows, page_key missing[SHADOW_BATCH]);
 
     /* Each window's first key. */

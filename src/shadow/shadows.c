@@ -95,13 +95,13 @@ static bool fetch_page(const shadow_map *map, shadow_scratch *s, page_key key, b
 /* Finds the windows of some points. It draws the missing pages that no one else has started, and
  * only then waits for those that someone has. */
 static bool find_windows(shadow_reader *reader, const shadow_projection *projection,
-                         const shadow_points *points, const int32_t *layers, int size) {
+                         const shadow_points *points, window_request request, int size) {
     const window_kernels *kernels = reader->map->kernels->window;
     shadow_scratch *s = reader->scratch;
-    kernels->locate(projection, points, layers, size, &s->windows);
+    kernels->locate(projection, points, request, size, &s->windows);
     for (bool wait = false;; wait = true) {
         const int count =
-            kernels->find_pages(&s->seen, projection->light, layers, points->count, &s->windows, s->missing);
+            kernels->find_pages(&s->seen, projection->light, request, &s->windows, s->missing);
         if (count == 0)
             return true;
         const double started = clock_ms();
@@ -119,7 +119,7 @@ static unsigned list_levels(const shadow_reader *reader, const shadow_projection
     const unsigned all = (1U << PCSS_LEVELS) - 1;
     if (!kernels->quiet->enclose(&s->points, &s->box))
         return all;
-    kernels->window->locate(projection, &s->box.corners, s->box.corners.layer, PCSS_WINDOW, &s->windows);
+    kernels->window->locate(projection, &s->box.corners, all_windows(&s->box.corners), PCSS_WINDOW, &s->windows);
     return all & ~kernels->quiet->find_levels(projection, &s->box, &s->windows, &s->seen, s->pages);
 }
 
@@ -131,13 +131,14 @@ static bool find_penumbras(shadow_reader *reader, const shadow_projection *proje
     for (int level = PCSS_LEVELS - 1; level >= 0; level--) {
         if (!(levels >> level & 1) || !kernels->place_corners(projection, level, found))
             continue;
-        if (!find_windows(reader, projection, &found->corners, found->corners.layer, PCSS_WINDOW))
+        if (!find_windows(reader, projection, &found->corners, all_windows(&found->corners), PCSS_WINDOW))
             return false;
-        if (!kernels->filter_groups(projection, &s->points, level, &s->windows, s->pages, found))
+        const window_request left = {found->layer, kernels->filter_groups(projection, &s->points, level, &s->windows, s->pages, found), s->points.count};
+        if (!left.groups)
             continue;
-        if (!find_windows(reader, projection, &s->points, found->layer, PCSS_WINDOW))
+        if (!find_windows(reader, projection, &s->points, left, PCSS_WINDOW))
             return false;
-        kernels->filter_points(projection, &s->points, level, &s->windows, s->pages, found);
+        kernels->filter_points(projection, &s->points, level, left.groups, &s->windows, s->pages, found);
     }
     kernels->drop_decided(found, reader->map->scene->has_blended, &s->points);
     return true;
@@ -149,13 +150,13 @@ static bool filter_points(shadow_reader *reader, const shadow_projection *projec
     shadow_scratch *s = reader->scratch;
     const unsigned soft = projection->spread > 0 ? list_levels(reader, projection) : 0;
     if ((soft && !find_penumbras(reader, projection, soft)) ||
-        !find_windows(reader, projection, &s->points, s->points.layer, PCF_WINDOW))
+        !find_windows(reader, projection, &s->points, all_windows(&s->points), PCF_WINDOW))
         return false;
     const bool paned = s->windows.has_panes;
     if (paned)
         kernels->pcf->filter_panes(&s->points, &s->windows, s->pages, s->past_panes);
     while (kernels->pcf->filter(&s->points, &s->windows, s->pages, s->share))
-        if (!find_windows(reader, projection, &s->points, s->points.layer, PCF_WINDOW))
+        if (!find_windows(reader, projection, &s->points, all_windows(&s->points), PCF_WINDOW))
             return false;
     if (soft)
         kernels->pcss->finish(&s->penumbras, s->points.count, s->share);
@@ -181,7 +182,7 @@ bool shadow_find_occluders(shadow_reader *reader, size_t light, const shadow_pro
     const shadow_projection *projection = &reader->map->lights[2 * light + 1].projection;
     shadow_scratch *s = reader->scratch;
     kernels->projection->probes(projection, probes, &s->points);
-    if (!find_windows(reader, projection, &s->points, s->points.layer, 1))
+    if (!find_windows(reader, projection, &s->points, all_windows(&s->points), 1))
         return false;
     kernels->window->read(&s->windows, probes->count, s->pages, occluders);
     if (!projection->directional)
