@@ -8,6 +8,7 @@
 #include "scene/detail.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 void rasterizer_release(rasterizer *r) {
     free(r->queue.items);
@@ -46,8 +47,17 @@ static int sort_lanes(unsigned lanes, const screen_bounds *bounds, uint32_t orde
     return count;
 }
 
+static bool is_in_bulb(const raster_view *view, const instance_data *instance) {
+    const double room = view->bulb_radius - instance->mesh->radius * instance->stretch;
+    if (room < 0)
+        return false;
+    affine placement;
+    memcpy(placement.rows, instance->transform, sizeof placement.rows);
+    return dvec3_length(dvec3_sub(affine_point(&placement, box_center(instance->mesh->bounds)), dvec3_from(view->bulb))) <= room;
+}
+
 static bool is_left_out(const raster_view *view, const instance_data *instance) {
-    return view->inside_out && instance->alpha != ALPHA_OPAQUE;
+    return (view->inside_out && instance->alpha != ALPHA_OPAQUE) || (view->bulb_radius > 0 && is_in_bulb(view, instance));
 }
 
 /* NULL when memory runs out. */

@@ -49,8 +49,12 @@ static bool leave_lamp(page_drawer *drawer, const shadow_map *map, const shadow_
     if (lamp_clip_view(lamp, view))
         return true;
     view->clipped = false;
-    view->near_plane = lamp_depth(lamp, view);
-    return draw_near_lamp(drawer, map, lamp, view, 0, 0, TILE_SIZE);
+    raster_view beside = *view;
+    beside.near_plane = (float)(lamp->radius * 1e-3);
+    beside.far_plane = view->near_plane = lamp_depth(lamp, view);
+    if (!rasterizer_draw(&drawer->rasterizer, map->kernels, map->scene, &beside, 0, 0))
+        return false;
+    return rasterizer_is_empty(&drawer->rasterizer) || draw_near_lamp(drawer, map, lamp, view, 0, 0, TILE_SIZE);
 }
 
 static int32_t store_flat_page(const shadow_map *map, const float flat[FLAT_PAGE]) {

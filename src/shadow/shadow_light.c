@@ -149,6 +149,8 @@ static void aim_lamp(const shadow_light *light, const double texel[2], const dou
     const double reach = 1 + 2 * COARSEST_ANGLE; /* with a receiver's lift */
     view->width = (int32_t)CLAMP(view->center_x + reach / texel[0] + PCSS_WINDOW, 1, TILE_SIZE);
     view->height = (int32_t)CLAMP(view->center_y + reach / texel[1] + PCSS_WINDOW, 1, TILE_SIZE);
+    dvec3_store(view->bulb, dvec3_sub(light->origin, light->shift));
+    view->bulb_radius = light->radius;
     view->near_plane = 1e-20F;
     view->far_plane = (float)(light->range + light->radius);
 }
