@@ -12,17 +12,17 @@ INLINE vf between(float a, float b, float c, float d, vf across, vf down) {
     return vf_mix(vf_mix(vf_set(a), vf_set(b), across), vf_mix(vf_set(c), vf_set(d), across), down);
 }
 
-static void interpolate(const halo_corners *corners, const air_pixels *pixels, const block_set *blocks,
-                        halo_plane *plane) {
+static void interpolate(const halo_corners *restrict corners, const air_pixels *restrict pixels, const block_set *restrict blocks,
+                        halo_plane *restrict plane) {
     FOR_EACH_VECTOR_OF(at, blocks) {
         const int column = at / BLOCK_PIXELS % TILE_BLOCKS_ACROSS,
                   row = at / BLOCK_PIXELS / TILE_BLOCKS_ACROSS;
         const int first = row * HALO_SIDE + column;
         const vf across = vf_from_int(vi_tile_x(at) & 3) * corners->per_pixel[0][column];
         const vf down = vf_from_int(vi_tile_y(at) & 3) * corners->per_pixel[1][row];
-        const float *z = corners->depth + first;
+        const float *near = corners->nearness + first;
         const vf depth = depth_of(pixels, at);
-        const vf nearness = between(1 / z[0], 1 / z[1], 1 / z[HALO_SIDE], 1 / z[HALO_SIDE + 1], across, down);
+        const vf nearness = between(near[0], near[1], near[HALO_SIDE], near[HALO_SIDE + 1], across, down);
         const vm flat = vf_lt(vf_abs(vf_fma(nearness, depth, vf_set(-1))), vf_set(SAME_DEPTH));
         vf_store(plane->depth + at, vf_select(flat, depth, vf_set(-1)));
         UNROLL

@@ -79,20 +79,26 @@ INLINE bool aim_at_lamp(const lamp *l, vf3 position, lamp_ray *ray) {
     return true;
 }
 
-static bool face(const lamp *l, const surface_batch *batch, const incident_light *in, float *facing) {
-    bool any = false;
+/* Only the sign counts, so a point lamp's ray need not be of unit length. */
+INLINE vf find_facing(const lamp *l, const surface_batch *batch, const incident_light *in, int at) {
+    const vf3 position = vf3_load(in->position[0] + at, BATCH_PLANE);
+    lamp_ray ray = {.to_light = vf3_sub(vf3_set(l->position), position)};
+    if (!l->directional && l->cone_scale == 0)
+        ray.share = 1 - vf3_dot(ray.to_light, ray.to_light) * l->inverse_range_squared;
+    else if (!aim_at_lamp(l, position, &ray))
+        return vf_set(0);
+    const vf facing = facing_of(batch, at, vf3_dot(vf3_load(batch->normal[0] + at, BATCH_PLANE), ray.to_light));
+    return vf_select(vf_lt(vf_set(0), ray.share), facing, vf_set(0));
+}
+
+static bool face(const lamp *restrict l, const surface_batch *restrict batch, const incident_light *restrict in, float *restrict facing) {
+    vm any = vm_from_bits(0);
     for (int at = 0; at < batch->count; at += LANES) {
-        lamp_ray ray;
-        vf found = vf_set(0);
-        if (aim_at_lamp(l, vf3_load(in->position[0] + at, BATCH_PLANE), &ray))
-            found = vf_select(
-                vf_lt(found, ray.share),
-                facing_of(batch, at, vf3_dot(vf3_load(batch->normal[0] + at, BATCH_PLANE), ray.to_light)),
-                found);
+        const vf found = find_facing(l, batch, in, at);
         vf_store(facing + at, found);
-        any |= vm_any(vf_lt(vf_set(0), vf_abs(found)));
+        any = vm_or(any, vf_lt(vf_set(0), vf_abs(found)));
     }
-    return any;
+    return vm_any(any);
 }
 
 INLINE void add_lamps(const lighting *light, const int32_t *numbers, int count, const float *unshadowed,

@@ -124,7 +124,7 @@ static int halve_line(air_tile *tile, corner_line line, int32_t *listed, int cou
         const float *z = corners->depth;
         const bool flat =
             z[before] > 0 && z[after] > 0 &&
-            fabsf(z[corner] / z[before] * (1 - along) + z[corner] / z[after] * along - 1) < SAME_DEPTH;
+            fabsf(z[corner] * (corners->nearness[before] * (1 - along) + corners->nearness[after] * along) - 1) < SAME_DEPTH;
         if (!flat || bends >> (i - 1) & 1)
             listed[count++] = corner;
         for (int c = 0; c < 3; c++)
@@ -138,11 +138,18 @@ static int halve_line(air_tile *tile, corner_line line, int32_t *listed, int cou
 static bool light_corners(air_tile *tile) {
     const int gap = tile->stage->lattice_shift > FINEST_LATTICE ? 2 : 1;
     int count = 0;
-    for (int i = 0; i < CORNERS; i++) {
-        tile->corners.depth[i] = depth_of(tile, tile_index(corner_x(tile, i), corner_y(tile, i)));
-        if (i % HALO_SIDE % gap == 0 && i / HALO_SIDE % gap == 0)
-            tile->listed[count++] = i;
+    int columns[HALO_SIDE];
+    for (int x = 0; x < HALO_SIDE; x++)
+        columns[x] = tile_index(corner_x(tile, x), 0);
+    for (int y = 0; y < HALO_SIDE; y++) {
+        const int row = tile_index(0, corner_y(tile, y * HALO_SIDE));
+        for (int x = 0; x < HALO_SIDE; x++)
+            tile->corners.depth[y * HALO_SIDE + x] = depth_of(tile, row + columns[x]);
+        for (int x = 0; x < HALO_SIDE && y % gap == 0; x += gap)
+            tile->listed[count++] = y * HALO_SIDE + x;
     }
+    for (int i = 0; i < CORNERS; i++)
+        tile->corners.nearness[i] = 1 / tile->corners.depth[i];
     if (!trace_corners(tile, tile->listed, count))
         return false;
     for (int down = 0; down < 2 && gap > 1; down++) {
