@@ -13,16 +13,18 @@ INLINE vf cell_or_first(const air_pixels *pixels, int at) {
     return vf_at_least(vf_load(pixels->cell + at), 0);
 }
 
-/* Where the table has more fog than the smooth part, the excess is added. Where less, it is a ratio. Either
- * way, a body's outline stays as sharp as it is in the pixel's own integral. */
+/* The table's fog over its smooth part multiplies the pixel's own integral, so a body's outline stays as
+ * sharp as it is there. A body that is not plain may lie where nothing else does, so then an excess is added.
+ */
 static void shape(const froxels *restrict table, air_pixels *restrict pixels) {
+    const float most_ratio = table->bodies & ~table->air->plain_bodies ? 1 : 3;
     FOR_EACH_VECTOR_OF(at, &pixels->blocks) {
         const reading r = reading_by_step(table, vi_load(pixels->place + at), cell_or_first(pixels, at));
         vf sums[2];
         read_sums(table, table->depths, &r, sums);
         const vf own = vf_load(pixels->tau + at), all = sums[0], smooth = sums[1];
-        vf_store(pixels->tau + at, vf_select(vf_lt(all, smooth), own * (vf_max(all, vf_set(0)) / smooth),
-                                             own + (all - smooth)));
+        vf_store(pixels->tau + at, vf_select(vf_lt(all, smooth * most_ratio),
+                                             own * (vf_max(all, vf_set(0)) / smooth), own + (all - smooth)));
     }
 }
 

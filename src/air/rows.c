@@ -171,8 +171,9 @@ bool shadow_rows_start_sun(shadow_rows *s, size_t light, dvec3 to_light, double 
                              : cells->away[i - per_octave] * 2;
         cells->along[i] = cells->bias[i] = 0;
         /* Far away, where no wall would hold the light back anyway, fewer pages will do. */
-        const double texel = cells->away[i] / widest * spacing;
-        cells->texel[i] = (float)MAX(texel > 0.25 ? texel * 1.5 : texel, finest);
+        const double texel = cells->away[i] / widest * row_spacing(camera);
+        const bool far = texel > 0.25;
+        cells->texel[i] = (float)MAX(texel * (far ? 1.5 : 1) / (slices->grade > far ? 2 : 1), finest);
         cells->scale[i] = 1 / cells->away[i];
     }
     return true;
