@@ -54,21 +54,33 @@ static void aim(const epipolar_rows *rows, const medium *air, const float *x, co
     rays->count = count;
 }
 
-static void compare(const epipolar_rows *rows, const epipolar_rays *rays, cell_runs runs, bool strict,
-                    lit_cells lit) {
-    const int32_t stride = rows->cell_count, last = stride - runs.count * RUN_CELLS;
+INLINE void compare_runs(const epipolar_rows *rows, const epipolar_rays *rays, int first, int run_count,
+                         bool strict, lit_cells lit) {
+    const int32_t stride = rows->cell_count, last = stride - run_count * RUN_CELLS;
+    const int16_t *all = rows->codes;
     for (int i = 0, count = rays->count; i < count; i++) {
-        const int32_t cell = rays->cell[i] + runs.first * RUN_CELLS;
-        const int16_t *codes = rows->codes + (ptrdiff_t)rays->row[i] * stride +
+        const int32_t cell = rays->cell[i] + first * RUN_CELLS;
+        const int16_t *codes = all + (ptrdiff_t)rays->row[i] * stride +
                                (cell < 0      ? 0
                                 : cell < last ? cell
                                               : last);
         const int16_t code = (int16_t)rays->code[strict][i];
-        for (int run = 0; run < runs.count; run++, codes += RUN_CELLS) {
+        UNROLL
+        for (int run = 0; run < CHUNK_RUNS; run++, codes += RUN_CELLS) {
+            if (run >= run_count)
+                break;
             lit[run][0][i] = bits_below16(codes, code);
             lit[run][1][i] = bits_below16(codes + stride, code);
         }
     }
+}
+
+static void compare(const epipolar_rows *rows, const epipolar_rays *rays, cell_runs runs, bool strict,
+                    lit_cells lit) {
+    if (runs.count == CHUNK_RUNS)
+        compare_runs(rows, rays, runs.first, CHUNK_RUNS, strict, lit);
+    else
+        compare_runs(rows, rays, runs.first, runs.count, strict, lit);
 }
 
 static void negatives(const float *values, int count, uint32_t *bits) {

@@ -6,8 +6,7 @@
 
 /* At the front of a run. */
 INLINE const lit_froxel *first_corner(const followed_block *block, int channel, ptrdiff_t run) {
-    return block->light->sheets[channel] + first_ray_of(block->table, block->pixels.block) +
-           run * RUN_SLICES * block->table->ray_count;
+    return block->light->sheets[channel] + block->first_ray + run * RUN_SLICES * block->table->ray_count;
 }
 
 /* Of one field of the four rays. */

@@ -18,11 +18,12 @@ typedef struct followed_block {
     const froxels *table;
     const froxel_light *light;
     pixel_run pixels;
+    int first_ray; /* of the four around them */
     int first_run; /* before it, they take the lattice's word */
 } followed_block;
 
 typedef struct follow_kernels {
-    /* The last four fields must be set. */
+    /* The last five fields must be set. */
     void (*start)(const air_pixels *pixels, followed_block *block);
 
     /* `between` is how far each pixel is from its first row to its second. */

@@ -89,7 +89,7 @@ STEP size_t locate_strip(const froxels *restrict table, const air_pixels *restri
 /* `tau` is the strip's own, where the fog has a shape. */
 INLINE void read_strip_as(const froxels *table, const lit_froxel *sheet, const float *tau, int channel,
                           size_t blocks, light_strip *strip, float *most_in_last) {
-    const float nearly_dark = (float)(4 << table->slices->grade); /* cells */
+    const float nearly_dark = (float)(4 << table->slices->finest_grade); /* cells */
     FOR_EACH_IN_STRIP(at, IN_BLOCKS, blocks) {
         const reading r = {.across = vf_load(strip->across + at),
                            .down = vf_load(strip->down + at),

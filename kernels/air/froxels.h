@@ -30,15 +30,26 @@ enum {
     NO_CELL = -1,
 };
 
-/* Cells are even up to the depth `knee`. Beyond it, a depth z is in cell
+/* A chunk of slices: one of the 2^grade that a coarse chunk is cut into. */
+typedef struct air_chunk {
+    uint8_t grade, coarse, part;
+} air_chunk;
+
+/* Coarse cells are even up to the depth `knee`. Beyond it, a depth z is in coarse cell
  * knee_cell + cells_per_octave * log2(1 + (z - knee) / scale). The last slice has no end. */
 typedef struct air_slices {
     float knee, knee_cell, inverse_scale, cells_per_octave;
-    int count, grade;
+    int count;
     float eye_density; /* a guide to how thick they are */
     float depth[MOST_SLICES + 1];
     float noise_step[MOST_SLICES]; /* metres between the samples that the noise gets */
-    int noise_steps;               /* the most of those in a slice */
+    int noise_steps;               /* the most of those in a coarse slice */
+    float noise_angle;             /* in perspective, a step over its depth */
+
+    air_chunk chunks[MOST_SLICES / CHUNK_SLICES];
+    int finest_grade;
+    /* If that is above 0, for each coarse chunk: a cell is stretch * the coarse cell + shift. */
+    float stretch[32], shift[32];
 } air_slices;
 
 /* The table is made of sheets. Each has a row for each slice or step, and in it 16 bytes for each ray, so

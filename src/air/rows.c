@@ -136,10 +136,10 @@ static double row_spacing(const camera_frame *camera) {
 }
 
 bool shadow_rows_start_sun(shadow_rows *s, size_t light, dvec3 to_light, double clearance,
-                           const shadow_map *map, const camera_frame *camera, const air_slices *slices) {
-    const int32_t per_octave = (int32_t)slices->cells_per_octave;
+                           const shadow_map *map, const camera_frame *camera, double knee, int grade) {
+    const int32_t per_octave = CHUNK_CELLS << grade;
     /* Finer cells get rows twice as close, which is all that the pixels can use. */
-    const double spacing = row_spacing(camera) / (slices->grade > 0 ? 2 : 1),
+    const double spacing = row_spacing(camera) / (grade > 0 ? 2 : 1),
                  widest = fit_rows(&s->rows, camera, to_light, (dvec3){0}, spacing);
     affine axes = {0};
     for (int k = 0; k < 3; k++)
@@ -149,7 +149,7 @@ bool shadow_rows_start_sun(shadow_rows *s, size_t light, dvec3 to_light, double 
         box_is_empty(casters) ? (dvec3){0} : dvec3_add(dvec3_abs(box_center(casters)), box_extent(casters));
 
     /* Finer texels than this would draw pages for air that holds no light to speak of. */
-    const double finest = MIN(slices->knee / 4, 1.0 / 32), nearest = finest * widest / 4;
+    const double finest = MIN(knee / 4, 1.0 / 32), nearest = finest * widest / 4;
     const double octaves = natural_log(MAX(sqrt(reach.x * reach.x + reach.y * reach.y) / nearest, 1)) / LN_2;
     if (!make_room(s, ((int32_t)MIN(octaves, COARSE_CHUNKS + 8) + 1) * per_octave + 2 * PATCH_CELLS))
         return false;
@@ -160,7 +160,7 @@ bool shadow_rows_start_sun(shadow_rows *s, size_t light, dvec3 to_light, double 
     s->open_radius = faces_light(camera, to_light) ? (float)(clearance - 4 * finest) : 0;
     s->rows.cells_per_octave = (float)per_octave;
     s->rows.cell_offset =
-        (float)(PATCH_CELLS + per_octave * natural_log(slices->knee / nearest) / LN_2 - SLICE_CELLS + 0.5);
+        (float)(PATCH_CELLS + per_octave * natural_log(knee / nearest) / LN_2 - (SLICE_CELLS << grade) + 0.5);
     s->origin[0] = s->origin[1] = s->origin[2] = 0;
     s->reach = 1;
     const row_cells *cells = &s->cells;
@@ -173,7 +173,7 @@ bool shadow_rows_start_sun(shadow_rows *s, size_t light, dvec3 to_light, double 
         /* Far away, where no wall would hold the light back anyway, fewer pages will do. */
         const double texel = cells->away[i] / widest * row_spacing(camera);
         const bool far = texel > 0.25;
-        cells->texel[i] = (float)MAX(texel * (far ? 1.5 : 1) / (slices->grade > far ? 2 : 1), finest);
+        cells->texel[i] = (float)MAX(texel * (far ? 1.5 : 1) / (grade > far ? 2 : 1), finest);
         cells->scale[i] = 1 / cells->away[i];
     }
     return true;

@@ -21,9 +21,10 @@ typedef struct shadow_rows {
 
 void shadow_rows_release(shadow_rows *s);
 
-/* For a perspective camera. A ball of `clearance` metres can leave it toward the light. */
+/* For a perspective camera. A ball of `clearance` metres can leave it toward the light. `knee` is that of the
+ * slices. */
 bool shadow_rows_start_sun(shadow_rows *s, size_t light, dvec3 to_light, double clearance,
-                           const shadow_map *map, const camera_frame *camera, const air_slices *slices);
+                           const shadow_map *map, const camera_frame *camera, double knee, int grade);
 bool shadow_rows_start_lamp(shadow_rows *s, size_t light, dvec3 position, const camera_frame *camera);
 
 /* Makes the range ready to read, and replaces its codes by bounds on those of its cells. */

@@ -4,11 +4,11 @@
 
 #include <stdlib.h>
 
-void air_tile_start_table(air_tile *tile, int32_t x, int32_t y, int grade) {
+void air_tile_start_table(air_tile *tile, int32_t x, int32_t y, const air_slices *slices) {
     const air_stage *stage = tile->stage;
     froxels *table = &tile->table;
     table->air = &stage->air;
-    table->slices = &stage->slices[grade];
+    table->slices = slices;
     table->left = x;
     table->top = y;
     table->width = MIN(stage->camera.width - x, TILE_SIZE);
@@ -19,14 +19,6 @@ void air_tile_start_table(air_tile *tile, int32_t x, int32_t y, int grade) {
         if (view_bounds_touch_tile(&stage->body_bounds[__builtin_ctzll(left)], x, y))
             table->bodies |= left & -left;
     tile->open = true;
-}
-
-void air_aim_rays(const air_tile *tile, const air_sun *sun, const float *x, const float *y, int count,
-                  epipolar_rays *aims) {
-    const air_stage *stage = tile->stage;
-    if (sun->shadows && !stage->camera.orthographic)
-        stage->kernels->epipolar->aim(&sun->rows[tile->table.slices->grade].rows, &stage->air, x, y, count,
-                                      aims);
 }
 
 static float brightness_of(const air_tile *tile, const air_sun *sun) {
@@ -117,7 +109,8 @@ static bool start_march(air_tile *tile) {
         for (int c = 0; c < channels; c++, next += sheet)
             column->sheets[c] = (void *)next;
         brightness += tile->brightness[sun->column] = brightness_of(tile, sun);
-        air_aim_rays(tile, sun, table->x, table->y, table->ray_count, &tile->aims[sun->column]);
+        tile->lattices[sun->column] =
+            (ray_list){table->x, table->y, table->ray_count, &tile->aims[sun->column], NOT_AIMED};
     }
     /* A shaped fog's own depth comes from the table too, and may hide something very bright. */
     table->negligible = medium_is_shaped(&stage->air) ? 1e-6F : MIN(stage->white / 8192 / brightness, 1e-2F);
@@ -174,31 +167,50 @@ static bool compare_with_rows(air_tile *tile, shadow_rows *rows, const ray_list 
     const epipolar_range *own = &rays->aims->range;
     const int32_t first = runs.first * RUN_CELLS, cells = runs.count * RUN_CELLS,
                   last = rows->rows.cell_count - cells;
+    const int32_t near_cells = SLICE_CELLS
+                               << rays->grade; /* before the knee, which have the eye's own shadow */
     epipolar_range range = *own, axis = {.first_row = own->first_row, .last_row = own->first_row};
     range.first_cell = CLAMP(own->first_cell + first, 0, last);
     range.last_cell = CLAMP(own->last_cell + first, 0, last) + cells - 1;
     if (!shadow_rows_need(rows, &tile->reader, &range) ||
-        (first == 0 && !shadow_rows_need(rows, &tile->reader, &axis)))
+        (first < near_cells && !shadow_rows_need(rows, &tile->reader, &axis)))
         return false;
     const bool all_lit = own->least_code > range.greatest_code;
     if (all_lit || own->greatest_code <= range.least_code)
         fill_cells(lit, runs, rays->count, all_lit);
     else
         tile->stage->kernels->epipolar->compare(&rows->rows, rays->aims, runs, strict, lit);
-    for (int i = 0; i < rays->count && first == 0; i++) /* the first slice has the eye's own shadow */
+    for (int run = 0; first + run * RUN_CELLS < near_cells && run < runs.count; run++) {
+        const uint32_t near = near_cells < RUN_CELLS ? (1U << near_cells) - 1 : UINT32_MAX;
         for (int row = 0; row < 2; row++)
-            lit[0][row][i] = axis.greatest_code < 0 ? lit[0][row][i] | 0xffff : lit[0][row][i] & ~0xffffU;
+            for (int i = 0; i < rays->count; i++)
+                lit[run][row][i] =
+                    axis.greatest_code < 0 ? lit[run][row][i] | near : lit[run][row][i] & ~near;
+    }
     return true;
 }
 
-bool air_tile_find_lit(air_tile *tile, air_sun *sun, const ray_list *rays, cell_runs runs, bool strict,
+/* Rows are numbered as if all the chunks had their grade. */
+static bool find_in_rows(air_tile *tile, air_sun *sun, ray_list *rays, cell_runs runs, bool strict,
+                         lit_cells lit) {
+    const air_chunk chunk = tile->table.slices->chunks[runs.first / CHUNK_RUNS];
+    shadow_rows *rows = &sun->rows[chunk.grade];
+    if (rays->grade != chunk.grade)
+        tile->stage->kernels->epipolar->aim(&rows->rows, &tile->stage->air, rays->x, rays->y, rays->count,
+                                            rays->aims);
+    rays->grade = chunk.grade;
+    runs.first = ((chunk.coarse << chunk.grade) + chunk.part) * CHUNK_RUNS + runs.first % CHUNK_RUNS;
+    return compare_with_rows(tile, rows, rays, runs, strict, lit);
+}
+
+bool air_tile_find_lit(air_tile *tile, air_sun *sun, ray_list *rays, cell_runs runs, bool strict,
                        lit_cells lit) {
     if (tile->table.slices->depth[(runs.first + runs.count) * RUN_SLICES] <= sun->lit_depth) {
         fill_cells(lit, runs, rays->count, true);
         return true;
     }
     if (!tile->stage->camera.orthographic)
-        return compare_with_rows(tile, &sun->rows[tile->table.slices->grade], rays, runs, strict, lit);
+        return find_in_rows(tile, sun, rays, runs, strict, lit);
     for (int run = 0; run < runs.count; run++)
         if (!probe_run(tile, sun, rays, runs.first + run, strict, lit[run]))
             return false;
@@ -215,8 +227,8 @@ bool air_tile_march(air_tile *tile, float cell) {
         for (air_sun *sun = stage->suns; sun < stage->suns + stage->sun_count; sun++) {
             if (sun->column < 0)
                 continue;
-            const ray_list rays = {table->x, table->y, table->ray_count, &tile->aims[sun->column]};
-            if (!air_tile_find_lit(tile, sun, &rays, runs_of_chunk(table->marched / CHUNK_SLICES), false,
+            if (!air_tile_find_lit(tile, sun, &tile->lattices[sun->column],
+                                   runs_of_chunk(table->marched / CHUNK_SLICES), false,
                                    tile->columns[sun->column].lit))
                 return false;
         }

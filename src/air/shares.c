@@ -9,15 +9,14 @@ enum {
 };
 
 /* `places` are as in air_pixels. */
-static ray_list aim_at_places(air_tile *tile, const air_sun *sun, const int32_t *places, int count) {
+static ray_list rays_through(air_tile *tile, const int32_t *places, int count) {
     halo_rays *room = &tile->rays;
     for (int i = 0; i < padded_count(count); i++) {
         const int32_t place = places[MIN(i, count - 1)];
         room->x[i] = (float)(tile->table.left + (place & 255)) + 0.5F;
         room->y[i] = (float)(tile->table.top + (place >> 16)) + 0.5F;
     }
-    air_aim_rays(tile, sun, room->x, room->y, count, &room->shadows);
-    return (ray_list){room->x, room->y, count, &room->shadows};
+    return (ray_list){room->x, room->y, count, &room->shadows, NOT_AIMED};
 }
 
 /* Whether the four rays around a block are more than `tolerance` apart in what they gather from a run. */
@@ -81,11 +80,15 @@ static bool follow_block(air_tile *tile, air_sun *sun, pixel_run pixels) {
     if (first > last)
         return true;
     const follow_kernels *kernels = tile->stage->kernels->follow;
-    const ray_list rays = aim_at_places(tile, sun, tile->pixels.place + pixels.first, pixels.count);
-    followed_block block = {.table = table, .light = light, .pixels = pixels, .first_run = first};
+    ray_list rays = rays_through(tile, tile->pixels.place + pixels.first, pixels.count);
+    followed_block block = {.table = table,
+                            .light = light,
+                            .pixels = pixels,
+                            .first_ray = first_ray_of(table, pixels.block),
+                            .first_run = first};
     kernels->start(&tile->pixels, &block);
-    for (int run = first; run <= last; run += CHUNK_RUNS) {
-        const cell_runs runs = {run, MIN(last + 1 - run, CHUNK_RUNS)};
+    for (cell_runs runs = {first, 0}; runs.first <= last; runs.first += runs.count) {
+        runs.count = MIN(last + 1 - runs.first, CHUNK_RUNS - runs.first % CHUNK_RUNS);
         if (!air_tile_find_lit(tile, sun, &rays, runs, false, tile->lit))
             return false;
         kernels->add(runs, tile->lit, rays.aims->between, &block);
@@ -102,30 +105,30 @@ static bool any_lit(lit_cells lit, int ray, int cells) {
 }
 
 /* A ray of the lattice may pass outside a wall that a pixel's ray stays inside. So where light borders on
- * none, each pixel asks whether its own ray meets any. */
-static bool stop_leaks(air_tile *tile, air_sun *sun, const int32_t *pixels, int count) {
-    int32_t places[LATTICE_RAYS] = {0};
+ * none, each pixel asks whether its own ray meets any. Those that do leave the list. */
+static bool stop_leaks(air_tile *tile, air_sun *sun, int32_t *pixels, int count) {
     float deepest = 0;
-    for (int i = 0; i < count; i++) {
-        places[i] = tile->pixels.place[pixels[i]];
+    for (int i = 0; i < count; i++)
         deepest = MAX(deepest, tile->pixels.cell[pixels[i]]);
-    }
-    const ray_list rays = aim_at_places(tile, sun, places, count);
-    bool reached[LATTICE_RAYS] = {0};
-    int unreached = count;
+    ray_list rays = {0};
     for (int chunk = MIN((int)deepest / CHUNK_CELLS, tile->table.marched / CHUNK_SLICES - 1);
-         chunk >= 0 && unreached > 0; chunk--) {
+         chunk >= 0 && count > 0; chunk--) {
+        if (rays.count != count) {
+            int32_t places[LATTICE_RAYS];
+            for (int i = 0; i < count; i++)
+                places[i] = tile->pixels.place[pixels[i]];
+            rays = rays_through(tile, places, count);
+        }
         if (!air_tile_find_lit(tile, sun, &rays, runs_of_chunk(chunk), true, tile->lit))
             return false;
-        unreached = 0;
-        for (int i = 0; i < count; i++) {
-            reached[i] |=
-                any_lit(tile->lit, i, MAX((int)tile->pixels.cell[pixels[i]], 1) - chunk * CHUNK_CELLS);
-            unreached += !reached[i];
+        count = 0;
+        for (int i = 0; i < rays.count; i++) {
+            const int32_t pixel = pixels[count] = pixels[i];
+            count += !any_lit(tile->lit, i, MAX((int)tile->pixels.cell[pixel], 1) - chunk * CHUNK_CELLS);
         }
     }
     for (int i = 0; i < count; i++)
-        for (int c = 0; c < 3 && !reached[i]; c++)
+        for (int c = 0; c < 3; c++)
             tile->share[c][pixels[i]] = 0;
     return true;
 }

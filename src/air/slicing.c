@@ -142,7 +142,8 @@ static void slice_orthographic(air_slices *slices, const camera_frame *camera, d
                            (float)(chunks_per_octave * CHUNK_CELLS), .count = COARSE_SLICES};
 }
 
-double slices_depth(const air_slices *slices, double cell) {
+/* At a coarse cell, which may have a fraction. */
+static double slices_depth(const air_slices *slices, double cell) {
     if (cell <= slices->knee_cell)
         return slices->knee * cell / slices->knee_cell;
     return slices->knee +
@@ -156,12 +157,6 @@ static int steps_for(double wanted, int most) {
     return steps;
 }
 
-static void place_slices(air_slices *slices) {
-    for (int i = 0; i < slices->count; i++)
-        slices->depth[i] = (float)slices_depth(slices, i * SLICE_CELLS);
-    slices->depth[slices->count] = 1e18F;
-}
-
 void slices_make(air_slices *slices, const medium *air, const camera_frame *camera, box casters,
                  double lit_depth, int lattice_shift) {
     if (camera->orthographic) {
@@ -172,7 +167,11 @@ void slices_make(air_slices *slices, const medium *air, const camera_frame *came
         const double empty = MAX(air->start, air->mirrored ? fabsf(air->mirror[3]) : 0) / longest_ray(camera);
         slice_perspective(slices, air, MAX(MIN(lit_depth, even_depth(air, camera)), empty));
     }
-    place_slices(slices);
+    for (int i = 0; i < slices->count; i++)
+        slices->depth[i] = (float)slices_depth(slices, i * SLICE_CELLS);
+    slices->depth[slices->count] = 1e18F;
+    for (int i = 0; i < COARSE_CHUNKS; i++)
+        slices->chunks[i].coarse = (uint8_t)i;
     slices->eye_density = (float)densest_within(air, 0);
     /* Noise that is finer than the rays are apart would crawl too. */
     const float across = (float)(1.5 * (1 << lattice_shift) / MIN(camera->focal_x, camera->focal_y));
@@ -183,30 +182,43 @@ void slices_make(air_slices *slices, const medium *air, const camera_frame *came
     for (int i = 0; i < slices->count; i++)
         slices->noise_step[i] = MAX((slices->depth[i + 1] - slices->depth[i]) / (float)slices->noise_steps,
                                     camera->orthographic ? across : across * slices->depth[i]);
+    slices->noise_angle = slices->noise_step[1] / slices->depth[1];
 }
 
-void slices_refine(air_slices *fine, const air_slices *coarse, int grade) {
-    const int even = (int)coarse->knee_cell / SLICE_CELLS;
+void slices_refine(air_slices *fine, const air_slices *coarse, const int grades[COARSE_CHUNKS]) {
     *fine = *coarse;
-    fine->cells_per_octave *= (float)(1 << grade);
-    fine->count <<= grade;
-    fine->grade = grade;
-    fine->noise_steps = MAX(coarse->noise_steps >> grade, 1);
-    place_slices(fine);
-    for (int i = even; i < fine->count; i++)
-        fine->noise_step[i] = coarse->noise_step[MIN(even + ((i - even) >> grade), coarse->count - 1)];
+    int count = 0;
+    for (int chunk = 0; chunk < COARSE_CHUNKS; chunk++) {
+        const int grade = grades[chunk], first = chunk * CHUNK_SLICES;
+        fine->finest_grade = MAX(grade, fine->finest_grade);
+        fine->stretch[chunk] = (float)(1 << grade);
+        fine->shift[chunk] = (float)((count - (first << grade)) * SLICE_CELLS);
+        for (int i = 0; i < CHUNK_SLICES << grade; i++, count++) {
+            const int whole = first + (i >> grade);
+            fine->chunks[count / CHUNK_SLICES] =
+                (air_chunk){(uint8_t)grade, (uint8_t)chunk, (uint8_t)(i / CHUNK_SLICES)};
+            fine->depth[count] = i % (1 << grade)
+                                     ? (float)slices_depth(coarse, (first + ldexp(i, -grade)) * SLICE_CELLS)
+                                     : coarse->depth[whole];
+            fine->noise_step[count] = coarse->noise_step[whole];
+        }
+    }
+    fine->count = count;
+    fine->depth[count] = coarse->depth[coarse->count];
+    fine->shift[COARSE_CHUNKS] = (float)(count * SLICE_CELLS); /* the sky */
 }
 
 /* Enough steps to see the finest octave that has not faded. */
-static int noise_steps(const air_slices *slices, const noise_field *noise, double span) {
-    const bool faded = noise->amount == 0 || span / slices->noise_steps >= 2 * noise->octaves[0].width;
-    return faded ? 1 : steps_for(span / finest_width(noise), slices->noise_steps);
+static int noise_steps(const noise_field *noise, double span, int most) {
+    const bool faded = noise->amount == 0 || span / most >= 2 * noise->octaves[0].width;
+    return faded ? 1 : steps_for(span / finest_width(noise), most);
 }
 
 slice_plan slices_plan(const air_slices *slices, int slice, const medium *air, body_set bodies,
                        const view_bounds *bounds) {
     const double front = slices->depth[slice], back = slices->depth[slice + 1], span = back - front;
-    slice_plan plan = {0, noise_steps(slices, &air->noise, span), 1};
+    const int most = MAX(slices->noise_steps >> slices->chunks[slice / CHUNK_SLICES].grade, 1);
+    slice_plan plan = {0, noise_steps(&air->noise, span, most), 1};
     double density = slices->eye_density;
     for (; bodies; bodies &= bodies - 1) {
         const int i = __builtin_ctzll(bodies);
@@ -220,8 +232,8 @@ slice_plan slices_plan(const air_slices *slices, int slice, const medium *air, b
         density += fabsf(body->density);
         plan.parts =
             MAX(plan.parts, steps_for(MAX(2 * thickness, MIN(edges / 2, 32 * thickness)), MOST_PARTS));
-        plan.steps = MAX(plan.steps, MAX(steps_for(body->edge > 0 ? edges : 0, slices->noise_steps),
-                                         noise_steps(slices, &body->noise, span)));
+        plan.steps = MAX(plan.steps, MAX(steps_for(body->edge > 0 ? edges : 0, most),
+                                         noise_steps(&body->noise, span, most)));
     }
     plan.steps = MAX(plan.steps, plan.parts);
     plan.parts = MAX(plan.parts, steps_for(16 * span * density, MIN(plan.steps, MOST_PARTS)));
@@ -233,7 +245,7 @@ slice_plan slices_plan(const air_slices *slices, int slice, const medium *air, b
 softness slices_softness(const air_slices *slices, int slice, const medium *air, body_set bodies,
                          double angle) {
     /* Noise has no features finer than its steps. */
-    if (!(angle < slices->noise_step[1] / slices->depth[1] / 2))
+    if (!(angle < slices->noise_angle / 2))
         return NONE_SOFT;
     for (; bodies; bodies &= bodies - 1)
         if (!(air->bodies[__builtin_ctzll(bodies)].edge > 4 * angle * slices->depth[slice]))

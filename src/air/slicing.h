@@ -27,11 +27,9 @@ double longest_ray(const camera_frame *camera);
 void slices_make(air_slices *slices, const medium *air, const camera_frame *camera, box casters,
                  double lit_depth, int lattice_shift);
 
-/* Cuts each slice past the knee into 2^grade. The noise fades just as before, or it would show seams. */
-void slices_refine(air_slices *fine, const air_slices *coarse, int grade);
-
-/* The depth at a cell, which may have a fraction. */
-double slices_depth(const air_slices *slices, double cell);
+/* Cuts the slices of each chunk into 2^grade. The last chunk's grade must be 0. The noise fades
+ * just as before, or it would show seams. */
+void slices_refine(air_slices *fine, const air_slices *coarse, const int grades[COARSE_CHUNKS]);
 
 /* `bounds` are those of each body. */
 slice_plan slices_plan(const air_slices *slices, int slice, const medium *air, body_set bodies,

@@ -95,6 +95,8 @@ static void add_sun(air_stage *stage, dvec3 direction, dvec3 color, bool shadows
     air_sun *sun = &stage->suns[stage->sun_count++];
     dvec3_store_floats(sun->direction, direction);
     dvec3_store_floats(sun->color, color);
+    sun->strongest = sun->color[1] > sun->color[0];
+    sun->strongest = sun->color[2] > sun->color[sun->strongest] ? 2 : sun->strongest;
     sun->dims_haze = of_sky;
     sun->shadows = shadows && stage->shadows;
     sun->shadow_light = shadow_light;
@@ -156,6 +158,16 @@ static bool add_lights(air_stage *stage, const brume_sun *sun, const brume_scatt
     return true;
 }
 
+static bool make_slices_and_rows(air_stage *stage) {
+    float lit_depth = INFINITY;
+    for (const air_sun *sun = stage->suns; sun < stage->suns + stage->sun_count; sun++)
+        lit_depth = MIN(sun->lit_depth, lit_depth);
+    slices_make(&stage->slices, &stage->air, &stage->camera,
+                stage->shadows ? shadow_caster_bounds(stage->shadows, &AFFINE_IDENTITY) : BOX_EMPTY,
+                lit_depth, stage->lattice_shift);
+    return air_stage_need_grade(stage, 0);
+}
+
 /* Rays are about 1/135 of the picture's height apart. */
 static int lattice_shift(const air_stage *stage) {
     const int32_t rays_down = 128,
@@ -187,7 +199,7 @@ bool air_stage_set(air_stage *stage, const kernel_set *kernels, const brume_view
     if (lights->to_sky && lights->shadows)
         add_sun(stage, dvec3_from_floats(lights->to_sky), (dvec3){0}, true, SHADOW_SKY);
     return (!stage->scatters || add_lights(stage, &view->sun, &fog->scattering, lights)) &&
-           air_stage_need_grade(stage, 0);
+           make_slices_and_rows(stage);
 }
 
 air_dimming air_stage_dimming(const air_stage *stage) {

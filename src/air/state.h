@@ -16,6 +16,7 @@ enum {
 /* A directional light. */
 typedef struct air_sun {
     float direction[3], color[3];
+    int strongest;  /* channel */
     bool dims_haze; /* it is the sky's, and has no colour of its own */
     bool shadows;
     size_t shadow_light;
@@ -38,8 +39,8 @@ struct air_stage {
     medium air;
     air_body bodies[BRUME_MAX_BODIES];
     view_bounds body_bounds[BRUME_MAX_BODIES];
-    air_slices slices[GRADES];
-    int grades_made;      /* with the suns' rows */
+    air_slices slices;    /* coarse */
+    int grades_made;      /* of the suns' rows */
     pthread_mutex_t lock; /* held while more are */
     int lattice_shift;
     bool scatters;
@@ -53,13 +54,28 @@ struct air_stage {
     quadrature rules[3];
 };
 
+/* Rays through some pixels. `aims` is theirs in the light's rows of one grade, or of none yet. */
+typedef struct ray_list {
+    const float *x, *y;
+    int count;
+    epipolar_rays *aims;
+    int grade;
+} ray_list;
+
+enum {
+    NOT_AIMED = -1
+};
+
 struct air_tile {
     air_stage *stage;
     shadow_reader reader;
 
     froxels table;
+    int grades[COARSE_CHUNKS];
+    air_slices refined; /* if any of those is above 0 */
     froxel_light columns[MOST_SUNS];
     float brightness[MOST_SUNS]; /* what opaque fog in the middle of the tile would get from each of those */
+    ray_list lattices[MOST_SUNS];
     epipolar_rays aims[MOST_SUNS];
     scratch_memory sheets; /* those with a row for each slice */
     LIST(froxel_sums) depths;
@@ -81,28 +97,20 @@ struct air_tile {
     bool has_halos;               /* `halos` is this tile's */
 };
 
-/* Rays through some pixels. `aims` is theirs in the light's rows. */
-typedef struct ray_list {
-    const float *x, *y;
-    int count;
-    const epipolar_rays *aims;
-} ray_list;
-
-/* grade.c. Makes the slices and the suns' rows up to a grade. Any thread may call it. */
+/* grade.c. Makes the suns' rows up to a grade. Any thread may call it. */
 bool air_stage_need_grade(air_stage *stage, int grade);
 
-/* The least at which the sun's cells would not show, as far as the table tells. `seen` is the pixels' light
- * so far. */
-int air_tile_choose_grade(const air_tile *tile, const air_sun *sun, const float *seen);
+/* Raises the grades of the tile's chunks until the cells would not show, as far as its table tells. `color`
+ * is the pixels' light so far. Returns whether any rose. */
+bool air_tile_raise_grades(air_tile *tile, float color[3][TILE_PLANE]);
 
 /* shafts.c. The table is marched as far as `cell`. */
-void air_tile_start_table(air_tile *tile, int32_t x, int32_t y, int grade);
+void air_tile_start_table(air_tile *tile, int32_t x, int32_t y, const air_slices *slices);
 bool air_tile_march(air_tile *tile, float cell);
-void air_aim_rays(const air_tile *tile, const air_sun *sun, const float *x, const float *y, int count,
-                  epipolar_rays *aims);
 
-/* `strict` leaves out the cells that are so near a shadow that they may be in it. */
-bool air_tile_find_lit(air_tile *tile, air_sun *sun, const ray_list *rays, cell_runs runs, bool strict,
+/* The runs must be of one chunk. `strict` leaves out the cells that are so near a shadow that they may be in
+ * it. */
+bool air_tile_find_lit(air_tile *tile, air_sun *sun, ray_list *rays, cell_runs runs, bool strict,
                        lit_cells lit);
 
 /* shares.c. Whether the light reaches all the fog before the pixels. */

@@ -25,7 +25,8 @@ double air_tile_take_shadow_ms(air_tile *tile) {
 
 bool air_tile_begin(air_tile *tile, air_stage *stage, int32_t x, int32_t y) {
     tile->stage = stage;
-    air_tile_start_table(tile, x, y, 0);
+    memset(tile->grades, 0, sizeof tile->grades);
+    air_tile_start_table(tile, x, y, &stage->slices);
     return (!stage->shadows || shadow_reader_start(&tile->reader, stage->shadows)) &&
            air_tile_list_lamps(tile, x, y);
 }
@@ -68,38 +69,22 @@ bool air_tile_measure(air_tile *tile, const float *depth, const block_set *block
     return true;
 }
 
-static int strongest(const float color[3]) {
-    const int first = color[1] > color[0];
-    return color[2] > color[first] ? 2 : first;
-}
-
-/* The tile's later layers keep the finer grade. */
-static bool refine(air_tile *tile, float color[3][TILE_PLANE]) {
-    air_stage *stage = tile->stage;
-    int grade = tile->table.slices->grade;
-    for (const air_sun *sun = stage->suns; sun < stage->suns + stage->sun_count; sun++) {
-        if (!sun->shadows || sun->dims_haze || air_tile_has_all_of(tile, sun))
-            continue;
-        const int wanted = air_tile_choose_grade(tile, sun, color[strongest(sun->color)]);
-        grade = MAX(wanted, grade);
-    }
-    if (grade == tile->table.slices->grade)
-        return true;
-    if (!air_stage_need_grade(stage, grade))
-        return false;
-    air_tile_start_table(tile, tile->table.left, tile->table.top, grade);
-    return find_optical_depths(tile);
+/* The tile's later layers keep the finer slices. */
+static bool refine(air_tile *tile) {
+    slices_refine(&tile->refined, &tile->stage->slices, tile->grades);
+    air_tile_start_table(tile, tile->table.left, tile->table.top, &tile->refined);
+    return air_stage_need_grade(tile->stage, tile->refined.finest_grade) && find_optical_depths(tile);
 }
 
 bool air_tile_scatter(air_tile *tile, float color[3][TILE_PLANE]) {
     air_stage *stage = tile->stage;
-    if (!tile->pixels.packed && !refine(tile, color))
+    if (!tile->pixels.packed && air_tile_raise_grades(tile, color) && !refine(tile))
         return false;
     for (air_sun *sun = stage->suns; sun < stage->suns + stage->sun_count; sun++) {
         if (sun->dims_haze)
             continue;
         const bool whole = air_tile_has_all_of(tile, sun);
-        if (!whole && !air_tile_find_share(tile, sun, color[strongest(sun->color)]))
+        if (!whole && !air_tile_find_share(tile, sun, color[sun->strongest]))
             return false;
         stage->kernels->path->scatter(&tile->table, &tile->pixels, sun->direction, sun->color,
                                       whole ? NULL : (const float *)tile->share, color);
