@@ -19,7 +19,8 @@ static ray_list rays_through(air_tile *tile, const int32_t *places, int count) {
     return (ray_list){room->x, room->y, count, &room->shadows, NOT_AIMED};
 }
 
-/* Whether the four rays around a block are more than `tolerance` apart in what they gather from a run. */
+/* Whether the four rays around a block are more than `tolerance` apart in what they gather from a run, for
+ * each coarse run's length. */
 static bool rays_differ(const froxels *table, const froxel_light *light, int block, int run,
                         float tolerance) {
     const lit_froxel *front =
@@ -39,7 +40,7 @@ static bool rays_differ(const froxels *table, const froxel_light *light, int blo
         least = MIN(gained, least);
         greatest = MAX(gained, greatest);
     }
-    return greatest - least > tolerance;
+    return (greatest - least) * (float)(1 << table->slices->chunks[run / CHUNK_RUNS].grade) > tolerance;
 }
 
 static int block_at(const air_pixels *pixels, int at) {

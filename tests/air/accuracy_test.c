@@ -184,6 +184,23 @@ Test(air_accuracy, a_bank_behind_a_wall_does_not_darken_the_air_before_it) {
     expect_accurate(&s, 20);
 }
 
+/* The eye is nearly in the plane of a slat's shadow, which crosses the picture as a hard line. */
+Test(air_accuracy, a_shadow_seen_edge_on) {
+    studio s = random_scene(960, 540, SUN_AHEAD, 9, NULL);
+    studio_render(&s);
+    marcher m;
+    marcher_start(&m, &s);
+    double squares = 0;
+    for (int i = 0; i < 4000; i++) {
+        const int x = 700 + i / 100 * 6, y = 150 + i % 100;
+        double expected[3];
+        if (march_pixel(&m, x, y, expected))
+            squares += pow(code_of(studio_pixel(&s, x, y)[1]) - code_of(expected[1]), 2);
+    }
+    cr_expect_lt(sqrt(squares / 4000), 1, "RMS %.2f", sqrt(squares / 4000));
+    studio_close(&s);
+}
+
 /* In this scene the sun is just over the slats, and their shadows repeat from one ray to the next. */
 Test(air_accuracy, stripes_that_the_rays_around_a_block_agree_on_by_chance) {
     studio s = random_scene(960, 540, SUN_AHEAD | NOISE, 10, NULL);
