@@ -14,7 +14,7 @@ typedef struct reading {
 
 /* `cell` is at least 0. */
 INLINE reading reading_by_slice(const froxels *table, vi place, vf cell) {
-    const vi within = place & vi_pair((int16_t)((1 << table->shift) - 1), (int16_t)((1 << table->shift) - 1));
+    const vi within = place & vi_set16((1 << table->shift) - 1);
     const float scale = 1 / (float)(1 << table->shift);
     const vf slice = marched_cell(table, cell) * (1.0F / SLICE_CELLS);
     const vi row = vi_truncate(slice);

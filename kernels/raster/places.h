@@ -10,12 +10,8 @@ enum {
     FARTHEST_PLACE = 126 * SUBPIXELS
 };
 
-INLINE vi both(int value) {
-    return vi_pair((int16_t)value, (int16_t)value);
-}
-
 INLINE vm both_at_least_zero(vi pair) {
-    return vi_eq(pair & both(INT16_MIN), vi_set(0));
+    return vi_eq(pair & vi_set16(INT16_MIN), vi_set(0));
 }
 
 /* From subpixels past the tile's first pixel. A triangle with a corner that this moves is not short. */
@@ -44,8 +40,8 @@ typedef struct pixel_bounds {
 INLINE pixel_bounds bound_places(const vi place[3], int samples) {
     const vi low = vi_min16(place[0], vi_min16(place[1], place[2])),
              high = vi_max16(place[0], vi_max16(place[1], place[2]));
-    const vi16 first = (vi16)vi_add16(low, both(SUBPIXELS - 1 - sample_reach(samples))) >> SUBPIXEL_BITS,
-               last = (vi16)vi_add16(high, both(sample_reach(samples) - 1)) >> SUBPIXEL_BITS;
-    return (pixel_bounds){vi_max16((vi)first, both(-TILE_MIDDLE)), vi_min16((vi)last, both(TILE_MIDDLE - 1)),
-                          vi_sub16(high, low)};
+    const vi16 first = (vi16)vi_add16(low, vi_set16(SUBPIXELS - 1 - sample_reach(samples))) >> SUBPIXEL_BITS,
+               last = (vi16)vi_add16(high, vi_set16(sample_reach(samples) - 1)) >> SUBPIXEL_BITS;
+    return (pixel_bounds){vi_max16((vi)first, vi_set16(-TILE_MIDDLE)),
+                          vi_min16((vi)last, vi_set16(TILE_MIDDLE - 1)), vi_sub16(high, low)};
 }

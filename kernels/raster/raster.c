@@ -131,8 +131,8 @@ INLINE void sort_out_triangles(const visibility *tile, const draw *d, bool clips
                        triangle);
             keep = vm_and(keep, whole);
         }
-        const vm is_long = vm_and(
-            keep, vm_not(both_at_least_zero(vi_sub16(both(SHORT_EDGE / 2), (vi)((vu16)bounds.size >> 1)))));
+        const vm is_long = vm_and(keep, vm_not(both_at_least_zero(vi_sub16(vi_set16(SHORT_EDGE / 2),
+                                                                           (vi)((vu16)bounds.size >> 1)))));
         if (vm_any(is_long))
             long_count = append(lists->long_ones, long_count, is_long, triangle);
 
@@ -148,7 +148,7 @@ INLINE void sort_out_triangles(const visibility *tile, const draw *d, bool clips
     vi_store(lists->short_ones + short_count, vi_set(0));
     lists->short_count = short_count;
     lists->long_count = long_count;
-    lists->any_large = long_count > 0 || !vm_all(vi_eq(sizes & both(-LARGE_TRIANGLE), vi_set(0)));
+    lists->any_large = long_count > 0 || !vm_all(vi_eq(sizes & vi_set16(-LARGE_TRIANGLE), vi_set(0)));
 }
 
 static void flush(visibility *tile) {

@@ -6,7 +6,7 @@
  * on eighths of a pixel and steps are whole pixels, so the bits shifted out never change a sign. */
 INLINE void set_up_edges(const vi place[3], vi first, const vi *offsets, int samples, triangle_setups *s,
                          int at) {
-    const vi first_pixel = vi_add16(first, both(TILE_MIDDLE)),
+    const vi first_pixel = vi_add16(first, vi_set16(TILE_MIDDLE)),
              first_place = (vi)((vu16)first << SUBPIXEL_BITS);
     UNROLL
     for (int e = 0; e < 3; e++) {
@@ -61,8 +61,8 @@ INLINE void set_up_sampled(const raster_view *view, const triangle_queue *restri
         const pixel_bounds bounds = bound_places(place, samples);
         set_up_edges(place, bounds.first, offsets, samples, s, at);
         set_up_depth(place, z, offsets, samples, s, at);
-        vi_store(s->first_pixel + at, vi_add16(bounds.first, both(TILE_MIDDLE)));
-        vi_store(s->last_pixel + at, vi_add16(bounds.last, both(TILE_MIDDLE)));
+        vi_store(s->first_pixel + at, vi_add16(bounds.first, vi_set16(TILE_MIDDLE)));
+        vi_store(s->last_pixel + at, vi_add16(bounds.last, vi_set16(TILE_MIDDLE)));
     }
 }
 

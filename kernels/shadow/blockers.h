@@ -52,9 +52,6 @@ INLINE vi16 max16(vi16 a, vi16 b) {
 INLINE vi16 product(vi16 a, vi16 b) {
     return (vi16)vi_mulhrs16((vi)a, (vi)b);
 }
-INLINE vi16 both16(int16_t value) {
-    return (vi16)vi_pair(value, value);
-}
 INLINE vf sum_of_halves(vi16 v) {
     return vf_from_int(vi_dot16((vi)v, vi_pair(1, 1)));
 }
@@ -134,7 +131,8 @@ INLINE vf search(const window_axis axes[restrict 2], blockers *restrict b) {
             const vi16 radius = b->radius[row][tap], reach = radius + ONE_TEXEL;
             const vi16 squared = b->squared[row][tap] = axes[0].squared[tap] + axes[1].squared[row];
             const vi16 above = radius - axes[1].rise[row] > axes[0].rise[tap];
-            const vi16 room = max16(HALF_WINDOW * HALF_WINDOW * ONE_SQUARED - squared, both16(0)) >> 4;
+            const vi16 room =
+                max16(HALF_WINDOW * HALF_WINDOW * ONE_SQUARED - squared, (vi16)vi_set16(0)) >> 4;
             b->radius[row][tap] = radius ^ ~above;
             add_blocker(&m, radius, b->weight[row][tap] = room & above & (product(reach, reach) > squared));
         }
@@ -179,9 +177,10 @@ INLINE vf open_share(const blockers *b, vf radius) {
         UNROLL
         for (int tap = 0; tap < PCSS_WINDOW; tap++) {
             const vi16 squared = b->squared[row][tap], own = b->radius[row][tap], reach = product(own, own);
-            const vi16 weight = min16(max16(product(squared, fade) + at_center, both16(0)), both16(whole)),
+            const vi16 weight = min16(max16(product(squared, fade) + at_center, (vi16)vi_set16(0)),
+                                      (vi16)vi_set16(whole)),
                        under = own >> 15;
-            open += weight & under & ~(reach > product(squared, both16(INT16_MAX / 8 * 5)));
+            open += weight & under & ~(reach > product(squared, (vi16)vi_set16(INT16_MAX / 8 * 5)));
             blocked += weight & ~under & (reach > squared >> 2);
         }
     }

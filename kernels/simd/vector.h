@@ -193,6 +193,9 @@ INLINE vi vi_pack16(vi low, vi high) {
 INLINE vi vi_pair(int16_t low, int16_t high) {
     return vi_set((int32_t)((uint16_t)low | (uint32_t)(uint16_t)high << 16));
 }
+INLINE vi vi_set16(int value) {
+    return vi_pair((int16_t)value, (int16_t)value);
+}
 INLINE vi vi_low16(vi v) {
     return (vi)((vu)v << 16) >> 16;
 }

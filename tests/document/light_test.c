@@ -130,6 +130,13 @@ Test(scene_light, a_mirror_without_pbr_gets_one_line) {
     cr_assert(strstr(warnings(), "reflect shows nothing unless shading is pbr"), "%s", warnings());
 }
 
+Test(scene_light, so_does_a_scattered_one) {
+    view_of("shading: lambert\n"
+            "objects: [{terrain: {resolution: 4}, scatter: [{count: 1, slope: [0, 90], object: {shape: "
+            "plane, reflect: true}}]}]");
+    cr_assert(strstr(warnings(), "reflect shows nothing unless shading is pbr"), "%s", warnings());
+}
+
 Test(scene_studio, a_dark_subject_under_a_photographed_sky_gets_more_exposure) {
 #define DARK "studio: {}\nsky: {image: sky.pfm}\nobjects: [{shape: box, color: '#747474'}]\n"
     write_sunny_sky();

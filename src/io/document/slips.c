@@ -17,10 +17,14 @@ static bool has_two_suns(const scene_settings *settings, const brume_view *view)
 }
 
 static bool has_mirror(const object_settings *objects, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (objects[i].surface.reflect || has_mirror(objects[i].group.items, objects[i].group.count))
-            return true;
-    return false;
+    bool any = false;
+    for (size_t i = 0; i < count; i++) {
+        const object_settings *object = &objects[i];
+        any |= object->surface.reflect || has_mirror(object->group.items, object->group.count);
+        for (size_t k = 0; k < object->scatter.count; k++)
+            any |= has_mirror(object->scatter.items[k].object, 1);
+    }
+    return any;
 }
 
 unsigned warn_of_slips(const scene_settings *settings, const brume_view *view, unsigned told,
