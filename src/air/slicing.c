@@ -232,8 +232,9 @@ slice_plan slices_plan(const air_slices *slices, int slice, const medium *air, b
         density += fabsf(body->density);
         plan.parts =
             MAX(plan.parts, steps_for(MAX(2 * thickness, MIN(edges / 2, 32 * thickness)), MOST_PARTS));
-        plan.steps = MAX(plan.steps, MAX(steps_for(body->edge > 0 ? edges : 0, most),
-                                         noise_steps(&body->noise, span, most)));
+        plan.steps = MAX(plan.steps, steps_for(body->edge > 0 ? edges : 0, most));
+        /* A frayed edge is sharper than the noise that frays it. */
+        plan.steps = MAX(plan.steps, noise_steps(&body->noise, 2 * span, MIN(2 * most, MOST_STEPS)));
     }
     plan.steps = MAX(plan.steps, plan.parts);
     plan.parts = MAX(plan.parts, steps_for(16 * span * density, MIN(plan.steps, MOST_PARTS)));
