@@ -120,6 +120,7 @@ typedef struct froxels {
     sparse_rays sparse;
     const medium *air;
     const air_slices *slices;
+    bool is_needed; /* or the fog has no shape and no shafts, and every pixel is in cell 0 */
     int32_t left, top, width, height; /* the part of the tile that is in the image */
     int shift, side, ray_count;       /* rays are 2^shift pixels apart, in rows of `side` */
     int marched;                      /* slices */

@@ -62,7 +62,8 @@ STEP vf find_cells(const froxels *restrict table, const pixel_choice *restrict c
             counts = vm_not(vi_eq(vi_load(choice->covered + at), vi_set(0)));
         counts = vm_and(counts, vi_eq(vi_min16(place, last), place));
         const vf z = vf_select(counts, vf_clamp(vf_load(pixels->depth + at), 0, AIR_ENDLESS), vf_set(0));
-        const vf cell = vf_select(counts, cell_at_depth(table->slices, z), vf_set(NO_CELL));
+        const vf cell = vf_select(counts, table->is_needed ? cell_at_depth(table->slices, z) : vf_set(0),
+                                  vf_set(NO_CELL));
         vi_store(pixels->place + at, vi_min16(place, last));
         vf_store(pixels->cell + at, cell);
         vf_store(strip->z + in_strip, z);

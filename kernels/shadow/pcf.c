@@ -234,7 +234,8 @@ INLINE void prefetch_windows(const shadow_windows *windows, int count, const flo
 static bool filter(shadow_points *restrict points, const shadow_windows *restrict windows,
                    const float *restrict pages, float *restrict share) {
     bool any_finer = false;
-    prefetch_windows(windows, points->count, pages);
+    if (windows->has_texels)
+        prefetch_windows(windows, points->count, pages);
     for (int at = 0; at < points->count; at += LANES) {
         const vi layer = vi_load(points->layer + at);
         const vm unwanted = vi_eq(layer, vi_set(0));
@@ -260,7 +261,8 @@ static bool filter(shadow_points *restrict points, const shadow_windows *restric
             const vm sealed = vm_and(near_joint, sealed_by_joint(&s));
             sum = vf_select(sealed, vf_set(0), sum);
             vm moving = vm_and(vm_and(stretched_edge, vm_not(sealed)), face_fills_window(&s));
-            const vi finer = vm_any(moving) ? FOR_ISA(find_finer_bits)(points, at) >> LAYER_FINER_SHIFT : vi_set(0);
+            const vi finer =
+                vm_any(moving) ? FOR_ISA(find_finer_bits)(points, at) >> LAYER_FINER_SHIFT : vi_set(0);
             moving = vm_and(moving, vi_lt(vi_set(0), finer));
             if (vm_any(moving)) {
                 move_to_finer_layer(points, at, moving, layer, finer);

@@ -14,9 +14,11 @@ INLINE vf texels_per_unit_along(vi layer, int axis) {
 }
 
 /* In texels, with their grid held still in the world. */
-INLINE vf texel_position(const shadow_projection *projection, vf place, vf scale, int axis, float shift, bool directional) {
+INLINE vf texel_position(const shadow_projection *projection, vf place, vf scale, int axis, float shift,
+                         bool directional) {
     const float *eye = projection->eye[axis];
-    const vf phase = directional ? fraction_of(scale * eye[0]) + fraction_of(scale * eye[1]) + shift : vf_set(shift);
+    const vf phase =
+        directional ? fraction_of(scale * eye[0]) + fraction_of(scale * eye[1]) + shift : vf_set(shift);
     return vf_clamp(vf_fma(place, scale, phase), -0x1.8p20F, 0x1.8p20F);
 }
 
@@ -25,16 +27,17 @@ static void locate_texels(const shadow_projection *restrict projection, const sh
                           shadow_windows *restrict windows) {
     for (int at = 0; at < points->count; at += LANES) {
         const vf scale = texels_per_unit(vi_load(points->layer + at));
-        const vi x = vi_truncate(
-                     vf_floor(texel_position(projection, vf_load(points->at[0] + at), scale, 0, 0, projection->directional))),
-                 y = vi_truncate(
-                     vf_floor(texel_position(projection, vf_load(points->at[1] + at), scale, 1, 0, projection->directional)));
+        const vi x = vi_truncate(vf_floor(texel_position(projection, vf_load(points->at[0] + at), scale, 0, 0,
+                                                         projection->directional))),
+                 y = vi_truncate(vf_floor(texel_position(projection, vf_load(points->at[1] + at), scale, 1, 0,
+                                                         projection->directional)));
         vi_store(windows->place + at, vi_pack16(x >> 6, y >> 6));
         vi_store(windows->in_page + at, (x & (TILE_SIZE - 1)) + (y & (TILE_SIZE - 1)) * TILE_SIZE);
     }
 }
 
-INLINE void locate_windows(const shadow_projection *projection, const shadow_points *points, window_request request, int size, bool directional, shadow_windows *windows) {
+INLINE void locate_windows(const shadow_projection *projection, const shadow_points *points,
+                           window_request request, int size, bool directional, shadow_windows *windows) {
     const float step = (float)page_step(projection), inverse_step = 1 / step,
                 to_first = (float)(1 - size) / 2;
     const int32_t *layers = request.layers;
@@ -43,9 +46,9 @@ INLINE void locate_windows(const shadow_projection *projection, const shadow_poi
         vf in_page[2];
         UNROLL
         for (int axis = 0; axis < 2; axis++) {
-            const vf position =
-                texel_position(projection, vf_load(points->at[axis] + at),
-                               texels_per_unit_along(vi_load(layers + at), axis), axis, to_first, directional);
+            const vf position = texel_position(projection, vf_load(points->at[axis] + at),
+                                               texels_per_unit_along(vi_load(layers + at), axis), axis,
+                                               to_first, directional);
             const vf first = vf_floor(position), number = vf_floor((first + 0.5F) * inverse_step);
             page[axis] = vi_truncate(number);
             in_page[axis] = vf_fma(number, vf_set(-step), first);
@@ -68,14 +71,17 @@ static void locate(const shadow_projection *restrict projection, const shadow_po
 
 /* A vector seldom has more than two pages, so they are looked up one by one, after the last of the
  * vector before. */
-static int find_pages(const page_table *restrict table, int32_t light, window_request request, shadow_windows *restrict windows, page_key missing[restrict SHADOW_BATCH]) {
+static int find_pages(const page_table *restrict table, int32_t light, window_request request,
+                      shadow_windows *restrict windows, page_key missing[restrict SHADOW_BATCH]) {
     int missing_count = 0;
     int32_t flags = 0;
+    vi any_page = vi_set(EMPTY_PAGE);
     page_entry last = {.start = EMPTY_PAGE};
     const int32_t *layers = request.layers;
     FOR_EACH_VECTOR_IN(at, request.groups) {
         const vi place = vi_load(windows->place + at), layer = vi_load(layers + at);
-        const vm used = vm_and(vi_lt(vi_lane_index(), vi_set(request.count - at)), vm_not(vi_eq(layer, vi_set(0)))),
+        const vm used = vm_and(vi_lt(vi_lane_index(), vi_set(request.count - at)),
+                               vm_not(vi_eq(layer, vi_set(0)))),
                  as_before =
                      vm_and(used, vi_eq((place ^ last.key.place) | (layer ^ last.key.layer), vi_set(0)));
         vi page = vi_select(as_before, vi_set(last.start), vi_set(EMPTY_PAGE));
@@ -94,10 +100,12 @@ static int find_pages(const page_table *restrict table, int32_t light, window_re
         const vm has_texels = vi_eq(page & PAGE_IS_FLAT, vi_set(0));
         vi_store(windows->flat + at, vi_select(has_texels, vi_set(0), page - PAGE_IS_FLAT));
         page = vi_select(has_texels, page, vi_set(EMPTY_PAGE));
+        any_page |= page;
         vi_store(windows->page + at, page);
         vi_store(windows->first + at, (page & ~PAGE_FLAGS) + vi_load(windows->in_page + at));
     }
     windows->has_panes = flags & PAGE_HAS_PANES;
+    windows->has_texels = !vm_all(vi_eq(any_page, vi_set(EMPTY_PAGE)));
     return missing_count;
 }
 

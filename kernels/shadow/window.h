@@ -10,11 +10,11 @@ typedef struct shadow_windows {
     uint32_t first[SHADOW_PLANE];    /* and among all pages */
     int32_t page[SHADOW_PLANE];      /* the page's start, with its flags */
     int32_t flat[SHADOW_PLANE];      /* the start of a flat page, for which `page` is the empty one; or 0 */
-    bool has_panes;
+    bool has_panes, has_texels;
 } shadow_windows;
 
-/* Points are looked up at any level, so their layers come apart from them. So does a bit for each group of them
- * that has a layer: the windows of the others are left as they were. */
+/* Points are looked up at any level, so their layers come apart from them. So does a bit for each group of
+ * them that has a layer: the windows of the others are left as they were. */
 typedef struct window_request {
     const int32_t *layers;
     uint32_t groups;
@@ -22,16 +22,18 @@ typedef struct window_request {
 } window_request;
 
 static inline window_request all_windows(const shadow_points *points) {
-    return (window_request){points->layer, (1U << padded_count(points->count) / POINT_GROUP) - 1, points->count};
+    return (window_request){points->layer, (1U << padded_count(points->count) / POINT_GROUP) - 1,
+                            points->count};
 }
 
 typedef struct window_kernels {
     /* Fills in the first three, for windows of `size` texels. */
-    void (*locate)(const shadow_projection *projection, const shadow_points *points, window_request request, int size, shadow_windows *windows);
+    void (*locate)(const shadow_projection *projection, const shadow_points *points, window_request request,
+                   int size, shadow_windows *windows);
 
     /* Fills in the rest, unless it lists some pages as `missing`, perhaps twice. Returns how many. */
-    int (*find_pages)(const page_table *table, int32_t light, window_request request,
-                      shadow_windows *windows, page_key missing[SHADOW_BATCH]);
+    int (*find_pages)(const page_table *table, int32_t light, window_request request, shadow_windows *windows,
+                      page_key missing[SHADOW_BATCH]);
 
     /* Each window's first key. */
     void (*read)(const shadow_windows *windows, int count, const float *pages, float *keys);

@@ -9,6 +9,7 @@ void air_tile_start_table(air_tile *tile, int32_t x, int32_t y, const air_slices
     froxels *table = &tile->table;
     table->air = &stage->air;
     table->slices = slices;
+    table->is_needed = medium_is_shaped(&stage->air) || stage->column_count > 0;
     table->left = x;
     table->top = y;
     table->width = MIN(stage->camera.width - x, TILE_SIZE);

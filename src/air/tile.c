@@ -35,7 +35,7 @@ static bool find_optical_depths(air_tile *tile) {
     const air_stage *stage = tile->stage;
     const medium *air = &stage->air;
     stage->kernels->path->locate(&tile->table, &tile->choice, &tile->pixels);
-    if (!medium_is_shaped(air) && stage->column_count == 0)
+    if (!tile->table.is_needed)
         return true;
     if (!air_tile_march(tile, tile->pixels.deepest))
         return false;

@@ -100,8 +100,7 @@ static bool find_windows(shadow_reader *reader, const shadow_projection *project
     shadow_scratch *s = reader->scratch;
     kernels->locate(projection, points, request, size, &s->windows);
     for (bool wait = false;; wait = true) {
-        const int count =
-            kernels->find_pages(&s->seen, projection->light, request, &s->windows, s->missing);
+        const int count = kernels->find_pages(&s->seen, projection->light, request, &s->windows, s->missing);
         if (count == 0)
             return true;
         const double started = clock_ms();
@@ -119,7 +118,8 @@ static unsigned list_levels(const shadow_reader *reader, const shadow_projection
     const unsigned all = (1U << PCSS_LEVELS) - 1;
     if (!kernels->quiet->enclose(&s->points, &s->box))
         return all;
-    kernels->window->locate(projection, &s->box.corners, all_windows(&s->box.corners), PCSS_WINDOW, &s->windows);
+    kernels->window->locate(projection, &s->box.corners, all_windows(&s->box.corners), PCSS_WINDOW,
+                            &s->windows);
     return all & ~kernels->quiet->find_levels(projection, &s->box, &s->windows, &s->seen, s->pages);
 }
 
@@ -133,12 +133,15 @@ static bool find_penumbras(shadow_reader *reader, const shadow_projection *proje
             continue;
         if (!find_windows(reader, projection, &found->corners, all_windows(&found->corners), PCSS_WINDOW))
             return false;
-        const window_request left = {found->layer, kernels->filter_groups(projection, &s->points, level, &s->windows, s->pages, found), s->points.count};
+        const window_request left = {
+            found->layer, kernels->filter_groups(projection, &s->points, level, &s->windows, s->pages, found),
+            s->points.count};
         if (!left.groups)
             continue;
         if (!find_windows(reader, projection, &s->points, left, PCSS_WINDOW))
             return false;
-        kernels->filter_points(projection, &s->points, level, left.groups, &s->windows, s->pages, found);
+        if (s->windows.has_texels)
+            kernels->filter_points(projection, &s->points, level, left.groups, &s->windows, s->pages, found);
     }
     kernels->drop_decided(found, reader->map->scene->has_blended, &s->points);
     return true;
