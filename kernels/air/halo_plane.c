@@ -12,8 +12,8 @@ INLINE vf between(float a, float b, float c, float d, vf across, vf down) {
     return vf_mix(vf_mix(vf_set(a), vf_set(b), across), vf_mix(vf_set(c), vf_set(d), across), down);
 }
 
-static void interpolate(const halo_corners *restrict corners, const air_pixels *restrict pixels, const block_set *restrict blocks,
-                        halo_plane *restrict plane) {
+static void interpolate(const halo_corners *restrict corners, const air_pixels *restrict pixels,
+                        const block_set *restrict blocks, halo_plane *restrict plane) {
     FOR_EACH_VECTOR_OF(at, blocks) {
         const int column = at / BLOCK_PIXELS % TILE_BLOCKS_ACROSS,
                   row = at / BLOCK_PIXELS / TILE_BLOCKS_ACROSS;

@@ -21,7 +21,7 @@ enum {
 /* At the corners of the blocks, of which the last are moved into the picture and the tile. */
 typedef struct halo_corners {
     float light[3][CORNERS], depth[CORNERS], nearness[CORNERS]; /* 1 over that */
-    float per_pixel[2][TILE_BLOCKS_ACROSS]; /* 1 over the distance to the next */
+    float per_pixel[2][TILE_BLOCKS_ACROSS];                     /* 1 over the distance to the next */
 } halo_corners;
 
 typedef struct halo_plane_kernels {

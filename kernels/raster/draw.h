@@ -27,7 +27,7 @@ typedef struct raster_view {
     bool clipped;      /* draws only where clip_plane . (p, 1) >= 0, in the world */
     double clip_plane[4];
     double bulb[3], bulb_radius; /* a ball in the world: instances inside it are left out */
-    float least_size; /* in pixels: smaller instances are left out */
+    float least_size;            /* in pixels: smaller instances are left out */
     raster_detail detail;
     uint32_t seed; /* of the pattern in which distant leaves cover their share of the samples */
 } raster_view;

@@ -87,11 +87,13 @@ INLINE vf find_facing(const lamp *l, const surface_batch *batch, const incident_
         ray.share = 1 - vf3_dot(ray.to_light, ray.to_light) * l->inverse_range_squared;
     else if (!aim_at_lamp(l, position, &ray))
         return vf_set(0);
-    const vf facing = facing_of(batch, at, vf3_dot(vf3_load(batch->normal[0] + at, BATCH_PLANE), ray.to_light));
+    const vf facing =
+        facing_of(batch, at, vf3_dot(vf3_load(batch->normal[0] + at, BATCH_PLANE), ray.to_light));
     return vf_select(vf_lt(vf_set(0), ray.share), facing, vf_set(0));
 }
 
-static bool face(const lamp *restrict l, const surface_batch *restrict batch, const incident_light *restrict in, float *restrict facing) {
+static bool face(const lamp *restrict l, const surface_batch *restrict batch,
+                 const incident_light *restrict in, float *restrict facing) {
     vm any = vm_from_bits(0);
     for (int at = 0; at < batch->count; at += LANES) {
         const vf found = find_facing(l, batch, in, at);

@@ -25,7 +25,8 @@ typedef struct lamps_kernels {
     void (*find)(const lighting *light, const lamp_bounds *bounds, const surface_batch *batch,
                  incident_light *in, lamp_list *found);
 
-    /* Has the sign of `sun_facing`, and is 0 outside the lamp's cone and range. False if it is 0 everywhere. */
+    /* Has the sign of `sun_facing`, and is 0 outside the lamp's cone and range. False if it is 0 everywhere.
+     */
     bool (*face)(const lamp *l, const surface_batch *batch, const incident_light *in, float *facing);
 
     /* Adds some of the lamps to `lamp_light`. The first `shadowed` of them have a plane each in `unshadowed`.

@@ -10,9 +10,10 @@ enum {
 };
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): it declares its argument */
-#define FOR_EACH_VECTOR_IN(at, groups) \
-    for (uint32_t groups_left = (groups); groups_left; groups_left &= groups_left - 1) \
-        UNROLL for (int part = 0, at = __builtin_ctz(groups_left) * POINT_GROUP; part < POINT_GROUP; part += LANES, at += LANES)
+#define FOR_EACH_VECTOR_IN(at, groups)                                                                       \
+    for (uint32_t groups_left = (groups); groups_left; groups_left &= groups_left - 1)                       \
+    UNROLL for (int part = 0, at = __builtin_ctz(groups_left) * POINT_GROUP; part < POINT_GROUP;             \
+                part += LANES, at += LANES)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 INLINE vf texels_per_unit(vi layer) {

@@ -189,9 +189,11 @@ INLINE uint64_t judge_corners(const shadow_projection *projection, const shadow_
 }
 
 static uint32_t filter_groups(const shadow_projection *projection, const shadow_points *points, int level,
-                          const shadow_windows *windows, const float *pages, penumbras *found) {
+                              const shadow_windows *windows, const float *pages, penumbras *found) {
     uint32_t groups = 0;
-    for (uint64_t left = groups_with_any(judge_corners(projection, points, level, windows, pages, found)) & FIRST_CORNERS; left; left &= left - 1) {
+    for (uint64_t left =
+             groups_with_any(judge_corners(projection, points, level, windows, pages, found)) & FIRST_CORNERS;
+         left; left &= left - 1) {
         const int group = __builtin_ctzll(left) / 4;
         vm any = vm_from_bits(0);
         FOR_EACH_VECTOR_IN(at, 1U << group) {
@@ -206,8 +208,9 @@ static uint32_t filter_groups(const shadow_projection *projection, const shadow_
     return groups;
 }
 
-static void filter_points(const shadow_projection *projection, const shadow_points *points, int level, uint32_t groups,
-                          const shadow_windows *windows, const float *pages, penumbras *found) {
+static void filter_points(const shadow_projection *projection, const shadow_points *points, int level,
+                          uint32_t groups, const shadow_windows *windows, const float *pages,
+                          penumbras *found) {
     doubts d;
     start_doubts(&d);
     FOR_EACH_VECTOR_IN(at, groups) {

@@ -38,12 +38,14 @@ typedef struct pcss_kernels {
     /* Gives the corners their layers. False if no point needs the level. */
     bool (*place_corners)(const shadow_projection *projection, int level, penumbras *found);
 
-    /* Answers what it can from the corners' windows, and fills in `layer` for the groups that are left, which it returns. */
+    /* Answers what it can from the corners' windows, and fills in `layer` for the groups that are left, which
+     * it returns. */
     uint32_t (*filter_groups)(const shadow_projection *projection, const shadow_points *points, int level,
-                          const shadow_windows *windows, const float *pages, penumbras *found);
+                              const shadow_windows *windows, const float *pages, penumbras *found);
 
-    void (*filter_points)(const shadow_projection *projection, const shadow_points *points, int level, uint32_t groups,
-                          const shadow_windows *windows, const float *pages, penumbras *found);
+    void (*filter_points)(const shadow_projection *projection, const shadow_points *points, int level,
+                          uint32_t groups, const shadow_windows *windows, const float *pages,
+                          penumbras *found);
 
     /* Clears the layer of each point that needs no sharp filter. With `panes`, any that has light does. */
     void (*drop_decided)(const penumbras *found, bool panes, shadow_points *points);

@@ -114,7 +114,8 @@ INLINE receiver seen_from_lamp(const shadow_projection *projection, const receiv
     const vf3 from_lamp = vf3_sub(in_world->point, vf3_set(projection->origin));
     const cube_face face = face_toward(from_lamp);
     *number = face_number(&face);
-    return (receiver){turn_to(&face, from_lamp), turn_to(&face, in_world->normal), turn_to(&face, in_world->ray), in_world->pixel};
+    return (receiver){turn_to(&face, from_lamp), turn_to(&face, in_world->normal),
+                      turn_to(&face, in_world->ray), in_world->pixel};
 }
 
 /* Half way: with the next step, it would be one chain too long for the CPU to overlap with another. */
@@ -128,14 +129,19 @@ INLINE lamp_receiver turn_to_lamp(const shadow_projection *projection, const rec
     vi face;
     const receiver r = seen_from_lamp(projection, in_world, &face);
     const vf key = inverse_depth(r.point.z);
-    return (lamp_receiver){r.point, r.normal, vf_inverse_sqrt(vf3_dot(r.point, r.point)), key,
-                           power_of_two_under(r.pixel * 2 * key, FINEST_ANGLE, COARSEST_ANGLE), face};
+    return (lamp_receiver){r.point,
+                           r.normal,
+                           vf_inverse_sqrt(vf3_dot(r.point, r.point)),
+                           key,
+                           power_of_two_under(r.pixel * 2 * key, FINEST_ANGLE, COARSEST_ANGLE),
+                           face};
 }
 
 INLINE projected project_lamp(const shadow_projection *projection, const lamp_receiver *r) {
     const vf facing = -vf3_dot(r->normal, r->point) * r->nearness;
     const vf3 lifted = vf3_fma(r->normal, r->texel * r->point.z * LIFT, r->point);
-    const vf lifted_key = inverse_depth(lifted.z), steepness = -r->texel * r->nearness / limited_facing(facing);
+    const vf lifted_key = inverse_depth(lifted.z),
+             steepness = -r->texel * r->nearness / limited_facing(facing);
     projected p = {.at = {lifted.x * lifted_key, lifted.y * lifted_key},
                    .layer = layer_of(r->texel, r->face),
                    .slope = {r->normal.x * steepness, r->normal.y * steepness},
@@ -163,8 +169,8 @@ INLINE int pack_receivers(const shadow_receivers *restrict receivers, float pack
         const vf side = vf_load(receivers->facing + at);
         const vf3 face = vf3_load(receivers->face_normal + at, receivers->stride);
         const vf values[RECEIVER_PLANES] = {vf_load(receivers->x + at),     vf_load(receivers->y + at),
-                                          vf_load(receivers->depth + at), vf_flip_sign(face.x, side),
-                                          vf_flip_sign(face.y, side),     vf_flip_sign(face.z, side)};
+                                            vf_load(receivers->depth + at), vf_flip_sign(face.x, side),
+                                            vf_flip_sign(face.y, side),     vf_flip_sign(face.z, side)};
         if (vm_all(wanted)) {
             UNROLL
             for (int k = 0; k < RECEIVER_PLANES; k++)
@@ -243,11 +249,15 @@ vi FOR_ISA(find_finer_bits)(const shadow_points *points, int at) {
     const vf slope[2] = {vf_load(points->slope[0] + at), vf_load(points->slope[1] + at)};
     receiver r = receiver_at(points->lens, points->receivers + at);
     if (projection->directional) {
-        const vf unit = vf_load(points->unit + at), farthest = vf_max(vf_abs(vf_load(points->at[0] + at)), vf_abs(vf_load(points->at[1] + at)));
+        const vf unit = vf_load(points->unit + at),
+                 farthest = vf_max(vf_abs(vf_load(points->at[0] + at)), vf_abs(vf_load(points->at[1] + at)));
         vi bits = vi_set(0);
         UNROLL
         for (int axis = 0; axis < 2; axis++)
-            bits |= finer_bits(&r, vf3_fma(vf3_set(projection->axes[2]), slope[axis], vf3_scale(vf3_set(projection->axes[axis]), unit)), axis);
+            bits |= finer_bits(&r,
+                               vf3_fma(vf3_set(projection->axes[2]), slope[axis],
+                                       vf3_scale(vf3_set(projection->axes[axis]), unit)),
+                               axis);
         return vi_select(vf_lt(farthest * (FINEST_PER_METRE * (1 << MOST_HALVINGS)), unit), bits, vi_set(0));
     }
     vi face;

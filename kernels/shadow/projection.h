@@ -62,7 +62,7 @@ typedef struct shadow_points {
     /* The rest is for surfaces, whose points are lifted off them. Lengths on the map are in texels. */
     float lift[2][SHADOW_PLANE], slope[2][SHADOW_PLANE];
     float key[SHADOW_PLANE], surface_key[SHADOW_PLANE];
-    float unit[SHADOW_PLANE];    /* the change of key over a texel's width */
+    float unit[SHADOW_PLANE];     /* the change of key over a texel's width */
     int32_t grazed[SHADOW_PLANE]; /* negative where texels may look stretched */
     float receivers[RECEIVER_PLANES * SHADOW_PLANE];
     const shadow_projection *projection;

@@ -124,7 +124,8 @@ static int halve_line(air_tile *tile, corner_line line, int32_t *listed, int cou
         const float *z = corners->depth;
         const bool flat =
             z[before] > 0 && z[after] > 0 &&
-            fabsf(z[corner] * (corners->nearness[before] * (1 - along) + corners->nearness[after] * along) - 1) < SAME_DEPTH;
+            fabsf(z[corner] * (corners->nearness[before] * (1 - along) + corners->nearness[after] * along) -
+                  1) < SAME_DEPTH;
         if (!flat || bends >> (i - 1) & 1)
             listed[count++] = corner;
         for (int c = 0; c < 3; c++)

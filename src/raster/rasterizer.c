@@ -53,11 +53,13 @@ static bool is_in_bulb(const raster_view *view, const instance_data *instance) {
         return false;
     affine placement;
     memcpy(placement.rows, instance->transform, sizeof placement.rows);
-    return dvec3_length(dvec3_sub(affine_point(&placement, box_center(instance->mesh->bounds)), dvec3_from(view->bulb))) <= room;
+    return dvec3_length(dvec3_sub(affine_point(&placement, box_center(instance->mesh->bounds)),
+                                  dvec3_from(view->bulb))) <= room;
 }
 
 static bool is_left_out(const raster_view *view, const instance_data *instance) {
-    return (view->inside_out && instance->alpha != ALPHA_OPAQUE) || (view->bulb_radius > 0 && is_in_bulb(view, instance));
+    return (view->inside_out && instance->alpha != ALPHA_OPAQUE) ||
+           (view->bulb_radius > 0 && is_in_bulb(view, instance));
 }
 
 /* NULL when memory runs out. */

@@ -24,7 +24,7 @@ struct brume_mesh {
     void *storage; /* what the meshlets point into */
     dvec3 origin;  /* subtracted from positions and bounds, when the mesh lies far from its own origin */
     box bounds;
-    double radius; /* about their centre */
+    double radius;        /* about their centre */
     box parts[BVH_WIDTH]; /* together they hold it all, and more tightly than `bounds` once it is turned */
     uint32_t part_count;
     float least_alpha;

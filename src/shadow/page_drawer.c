@@ -54,7 +54,8 @@ static bool leave_lamp(page_drawer *drawer, const shadow_map *map, const shadow_
     beside.far_plane = view->near_plane = lamp_depth(lamp, view);
     if (!rasterizer_draw(&drawer->rasterizer, map->kernels, map->scene, &beside, 0, 0))
         return false;
-    return rasterizer_is_empty(&drawer->rasterizer) || draw_near_lamp(drawer, map, lamp, view, 0, 0, TILE_SIZE);
+    return rasterizer_is_empty(&drawer->rasterizer) ||
+           draw_near_lamp(drawer, map, lamp, view, 0, 0, TILE_SIZE);
 }
 
 static int32_t store_flat_page(const shadow_map *map, const float flat[FLAT_PAGE]) {
