@@ -88,6 +88,15 @@ Test(shadow, a_lamp_shines_out_of_its_bulb_but_not_out_of_a_box_just_outside_it)
     }
 }
 
+Test(shadow, a_shade_whose_middle_is_in_the_bulb_still_casts_a_shadow) {
+    service v = service_open(320, 200, (dvec3){0, 5, 12}, (dvec3){0});
+    const size_t light = service_add_lamp(&v, (dvec3){0, 1, 0}, 0.25F);
+    studio_add_card(&v.studio, (dvec3){0, 0.8, 0}, (dvec3){3, 0, 0}, (dvec3){0, 0, 3}, matte(1, 1, 1));
+    service_start(&v);
+    cr_expect_float_eq(service_share(&v, light, (dvec3){5, 0, 0}, (dvec3){0, 1, 0}, 1), 0, 1e-4);
+    service_close(&v);
+}
+
 Test(shadow, the_sky_is_hidden_only_by_what_is_within_reach) {
     service v = service_open(320, 200, (dvec3){0, 2, 9}, (dvec3){0});
     studio_add_card(&v.studio, (dvec3){0, 3, 0}, (dvec3){9, 0, 0}, (dvec3){0, 0, 9}, matte(1, 1, 1));
