@@ -165,8 +165,8 @@ static stretch cross_body(const brume_body *body, ray r) {
 
 /* Ends the step where a body begins or ends, and keeps it short inside one. */
 static double step_among_bodies(const brume_fog *fog, ray r, double t, double step) {
-    for (const brume_body *body = fog->bodies; body < fog->bodies + fog->body_count; body++) {
-        const stretch s = cross_body(body, r);
+    for (size_t i = 0; i < fog->body_count; i++) {
+        const stretch s = cross_body(&fog->bodies[i], r);
         if (s.from < s.to && t < s.to)
             step = fmin(step, (t < s.from ? s.from - t : fmin(s.to - t, (s.to - s.from) / 64)) + 1e-9);
     }
