@@ -168,8 +168,7 @@ static bool compare_with_rows(air_tile *tile, shadow_rows *rows, const ray_list 
     const epipolar_range *own = &rays->aims->range;
     const int32_t first = runs.first * RUN_CELLS, cells = runs.count * RUN_CELLS,
                   last = rows->rows.cell_count - cells;
-    const int32_t near_cells = SLICE_CELLS
-                               << rays->grade; /* before the knee, which have the eye's own shadow */
+    const int32_t near_cells = SLICE_CELLS << rays->grade; /* before the knee, with the eye's own shadow */
     epipolar_range range = *own, axis = {.first_row = own->first_row, .last_row = own->first_row};
     range.first_cell = CLAMP(own->first_cell + first, 0, last);
     range.last_cell = CLAMP(own->last_cell + first, 0, last) + cells - 1;

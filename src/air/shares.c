@@ -19,8 +19,8 @@ static ray_list rays_through(air_tile *tile, const int32_t *places, int count) {
     return (ray_list){room->x, room->y, count, &room->shadows, NOT_AIMED};
 }
 
-/* Whether the four rays around a block are more than `tolerance` apart in what they gather from a run, for
- * each coarse run's length. */
+/* Whether the four rays around a block are more than `tolerance` apart in what they gather from a run,
+ * scaled to the length of a coarse one. */
 static bool rays_differ(const froxels *table, const froxel_light *light, int block, int run,
                         float tolerance) {
     const lit_froxel *front =
