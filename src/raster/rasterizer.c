@@ -8,7 +8,6 @@
 #include "scene/detail.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 void rasterizer_release(rasterizer *r) {
     free(r->queue.items);
@@ -48,13 +47,10 @@ static int sort_lanes(unsigned lanes, const screen_bounds *bounds, uint32_t orde
 }
 
 static bool is_in_bulb(const raster_view *view, const instance_data *instance) {
-    const double room = view->bulb_radius - instance->mesh->radius * instance->stretch;
-    if (room < 0)
+    if (box_longest_side(instance->mesh->bounds) / 2 * instance->stretch > view->bulb_radius)
         return false;
-    affine placement;
-    memcpy(placement.rows, instance->transform, sizeof placement.rows);
-    return dvec3_length(dvec3_sub(affine_point(&placement, box_center(instance->mesh->bounds)),
-                                  dvec3_from(view->bulb))) <= room;
+    return dvec3_length(dvec3_sub(instance_center(instance), dvec3_from(view->bulb))) <=
+           view->bulb_radius - mesh_radius(instance->mesh) * instance->stretch;
 }
 
 static bool is_left_out(const raster_view *view, const instance_data *instance) {

@@ -3,8 +3,6 @@
 #include "scene/hull.h"
 #include "scene/simplify.h"
 
-#include <string.h>
-
 enum {
     FEWEST_TRIANGLES = WIDEST_VECTOR /* fewer are no quicker to draw */
 };
@@ -17,9 +15,7 @@ static double error_of(const brume_mesh *mesh, int level) {
 /* In the mesh's own units, where it is nearest to the eye. */
 static double allowed_error(const instance_data *instance, const raster_detail *detail) {
     const box bounds = instance->mesh->bounds;
-    affine placement;
-    memcpy(placement.rows, instance->transform, sizeof placement.rows);
-    const dvec3 to_center = dvec3_sub(affine_point(&placement, box_center(bounds)), dvec3_from(detail->eye));
+    const dvec3 to_center = dvec3_sub(instance_center(instance), dvec3_from(detail->eye));
     const double radius = dvec3_length(box_extent(bounds)) * instance->stretch,
                  distance = dvec3_length(to_center) + 1e-300,
                  cosine =

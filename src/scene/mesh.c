@@ -93,18 +93,6 @@ static bool build_hierarchy(const mesh_job *job) {
     return mesh->nodes;
 }
 
-static double radius_of(const brume_mesh *mesh) {
-    const dvec3 center = box_center(mesh->bounds);
-    double squared = 0;
-    for (const meshlet *m = mesh->meshlets; m < mesh->meshlets + mesh->meshlet_count; m++) {
-        for (int i = 0; i < m->vertex_count; i++) {
-            const dvec3 offset = dvec3_sub(meshlet_position(m, i), center);
-            squared = MAX(dvec3_dot(offset, offset), squared);
-        }
-    }
-    return sqrt(squared);
-}
-
 static bool build_meshlets(mesh_job *job, box bounds) {
     const brume_mesh *topology = job->options->topology;
     if (!topology && !partition_mesh(job->options, bounds, &job->parts))
@@ -137,12 +125,26 @@ brume_mesh *mesh_build(const brume_mesh_options *options, const mesh_survey *sur
     free(job.meshlets);
     free(job.bounds);
     free(job.cones);
-    if (!built) {
-        brume_mesh_destroy(mesh);
-        return NULL;
+    if (built)
+        return mesh;
+    brume_mesh_destroy(mesh);
+    return NULL;
+}
+
+/* Threads that meet here all find the same value, so it needs no lock. */
+double mesh_radius(const brume_mesh *mesh) {
+    if (mesh->radius > 0)
+        return mesh->radius;
+    const dvec3 center = box_center(mesh->bounds);
+    double squared = 0;
+    for (const meshlet *m = mesh->meshlets; m < mesh->meshlets + mesh->meshlet_count; m++) {
+        for (int i = 0; i < m->vertex_count; i++) {
+            const dvec3 offset = dvec3_sub(meshlet_position(m, i), center);
+            squared = MAX(dvec3_dot(offset, offset), squared);
+        }
     }
-    mesh->radius = radius_of(mesh);
-    return mesh;
+    ((brume_mesh *)mesh)->radius = sqrt(squared);
+    return mesh->radius;
 }
 
 brume_status brume_mesh_create(const brume_mesh_options *options, brume_mesh **mesh, brume_error *error) {
