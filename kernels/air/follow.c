@@ -19,6 +19,7 @@ INLINE vf weigh_corners(const followed_block *block, int at, const float *first)
 }
 
 static void start(const air_pixels *restrict pixels, followed_block *restrict block) {
+    block->first_ray = first_ray_of(block->table, block->pixels.block);
     for (int at = 0; at < block->pixels.count; at += LANES) {
         const int pixel = block->pixels.first + at;
         const vm counts = vi_lt(vi_lane_index(), vi_set(block->pixels.count - at));

@@ -13,17 +13,17 @@ typedef struct pixel_run {
 typedef struct followed_block {
     alignas(64) float lit[3][BLOCK_PIXELS];
     float in_last[3][BLOCK_PIXELS];
-    float weights[4][BLOCK_PIXELS]; /* of the rays around */
     float cell[BLOCK_PIXELS];
+    float weights[4][BLOCK_PIXELS]; /* of the rays around */
+    int first_ray;                  /* of those */
     const froxels *table;
     const froxel_light *light;
     pixel_run pixels;
-    int first_ray; /* of the four around them */
     int first_run; /* before it, they take the lattice's word */
 } followed_block;
 
 typedef struct follow_kernels {
-    /* The last five fields must be set. */
+    /* The last four fields must be set. */
     void (*start)(const air_pixels *pixels, followed_block *block);
 
     /* `between` is how far each pixel is from its first row to its second. */

@@ -113,7 +113,7 @@ typedef struct froxels {
     /* When the fog has a shape, the first two of those by step; and when it has colour, the others by slice.
      */
     froxel_sums *depths, *colors[3];
-    int32_t steps[MOST_SLICES]; /* each one's first row of `depths`, above 8 bits that count its rows */
+    int32_t steps[MOST_SLICES]; /* a slice's first row of `depths`, above 8 bits that count its rows */
     int step_count;
 
     sparse_rays sparse;

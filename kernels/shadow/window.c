@@ -14,11 +14,11 @@ INLINE vf texels_per_unit_along(vi layer, int axis) {
 }
 
 /* In texels, with their grid held still in the world. */
-INLINE vf texel_position(const shadow_projection *projection, vf place, vf scale, int axis, float shift,
-                         bool directional) {
+INLINE vf texel_position(const shadow_projection *projection, vf place, vf scale, int axis, float shift) {
     const float *eye = projection->eye[axis];
-    const vf phase =
-        directional ? fraction_of(scale * eye[0]) + fraction_of(scale * eye[1]) + shift : vf_set(shift);
+    const vf phase = projection->directional
+                         ? fraction_of(scale * eye[0]) + fraction_of(scale * eye[1]) + shift
+                         : vf_set(shift);
     return vf_clamp(vf_fma(place, scale, phase), -0x1.8p20F, 0x1.8p20F);
 }
 
@@ -27,17 +27,17 @@ static void locate_texels(const shadow_projection *restrict projection, const sh
                           shadow_windows *restrict windows) {
     for (int at = 0; at < points->count; at += LANES) {
         const vf scale = texels_per_unit(vi_load(points->layer + at));
-        const vi x = vi_truncate(vf_floor(texel_position(projection, vf_load(points->at[0] + at), scale, 0, 0,
-                                                         projection->directional))),
-                 y = vi_truncate(vf_floor(texel_position(projection, vf_load(points->at[1] + at), scale, 1, 0,
-                                                         projection->directional)));
+        const vi x = vi_truncate(
+                     vf_floor(texel_position(projection, vf_load(points->at[0] + at), scale, 0, 0))),
+                 y = vi_truncate(
+                     vf_floor(texel_position(projection, vf_load(points->at[1] + at), scale, 1, 0)));
         vi_store(windows->place + at, vi_pack16(x >> 6, y >> 6));
         vi_store(windows->in_page + at, (x & (TILE_SIZE - 1)) + (y & (TILE_SIZE - 1)) * TILE_SIZE);
     }
 }
 
 INLINE void locate_windows(const shadow_projection *projection, const shadow_points *points,
-                           window_request request, int size, bool directional, shadow_windows *windows) {
+                           window_request request, int size, shadow_windows *windows) {
     const float step = (float)page_step(projection), inverse_step = 1 / step,
                 to_first = (float)(1 - size) / 2;
     const int32_t *layers = request.layers;
@@ -46,9 +46,9 @@ INLINE void locate_windows(const shadow_projection *projection, const shadow_poi
         vf in_page[2];
         UNROLL
         for (int axis = 0; axis < 2; axis++) {
-            const vf position = texel_position(projection, vf_load(points->at[axis] + at),
-                                               texels_per_unit_along(vi_load(layers + at), axis), axis,
-                                               to_first, directional);
+            const vf position =
+                texel_position(projection, vf_load(points->at[axis] + at),
+                               texels_per_unit_along(vi_load(layers + at), axis), axis, to_first);
             const vf first = vf_floor(position), number = vf_floor((first + 0.5F) * inverse_step);
             page[axis] = vi_truncate(number);
             in_page[axis] = vf_fma(number, vf_set(-step), first);
@@ -63,10 +63,8 @@ static void locate(const shadow_projection *restrict projection, const shadow_po
                    window_request request, int size, shadow_windows *restrict windows) {
     if (projection->in_air)
         locate_texels(projection, points, windows);
-    else if (projection->directional)
-        locate_windows(projection, points, request, size, true, windows);
     else
-        locate_windows(projection, points, request, size, false, windows);
+        locate_windows(projection, points, request, size, windows);
 }
 
 /* A vector seldom has more than two pages, so they are looked up one by one, after the last of the

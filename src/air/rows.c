@@ -172,8 +172,8 @@ bool shadow_rows_start_sun(shadow_rows *s, size_t light, dvec3 to_light, double 
         cells->along[i] = cells->bias[i] = 0;
         /* Far away, where no wall would hold the light back anyway, fewer pages will do. */
         const double texel = cells->away[i] / widest * row_spacing(camera);
-        const bool far = texel > 0.25;
-        cells->texel[i] = (float)MAX(texel * (far ? 1.5 : 1) / (grade > far ? 2 : 1), finest);
+        const bool far = texel > 0.25, halved = grade >= (far ? 2 : 1);
+        cells->texel[i] = (float)MAX(texel * (far ? 1.5 : 1) / (halved ? 2 : 1), finest);
         cells->scale[i] = 1 / cells->away[i];
     }
     return true;

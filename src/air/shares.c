@@ -82,11 +82,7 @@ static bool follow_block(air_tile *tile, air_sun *sun, pixel_run pixels) {
         return true;
     const follow_kernels *kernels = tile->stage->kernels->follow;
     ray_list rays = rays_through(tile, tile->pixels.place + pixels.first, pixels.count);
-    followed_block block = {.table = table,
-                            .light = light,
-                            .pixels = pixels,
-                            .first_ray = first_ray_of(table, pixels.block),
-                            .first_run = first};
+    followed_block block = {.table = table, .light = light, .pixels = pixels, .first_run = first};
     kernels->start(&tile->pixels, &block);
     for (cell_runs runs = {first, 0}; runs.first <= last; runs.first += runs.count) {
         runs.count = MIN(last + 1 - runs.first, CHUNK_RUNS - runs.first % CHUNK_RUNS);
