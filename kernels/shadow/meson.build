@@ -4,5 +4,6 @@ kernel_sources += files(
   'pcss.c',
   'projection.c',
   'quiet.c',
+  'sweep.c',
   'window.c',
 )

@@ -15,6 +15,14 @@ typedef struct shadow_lens {
     float pixel, pixel_per_depth; /* a pixel's size in metres is pixel + pixel_per_depth * depth */
 } shadow_lens;
 
+/* A piece of a plane, from the camera. */
+typedef struct flat_patch {
+    float center[3], extent[3]; /* of a box around it */
+    float normal[3];
+    float top;   /* along that, from the centre: what is lower casts no shadow on it */
+    float pixel; /* no pixel on it is larger */
+} flat_patch;
+
 /* Points on surfaces that the camera sees. */
 typedef struct shadow_receivers {
     const float *x, *y, *depth; /* in the image, and planar */
@@ -24,6 +32,7 @@ typedef struct shadow_receivers {
      */
     const float *facing;
     int count;
+    const flat_patch *patch; /* that they all lie on, or NULL */
 } shadow_receivers;
 
 /* Points anywhere. */

@@ -1,5 +1,4 @@
 library_sources += files(
-  'clearance.c',
   'grade.c',
   'halos.c',
   'rows.c',

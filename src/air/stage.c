@@ -1,7 +1,7 @@
-#include "air/clearance.h"
 #include "air/settings.h"
 #include "air/state.h"
 #include "core/numeric.h"
+#include "shadow/clearance.h"
 
 #include <stdlib.h>
 
@@ -80,7 +80,7 @@ static float find_lit_depth(const air_stage *stage, dvec3 to_light) {
     int low = -13, high = 20;
     while (low < high) {
         const int middle = high - (high - low) / 2;
-        if (ball_escapes(stage->shadows->scene, camera->position, ldexp(longest, middle), to_light))
+        if (ball_escapes(stage->shadows, ldexp(longest, middle), to_light))
             low = middle;
         else
             high = middle - 1;

@@ -46,16 +46,10 @@ static int sort_lanes(unsigned lanes, const screen_bounds *bounds, uint32_t orde
     return count;
 }
 
-static bool is_in_bulb(const raster_view *view, const instance_data *instance) {
-    if (box_longest_side(instance->mesh->bounds) / 2 * instance->stretch > view->bulb_radius)
-        return false;
-    return dvec3_length(dvec3_sub(instance_center(instance), dvec3_from(view->bulb))) <=
-           view->bulb_radius - mesh_radius(instance->mesh) * instance->stretch;
-}
-
 static bool is_left_out(const raster_view *view, const instance_data *instance) {
     return (view->inside_out && instance->alpha != ALPHA_OPAQUE) ||
-           (view->bulb_radius > 0 && is_in_bulb(view, instance));
+           (view->bulb_radius > 0 &&
+            instance_is_in_ball(instance, dvec3_from(view->bulb), view->bulb_radius));
 }
 
 /* NULL when memory runs out. */

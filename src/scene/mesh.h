@@ -50,3 +50,9 @@ static inline dvec3 instance_center(const instance_data *instance) {
     memcpy(placement.rows, instance->transform, sizeof placement.rows);
     return affine_point(&placement, box_center(instance->mesh->bounds));
 }
+
+static inline bool instance_is_in_ball(const instance_data *instance, dvec3 center, double radius) {
+    return box_longest_side(instance->mesh->bounds) / 2 * instance->stretch <= radius &&
+           dvec3_length(dvec3_sub(instance_center(instance), center)) <=
+               radius - mesh_radius(instance->mesh) * instance->stretch;
+}

@@ -35,13 +35,8 @@ void illuminator_start(illuminator *il, const shading *frame, shadow_reader *sha
     memcpy(in->extinction, dimming.extinction, sizeof in->extinction);
 }
 
-static shadow_receivers receivers_of(const surface_batch *batch, const float *facing) {
-    return (shadow_receivers){batch->x,    batch->y, batch->depth, batch->face_normal[0],
-                              BATCH_PLANE, facing,   batch->count};
-}
-
 /* A few of those with shadows go at a time, and the last few take all the others along. */
-static bool add_lamps(illuminator *il, const surface_batch *batch) {
+static bool add_lamps(illuminator *il, const surface_batch *batch, shadow_receivers receivers) {
     const lighting *light = il->frame->light;
     const lamps_kernels *kernels = il->frame->kernels->lamps;
     incident_light *in = &il->incident;
@@ -50,6 +45,7 @@ static bool add_lamps(illuminator *il, const surface_batch *batch) {
         air_on_surfaces(il->frame->air, batch->x, batch->y, batch->depth, batch->count, in->density, NULL);
     int32_t *numbers = il->lamps.numbers, waiting[SHADOWED_AT_ONCE];
     int plain = 0, shadowed = 0;
+    receivers.facing = il->facing;
     for (int i = 0; i < il->lamps.count; i++) {
         const int32_t number = numbers[i];
         if (!light->shadows || !light->lamps[number].shadows) {
@@ -59,7 +55,6 @@ static bool add_lamps(illuminator *il, const surface_batch *batch) {
                 kernels->add(light, waiting, shadowed, (const float *)il->visibility, shadowed, batch, in);
                 shadowed = 0;
             }
-            const shadow_receivers receivers = receivers_of(batch, il->facing);
             if (!shadow_on_surfaces(il->shadows, SHADOW_FIRST_LAMP + (size_t)number, &receivers,
                                     il->visibility[shadowed]))
                 return false;
@@ -93,7 +88,11 @@ bool illuminate(illuminator *il, surface_batch *batch) {
     in->has_lamp_light = false;
     if (light->model != SHADING_UNLIT)
         kernels->orient(light, batch, in);
-    const shadow_receivers receivers = receivers_of(batch, in->sun_facing);
+    shadow_receivers receivers = {batch->x,    batch->y,       batch->depth, batch->face_normal[0],
+                                  BATCH_PLANE, in->sun_facing, batch->count, NULL};
+    flat_patch patch;
+    if (shading_reads_shadows(il->frame))
+        shadow_fit_patch(il->frame->shadows, &receivers, &patch);
     if (in->has_sun_visibility &&
         !shadow_on_surfaces(il->shadows, SHADOW_SUN, &receivers, in->sun_visibility))
         return false;
@@ -103,7 +102,7 @@ bool illuminate(illuminator *il, surface_batch *batch) {
     if (in->has_sun_optical_depth)
         air_on_surfaces(il->frame->air, batch->x, batch->y, batch->depth, batch->count, NULL,
                         in->sun_optical_depth);
-    if (il->bounds.count > 0 && !add_lamps(il, batch))
+    if (il->bounds.count > 0 && !add_lamps(il, batch, receivers))
         return false;
     if (light->model == SHADING_PBR)
         kernels->reflect_sky(light, batch, in);

@@ -1,4 +1,5 @@
 library_sources += files(
+  'clearance.c',
   'lamp_sphere.c',
   'page_cache.c',
   'page_drawer.c',

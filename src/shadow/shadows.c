@@ -4,10 +4,16 @@
 #include "kernels/shadow/pcf.h"
 #include "kernels/shadow/pcss.h"
 #include "kernels/shadow/quiet.h"
+#include "kernels/shadow/sweep.h"
+#include "shadow/clearance.h"
 #include "shadow/page_cache.h"
 #include "shadow/page_drawer.h"
 
 #include <stdlib.h>
+
+enum {
+    FEWEST_ON_PATCH = 64 /* fewer points cost less to look up than a patch does to clear */
+};
 
 typedef struct shadow_scratch {
     shadow_points points;
@@ -168,9 +174,19 @@ static bool filter_points(shadow_reader *reader, const shadow_projection *projec
     return true;
 }
 
+void shadow_fit_patch(const shadow_map *map, shadow_receivers *receivers, flat_patch *room) {
+    const bool flat =
+        receivers->count >= FEWEST_ON_PATCH && map->kernels->sweep->fit_patch(&map->lens, receivers, room);
+    receivers->patch = flat ? room : NULL;
+}
+
 bool shadow_on_surfaces(shadow_reader *reader, size_t light, const shadow_receivers *receivers,
                         float *share) {
     const shadow_map *map = reader->map;
+    if (receivers->patch && patch_is_clear(map, &map->lights[2 * light], receivers->patch)) {
+        map->kernels->sweep->light_fronts(receivers, share);
+        return true;
+    }
     const shadow_projection *projection = &map->lights[2 * light].projection;
     map->kernels->projection->receivers(projection, &map->lens, receivers, &reader->scratch->points);
     if (reader->scratch->points.count > 0 && !filter_points(reader, projection))

@@ -64,6 +64,9 @@ bool shadow_map_start(shadow_map *map, const kernel_set *kernels, const brume_sc
                       const camera_frame *camera, const shadow_settings *settings);
 bool shadow_reader_start(shadow_reader *reader, shadow_map *map);
 
+/* Sets the receivers' `patch`, which serves for every light. */
+void shadow_fit_patch(const shadow_map *map, shadow_receivers *receivers, flat_patch *room);
+
 /* The filtered share of the light that reaches each receiver, from 0 to 1. Like the next, it writes whole
  * vectors. */
 bool shadow_on_surfaces(shadow_reader *reader, size_t light, const shadow_receivers *receivers, float *share);

@@ -67,21 +67,6 @@ Test(shadow, a_lamps_penumbra_follows_its_radius_in_one_pass_and_in_many) {
     service_close(&v);
 }
 
-/* A whole query of the floor, in which one point in every `skip` needs no answer, the first included. */
-static void ask_floor(service *v, size_t light, const float *x, const float *y, int skip,
-                      float shares[SHADOW_BATCH]) {
-    float depth[SHADOW_BATCH], facing[SHADOW_BATCH], normals[3 * SHADOW_BATCH] = {0};
-    for (int i = 0; i < SHADOW_BATCH; i++) {
-        const ray r = studio_ray(&v->studio, x[i], y[i]);
-        depth[i] = (float)(-r.origin.y / r.direction.y);
-        facing[i] = i % skip != 0;
-        normals[SHADOW_BATCH + i] = 1;
-    }
-    cr_assert(shadow_on_surfaces(
-        &v->reader, light, &(shadow_receivers){x, y, depth, normals, SHADOW_BATCH, facing, SHADOW_BATCH},
-        shares));
-}
-
 /* Neighbours share their work, so this asks as a frame does: a block of 4x4 pixels after another. */
 Test(shadow, a_penumbra_has_the_same_profile_in_blocks_of_pixels) {
     const dvec3 inward = {cos_degrees(31), 0, sin_degrees(31)};
@@ -96,7 +81,7 @@ Test(shadow, a_penumbra_has_the_same_profile_in_blocks_of_pixels) {
                 x[k] = (float)(left + tile_x(k));
                 y[k] = (float)(268 + tile_y(k));
             }
-            ask_floor(&v, SHADOW_SUN, x, y, SHADOW_BATCH, shares);
+            service_ask_floor(&v, SHADOW_SUN, x, y, SHADOW_BATCH, true, shares);
             for (int k = 1; k < SHADOW_BATCH; k++) {
                 const ray r = studio_ray(&v.studio, x[k], y[k]);
                 const dvec3 point =
@@ -165,7 +150,7 @@ Test(shadow, every_filter_has_the_same_bits_on_each_instruction_set) {
                 x[i] = (float)(row % 3 ? 32 * (row % 7) + tile_x(i) : i);
                 y[i] = (float)(60 + 6 * row + tile_y(i));
             }
-            ask_floor(&v, row % 2 ? lamp : SHADOW_SUN, x, y, 11 + row, shares);
+            service_ask_floor(&v, row % 2 ? lamp : SHADOW_SUN, x, y, 11 + row, true, shares);
             memcpy(isa == BRUME_ISA_PORTABLE ? expected[row] : bits, shares, sizeof shares);
             cr_assert(isa == BRUME_ISA_PORTABLE || memcmp(bits, expected[row], sizeof bits) == 0,
                       "%s, row %d", brume_isa_name(isa), row);

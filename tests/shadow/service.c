@@ -1,5 +1,8 @@
 #include "tests/shadow/service.h"
 
+#include "shadow/clearance.h"
+#include "shadow/shadow_light.h"
+
 service service_open(int32_t width, int32_t height, dvec3 eye, dvec3 look_at) {
     service v = {.studio = studio_open(width, height), .settings.to_sun = {0, 1, 0}};
     v.studio.options.threads = 1;
@@ -55,9 +58,26 @@ double service_share(service *v, size_t light, dvec3 point, dvec3 normal, float 
                                               [2 * WIDEST_VECTOR] = (float)normal.z};
     float share[WIDEST_VECTOR];
     if (!shadow_on_surfaces(&v->reader, light,
-                            &(shadow_receivers){x, y, depth, normals, WIDEST_VECTOR, sides, 1}, share))
+                            &(shadow_receivers){x, y, depth, normals, WIDEST_VECTOR, sides, 1, NULL}, share))
         cr_assert_fail("out of memory");
     return share[0];
+}
+
+bool service_ask_floor(service *v, size_t light, const float *x, const float *y, int skip, bool as_patch,
+                       float shares[SHADOW_BATCH]) {
+    float depth[SHADOW_BATCH], facing[SHADOW_BATCH], normals[3 * SHADOW_BATCH] = {0};
+    for (int i = 0; i < SHADOW_BATCH; i++) {
+        const ray r = studio_ray(&v->studio, x[i], y[i]);
+        depth[i] = (float)(-r.origin.y / r.direction.y);
+        facing[i] = i % skip != 0;
+        normals[SHADOW_BATCH + i] = 1;
+    }
+    shadow_receivers receivers = {x, y, depth, normals, SHADOW_BATCH, facing, SHADOW_BATCH, NULL};
+    flat_patch patch;
+    if (as_patch)
+        shadow_fit_patch(&v->map, &receivers, &patch);
+    cr_assert(shadow_on_surfaces(&v->reader, light, &receivers, shares));
+    return receivers.patch && patch_is_clear(&v->map, &v->map.lights[2 * light], &patch);
 }
 
 void add_box(studio *s, affine place) {

@@ -26,6 +26,11 @@ void service_start(service *v);
 /* The share of a light at a point on a surface, which need not be in view. */
 double service_share(service *v, size_t light, dvec3 point, dvec3 normal, float facing);
 
+/* A whole query of the floor, in which one point in every `skip` needs no answer, the first included. Returns
+ * whether it was answered as a clear patch. */
+bool service_ask_floor(service *v, size_t light, const float *x, const float *y, int skip, bool as_patch,
+                       float shares[SHADOW_BATCH]);
+
 /* The six faces of a box whose half sides are the columns of `place`. They have no thickness, and two sides.
  */
 void add_box(studio *s, affine place);
