@@ -12,23 +12,22 @@ INLINE vf between(float a, float b, float c, float d, vf across, vf down) {
     return vf_mix(vf_mix(vf_set(a), vf_set(b), across), vf_mix(vf_set(c), vf_set(d), across), down);
 }
 
-static void interpolate(const halo_corners *restrict corners, const air_pixels *restrict pixels,
-                        const block_set *restrict blocks, halo_plane *restrict plane) {
+static void interpolate(const halo_corners *restrict corners, const block_set *restrict blocks,
+                        halo_plane *restrict plane) {
     FOR_EACH_VECTOR_OF(at, blocks) {
         const int column = at / BLOCK_PIXELS % TILE_BLOCKS_ACROSS,
                   row = at / BLOCK_PIXELS / TILE_BLOCKS_ACROSS;
         const int first = row * HALO_SIDE + column;
         const vf across = vf_from_int(vi_tile_x(at) & 3) * corners->per_pixel[0][column];
         const vf down = vf_from_int(vi_tile_y(at) & 3) * corners->per_pixel[1][row];
-        const float *near = corners->nearness + first;
-        const vf depth = depth_of(pixels, at);
-        const vf nearness = between(near[0], near[1], near[HALO_SIDE], near[HALO_SIDE + 1], across, down);
-        const vm flat = vf_lt(vf_abs(vf_fma(nearness, depth, vf_set(-1))), vf_set(SAME_DEPTH));
-        vf_store(plane->depth + at, vf_select(flat, depth, vf_set(-1)));
+        const float *z = corners->depth + first;
+        const vf a = vf_set(z[0]), b = vf_set(z[1]), c = vf_set(z[HALO_SIDE]), d = vf_set(z[HALO_SIDE + 1]);
+        vf_store(plane->front + at, vf_min(vf_min(a, b), vf_min(c, d)) * (1 - SAME_DEPTH));
+        vf_store(plane->back + at, vf_max(vf_max(a, b), vf_max(c, d)) * (1 + SAME_DEPTH));
         UNROLL
-        for (int c = 0; c < 3; c++) {
-            const float *light = corners->light[c] + first;
-            vf_store(plane->light[c] + at,
+        for (int k = 0; k < 3; k++) {
+            const float *light = corners->light[k] + first;
+            vf_store(plane->light[k] + at,
                      between(light[0], light[1], light[HALO_SIDE], light[HALO_SIDE + 1], across, down));
         }
     }
@@ -47,9 +46,9 @@ static int list_missing(const air_pixels *pixels, const halo_plane *plane, int32
     int count = 0;
     FOR_EACH_VECTOR_OF(at, &pixels->blocks) {
         const vf depth = depth_of(pixels, at);
-        const vm wanted =
-            vm_and(vf_le(vf_set(0), vf_load(pixels->cell + at)),
-                   vf_lt(depth * SAME_DEPTH, vf_abs(depth - load_at_pixels(plane->depth, pixels, at))));
+        const vm wanted = vm_and(vf_le(vf_set(0), vf_load(pixels->cell + at)),
+                                 vm_or(vf_lt(depth, load_at_pixels(plane->front, pixels, at)),
+                                       vf_lt(load_at_pixels(plane->back, pixels, at), depth)));
         vi_store(missing + count, vi_compress(wanted, vi_lane_index() + at));
         count += __builtin_popcount(vm_bits(wanted));
     }

@@ -7,7 +7,7 @@
 /* Kept from layer to layer, since the two sides of an edge within a surface have the same light. */
 typedef struct halo_plane {
     alignas(64) float light[3][TILE_PLANE];
-    float depth[TILE_PLANE]; /* that it is for; negative where there is none yet */
+    float front[TILE_PLANE], back[TILE_PLANE]; /* the depths that it is for; `back` is negative for none */
 } halo_plane;
 
 enum {
@@ -20,15 +20,14 @@ enum {
 
 /* At the corners of the blocks, of which the last are moved into the picture and the tile. */
 typedef struct halo_corners {
-    float light[3][CORNERS], depth[CORNERS], nearness[CORNERS]; /* 1 over that */
-    float per_pixel[2][TILE_BLOCKS_ACROSS];                     /* 1 over the distance to the next */
+    float light[3][CORNERS], depth[CORNERS];
+    float per_pixel[2][TILE_BLOCKS_ACROSS]; /* 1 over the distance to the next */
 } halo_corners;
 
 typedef struct halo_plane_kernels {
-    /* Fills the pixels of `blocks` that lie on one surface with the four `corners` around them. They are not
-     * packed. */
-    void (*interpolate)(const halo_corners *corners, const air_pixels *pixels, const block_set *blocks,
-                        halo_plane *plane);
+    /* Fills some blocks from the four corners around each. Light only grows with depth, so where theirs is
+     * smooth, it serves for any depth between theirs. */
+    void (*interpolate)(const halo_corners *corners, const block_set *blocks, halo_plane *plane);
 
     /* Lists the pixels that count, and whose depth the plane has no light for. Returns their count. */
     int (*list_missing)(const air_pixels *pixels, const halo_plane *plane, int32_t *missing);

@@ -122,10 +122,8 @@ static int halve_line(air_tile *tile, corner_line line, int32_t *listed, int cou
         const float along =
             (float)(corner_place(i, size) - start) / (float)MAX(corner_place(i + 1, size) - start, 1);
         const float *z = corners->depth;
-        const bool flat =
-            z[before] > 0 && z[after] > 0 &&
-            fabsf(z[corner] * (corners->nearness[before] * (1 - along) + corners->nearness[after] * along) -
-                  1) < SAME_DEPTH;
+        const bool flat = z[before] > 0 && z[after] > 0 &&
+                          fabsf(z[corner] * ((1 - along) / z[before] + along / z[after]) - 1) < SAME_DEPTH;
         if (!flat || bends >> (i - 1) & 1)
             listed[count++] = corner;
         for (int c = 0; c < 3; c++)
@@ -149,8 +147,6 @@ static bool light_corners(air_tile *tile) {
         for (int x = 0; x < HALO_SIDE && y % gap == 0; x += gap)
             tile->listed[count++] = y * HALO_SIDE + x;
     }
-    for (int i = 0; i < CORNERS; i++)
-        tile->corners.nearness[i] = 1 / tile->corners.depth[i];
     if (!trace_corners(tile, tile->listed, count))
         return false;
     for (int down = 0; down < 2 && gap > 1; down++) {
@@ -221,7 +217,7 @@ static bool interpolate_smooth_blocks(air_tile *tile) {
             tile->corners.per_pixel[axis][i] =
                 1 / (float)MAX(corner_place(i + 1, size) - corner_place(i, size), 1);
         }
-    tile->stage->kernels->halo_plane->interpolate(&tile->corners, &tile->pixels, &smooth, &tile->halos);
+    tile->stage->kernels->halo_plane->interpolate(&tile->corners, &smooth, &tile->halos);
     return true;
 }
 
@@ -264,7 +260,8 @@ static bool trace_pixels(air_tile *tile, const int32_t *pixels, int count) {
         return false;
     for (int i = 0; i < count; i++) {
         const int pixel = pixel_of_place(tile->pixels.place[pixels[i]]);
-        tile->halos.depth[pixel] = ray_depth(tile, pixels[i]);
+        tile->halos.front[pixel] = ray_depth(tile, pixels[i]) * (1 - SAME_DEPTH);
+        tile->halos.back[pixel] = ray_depth(tile, pixels[i]) * (1 + SAME_DEPTH);
         for (int c = 0; c < 3; c++)
             tile->halos.light[c][pixel] = tile->rays.light[c][numbers[i]];
     }
@@ -274,7 +271,7 @@ static bool trace_pixels(air_tile *tile, const int32_t *pixels, int count) {
 bool air_tile_add_halos(air_tile *tile, float color[3][TILE_PLANE]) {
     const halo_plane_kernels *kernels = tile->stage->kernels->halo_plane;
     for (int i = 0; i < TILE_PIXELS && !tile->has_halos; i++)
-        tile->halos.depth[i] = -1;
+        tile->halos.back[i] = -1;
     tile->has_halos = true;
     int missing = kernels->list_missing(&tile->pixels, &tile->halos, tile->listed);
     if (missing > 2 * CORNERS && !tile->pixels.packed) {
