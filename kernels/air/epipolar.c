@@ -2,31 +2,48 @@
 #include "kernels/air/epipolar_steps.h"
 #include "kernels/kernels.h"
 
-static void place(const row_cells *cells, int first, const float origin[3], const float axis[3],
-                  const float outward[3], float *position, ptrdiff_t stride) {
-    const vf3 from = vf3_set(origin), ahead = vf3_set(axis), aside = vf3_set(outward);
-    const float *along = cells->along + first, *away = cells->away + first;
-    for (int at = 0; at < CHUNK_CELLS; at += LANES)
-        vf3_store(position + at, stride,
-                  vf3_fma(aside, vf_load(away + at), vf3_fma(ahead, vf_load(along + at), from)));
+static void place(const row_cells *restrict cells, int first, const row_fan *restrict fan,
+                  square_probes *restrict probes) {
+    const vf3 origin = vf3_set(fan->origin), axis = vf3_set(fan->axis);
+    for (ptrdiff_t i = 0; i < SQUARE_SIDE; i++) {
+        const vf3 on_axis = vf3_fma(axis, vf_set(cells->along[first + i]), origin);
+        const vf away = vf_set(cells->away[first + i]), texel = vf_set(cells->texel[first + i]);
+        UNROLL
+        for (int row = 0; row < SQUARE_SIDE; row += LANES) {
+            vf3_store(probes->position[0] + (i * SQUARE_SIDE + row), SQUARE_CELLS,
+                      vf3_fma(vf3_load(fan->outward[0] + row, SQUARE_SIDE), away, on_axis));
+            vf_store(probes->texel + (i * SQUARE_SIDE + row), texel);
+        }
+    }
 }
 
 static void make_codes(const epipolar_rows *restrict rows, const row_cells *restrict cells, int first,
-                       const float *restrict occluders, int16_t *restrict codes,
-                       int32_t bounds[restrict 2][16]) {
+                       const square_probes *restrict probes, int16_t *restrict codes, row_fan *restrict fan) {
     const float *scale = cells->scale + first, *bias = cells->bias + first;
     const bool inverse = cells->inverse;
-    vi least = vi_load(bounds[0]), greatest = vi_load(bounds[1]);
-    for (int at = 0; at < CHUNK_CELLS; at += LANES) {
-        const vf found = vf_load(occluders + at);
-        const vi code = key_code(
-            rows, (inverse ? 1 / found : found) * vf_load(scale + at) + vf_load(bias + at), OPEN_CELL);
-        vi_store_shorts(codes + at, code);
-        least = vi_min(code, least);
-        greatest = vi_max(code, greatest);
+    const ptrdiff_t stride = rows->cell_count;
+    vi least = vi_load(fan->least), greatest = vi_load(fan->greatest);
+    for (int row = 0; row < SQUARE_SIDE; row += LANES) {
+        for (int left = 0; left < SQUARE_SIDE; left += 8) {
+            vf pairs[4] = {0};
+            UNROLL
+            for (ptrdiff_t i = 0; i < 8; i++) {
+                const vf found = vf_load(probes->occluders + ((left + i) * SQUARE_SIDE + row));
+                const vi code = key_code(
+                    rows, (inverse ? 1 / found : found) * scale[left + i] + bias[left + i], OPEN_CELL);
+                pairs[i / 2] = (vf)(i % 2 ? vi_pack16((vi)pairs[i / 2], code) : code);
+                least = vi_min(code, least);
+                greatest = vi_max(code, greatest);
+            }
+            vf_transpose_quads(pairs);
+            UNROLL
+            for (int k = 0; k < 4; k++)
+                vi_store_rows((char *)(codes + (row + k) * stride + left),
+                              4 * stride * (ptrdiff_t)sizeof *codes, (vi)pairs[k]);
+        }
     }
-    vi_store(bounds[0], least);
-    vi_store(bounds[1], greatest);
+    vi_store(fan->least, least);
+    vi_store(fan->greatest, greatest);
 }
 
 static void aim(const epipolar_rows *rows, const medium *air, const float *x, const float *y, int count,

@@ -65,14 +65,32 @@ typedef struct row_cells {
     bool inverse;
 } row_cells;
 
-typedef struct epipolar_kernels {
-    /* The points origin + axis * along + outward * away of a chunk of cells, in three planes. */
-    void (*place)(const row_cells *cells, int first, const float origin[3], const float axis[3],
-                  const float outward[3], float *position, ptrdiff_t stride);
+/* Rows are filled a square at a time. Its probes go across the rows first, where they are closest on the
+ * map. */
+enum {
+    SQUARE_SIDE = 16,
+    SQUARE_CELLS = SQUARE_SIDE * SQUARE_SIDE
+};
 
-    /* Turns their occluders into codes, and widens the least and the greatest of those. */
-    void (*make_codes)(const epipolar_rows *rows, const row_cells *cells, int first, const float *occluders,
-                       int16_t *codes, int32_t bounds[2][16]);
+/* Some neighbouring rows. A cell is at origin + axis * along + outward * away. */
+typedef struct row_fan {
+    alignas(64) float outward[3][SQUARE_SIDE];
+    int32_t least[SQUARE_SIDE], greatest[SQUARE_SIDE]; /* between them, bounds on its codes so far */
+    float origin[3], axis[3];
+} row_fan;
+
+typedef struct square_probes {
+    alignas(64) float position[3][SQUARE_CELLS];
+    float texel[SQUARE_CELLS], occluders[SQUARE_CELLS];
+} square_probes;
+
+typedef struct epipolar_kernels {
+    /* Places the probes of the square that starts at cell `first`. */
+    void (*place)(const row_cells *cells, int first, const row_fan *fan, square_probes *probes);
+
+    /* Turns their occluders into codes, from the square's first on. */
+    void (*make_codes)(const epipolar_rows *rows, const row_cells *cells, int first,
+                       const square_probes *probes, int16_t *codes, row_fan *fan);
 
     /* These two are for directional lights. */
     void (*aim)(const epipolar_rows *rows, const medium *air, const float *x, const float *y, int count,

@@ -2,7 +2,6 @@
 
 #include "kernels/kernels.h"
 #include "kernels/shadow/levels.h"
-#include "kernels/shadow/taps.h"
 
 INLINE vf fraction_of(vf v) {
     return v - vf_floor(v);
@@ -22,22 +21,8 @@ INLINE vf texel_position(const shadow_projection *projection, vf place, vf scale
     return vf_clamp(vf_fma(place, scale, phase), -0x1.8p20F, 0x1.8p20F);
 }
 
-/* The air's pages do not overlap, and its texels are square. */
-static void locate_texels(const shadow_projection *restrict projection, const shadow_points *restrict points,
-                          shadow_windows *restrict windows) {
-    for (int at = 0; at < points->count; at += LANES) {
-        const vf scale = texels_per_unit(vi_load(points->layer + at));
-        const vi x = vi_truncate(
-                     vf_floor(texel_position(projection, vf_load(points->at[0] + at), scale, 0, 0))),
-                 y = vi_truncate(
-                     vf_floor(texel_position(projection, vf_load(points->at[1] + at), scale, 1, 0)));
-        vi_store(windows->place + at, vi_pack16(x >> 6, y >> 6));
-        vi_store(windows->in_page + at, (x & (TILE_SIZE - 1)) + (y & (TILE_SIZE - 1)) * TILE_SIZE);
-    }
-}
-
-INLINE void locate_windows(const shadow_projection *projection, const shadow_points *points,
-                           window_request request, int size, shadow_windows *windows) {
+static void locate(const shadow_projection *restrict projection, const shadow_points *restrict points,
+                   window_request request, int size, shadow_windows *restrict windows) {
     const float step = (float)page_step(projection), inverse_step = 1 / step,
                 to_first = (float)(1 - size) / 2;
     const int32_t *layers = request.layers;
@@ -57,14 +42,6 @@ INLINE void locate_windows(const shadow_projection *projection, const shadow_poi
         vi_store(windows->place + at, (page[0] & 0xffff) | (vi)((vu)page[1] << 16));
         vi_store(windows->in_page + at, vi_truncate(vf_fma(in_page[1], vf_set(TILE_SIZE), in_page[0])));
     }
-}
-
-static void locate(const shadow_projection *restrict projection, const shadow_points *restrict points,
-                   window_request request, int size, shadow_windows *restrict windows) {
-    if (projection->in_air)
-        locate_texels(projection, points, windows);
-    else
-        locate_windows(projection, points, request, size, windows);
 }
 
 /* A vector seldom has more than two pages, so they are looked up one by one, after the last of the
@@ -107,13 +84,56 @@ static int find_pages(const page_table *restrict table, int32_t light, window_re
     return missing_count;
 }
 
-static void read_keys(const shadow_windows *windows, int count, const float *pages, float *keys) {
-    for (int at = 0; at < count; at += LANES) {
-        vf found = load_flat(windows, at, pages).key;
-        if (!vm_all(vi_eq(vi_load(windows->page + at), vi_set(EMPTY_PAGE))))
-            found = vf_max(found, vf_gather(pages, vi_load(windows->first + at)));
+/* The air's pages do not overlap, and its texels are square. */
+INLINE void locate_texels(const shadow_projection *projection, const shadow_points *points, int32_t *places,
+                          int32_t *in_page) {
+    for (int at = 0; at < points->count; at += LANES) {
+        const vf scale = texels_per_unit(vi_load(points->layer + at));
+        const vi x = vi_truncate(
+                     vf_floor(texel_position(projection, vf_load(points->at[0] + at), scale, 0, 0))),
+                 y = vi_truncate(
+                     vf_floor(texel_position(projection, vf_load(points->at[1] + at), scale, 1, 0)));
+        vi_store(places + at, vi_pack16(x >> 6, y >> 6));
+        vi_store(in_page + at, (x & (TILE_SIZE - 1)) + (y & (TILE_SIZE - 1)) * TILE_SIZE);
+    }
+}
+
+INLINE vf keys_in_page(const float *pages, int32_t start, vi in_page) {
+    const float *page = pages + (start & ~PAGE_FLAGS);
+    if (start == EMPTY_PAGE)
+        return vf_set(-__builtin_inff());
+    if (!(start & PAGE_IS_FLAT))
+        return vf_gather(page + PAGE_KEYS, in_page);
+    return page[FLAT_KEY] + vf_fma(vf_set(page[FLAT_SLOPE]), vf_from_int(in_page & (TILE_SIZE - 1)),
+                                   page[FLAT_SLOPE + 1] * vf_from_int((vi)((vu)in_page / TILE_SIZE)));
+}
+
+static int read_keys(const shadow_projection *restrict projection, const shadow_points *restrict points,
+                     const page_table *restrict table, const float *restrict pages, float *restrict keys,
+                     page_key missing[restrict SHADOW_BATCH]) {
+    alignas(64) int32_t places[SHADOW_BATCH], in_page[SHADOW_BATCH];
+    locate_texels(projection, points, places, in_page);
+    int missing_count = 0;
+    page_entry last = {.start = EMPTY_PAGE};
+    for (int at = 0; at < points->count; at += LANES) {
+        const vi place = vi_load(places + at), layer = vi_load(points->layer + at);
+        vf found = keys_in_page(pages, last.start, vi_load(in_page + at));
+        unsigned waiting = points->count - at < LANES ? (1U << (points->count - at)) - 1 : ALL_LANES;
+        waiting &= ~vm_bits(vi_eq((place ^ last.key.place) | (layer ^ last.key.layer), vi_set(0)));
+        while (waiting) {
+            const int lane = at + __builtin_ctz(waiting);
+            const page_key key = {places[lane], points->layer[lane], projection->light};
+            const page_entry *entry = page_table_find(table, key);
+            const vm same = vi_eq((place ^ key.place) | (layer ^ key.layer), vi_set(0));
+            if (!entry->key.layer)
+                missing[missing_count++] = key;
+            last = (page_entry){key, entry->start};
+            found = vf_select(same, keys_in_page(pages, last.start, vi_load(in_page + at)), found);
+            waiting &= ~vm_bits(same);
+        }
         vf_store(keys + at, found);
     }
+    return missing_count;
 }
 
 const window_kernels FOR_ISA(window_kernels) = {locate, find_pages, read_keys};

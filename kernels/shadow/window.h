@@ -35,6 +35,8 @@ typedef struct window_kernels {
     int (*find_pages)(const page_table *table, int32_t light, window_request request, shadow_windows *windows,
                       page_key missing[SHADOW_BATCH]);
 
-    /* Each window's first key. */
-    void (*read)(const shadow_windows *windows, int count, const float *pages, float *keys);
+    /* For the air, in place of both: the key of the texel under each point, unless it lists pages likewise.
+     */
+    int (*read)(const shadow_projection *projection, const shadow_points *points, const page_table *table,
+                const float *pages, float *keys, page_key missing[SHADOW_BATCH]);
 } window_kernels;

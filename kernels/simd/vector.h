@@ -84,11 +84,6 @@ INLINE void vf_store(float *to, vf v) {
 INLINE void vi_store(void *to, vi v) {
     memcpy(to, &v, sizeof v);
 }
-INLINE void vi_store_shorts(int16_t *to, vi v) {
-    typedef int16_t shorts __attribute__((vector_size(LANES * 2)));
-    const shorts narrow = __builtin_convertvector(v, shorts);
-    memcpy(to, &narrow, sizeof narrow);
-}
 INLINE vi vi_set(int32_t x) {
     return x + (vi){0};
 }

@@ -8,12 +8,14 @@
 #include <string.h>
 
 enum {
-    PATCH_ROWS = 16,
+    PATCH_ROWS = SQUARE_SIDE,
     PATCH_CELLS = CHUNK_CELLS,
     LATTICE_MARGIN = 16, /* pixels that its rays may lie beyond the picture */
     MOST_ROWS = 4096,
     ROW_PIXELS = 6, /* between rows, where they are farthest apart in the picture */
 };
+
+_Static_assert((int)SQUARE_CELLS <= (int)SHADOW_BATCH, "a square is one query");
 
 /* Rows and texels are never coarser than this angle, whatever the picture's size: 10 cm at 28 m. Coarser ones
  * would reach through walls. */
@@ -209,21 +211,19 @@ bool shadow_rows_start_lamp(shadow_rows *s, size_t light, dvec3 position, const 
     return true;
 }
 
-typedef struct probe_batch {
-    alignas(CACHE_LINE) float position[3][SHADOW_BATCH];
-    float texel[SHADOW_BATCH], found[SHADOW_BATCH];
-} probe_batch;
-
-static void place_probes(const shadow_rows *s, const epipolar_kernels *kernels, int32_t row, int32_t cell,
-                         float *position) {
+static void open_fan(const shadow_rows *s, int32_t first_row, row_fan *fan) {
     const epipolar_rows *rows = &s->rows;
-    const dvec3 turn = from_diamond_angle(rows->first_angle + row / (double)rows->rows_per_angle);
-    float axis[3], outward[3];
     for (int k = 0; k < 3; k++) {
-        axis[k] = rows->axes[2][k] * s->reach;
-        outward[k] = (float)(rows->axes[0][k] * turn.x + rows->axes[1][k] * turn.y) * s->reach;
+        fan->origin[k] = s->origin[k];
+        fan->axis[k] = rows->axes[2][k] * s->reach;
     }
-    kernels->place(&s->cells, cell, s->origin, axis, outward, position, SHADOW_BATCH);
+    for (int i = 0; i < PATCH_ROWS; i++) {
+        const dvec3 turn =
+            from_diamond_angle(rows->first_angle + (first_row + i) / (double)rows->rows_per_angle);
+        for (int k = 0; k < 3; k++)
+            fan->outward[k][i] = (float)(rows->axes[0][k] * turn.x + rows->axes[1][k] * turn.y) * s->reach;
+        fan->least[i] = -(fan->greatest[i] = OPEN_CELL);
+    }
 }
 
 static bool is_open(const shadow_rows *s, int32_t cell) {
@@ -245,28 +245,22 @@ static bool fill_patch(shadow_rows *s, shadow_reader *reader, int32_t first_row,
         return true;
     }
     const epipolar_kernels *kernels = reader->map->kernels->epipolar;
-    const int rows_at_once = SHADOW_BATCH / PATCH_CELLS;
-    probe_batch batch;
+    row_fan fan;
+    square_probes square;
     const shadow_probes probes = {
-        {batch.position[0], batch.position[1], batch.position[2]}, batch.texel, SHADOW_BATCH};
-    int32_t bounds[2][16];
-    for (int i = 0; i < 16; i++)
-        bounds[0][i] = -(bounds[1][i] = OPEN_CELL);
-    for (ptrdiff_t i = 0; i < rows_at_once; i++)
-        memcpy(batch.texel + i * PATCH_CELLS, s->cells.texel + cell, PATCH_CELLS * sizeof(float));
-    for (int32_t row = first_row; row < first_row + PATCH_ROWS; row += rows_at_once) {
-        for (int i = 0; i < rows_at_once; i++)
-            place_probes(s, kernels, row + i, cell, (float *)batch.position + (ptrdiff_t)i * PATCH_CELLS);
-        if (!shadow_find_occluders(reader, s->light, &probes, batch.found))
+        {square.position[0], square.position[1], square.position[2]}, square.texel, SQUARE_CELLS};
+    int16_t *codes = s->codes.items + (ptrdiff_t)first_row * s->rows.cell_count;
+    open_fan(s, first_row, &fan);
+    for (int32_t first = cell; first < cell + PATCH_CELLS; first += SQUARE_SIDE) {
+        kernels->place(&s->cells, first, &fan, &square);
+        if (!shadow_find_occluders(reader, s->light, &probes, square.occluders))
             return false;
-        for (ptrdiff_t i = 0; i < rows_at_once; i++)
-            kernels->make_codes(&s->rows, &s->cells, cell, batch.found + i * PATCH_CELLS,
-                                s->codes.items + (row + i) * s->rows.cell_count + cell, bounds);
+        kernels->make_codes(&s->rows, &s->cells, first, &square, codes + first, &fan);
     }
     patch->least_code = -(patch->greatest_code = OPEN_CELL);
-    for (int i = 0; i < 16; i++) {
-        patch->least_code = MIN(bounds[0][i], patch->least_code);
-        patch->greatest_code = MAX(bounds[1][i], patch->greatest_code);
+    for (int i = 0; i < PATCH_ROWS; i++) {
+        patch->least_code = MIN(fan.least[i], patch->least_code);
+        patch->greatest_code = MAX(fan.greatest[i], patch->greatest_code);
     }
     return true;
 }

@@ -98,8 +98,17 @@ static bool fetch_page(const shadow_map *map, shadow_scratch *s, page_key key, b
     return page.start != MISSING_PAGE && page_table_add(&s->seen, key, page.start);
 }
 
-/* Finds the windows of some points. It draws the missing pages that no one else has started, and
+/* The first `count` of the scratch's `missing`. A query first draws those that no one else has started, and
  * only then waits for those that someone has. */
+static bool fetch_missing(shadow_reader *reader, int count, bool wait) {
+    const double started = clock_ms();
+    for (int i = 0; i < count; i++)
+        if (!fetch_page(reader->map, reader->scratch, reader->scratch->missing[i], wait))
+            return false;
+    reader->drawing_ms += clock_ms() - started;
+    return true;
+}
+
 static bool find_windows(shadow_reader *reader, const shadow_projection *projection,
                          const shadow_points *points, window_request request, int size) {
     const window_kernels *kernels = reader->map->kernels->window;
@@ -107,13 +116,8 @@ static bool find_windows(shadow_reader *reader, const shadow_projection *project
     kernels->locate(projection, points, request, size, &s->windows);
     for (bool wait = false;; wait = true) {
         const int count = kernels->find_pages(&s->seen, projection->light, request, &s->windows, s->missing);
-        if (count == 0)
-            return true;
-        const double started = clock_ms();
-        for (int i = 0; i < count; i++)
-            if (!fetch_page(reader->map, s, s->missing[i], wait))
-                return false;
-        reader->drawing_ms += clock_ms() - started;
+        if (count == 0 || !fetch_missing(reader, count, wait))
+            return count == 0;
     }
 }
 
@@ -201,9 +205,12 @@ bool shadow_find_occluders(shadow_reader *reader, size_t light, const shadow_pro
     const shadow_projection *projection = &reader->map->lights[2 * light + 1].projection;
     shadow_scratch *s = reader->scratch;
     kernels->projection->probes(projection, probes, &s->points);
-    if (!find_windows(reader, projection, &s->points, all_windows(&s->points), 1))
-        return false;
-    kernels->window->read(&s->windows, probes->count, s->pages, occluders);
+    bool wait = false;
+    for (int count;
+         (count = kernels->window->read(projection, &s->points, &s->seen, s->pages, occluders, s->missing));
+         wait = true)
+        if (!fetch_missing(reader, count, wait))
+            return false;
     if (!projection->directional)
         kernels->projection->measure(projection, probes, occluders);
     return true;
