@@ -151,22 +151,26 @@ static void find_shaped_fog(const froxels *table, const quadrature *rule, const 
     }
 }
 
-/* sigma * T * exp(-sigma * r), times the fog's colour. */
+/* sigma * T * exp(-sigma * r), which comes to exactly 0. */
+INLINE vf reaching(vf density, vf tau, vf r, float rate) {
+    return (vf_rough_exp2(vf_fma(density, r, tau) * rate) - 0x1p-100F) * density;
+}
+
+/* That, times the fog's colour. */
 INLINE vf scattered(const froxels *table, const node_fog *fog, vf r, int channel, bool shaped) {
-    const float extinction = table->air->extinction[channel];
-    const vf outside = survival(vf_fma(fog->density, r, fog->tau) * extinction) * fog->density;
+    const float rate = table->air->extinction[channel] * (float)-LOG2_E;
+    const vf outside = reaching(fog->density, fog->tau, r, rate);
     if (!shaped || !table->bodies)
         return outside;
     const vf color = channel == 0 ? fog->color.x : channel == 1 ? fog->color.y : fog->color.z;
-    return vf_mix(outside, survival(vf_fma(fog->in_body, r, fog->tau) * extinction) * fog->in_body * color,
-                  fog->body_share);
+    return vf_mix(outside, reaching(fog->in_body, fog->tau, r, rate) * color, fog->body_share);
 }
 
 /* The nodes of a vector of rays. Each step is a loop of its own: together, they would be one chain of
  * dependent instructions too long for the CPU to overlap with the next node's. */
 typedef struct nodes {
-    vf x[MOST_NODES], distance[MOST_NODES], weight[MOST_NODES];
-    vf toward[MOST_NODES]; /* the cosine between the ray and the way to the lamp */
+    vf x[MOST_NODES], weight[MOST_NODES];
+    vf distance[MOST_NODES], inverse[MOST_NODES]; /* from the lamp, and 1 over that */
 } nodes;
 
 INLINE void place_nodes(const lamp *light, const quadrature *rule, const passage *p, const sampling *s,
@@ -174,17 +178,21 @@ INLINE void place_nodes(const lamp *light, const quadrature *rule, const passage
     for (int i = 0; i < rule->count; i++) {
         const vf w = vf_fma(s->span, vf_set(rule->nodes[i]), s->first), gap = inverse_gap(w);
         n->x[i] = s->height * 2 * w * gap;
-        n->weight[i] = vf_fma(w, w, vf_set(1)) * gap * gap * (rule->bounds[i + 1] - rule->bounds[i]);
+        n->weight[i] = vf_fma(w, w, vf_set(1)) * rule->weights[i] * (gap * gap);
     }
     const float nearest = light->radius > 1e-4F ? light->radius : 1e-4F, brightest = 1 / (nearest * nearest);
     for (int i = 0; i < rule->count; i++) {
         const vf squared = vf_fma(n->x[i], n->x[i], p->squared_offset), inverse = vf_inverse_sqrt(squared);
         n->distance[i] = squared * inverse;
-        n->toward[i] = -n->x[i] * inverse;
         n->weight[i] *= lamp_range_fade(light, squared) * vf_at_most(inverse * inverse, brightest);
-        if (light->cone_scale > 0)
-            n->weight[i] *= lamp_cone(light, vf3_scale(vf3_fma(p->along, n->x[i], p->offset), -inverse));
+        n->inverse[i] = inverse;
     }
+    if (!(light->cone_scale > 0))
+        return;
+    const vf along = vf3_dot(p->along, vf3_set(light->direction)),
+             across = vf3_dot(p->offset, vf3_set(light->direction));
+    for (int i = 0; i < rule->count; i++)
+        n->weight[i] *= lamp_cone(light, vf_fma(along, n->x[i], across) * n->inverse[i]);
 }
 
 INLINE void add_as(const froxels *table, const halo_lamp *source, halo_rays *rays, int at,
@@ -198,7 +206,7 @@ INLINE void add_as(const froxels *table, const halo_lamp *source, halo_rays *ray
     nodes n;
     place_nodes(light, rule, &p, &s, &n);
     for (int i = 0; i < rule->count; i++)
-        n.weight[i] *= phase(air->anisotropy, n.toward[i]);
+        n.weight[i] *= phase(-air->anisotropy, n.x[i] * n.inverse[i]);
     if (shadowed)
         dim_by_shadows(air, source, &p, &s, rays, shadowed, at, n.weight);
     node_fog fogs[MOST_NODES];

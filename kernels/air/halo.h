@@ -14,7 +14,7 @@ enum {
 /* A rule on 0 to 1. Node i stands for the stretch between `bounds` i and i + 1, which is its weight. */
 typedef struct quadrature {
     int count;
-    float nodes[MOST_NODES], bounds[MOST_NODES + 1];
+    float nodes[MOST_NODES], weights[MOST_NODES], bounds[MOST_NODES + 1];
 } quadrature;
 
 typedef struct halo_lamp {

@@ -202,9 +202,10 @@ INLINE vf3 scattered(const surface *s, vf3 to_light, vf facing, vf radius, uint3
 
 /* exp(-optical depth) in each channel. */
 INLINE vf3 air_transmittance(const incident_light *in, vf optical_depth) {
-    const float *tint = in->extinction;
-    const vf exponent = optical_depth * (float)-LOG2_E, red = vf_exp2(exponent * tint[0]);
-    if (tint[0] == tint[1] && tint[0] == tint[2])
+    const float *tint = in->extinction, rate = (float)-LOG2_E;
+    const vf red = vf_rough_exp2(optical_depth * (tint[0] * rate));
+    if (in->is_grey)
         return vf3_splat(red);
-    return (vf3){red, vf_exp2(exponent * tint[1]), vf_exp2(exponent * tint[2])};
+    return (vf3){red, vf_rough_exp2(optical_depth * (tint[1] * rate)),
+                 vf_rough_exp2(optical_depth * (tint[2] * rate))};
 }

@@ -5,9 +5,9 @@
 #include "kernels/shade/lamp.h"
 #include "kernels/simd/vector3.h"
 
-INLINE vf lamp_cone(const lamp *l, vf3 unit_to_lamp) {
-    const vf root = vf_saturate(
-        vf_fma(vf3_dot(unit_to_lamp, vf3_set(l->direction)), vf_set(-l->cone_scale), vf_set(l->cone_offset)));
+/* `cosine` is that of the angle from its axis. */
+INLINE vf lamp_cone(const lamp *l, vf cosine) {
+    const vf root = vf_saturate(vf_fma(cosine, vf_set(l->cone_scale), vf_set(l->cone_offset)));
     return root * root;
 }
 

@@ -75,7 +75,7 @@ INLINE bool aim_at_lamp(const lamp *l, vf3 position, lamp_ray *ray) {
     *ray = (lamp_ray){vf3_scale(offset, inverse), lamp_range_fade(l, squared) * (inverse * inverse),
                       squared * inverse, vf_clamp(inverse * l->radius, LEAST_DISC, 1)};
     if (l->cone_scale != 0)
-        ray->share *= lamp_cone(l, ray->to_light);
+        ray->share *= lamp_cone(l, -vf3_dot(ray->to_light, vf3_set(l->direction)));
     return true;
 }
 

@@ -23,6 +23,15 @@ INLINE vf vf_exp2(vf x) {
     return (vf)((vu)vf_polynomial(x - (whole - rounder), terms, 6) + ((vu)whole << 23));
 }
 
+/* The same to 1e-4, for what only multiplies a light. x must not be above 100. */
+INLINE vf vf_rough_exp2(vf x) {
+    static const float terms[] = {1, 0.69328297F, 0.24221113F, 0.055008744F};
+    const float rounder = 0x1.8p23F;
+    x = vf_max(x, vf_set(-100));
+    const vf whole = x + rounder;
+    return (vf)((vu)vf_polynomial(x - (whole - rounder), terms, 4) + ((vu)whole << 23));
+}
+
 /* For a positive x. The error is 1e-6 of the result even near 1, where high powers magnify it. */
 INLINE vf vf_log2(vf x) {
     static const float terms[] = {1.4426964F,  -0.72136357F, 0.48062671F, -0.35937221F,

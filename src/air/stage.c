@@ -55,7 +55,9 @@ static void make_rule(quadrature *rule, int count) {
             slope = count * (x * value - before) / (x * x - 1);
             x -= value / slope;
         }
-        sum += 1 / ((1 - x * x) * slope * slope);
+        const double weight = 1 / ((1 - x * x) * slope * slope);
+        sum += weight;
+        rule->weights[i] = (float)weight;
         rule->nodes[i] = (float)((x + 1) / 2);
         rule->bounds[i + 1] = (float)sum;
     }

@@ -33,6 +33,7 @@ void illuminator_start(illuminator *il, const shading *frame, shadow_reader *sha
     in->has_density = dimming.lamps && il->bounds.count > 0;
     in->has_sun_optical_depth = lit && dimming.sun;
     memcpy(in->extinction, dimming.extinction, sizeof in->extinction);
+    in->is_grey = in->extinction[0] == in->extinction[1] && in->extinction[0] == in->extinction[2];
 }
 
 /* A few of those with shadows go at a time, and the last few take all the others along. */
