@@ -22,11 +22,12 @@ enum {
     CHUNK_RUNS = CHUNK_CELLS / RUN_CELLS,
     COARSE_CHUNKS = 24,
     COARSE_SLICES = COARSE_CHUNKS * CHUNK_SLICES,
-    GRADES = 4, /* of slicing. Each has cells half as deep as the one before. */
+    GRADES = 5, /* of slicing. Each has cells half as deep as the one before. */
     MOST_SLICES = COARSE_SLICES << (GRADES - 1),
     FINEST_LATTICE = 2, /* rays are at least 2^this pixels apart, so that a block has four around it */
     LATTICE_RAYS = (((TILE_SIZE >> FINEST_LATTICE) + 1) * ((TILE_SIZE >> FINEST_LATTICE) + 1) + 15) / 16 * 16,
     SPARSE_RAYS = 32,
+    MARCH_ROOM = 200 << 10, /* bytes that a march works in: too many for some threads' stacks */
     NO_CELL = -1,
 };
 
@@ -117,6 +118,7 @@ typedef struct froxels {
     int step_count;
 
     sparse_rays sparse;
+    void *room;
     const medium *air;
     const air_slices *slices;
     bool is_needed; /* or the fog has no shape and no shafts, and every pixel is in cell 0 */

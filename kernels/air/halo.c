@@ -79,11 +79,13 @@ static bool clip(const medium *air, const halo_lamp *source, halo_rays *rays) {
     return reaches;
 }
 
-INLINE void find_sampling(const lamp *light, halo_rays *rays, int at) {
+INLINE void find_sampling(const halo_lamp *source, halo_rays *rays, int at) {
+    const lamp *light = &source->light;
     const passage found = passage_of(light, rays, at), *p = &found;
     const vf from = vf_load(rays->from + at), to = vf_load(rays->to + at);
     const vf height = vf_sqrt(vf_fma(p->closest * 4e-8F, p->closest, p->squared_offset) +
-                              (light->radius * light->radius / 4 + 1e-12F));
+                              (light->radius * light->radius / 4 + 1e-12F)) *
+                      source->widening;
     const vf first = half_tangent(vf_fma(from, p->ray.length, -p->closest), height);
     const vf last = half_tangent(vf_fma(to, p->ray.length, -p->closest), height);
     vf_store(rays->height + at, height);
@@ -231,7 +233,7 @@ INLINE void add_as(const froxels *table, const halo_lamp *source, halo_rays *ray
 static void add(const froxels *table, const halo_lamp *source, halo_rays *rays) {
     const bool shaped = medium_is_shaped(table->air);
     for (int at = 0; at < rays->count; at += LANES)
-        find_sampling(&source->light, rays, at);
+        find_sampling(source, rays, at);
     lit_runs runs;
     const lit_runs *shadows = NULL;
     for (int at = 0; at < rays->count; at += LANES) {

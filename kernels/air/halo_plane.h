@@ -16,7 +16,7 @@ enum {
 };
 
 /* Depths that differ by less than this share have the same light. */
-#define SAME_DEPTH 0.01F
+#define SAME_DEPTH 0.004F
 
 /* At the corners of the blocks, of which the last are moved into the picture and the tile. */
 typedef struct halo_corners {

@@ -6,5 +6,6 @@ kernel_sources += files(
   'halo_plane.c',
   'march.c',
   'medium.c',
+  'outline.c',
   'path.c',
 )

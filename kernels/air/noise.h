@@ -9,40 +9,63 @@ INLINE vf lattice_value(vu hash) {
     return vf_from_int((vi)(hash * hash * 0x27d4eb2dU));
 }
 
-INLINE vf value_noise(const noise_octave *octave, vf3 p) {
-    static const uint32_t primes[3] = {0x9e3779b1U, 0x85ebca77U, 0xc2b2ae3dU};
-    vu low[3], high[3];
+/* A vector of points in an octave's lattice. */
+typedef struct lattice_point {
+    vu low[3]; /* each axis's part of its cell's hash */
     vf weight[3];
-    UNROLL
-    for (int axis = 0; axis < 3; axis++) {
-        const vf exact =
-            vf_clamp(vf3_dot(vf3_set(octave->rows[axis]), p) + octave->fraction[axis], -1e9F, 1e9F);
-        const vf whole = vf_floor(exact), t = exact - whole;
-        weight[axis] = t * t * vf_fma(t, vf_set(-2), vf_set(3));
-        low[axis] = ((vu)vi_truncate(whole) + octave->cell[axis]) * primes[axis];
-        high[axis] = low[axis] + primes[axis];
-    }
-    vf along[4];
-    UNROLL
-    for (int edge = 0; edge < 4; edge++) {
-        const vu rest = (edge & 1 ? high[1] : low[1]) ^ (edge & 2 ? high[2] : low[2]);
-        along[edge] = vf_mix(lattice_value(low[0] ^ rest), lattice_value(high[0] ^ rest), weight[0]);
-    }
-    return vf_mix(vf_mix(along[0], along[1], weight[1]), vf_mix(along[2], along[3], weight[1]), weight[2]);
+} lattice_point;
+
+static const uint32_t NOISE_PRIMES[3] = {0x9e3779b1U, 0x85ebca77U, 0xc2b2ae3dU};
+
+INLINE void place_on_axis(const noise_octave *octave, int axis, vf exact, lattice_point *point) {
+    const vf within = vf_clamp(exact, -1e9F, 1e9F), whole = vf_floor(within), t = within - whole;
+    point->weight[axis] = t * t * vf_fma(t, vf_set(-2), vf_set(3));
+    point->low[axis] = ((vu)vi_truncate(whole) + octave->cell[axis]) * NOISE_PRIMES[axis];
 }
 
-/* From -1 to 1, with a mean of 0. Octaves too fine for samples that are `step` metres apart fade to their
- * mean, as they would only flicker. The last curve is odd, so it keeps the mean while it opens gaps. */
+/* On the cell's edge that runs along the first axis. */
+INLINE vf value_on_edge(const lattice_point *p, int edge) {
+    const vu rest =
+        (p->low[1] + (edge & 1 ? NOISE_PRIMES[1] : 0)) ^ (p->low[2] + (edge & 2 ? NOISE_PRIMES[2] : 0));
+    return vf_mix(lattice_value(p->low[0] ^ rest), lattice_value((p->low[0] + NOISE_PRIMES[0]) ^ rest),
+                  p->weight[0]);
+}
+
+INLINE vf value_noise(const lattice_point *p) {
+    return vf_mix(vf_mix(value_on_edge(p, 0), value_on_edge(p, 1), p->weight[1]),
+                  vf_mix(value_on_edge(p, 2), value_on_edge(p, 3), p->weight[1]), p->weight[2]);
+}
+
+/* Octaves too fine for samples that are `step` metres apart fade to their mean, as they would only flicker.
+ */
+INLINE bool octave_shows(const noise_octave *octave, float step) {
+    return step < 2 * octave->width;
+}
+INLINE float octave_amplitude(const noise_octave *octave, float step) {
+    const float fade = step <= octave->width ? 1 : octave_shows(octave, step) ? 2 - step / octave->width : 0;
+    return octave->amplitude * fade * 0x1p-31F;
+}
+
+/* From the sum of the octaves. It is odd, so it keeps the mean while it opens gaps. */
+INLINE vf open_gaps(vf sum) {
+    sum = vf_clamp(sum, -1, 1);
+    return sum * vf_fma(sum * sum, vf_set(-0.5F), vf_set(1.5F));
+}
+
+/* From -1 to 1, with a mean of 0. */
 static __attribute__((noinline, unused)) vf fractal_noise(const noise_field *field, const vf3 *p,
                                                           float step) {
     vf sum = vf_set(0);
     for (const noise_octave *octave = field->octaves;
-         octave < field->octaves + NOISE_OCTAVES && step < 2 * octave->width; octave++) {
-        const float fade = step > octave->width ? 2 - step / octave->width : 1;
-        sum = vf_fma(value_noise(octave, *p), vf_set(octave->amplitude * fade * 0x1p-31F), sum);
+         octave < field->octaves + NOISE_OCTAVES && octave_shows(octave, step); octave++) {
+        lattice_point point;
+        UNROLL
+        for (int axis = 0; axis < 3; axis++)
+            place_on_axis(octave, axis, vf3_dot(vf3_set(octave->rows[axis]), *p) + octave->fraction[axis],
+                          &point);
+        sum = vf_fma(value_noise(&point), vf_set(octave_amplitude(octave, step)), sum);
     }
-    sum = vf_clamp(sum, -1, 1);
-    return sum * vf_fma(sum * sum, vf_set(-0.5F), vf_set(1.5F));
+    return open_gaps(sum);
 }
 
 /* What multiplies the density. */

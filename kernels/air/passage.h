@@ -34,7 +34,7 @@ INLINE vf metres_at(vf w, vf height) {
     return height * 2 * w * inverse_gap(w);
 }
 
-/* The span of w that a vector of rays is sampled over. The height is a little more than the ray's from the
+/* The span of w that a vector of rays is sampled over. The height is more than the ray's from the
  * lamp, which keeps it well spread inside the lamp's radius, and precise. */
 typedef struct sampling {
     vf height, first, span, from, to;

@@ -106,19 +106,20 @@ static void sample_variance(const air_tile *tile, const air_sun *sun, const floa
     }
 }
 
-/* Under a long lens, a cell is far deeper than rays are apart, and whole shadows pass unseen between two. */
-static double allowed_error(const air_stage *stage) {
+/* Under a long lens, a cell is far deeper than rays are apart, and whole shadows pass unseen between two.
+ * This is above 1 then. */
+static double lens_length(const air_stage *stage) {
     const double cell = stage->camera.orthographic ? 0 : stage->camera.focal_y * LN_2 / CHUNK_CELLS;
-    return MOST_ERROR / MAX(fabs(cell) / (2.5 * (1 << stage->lattice_shift)), 1);
+    return MAX(fabs(cell) / (2.5 * (1 << stage->lattice_shift)), 1);
 }
 
 /* The chunk that gains most for what its next grade costs, or -1 if none would gain enough. */
-static int worst_chunk(const int grades[COARSE_CHUNKS], const variances *sums, double allowed) {
+static int worst_chunk(const int grades[COARSE_CHUNKS], int finest, const variances *sums, double allowed) {
     double total = 0, most = 0;
     int worst = -1;
     for (int chunk = 0; chunk < COARSE_CHUNKS - 1; chunk++) {
         const double variance = sums->of_cells[chunk] + sums->of_rows[chunk],
-                     gain = grades[chunk] < GRADES - 1 && variance > allowed / 16
+                     gain = grades[chunk] < finest && variance > allowed / 16
                                 ? variance / (1 << grades[chunk])
                                 : 0;
         total += variance;
@@ -134,9 +135,12 @@ bool air_tile_raise_grades(air_tile *tile, float color[3][TILE_PLANE]) {
     for (const air_sun *sun = stage->suns; sun < stage->suns + stage->sun_count; sun++)
         if (sun->shadows && !sun->dims_haze && !air_tile_has_all_of(tile, sun))
             sample_variance(tile, sun, color[sun->strongest], &sums);
-    const double error = allowed_error(stage);
+    const double lens = lens_length(stage), error = MOST_ERROR / lens;
+    const int finest =
+        lens > 1 ? GRADES - 1 : GRADES - 2; /* other lenses gain little for the last one's memory */
     bool raised = false;
-    for (int chunk; (chunk = worst_chunk(tile->grades, &sums, error * error * SAMPLES)) >= 0; raised = true) {
+    for (int chunk; (chunk = worst_chunk(tile->grades, finest, &sums, error * error * SAMPLES)) >= 0;
+         raised = true) {
         tile->grades[chunk]++;
         sums.of_cells[chunk] /= 4;
         sums.of_rows[chunk] = 0;

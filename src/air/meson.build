@@ -1,4 +1,5 @@
 library_sources += files(
+  'close_up.c',
   'grade.c',
   'halos.c',
   'rows.c',

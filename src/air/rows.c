@@ -150,7 +150,8 @@ bool shadow_rows_start_sun(shadow_rows *s, size_t light, dvec3 to_light, double 
     const dvec3 reach =
         box_is_empty(casters) ? (dvec3){0} : dvec3_add(dvec3_abs(box_center(casters)), box_extent(casters));
 
-    /* Finer texels than this would draw pages for air that holds no light to speak of. */
+    /* Finer texels than this would draw pages for air that holds no light to speak of, unless it has asked
+     * for a finer grade. */
     const double finest = MIN(knee / 4, 1.0 / 32), nearest = finest * widest / 4;
     const double octaves = natural_log(MAX(sqrt(reach.x * reach.x + reach.y * reach.y) / nearest, 1)) / LN_2;
     if (!make_room(s, ((int32_t)MIN(octaves, COARSE_CHUNKS + 8) + 1) * per_octave + 2 * PATCH_CELLS))
@@ -175,7 +176,8 @@ bool shadow_rows_start_sun(shadow_rows *s, size_t light, dvec3 to_light, double 
         /* Far away, where no wall would hold the light back anyway, fewer pages will do. */
         const double texel = cells->away[i] / widest * row_spacing(camera);
         const bool far = texel > 0.25, halved = grade >= (far ? 2 : 1);
-        cells->texel[i] = (float)MAX(texel * (far ? 1.5 : 1) / (halved ? 2 : 1), finest);
+        cells->texel[i] =
+            (float)MAX(texel * (far ? 1.5 : 1) / (halved ? 2 : 1), finest / (grade > 0 ? 2 : 1));
         cells->scale[i] = 1 / cells->away[i];
     }
     return true;

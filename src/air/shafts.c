@@ -82,12 +82,14 @@ static void clear_sums(float (*sums)[LATTICE_RAYS], int planes, int ray_count) {
 static bool start_march(air_tile *tile) {
     const air_stage *stage = tile->stage;
     froxels *table = &tile->table;
-    place_rays(tile);
+    if (!tile->is_close_up)
+        place_rays(tile);
     const int channels = stage->air.channels;
     const size_t sheet = (size_t)table->slices->count * (size_t)table->ray_count;
     froxel_sums *next = scratch_reserve(
         &tile->sheets, sheet * (size_t)(channels * (stage->column_count + stage->air.colored)), sizeof *next);
-    if (!next)
+    table->room = scratch_reserve(&tile->room, MARCH_ROOM, 1);
+    if (!next || !table->room)
         return false;
     for (int c = 0; c < channels && stage->air.colored; c++, next += sheet)
         table->colors[c] = next;
@@ -125,7 +127,9 @@ static bool probe_run(air_tile *tile, const air_sun *sun, const ray_list *rays, 
     const pixel_rays *view = &stage->air.rays;
     const air_slices *slices = tile->table.slices;
     const int at_once = SHADOW_BATCH / RUN_CELLS;
-    const float texel = (float)(1.5 / stage->camera.focal_y), margin = strict ? 4 * texel : 0;
+    const float coarse = (float)(1.5 / stage->camera.focal_y), margin = strict ? 4 * coarse : 0;
+    const bool refined = slices->chunks[run / CHUNK_RUNS].grade > 0;
+    const float texel = refined ? coarse / 2 : coarse;
     alignas(CACHE_LINE) float position[3][SHADOW_BATCH], texels[SHADOW_BATCH], found[SHADOW_BATCH],
         depth[RUN_CELLS];
     for (int i = 0; i < SHADOW_BATCH; i++) {

@@ -67,7 +67,10 @@ static void make_rule(quadrature *rule, int count) {
 static void make_rules(air_stage *stage) {
     const medium *air = &stage->air;
     const int by_phase = (int)ceil(3.4 / sqrt(1.0 - fabsf(air->anisotropy)));
-    const int by_medium = air->all_bodies ? 32 : air->noise.amount > 0 ? 16 : air->layer_count > 0 ? 5 : 0;
+    const int by_medium = air->noise.amount > 0  ? (air->all_bodies ? 48 : 24)
+                          : air->all_bodies      ? 32
+                          : air->layer_count > 0 ? 5
+                                                 : 0;
     make_rule(&stage->rules[RULE_POINT], MAX(by_phase, by_medium));
     make_rule(&stage->rules[RULE_SPOT], MAX(MAX(by_phase, 7), by_medium));
     make_rule(&stage->rules[RULE_ROUGH], MAX(MAX(2 * by_phase, 12), by_medium));
@@ -124,8 +127,11 @@ static void place_lamp(air_lamp *made, const camera_frame *camera, int lattice_s
 }
 
 static bool add_lamp(air_stage *stage, const lamp *light, size_t number, float strength, size_t *shadowed) {
-    air_lamp made = {.source = {*light, &stage->rules[light->cone_scale > 0 ? RULE_SPOT : RULE_POINT],
-                                &stage->rules[RULE_ROUGH], NULL}};
+    /* Forward scattering brightens the air well before a lamp. A cone keeps its nodes where they count. */
+    const bool spot = light->cone_scale > 0;
+    air_lamp made = {.source = {*light, &stage->rules[spot ? RULE_SPOT : RULE_POINT],
+                                &stage->rules[RULE_ROUGH], NULL,
+                                spot ? 1 : 1 + MAX(stage->air.anisotropy, 0)}};
     for (int c = 0; c < 3; c++)
         made.source.light.color[c] *= strength;
     place_lamp(&made, &stage->camera, stage->lattice_shift);
@@ -180,6 +186,19 @@ static int lattice_shift(const air_stage *stage) {
     return shift;
 }
 
+static void place_bodies(air_stage *stage, size_t count) {
+    const camera_frame *camera = &stage->camera;
+    const double spacing = (1 << stage->lattice_shift) / MIN(camera->focal_x, camera->focal_y);
+    stage->hard_bodies = 0;
+    for (size_t i = 0; i < count; i++) {
+        air_body *body = &stage->bodies[i];
+        const view_bounds b = stage->body_bounds[i] = view_bounds_of_body(camera, body);
+        body->front = (float)(0.99 * b.front - 1e-3 * fabs(b.back));
+        if (body->noise.amount == 0 && body->edge <= spacing * (camera->orthographic ? 1 : b.front))
+            stage->hard_bodies |= (body_set)1 << i;
+    }
+}
+
 bool air_stage_set(air_stage *stage, const kernel_set *kernels, const brume_view *view, const brume_fog *fog,
                    const camera_frame *camera, const air_lights *lights, const double *mirror) {
     stage->kernels = kernels;
@@ -192,11 +211,7 @@ bool air_stage_set(air_stage *stage, const kernel_set *kernels, const brume_view
     stage->sun_count = stage->column_count = stage->grades_made = 0;
     stage->lamps.count = 0;
     dvec3_store_floats(stage->to_sun, dvec3_normalize(dvec3_from_floats(view->sun.direction)));
-    for (size_t i = 0; i < fog->body_count; i++) {
-        stage->body_bounds[i] = view_bounds_of_body(camera, &stage->bodies[i]);
-        stage->bodies[i].front =
-            (float)(0.99 * stage->body_bounds[i].front - 1e-3 * fabs(stage->body_bounds[i].back));
-    }
+    place_bodies(stage, fog->body_count);
     make_rules(stage);
     if (lights->to_sky && lights->shadows)
         add_sun(stage, dvec3_from_floats(lights->to_sky), (dvec3){0}, true, SHADOW_SKY);

@@ -39,6 +39,7 @@ struct air_stage {
     medium air;
     air_body bodies[BRUME_MAX_BODIES];
     view_bounds body_bounds[BRUME_MAX_BODIES];
+    body_set hard_bodies; /* whose edge is narrower than the lattice */
     air_slices slices;    /* coarse */
     int grades_made;      /* of the suns' rows */
     pthread_mutex_t lock; /* held while more are */
@@ -78,6 +79,7 @@ struct air_tile {
     ray_list lattices[MOST_SUNS];
     epipolar_rays aims[MOST_SUNS];
     scratch_memory sheets; /* those with a row for each slice */
+    scratch_memory room;
     LIST(froxel_sums) depths;
     bool open; /* marching on would add something */
 
@@ -88,6 +90,8 @@ struct air_tile {
     int32_t listed[TILE_PLANE];
     share_doubts doubts;
     lit_cells lit;
+    air_tile *close_up; /* made when first needed */
+    bool is_close_up;   /* then its rays are placed for it */
 
     halo_rays rays;
     halo_corners corners;
@@ -112,6 +116,9 @@ bool air_tile_march(air_tile *tile, float cell);
  * it. */
 bool air_tile_find_lit(air_tile *tile, air_sun *sun, ray_list *rays, cell_runs runs, bool strict,
                        lit_cells lit);
+
+/* close_up.c. Corrects `share` at some of the layer's pixels. */
+bool air_tile_look_closer(air_tile *tile, const air_sun *sun, const int32_t *pixels, int count);
 
 /* shares.c. Whether the light reaches all the fog before the pixels. */
 bool air_tile_has_all_of(const air_tile *tile, const air_sun *sun);

@@ -7,11 +7,14 @@ air_tile *air_tile_create(void) {
     return allocate_zeroed(1, sizeof(air_tile));
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): a close-up has none of its own */
 void air_tile_destroy(air_tile *tile) {
     if (!tile)
         return;
+    air_tile_destroy(tile->close_up);
     shadow_reader_release(&tile->reader);
     free(tile->sheets.bytes);
+    free(tile->room.bytes);
     free(tile->depths.items);
     free(tile->lamps.items);
     free(tile);

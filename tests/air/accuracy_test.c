@@ -13,6 +13,7 @@ static void expect_march_at(unsigned features, int32_t width, int32_t height, ui
         printf("%-30s seed %2d: mean %3.0f, RMS %.2f, %.1f%% over 3, worst %.1f\n",
                criterion_current_test->name, (int)seed, error.mean_code, error.rms, 100 * error.share_over_3,
                error.worst);
+    (void)fflush(stdout);
     cr_expect(error.rms <= 1 && error.share_over_3 <= 0.01, "seed %d: RMS %.2f, and %.1f%% over 3", (int)seed,
               error.rms, 100 * error.share_over_3);
     studio_close(&s);
@@ -98,7 +99,8 @@ Test(air_accuracy, each_side_of_an_outline_has_its_own_halo) {
 /* Closes the studio. */
 static void expect_accurate(studio *s, int pixels) {
     const march_error error = measure_error(s, pixels);
-    cr_expect(error.rms <= 1 && error.share_over_3 <= 0.01, "RMS %.2f, worst %.1f", error.rms, error.worst);
+    cr_expect(error.rms <= 1 && error.share_over_3 <= 0.01, "RMS %.2f, and %.1f%% over 3", error.rms,
+              100 * error.share_over_3);
     studio_close(s);
 }
 
@@ -162,6 +164,7 @@ static void expect_far_body(double wall, float edge) {
 Test(air_accuracy, shadows_in_a_dense_body_under_a_long_lens) {
     expect_far_body(160, 2);
     expect_far_body(150.3, 0);
+    expect_far_body(150.3, 2);
 }
 
 /* The slice that the wall is in has nearly all its fog behind the wall, in its shadow. */
@@ -184,21 +187,60 @@ Test(air_accuracy, a_bank_behind_a_wall_does_not_darken_the_air_before_it) {
     expect_accurate(&s, 20);
 }
 
-/* The eye is nearly in the plane of a slat's shadow, which crosses the picture as a hard line. */
-Test(air_accuracy, a_shadow_seen_edge_on) {
-    studio s = random_scene(960, 540, SUN_AHEAD, 9, NULL);
+/* Columns of pixels that are `gap` apart. */
+typedef struct crop {
+    int left, top, columns, rows, gap;
+} crop;
+
+/* Of a random scene at 960x540, where it is hardest. */
+static void expect_crop(unsigned features, uint64_t seed, crop c) {
+    brume_body bodies[4];
+    studio s = random_scene(960, 540, features, seed, bodies);
     studio_render(&s);
     marcher m;
     marcher_start(&m, &s);
     double squares = 0;
-    for (int i = 0; i < 4000; i++) {
-        const int x = 700 + i / 100 * 6, y = 150 + i % 100;
+    for (int i = 0; i < c.columns * c.rows; i++) {
+        const int x = c.left + i / c.rows * c.gap, y = c.top + i % c.rows;
         double expected[3];
         if (march_pixel(&m, x, y, expected))
             squares += pow(code_of(studio_pixel(&s, x, y)[1]) - code_of(expected[1]), 2);
     }
-    cr_expect_lt(sqrt(squares / 4000), 1, "RMS %.2f", sqrt(squares / 4000));
+    const double rms = sqrt(squares / (c.columns * c.rows));
+    cr_expect_lt(rms, 1, "seed %d: RMS %.2f", (int)seed, rms);
     studio_close(&s);
+}
+
+/* The eye is nearly in the plane of a slat's shadow, which crosses the picture as a hard line. */
+Test(air_accuracy, a_shadow_seen_edge_on) {
+    expect_crop(SUN_AHEAD, 9, (crop){700, 150, 40, 100, 6});
+}
+
+Test(air_accuracy, each_side_of_a_bodys_hard_outline_has_its_own_light) {
+    expect_crop(SUN_BESIDE | BODIES | SHADOWING, 34, (crop){40, 252, 20, 8, 12});
+}
+
+Test(air_accuracy, a_lamp_in_a_slat_shines_through_what_is_within_its_radius) {
+    expect_crop(LAMPS | LAMP_SHADOWS, 41, (crop){400, 230, 20, 10, 5});
+}
+
+static void expect_whole(unsigned features, uint64_t seed, int pixels) {
+    brume_body bodies[4];
+    studio s = random_scene(960, 540, features, seed, bodies);
+    studio_render(&s);
+    expect_accurate(&s, pixels);
+}
+
+Test(air_accuracy, refined_tiles_get_finer_texels_near_the_eye) {
+    expect_whole(SUN_AHEAD, 49, 4000);
+}
+
+Test(air_accuracy, refined_tiles_get_finer_texels_under_an_orthographic_camera) {
+    expect_whole(ORTHOGRAPHIC | SUN_BESIDE, 38, 4000);
+}
+
+Test(air_accuracy, a_halo_in_thick_noise) {
+    expect_whole(SUN_BESIDE | LAMPS | BODIES | NOISE, 109, 1000);
 }
 
 /* In this scene the sun is just over the slats, and their shadows repeat from one ray to the next. */

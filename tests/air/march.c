@@ -93,6 +93,7 @@ typedef struct stretch {
 typedef struct light_on_ray {
     brume_light lamp;
     stretch shadows[MOST_SHADOWS];
+    dvec3 planes[MOST_SHADOWS]; /* of their triangles: the normal over the distance from a lamp */
     int shadow_count;
     double fog_before; /* the optical depth toward a directional one */
 } light_on_ray;
@@ -128,16 +129,23 @@ static void find_shadows(const studio *scene, ray r, double length, light_on_ray
             clip(&s, r, c[k], c[(k + 1) % 3], dvec3_add(c[k], toward(&light->lamp, c[k])), c[(k + 2) % 3]);
         if (s.from < s.to) {
             cr_assert_lt(light->shadow_count, MOST_SHADOWS);
+            const dvec3 normal = dvec3_cross(dvec3_sub(c[1], c[0]), dvec3_sub(c[2], c[0]));
+            light->planes[light->shadow_count] =
+                dvec3_scale(normal, 1 / dvec3_dot(normal, toward(&light->lamp, c[0])));
             light->shadows[light->shadow_count++] = s;
         }
     }
 }
 
-/* Ends the step where a shadow begins or ends. */
-static bool is_lit(const light_on_ray *light, double t, double *step) {
+/* Ends the step where a shadow begins or ends. Nothing within a lamp's radius casts one. */
+static bool is_lit(const light_on_ray *light, ray r, double t, double *step) {
+    const brume_light *lamp = &light->lamp;
+    const dvec3 to_surface = dvec3_scale(
+        dvec3_normalize(toward(lamp, dvec3_add(r.origin, dvec3_scale(r.direction, t + *step / 2)))),
+        lamp->type == BRUME_LIGHT_DIRECTIONAL ? 0 : lamp->radius);
     bool lit = true;
     for (const stretch *s = light->shadows; s < light->shadows + light->shadow_count; s++) {
-        lit &= !(s->from <= t && t < s->to);
+        lit &= !(s->from <= t && t < s->to) || dvec3_dot(light->planes[s - light->shadows], to_surface) > 1;
         if (s->to > t)
             *step = fmin(*step, (s->from > t ? s->from : s->to) - t + 1e-9);
     }
@@ -241,7 +249,7 @@ dvec3 marcher_fog(const marcher *m, ray r, double depth, dvec3 color) {
                     step,
                     0.04 * fmax(dvec3_length(toward(lamp, dvec3_add(r.origin, dvec3_scale(r.direction, t)))),
                                 lamp->radius));
-            lit[i] = is_lit(&lights[i], t, &step);
+            lit[i] = is_lit(&lights[i], r, t, &step);
         }
         const dvec3 p = dvec3_add(r.origin, dvec3_scale(r.direction, t + step / 2));
         dvec3 mixed;
