@@ -23,6 +23,22 @@ STEP vf transmittance(const medium *air, body_set bodies, vf x, vf y, vf z) {
     return survival(sum * ray.length);
 }
 
+static void narrow(const froxels *restrict table, body_set bodies, block_set *restrict blocks) {
+    float kept[LATTICE_RAYS];
+    for (int at = 0; at < table->ray_count; at += LANES)
+        vf_store(kept + at, transmittance(table->air, bodies, vf_load(table->x + at), vf_load(table->y + at),
+                                          vf_set(AIR_ENDLESS)));
+    const block_set inside = block_set_covering(table->width, table->height);
+    block_set left = {0};
+    for (int block = 0; block < TILE_BLOCKS; block++) {
+        if (!block_set_has(blocks, block) || !block_set_has(&inside, block))
+            continue;
+        const float *top = kept + first_ray_of(table, block), *bottom = top + table->side;
+        block_set_add(&left, block, fabsf(top[0] - bottom[1]) + fabsf(top[1] - bottom[0]) > 2 * MOST_ERROR);
+    }
+    *blocks = left;
+}
+
 /* Where a ray is one optical depth into some body, if that is before `z`. Deeper fog would hide how
  * differently the rays began. */
 INLINE vf telling_depth(const medium *air, body_set bodies, vf x, vf y, vf z) {
@@ -37,10 +53,10 @@ INLINE vf telling_depth(const medium *air, body_set bodies, vf x, vf y, vf z) {
 }
 
 static int list(const froxels *restrict table, body_set bodies, const air_pixels *restrict pixels,
-                pixel_run run, int32_t *restrict listed) {
+                const block_set *restrict blocks, int32_t *restrict listed) {
     const float spacing = (float)(1 << table->shift);
     int count = 0;
-    for (int at = run.first; at < run.first + run.count; at += LANES) {
+    FOR_EACH_VECTOR_OF(at, blocks) {
         const vi place = vi_load(pixels->place + at);
         const reading r = reading_by_slice(table, place, vf_set(0));
         const vf x = vf_from_int(place & 255) + ((float)table->left + 0.5F),
@@ -60,4 +76,4 @@ static int list(const froxels *restrict table, body_set bodies, const air_pixels
     return count;
 }
 
-const outline_kernels FOR_ISA(outline_kernels) = {list};
+const outline_kernels FOR_ISA(outline_kernels) = {narrow, list};

@@ -1,7 +1,8 @@
-/* The lattice cannot place a body's sharp outline: the pixels on its two sides would get the same share of
- * the light. So where that would show, they are marched as the rays of a second table. */
+/* The lattice cannot place a body's sharp outline: the pixels on its two sides would get the same colour, and
+ * the same share of the light. So where that would show, they are marched as the rays of a second table. */
 #include "air/state.h"
 #include "core/numeric.h"
+#include "kernels/air/outline.h"
 
 enum {
     AT_ONCE = LATTICE_RAYS - WIDEST_VECTOR /* a reading touches the ray after its own */
@@ -28,11 +29,8 @@ static void take_pixels(air_tile *close, const air_tile *tile, const int32_t *pi
     }
 }
 
-static bool look_at_some(air_tile *tile, const air_sun *sun, const int32_t *pixels, int count) {
+static void take_shares(air_tile *tile, const air_sun *sun, const int32_t *pixels, int count) {
     air_tile *close = tile->close_up;
-    take_pixels(close, tile, pixels, count);
-    if (!air_tile_march(close, close->pixels.deepest))
-        return false;
     const bool whole = air_tile_has_all_of(close, sun);
     for (int c = 0; c < tile->stage->air.channels; c++) {
         if (!whole)
@@ -43,20 +41,47 @@ static bool look_at_some(air_tile *tile, const air_sun *sun, const int32_t *pixe
             if (tile->share[c][pixels[i]] > 0) /* or light could leak */
                 tile->share[c][pixels[i]] = whole ? 1 : close->share[0][i];
     }
-    return true;
 }
 
-bool air_tile_look_closer(air_tile *tile, const air_sun *sun, const int32_t *pixels, int count) {
+static void take_tints(air_tile *tile, const int32_t *pixels, int count) {
+    air_tile *close = tile->close_up;
+    for (int c = 0; c < 3; c++) {
+        tile->stage->kernels->froxel->tint(&close->table, &close->pixels, c, close->share[0]);
+        for (int i = 0; i < count; i++)
+            tile->tint[c][pixels[i]] = close->share[0][i];
+    }
+}
+
+static bool open_close_up(air_tile *tile) {
     if (!tile->close_up)
         tile->close_up = air_tile_create();
-    air_tile *close = tile->close_up;
-    if (!close || (tile->stage->shadows && !shadow_reader_start(&close->reader, tile->stage->shadows)))
+    if (!tile->close_up)
         return false;
-    close->stage = tile->stage;
-    close->is_close_up = true;
-    for (int first = 0; first < count; first += AT_ONCE)
-        if (!look_at_some(tile, sun, pixels + first, MIN(count - first, AT_ONCE)))
+    tile->close_up->stage = tile->stage;
+    tile->close_up->is_close_up = true;
+    return !tile->stage->shadows || shadow_reader_start(&tile->close_up->reader, tile->stage->shadows);
+}
+
+bool air_tile_mend_outlines(air_tile *tile, const air_sun *sun, block_set blocks) {
+    const outline_kernels *kernels = tile->stage->kernels->outline;
+    const body_set bodies = tile->table.bodies & tile->stage->hard_bodies;
+    if (!bodies || tile->pixels.packed)
+        return true;
+    if (!sun)
+        kernels->narrow(&tile->table, bodies, &blocks);
+    const int listed = kernels->list(&tile->table, bodies, &tile->pixels, &blocks, tile->listed);
+    if (listed > 0 && !open_close_up(tile))
+        return false;
+    for (int first = 0; first < listed; first += AT_ONCE) {
+        const int count = MIN(listed - first, AT_ONCE);
+        take_pixels(tile->close_up, tile, tile->listed + first, count);
+        if (!air_tile_march(tile->close_up, tile->close_up->pixels.deepest))
             return false;
-    tile->reader.drawing_ms += air_tile_take_shadow_ms(close);
+        tile->reader.drawing_ms += air_tile_take_shadow_ms(tile->close_up);
+        if (sun)
+            take_shares(tile, sun, tile->listed + first, count);
+        else
+            take_tints(tile, tile->listed + first, count);
+    }
     return true;
 }

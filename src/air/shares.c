@@ -2,7 +2,7 @@
  * along the pixel's own ray. */
 #include "air/state.h"
 #include "core/numeric.h"
-#include "kernels/air/outline.h"
+#include "kernels/air/follow.h"
 
 enum {
     ROUGH_PIXELS = 3 /* fewer in a block are the edge of something, which hides the error */
@@ -144,22 +144,6 @@ static int list_rough_blocks(air_tile *tile, block_set *listed, int count) {
     return count;
 }
 
-/* Those of the tile's list. */
-static bool mend_blocks(air_tile *tile, air_sun *sun, int count) {
-    const body_set hard = tile->pixels.packed ? 0 : tile->table.bodies & tile->stage->hard_bodies;
-    int32_t *on_outlines = tile->doubts.rough;
-    int listed = 0;
-    for (int i = 0; i < count; i++) {
-        const pixel_run run = run_around(&tile->pixels, tile->listed[i]);
-        if (sun->shadows && !follow_block(tile, sun, run))
-            return false;
-        if (hard)
-            listed += tile->stage->kernels->outline->list(&tile->table, hard, &tile->pixels, run,
-                                                          on_outlines + listed);
-    }
-    return listed == 0 || air_tile_look_closer(tile, sun, on_outlines, listed);
-}
-
 bool air_tile_has_all_of(const air_tile *tile, const air_sun *sun) {
     if (sun->column < 0)
         return true;
@@ -178,7 +162,10 @@ bool air_tile_find_share(air_tile *tile, air_sun *sun, const float *seen) {
                                       tile->share[c], doubts);
         rough_count = list_rough_blocks(tile, &rough, rough_count);
     }
-    if (!mend_blocks(tile, sun, rough_count))
+    for (int i = 0; i < rough_count && sun->shadows; i++)
+        if (!follow_block(tile, sun, run_around(&tile->pixels, tile->listed[i])))
+            return false;
+    if (!air_tile_mend_outlines(tile, sun, rough))
         return false;
     for (int first = 0; first < doubts->leak_count && sun->shadows; first += LATTICE_RAYS)
         if (!stop_leaks(tile, sun, doubts->leaks + first, MIN(doubts->leak_count - first, LATTICE_RAYS)))

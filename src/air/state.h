@@ -117,8 +117,8 @@ bool air_tile_march(air_tile *tile, float cell);
 bool air_tile_find_lit(air_tile *tile, air_sun *sun, ray_list *rays, cell_runs runs, bool strict,
                        lit_cells lit);
 
-/* close_up.c. Corrects `share` at some of the layer's pixels. */
-bool air_tile_look_closer(air_tile *tile, const air_sun *sun, const int32_t *pixels, int count);
+/* close_up.c. Corrects a light's `share` in some blocks, or without a light `tint`. */
+bool air_tile_mend_outlines(air_tile *tile, const air_sun *sun, block_set blocks);
 
 /* shares.c. Whether the light reaches all the fog before the pixels. */
 bool air_tile_has_all_of(const air_tile *tile, const air_sun *sun);

@@ -68,6 +68,7 @@ bool air_tile_measure(air_tile *tile, const float *depth, const block_set *block
         for (int c = 0; c < 3; c++)
             stage->kernels->froxel->tint(&tile->table, pixels, c, tile->tint[c]);
         planes->tint = (const float *)tile->tint;
+        return air_tile_mend_outlines(tile, NULL, *blocks);
     }
     return true;
 }

@@ -220,6 +220,22 @@ Test(air_accuracy, each_side_of_a_bodys_hard_outline_has_its_own_light) {
     expect_crop(SUN_BESIDE | BODIES | SHADOWING, 34, (crop){40, 252, 20, 8, 12});
 }
 
+Test(air_accuracy, each_side_of_a_bodys_hard_outline_has_its_own_colour) {
+    studio s = foggy_studio(540, 540, 0.02F);
+    brume_body ball = brume_body_defaults();
+    ball.shape = BRUME_BODY_SPHERE;
+    ball.center[2] = -8;
+    ball.radius = 3.5;
+    ball.density = 0.4F;
+    ball.color[1] = ball.color[2] = 0.05F;
+    s.view.fog.bodies = &ball;
+    s.view.fog.body_count = 1;
+    dvec3_store_floats(s.view.fog.atmosphere.color, (dvec3){0.6, 0.6, 0.6});
+    studio_aim(&s, (dvec3){0}, (dvec3){0, 0, -1});
+    studio_render(&s);
+    expect_accurate(&s, 1000);
+}
+
 Test(air_accuracy, a_lamp_in_a_slat_shines_through_what_is_within_its_radius) {
     expect_crop(LAMPS | LAMP_SHADOWS, 41, (crop){400, 230, 20, 10, 5});
 }

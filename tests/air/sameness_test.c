@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void expect_same_bits(unsigned features, int32_t width, int32_t height) {
+static void expect_same_bits(unsigned features, uint64_t seed, int32_t width, int32_t height) {
     brume_body bodies[4];
-    studio s = random_scene(width, height, features, 3, bodies);
+    studio s = random_scene(width, height, features, seed, bodies);
     const size_t size = (size_t)width * (size_t)height * sizeof *s.color;
     s.options.threads = 1;
     studio_render(&s);
@@ -24,7 +24,8 @@ static void expect_same_bits(unsigned features, int32_t width, int32_t height) {
 }
 
 Test(air_sameness, every_instruction_set_and_thread_count_gives_the_same_bits) {
-    expect_same_bits(SUN_BESIDE | LAMPS | LAMP_SHADOWS | FOUR_SAMPLES, 101, 67);
-    expect_same_bits(SUN_AHEAD | MOON | LAMPS | BODIES | NOISE | SHADOWING | TINTS, 67, 37);
-    expect_same_bits(ORTHOGRAPHIC | SUN_BESIDE | LAMPS | LAMP_SHADOWS | BODIES, 67, 37);
+    expect_same_bits(SUN_BESIDE | LAMPS | LAMP_SHADOWS | FOUR_SAMPLES, 3, 101, 67);
+    expect_same_bits(SUN_AHEAD | MOON | LAMPS | BODIES | NOISE | SHADOWING | TINTS, 3, 67, 37);
+    expect_same_bits(ORTHOGRAPHIC | SUN_BESIDE | LAMPS | LAMP_SHADOWS | BODIES, 3, 67, 37);
+    expect_same_bits(SUN_BESIDE | BODIES | TINTS, 31, 101, 67); /* whose bodies have hard outlines */
 }
