@@ -79,7 +79,8 @@ static bool clip(const medium *air, const halo_lamp *source, halo_rays *rays) {
     return reaches;
 }
 
-INLINE void find_sampling(const halo_lamp *source, halo_rays *rays, int at) {
+/* Returns whether a ray passes through the lamp, where its light has a kink. */
+INLINE bool find_sampling(const halo_lamp *source, halo_rays *rays, int at) {
     const lamp *light = &source->light;
     const passage found = passage_of(light, rays, at), *p = &found;
     const vf from = vf_load(rays->from + at), to = vf_load(rays->to + at);
@@ -91,6 +92,7 @@ INLINE void find_sampling(const halo_lamp *source, halo_rays *rays, int at) {
     vf_store(rays->height + at, height);
     vf_store(rays->first_w + at, first);
     vf_store(rays->span + at, vf_max(last - first, vf_set(0)));
+    return vm_any(vm_and(vf_lt(from, to), vf_lt(p->squared_offset, vf_set(light->radius * light->radius))));
 }
 
 /* What a node needs of the medium. Where a body ends in its stretch, that has two densities, since the lamp's
@@ -198,10 +200,9 @@ INLINE void place_nodes(const lamp *light, const quadrature *rule, const passage
 }
 
 INLINE void add_as(const froxels *table, const halo_lamp *source, halo_rays *rays, int at,
-                   const lit_runs *shadowed, bool shaped, int channels) {
+                   const quadrature *rule, const lit_runs *shadowed, bool shaped, int channels) {
     const medium *air = table->air;
     const lamp *light = &source->light;
-    const quadrature *rule = shadowed ? source->shadowed_rule : source->rule;
     const passage p = passage_of(light, rays, at);
     const sampling s = {vf_load(rays->height + at), vf_load(rays->first_w + at), vf_load(rays->span + at),
                         vf_load(rays->from + at), vf_load(rays->to + at)};
@@ -232,8 +233,9 @@ INLINE void add_as(const froxels *table, const halo_lamp *source, halo_rays *ray
 
 static void add(const froxels *table, const halo_lamp *source, halo_rays *rays) {
     const bool shaped = medium_is_shaped(table->air);
+    uint32_t through = 0;
     for (int at = 0; at < rays->count; at += LANES)
-        find_sampling(source, rays, at);
+        through |= (uint32_t)find_sampling(source, rays, at) << at / SPAN;
     lit_runs runs;
     const lit_runs *shadows = NULL;
     for (int at = 0; at < rays->count; at += LANES) {
@@ -241,10 +243,11 @@ static void add(const froxels *table, const halo_lamp *source, halo_rays *rays) 
             shadows = source->shadows && find_lit_runs(source->shadows, rays, at, &runs) ? &runs : NULL;
         if (!vm_any(vf_lt(vf_load(rays->from + at), vf_load(rays->to + at))))
             continue;
+        const quadrature *rule = shadows || through >> at / SPAN & 1 ? source->rough_rule : source->rule;
         if (!shaped && table->air->channels == 1)
-            add_as(table, source, rays, at, shadows, false, 1);
+            add_as(table, source, rays, at, rule, shadows, false, 1);
         else
-            add_as(table, source, rays, at, shadows, shaped, table->air->channels);
+            add_as(table, source, rays, at, rule, shadows, shaped, table->air->channels);
     }
 }
 

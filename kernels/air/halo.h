@@ -19,9 +19,9 @@ typedef struct quadrature {
 
 typedef struct halo_lamp {
     lamp light;
-    const quadrature *rule, *shadowed_rule; /* the second is for rays that cross a shadow */
-    const epipolar_rows *shadows;           /* or NULL */
-    float widening;                         /* of the stretch that has most of the nodes */
+    const quadrature *rule, *rough_rule; /* the second is for rays that cross a shadow, or the lamp */
+    const epipolar_rows *shadows;        /* or NULL */
+    float widening;                      /* of the stretch that has most of the nodes */
 } halo_lamp;
 
 /* Rays through some pixels of a tile. The inputs are padded to a whole vector. */

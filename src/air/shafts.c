@@ -33,11 +33,9 @@ static float brightness_of(const air_tile *tile, const air_sun *sun) {
     if (!view->orthographic)
         ray = dvec3_add(ray, dvec3_add(dvec3_scale(dvec3_from_floats(view->per_x), x),
                                        dvec3_scale(dvec3_from_floats(view->per_y), y)));
-    const double g = air->anisotropy,
-                 base =
-                     1 + g * g - 2 * g * dvec3_dot(dvec3_normalize(ray), dvec3_from_floats(sun->direction));
-    const double color = MAX(MAX(sun->color[0], sun->color[1]), sun->color[2]);
-    return (float)CLAMP(color * air->opacity * (1 - g * g) / (4 * base * sqrt(base)), 1e-15, 1e15);
+    return (float)CLAMP(
+        air_sun_brightness(sun, air, dvec3_dot(dvec3_normalize(ray), dvec3_from_floats(sun->direction))),
+        1e-15, 1e15);
 }
 
 static void place_sparse_rays(froxels *table, int count) {

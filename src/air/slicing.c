@@ -2,7 +2,8 @@
 
 #include "core/numeric.h"
 
-/* Nearer than where fog can reach this optical depth, the air has the eye's own shadow. */
+/* Nearer than where fog can reach this optical depth, the air has the eye's own shadow. A bright sun shortens
+ * it. */
 #define FIRST_DEPTH (1.0 / 1024)
 #define OPAQUE 16
 
@@ -122,11 +123,11 @@ static double even_depth(const medium *air, const camera_frame *camera) {
 
 /* Each chunk is an octave of depth, at the same depths in every frame. The first slice reaches to `plain`, or
  * for as long as it holds next to no fog. The last then begins thousands of optical depths away. */
-static void slice_perspective(air_slices *slices, const medium *air, double plain) {
+static void slice_perspective(air_slices *slices, const medium *air, double plain, double brightness) {
     const double most = MAX(MAX(air->extinction[0], air->extinction[1]), air->extinction[2]);
     double knee = 0x1p-20;
     while (knee < 0x1p20 &&
-           (2 * knee <= plain || 2 * knee * densest_within(air, 2 * knee) * most < FIRST_DEPTH))
+           (2 * knee <= plain || 2 * knee * densest_within(air, 2 * knee) * most * brightness < FIRST_DEPTH))
         knee *= 2;
     *slices = (air_slices){(float)knee, SLICE_CELLS, (float)(1 / knee), CHUNK_CELLS, .count = COARSE_SLICES};
 }
@@ -158,14 +159,15 @@ static int steps_for(double wanted, int most) {
 }
 
 void slices_make(air_slices *slices, const medium *air, const camera_frame *camera, box casters,
-                 double lit_depth, int lattice_shift) {
+                 double lit_depth, double brightness, int lattice_shift) {
     if (camera->orthographic) {
         double front = 0, back = 0;
         find_extent(air, camera, casters, &front, &back);
         slice_orthographic(slices, camera, front, back);
     } else {
         const double empty = MAX(air->start, air->mirrored ? fabsf(air->mirror[3]) : 0) / longest_ray(camera);
-        slice_perspective(slices, air, MAX(MIN(lit_depth, even_depth(air, camera)), empty));
+        slice_perspective(slices, air, MAX(MIN(lit_depth, even_depth(air, camera)), empty),
+                          CLAMP(brightness / 2, 1, 256));
     }
     for (int i = 0; i < slices->count; i++)
         slices->depth[i] = (float)slices_depth(slices, i * SLICE_CELLS);

@@ -23,9 +23,9 @@ static inline bool view_bounds_touch_tile(const view_bounds *b, int32_t x, int32
 double longest_ray(const camera_frame *camera);
 
 /* `casters` is a box around the scene, from the camera, and may be empty. No shadow is nearer than
- * `lit_depth`. */
+ * `lit_depth`. `brightness` is that of opaque fog in the suns' light, over white. */
 void slices_make(air_slices *slices, const medium *air, const camera_frame *camera, box casters,
-                 double lit_depth, int lattice_shift);
+                 double lit_depth, double brightness, int lattice_shift);
 
 /* Cuts the slices of each chunk into 2^grade. The last chunk's grade must be 0. The noise fades
  * just as before, or it would show seams. */

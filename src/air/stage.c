@@ -168,11 +168,15 @@ static bool add_lights(air_stage *stage, const brume_sun *sun, const brume_scatt
 
 static bool make_slices_and_rows(air_stage *stage) {
     float lit_depth = INFINITY;
-    for (const air_sun *sun = stage->suns; sun < stage->suns + stage->sun_count; sun++)
+    double brightness = 0;
+    for (const air_sun *sun = stage->suns; sun < stage->suns + stage->sun_count; sun++) {
         lit_depth = MIN(sun->lit_depth, lit_depth);
+        if (sun->shadows) /* 20 degrees from the phase function's peak */
+            brightness += air_sun_brightness(sun, &stage->air, copysign(0.94, stage->air.anisotropy));
+    }
     slices_make(&stage->slices, &stage->air, &stage->camera,
                 stage->shadows ? shadow_caster_bounds(stage->shadows, &AFFINE_IDENTITY) : BOX_EMPTY,
-                lit_depth, stage->lattice_shift);
+                lit_depth, brightness / stage->white, stage->lattice_shift);
     return air_stage_need_grade(stage, 0);
 }
 

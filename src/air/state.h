@@ -25,6 +25,12 @@ typedef struct air_sun {
     shadow_rows rows[GRADES];
 } air_sun;
 
+/* What opaque fog sends along a ray at that cosine to it. */
+static inline double air_sun_brightness(const air_sun *sun, const medium *air, double cosine) {
+    const double g = air->anisotropy, base = 1 + g * g - 2 * g * cosine;
+    return (double)sun->color[sun->strongest] * air->opacity * (1 - g * g) / (4 * base * sqrt(base));
+}
+
 typedef struct air_lamp {
     halo_lamp source;
     shadow_rows *rows; /* or NULL */

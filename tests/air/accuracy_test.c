@@ -255,6 +255,27 @@ Test(air_accuracy, refined_tiles_get_finer_texels_under_an_orthographic_camera) 
     expect_whole(ORTHOGRAPHIC | SUN_BESIDE, 38, 4000);
 }
 
+/* The eye is near a shadow's edge, and even its first metre of this fog shows. */
+Test(air_accuracy, thin_fog_under_a_strong_sun) {
+    studio s = random_scene(480, 270, SUN_AHEAD, 504, NULL);
+    s.view.fog.atmosphere.first.density = 0.001F;
+    s.view.sun.intensity = 30;
+    studio_render(&s);
+    expect_accurate(&s, 300);
+}
+
+Test(air_accuracy, rays_through_a_large_lamp) {
+    studio s = foggy_studio(64, 64, 0.01F);
+    brume_light lamp = brume_light_defaults();
+    lamp.intensity = 60;
+    lamp.radius = 1;
+    add_lamp(&s, lamp, (dvec3){0, 0, -8});
+    s.view.camera.fov = 15;
+    studio_aim(&s, (dvec3){0}, (dvec3){0, 0, -1});
+    studio_render(&s);
+    expect_accurate(&s, 100);
+}
+
 Test(air_accuracy, a_halo_in_thick_noise) {
     expect_whole(SUN_BESIDE | LAMPS | BODIES | NOISE, 109, 1000);
 }

@@ -204,7 +204,7 @@ static double scattered(const marcher *m, const light_on_ray *light, dvec3 p, dv
     if (lamp->type == BRUME_LIGHT_SPOT) {
         const double inner = cos(lamp->inner_angle * PI / 180), outer = cos(lamp->outer_angle * PI / 180);
         const double cosine = -dvec3_dot(l, dvec3_normalize(dvec3_from_floats(lamp->direction)));
-        amount *= pow(CLAMP((cosine - outer) / (inner - outer), 0, 1), 2);
+        amount *= pow(CLAMP((cosine - outer) / fmax(inner - outer, 0.001), 0, 1), 2);
     }
     return amount * fmax(1 - pow(r / lamp->range, 4), 0) / pow(fmax(r, lamp->radius), 2);
 }
