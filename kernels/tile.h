@@ -78,6 +78,13 @@ static inline uint64_t block_set_quarter(const block_set *blocks, int quarter) {
     return bits;
 }
 
+static inline int block_set_count(const block_set *blocks) {
+    int count = 0;
+    for (int quarter = 0; quarter < 4; quarter++)
+        count += __builtin_popcountll(block_set_quarter(blocks, quarter));
+    return count;
+}
+
 static inline bool block_set_is_empty(const block_set *blocks) {
     return memcmp(blocks, &(block_set){0}, sizeof *blocks) == 0;
 }

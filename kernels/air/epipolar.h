@@ -9,7 +9,7 @@
 #include "kernels/air/froxels.h"
 
 enum {
-    LAMP_CELLS = 4 * CHUNK_CELLS,
+    LAMP_CELLS = 3 * CHUNK_CELLS,
     OPEN_CELL = -INT16_MAX /* the code of one with no occluder, which is below every ray's */
 };
 

@@ -8,28 +8,38 @@ INLINE vf depth_of(const air_pixels *pixels, int at) {
     return vf_clamp(vf_load(pixels->depth + at), 0, AIR_ENDLESS);
 }
 
-INLINE vf between(float a, float b, float c, float d, vf across, vf down) {
-    return vf_mix(vf_mix(vf_set(a), vf_set(b), across), vf_mix(vf_set(c), vf_set(d), across), down);
+INLINE void fill_block(const halo_corners *corners, int column, int row, halo_plane *plane, size_t start) {
+    const int first = row * HALO_SIDE + column;
+    const float *z = corners->depth + first;
+    const vf a = vf_set(z[0]), b = vf_set(z[1]), c = vf_set(z[HALO_SIDE]), d = vf_set(z[HALO_SIDE + 1]);
+    const vf front = vf_min(vf_min(a, b), vf_min(c, d)) * (1 - SAME_DEPTH),
+             back = vf_max(vf_max(a, b), vf_max(c, d)) * (1 + SAME_DEPTH);
+    const vf across = vf_from_int(vi_lane_index() & 3) * corners->per_pixel[0][column];
+    vf top[3], rise[3];
+    UNROLL
+    for (int k = 0; k < 3; k++) {
+        const float *light = corners->light[k] + first;
+        top[k] = vf_mix(vf_set(light[0]), vf_set(light[1]), across);
+        rise[k] = vf_mix(vf_set(light[HALO_SIDE]), vf_set(light[HALO_SIDE + 1]), across) - top[k];
+    }
+    UNROLL
+    for (int at = 0; at < BLOCK_PIXELS; at += LANES) {
+        const vf down = vf_from_int(vi_tile_y(at)) * corners->per_pixel[1][row];
+        vf_store(plane->front + start + at, front);
+        vf_store(plane->back + start + at, back);
+        UNROLL
+        for (int k = 0; k < 3; k++)
+            vf_store(plane->light[k] + start + at, vf_fma(rise[k], down, top[k]));
+    }
 }
 
 static void interpolate(const halo_corners *restrict corners, const block_set *restrict blocks,
                         halo_plane *restrict plane) {
-    FOR_EACH_VECTOR_OF(at, blocks) {
-        const int column = at / BLOCK_PIXELS % TILE_BLOCKS_ACROSS,
-                  row = at / BLOCK_PIXELS / TILE_BLOCKS_ACROSS;
-        const int first = row * HALO_SIDE + column;
-        const vf across = vf_from_int(vi_tile_x(at) & 3) * corners->per_pixel[0][column];
-        const vf down = vf_from_int(vi_tile_y(at) & 3) * corners->per_pixel[1][row];
-        const float *z = corners->depth + first;
-        const vf a = vf_set(z[0]), b = vf_set(z[1]), c = vf_set(z[HALO_SIDE]), d = vf_set(z[HALO_SIDE + 1]);
-        vf_store(plane->front + at, vf_min(vf_min(a, b), vf_min(c, d)) * (1 - SAME_DEPTH));
-        vf_store(plane->back + at, vf_max(vf_max(a, b), vf_max(c, d)) * (1 + SAME_DEPTH));
-        UNROLL
-        for (int k = 0; k < 3; k++) {
-            const float *light = corners->light[k] + first;
-            vf_store(plane->light[k] + at,
-                     between(light[0], light[1], light[HALO_SIDE], light[HALO_SIDE + 1], across, down));
-        }
+    FOR_EACH_STRIP(row) {
+        FOR_EACH_BLOCK(column, blocks->rows[row])
+            fill_block(corners, (int)column, (int)row, plane, row * STRIP_PIXELS + column * BLOCK_PIXELS);
+        FOR_EACH_IN_STRIP(at, IN_BLOCKS, blocks->rows[row] ^ (size_t)WHOLE_STRIP)
+            vf_store(plane->back + row * STRIP_PIXELS + at, vf_set(-1));
     }
 }
 
@@ -49,6 +59,8 @@ static int list_missing(const air_pixels *pixels, const halo_plane *plane, int32
         const vm wanted = vm_and(vf_le(vf_set(0), vf_load(pixels->cell + at)),
                                  vm_or(vf_lt(depth, load_at_pixels(plane->front, pixels, at)),
                                        vf_lt(load_at_pixels(plane->back, pixels, at), depth)));
+        if (!vm_any(wanted))
+            continue;
         vi_store(missing + count, vi_compress(wanted, vi_lane_index() + at));
         count += __builtin_popcount(vm_bits(wanted));
     }

@@ -25,8 +25,8 @@ typedef struct halo_corners {
 } halo_corners;
 
 typedef struct halo_plane_kernels {
-    /* Fills some blocks from the four corners around each. Light only grows with depth, so where theirs is
-     * smooth, it serves for any depth between theirs. */
+    /* Fills some blocks from the four corners around each, and empties the others. Light only grows with
+     * depth, so where theirs is smooth, it serves for any depth between theirs. */
     void (*interpolate)(const halo_corners *corners, const block_set *blocks, halo_plane *plane);
 
     /* Lists the pixels that count, and whose depth the plane has no light for. Returns their count. */

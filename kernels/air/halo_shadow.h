@@ -7,7 +7,7 @@
 #include "kernels/strip.h"
 
 /* So near a surface, as a share of its distance from the lamp, a texel's error may put air on its other side.
- * That is at most eight cells. */
+ * That is at most six cells. */
 static const float UNSURE = 0.025F;
 
 /* The cell of the lamp's rows at a depth, with its fraction. `away` is from find_rows. */

@@ -270,18 +270,21 @@ static bool trace_pixels(air_tile *tile, const int32_t *pixels, int count) {
 
 bool air_tile_add_halos(air_tile *tile, float color[3][TILE_PLANE]) {
     const halo_plane_kernels *kernels = tile->stage->kernels->halo_plane;
-    for (int i = 0; i < TILE_PIXELS && !tile->has_halos; i++)
-        tile->halos.back[i] = -1;
+    const air_pixels *pixels = &tile->pixels;
+    const bool first_layer = !tile->has_halos;
     tile->has_halos = true;
-    int missing = kernels->list_missing(&tile->pixels, &tile->halos, tile->listed);
-    if (missing > 2 * CORNERS && !tile->pixels.packed) {
-        if (!interpolate_smooth_blocks(tile))
-            return false;
-        missing = kernels->list_missing(&tile->pixels, &tile->halos, tile->listed);
-    }
+    int missing = first_layer ? block_set_count(&pixels->blocks) * BLOCK_PIXELS
+                              : kernels->list_missing(pixels, &tile->halos, tile->listed);
+    const bool many = missing > 2 * CORNERS && !pixels->packed;
+    if (many && !interpolate_smooth_blocks(tile))
+        return false;
+    if (first_layer && !many)
+        kernels->interpolate(&tile->corners, &(block_set){0}, &tile->halos);
+    if (first_layer || many)
+        missing = kernels->list_missing(pixels, &tile->halos, tile->listed);
     for (int first = 0; first < missing; first += LATTICE_RAYS)
         if (!trace_pixels(tile, tile->listed + first, MIN(missing - first, LATTICE_RAYS)))
             return false;
-    kernels->scatter(&tile->stage->air, &tile->pixels, &tile->halos, color);
+    kernels->scatter(&tile->stage->air, pixels, &tile->halos, color);
     return true;
 }

@@ -109,7 +109,7 @@ static void add_sun(air_stage *stage, dvec3 direction, dvec3 color, bool shadows
     sun->column = sun->shadows || stage->air.shadowing > 0 || stage->air.colored ? stage->column_count++ : -1;
 }
 
-/* A beam is narrower than a few pixels for some way from its lamp. */
+/* From outside, a beam is narrower than a few pixels for some way from its lamp. */
 static void place_lamp(air_lamp *made, const camera_frame *camera, int lattice_shift) {
     const lamp *light = &made->source.light;
     const dvec3 position = dvec3_from_floats(light->position);
@@ -123,7 +123,10 @@ static void place_lamp(air_lamp *made, const camera_frame *camera, int lattice_s
         light->cone_scale > 0 ? CLAMP(-light->cone_offset / light->cone_scale, 0, 1 - 1e-9) : 0;
     made->x = spot.left;
     made->y = spot.top;
-    made->fine_radius = (1 << lattice_shift) * (2 + cosine / sqrt(1 - cosine * cosine));
+    const dvec3 to_eye = dvec3_scale(camera->orthographic ? camera->forward : dvec3_normalize(position), -1);
+    const bool in_beam = dvec3_dot(to_eye, dvec3_from_floats(light->direction)) > cosine;
+    made->fine_radius =
+        (1 << lattice_shift) * (in_beam || cosine == 0 ? 1 : 2 + cosine / sqrt(1 - cosine * cosine));
 }
 
 static bool add_lamp(air_stage *stage, const lamp *light, size_t number, float strength, size_t *shadowed) {
