@@ -17,8 +17,7 @@ static bool make_grade(air_stage *stage, int grade) {
     for (air_sun *sun = stage->suns; sun < stage->suns + stage->sun_count; sun++)
         if (sun->shadows && !stage->camera.orthographic &&
             !shadow_rows_start_sun(&sun->rows[grade], sun->shadow_light, dvec3_from_floats(sun->direction),
-                                   sun->lit_depth * longest_ray(&stage->camera), stage->shadows,
-                                   &stage->camera, stage->slices.knee, grade))
+                                   sun->clearance, stage->shadows, &stage->camera, stage->slices.knee, grade))
             return false;
     return true;
 }

@@ -1,5 +1,6 @@
 #include "air/rows.h"
 
+#include "air/slicing.h"
 #include "core/numeric.h"
 
 #include <sched.h>
@@ -10,7 +11,6 @@
 enum {
     PATCH_ROWS = SQUARE_SIDE,
     PATCH_CELLS = CHUNK_CELLS,
-    LATTICE_MARGIN = 16, /* pixels that its rays may lie beyond the picture */
     MOST_ROWS = 4096,
     ROW_PIXELS = 6, /* between rows, where they are farthest apart in the picture */
 };
@@ -58,14 +58,6 @@ static dvec3 fixed_axis_toward(dvec3 axis, dvec3 direction) {
     const dvec3 other = dvec3_cross(axis, one);
     const dvec3 nearer = fabs(dvec3_dot(one, direction)) > fabs(dvec3_dot(other, direction)) ? one : other;
     return dvec3_scale(nearer, copysign(1, dvec3_dot(nearer, direction)));
-}
-
-/* Where a corner's ray is at a depth of 1, from the view's axis. */
-static dvec3 corner_side(const camera_frame *camera, int corner) {
-    const double x = ((corner & 1 ? camera->width + LATTICE_MARGIN : 0) - camera->center_x) / camera->focal_x;
-    const double y =
-        ((corner & 2 ? camera->height + LATTICE_MARGIN : 0) - camera->center_y) / camera->focal_y;
-    return dvec3_add(dvec3_scale(camera->right, x), dvec3_scale(camera->down, y));
 }
 
 /* Whether every ray rises toward the light. */

@@ -8,6 +8,7 @@
 #define OPAQUE 16
 
 enum {
+    LATTICE_MARGIN = 16, /* pixels that its rays may lie beyond the picture */
     FEWEST_NOISE_STEPS = 4,
     SLICES_BEFORE_SCENE = 16 /* under an orthographic camera, which may stand far from it */
 };
@@ -42,6 +43,22 @@ double longest_ray(const camera_frame *camera) {
     const double down =
         MAX(fabs(camera->center_y), fabs(camera->height - camera->center_y)) / camera->focal_y;
     return 1.1 * dvec3_length((dvec3){across, down, 1}); /* the lattice reaches past the picture */
+}
+
+dvec3 corner_side(const camera_frame *camera, int corner) {
+    const double x = ((corner & 1 ? camera->width + LATTICE_MARGIN : 0) - camera->center_x) / camera->focal_x;
+    const double y =
+        ((corner & 2 ? camera->height + LATTICE_MARGIN : 0) - camera->center_y) / camera->focal_y;
+    return dvec3_add(dvec3_scale(camera->right, x), dvec3_scale(camera->down, y));
+}
+
+box lattice_bounds(const camera_frame *camera) {
+    box bounds = {0};
+    for (int i = 0; i < 4; i++) {
+        const dvec3 corner = dvec3_add(corner_side(camera, i), camera->forward);
+        bounds = box_union(bounds, (box){corner, corner});
+    }
+    return bounds;
 }
 
 static bool has_body(body_set set, int number) {

@@ -19,6 +19,12 @@ static inline bool view_bounds_touch_tile(const view_bounds *b, int32_t x, int32
            b->top <= y + TILE_SIZE + 1;
 }
 
+/* Where the ray at a corner of the lattice is at a depth of 1, from the view's axis. */
+dvec3 corner_side(const camera_frame *camera, int corner);
+
+/* Of all its rays up to that depth, from the eye. */
+box lattice_bounds(const camera_frame *camera);
+
 /* The most metres that a ray covers in a metre of depth. */
 double longest_ray(const camera_frame *camera);
 

@@ -76,16 +76,14 @@ static void make_rules(air_stage *stage) {
     make_rule(&stage->rules[RULE_ROUGH], MAX(MAX(2 * by_phase, 12), by_medium));
 }
 
-/* A power of two, or 0. */
-static float find_lit_depth(const air_stage *stage, dvec3 to_light) {
-    const camera_frame *camera = &stage->camera;
-    if (camera->orthographic)
-        return 0;
-    const double longest = longest_ray(camera);
-    int low = -13, high = 20;
+/* How far a box about the eye can be scaled, and be all in the light: a power of two, or 0. */
+static float largest_lit(const air_stage *stage, box unit, dvec3 to_light) {
+    int low = -13, high = stage->camera.orthographic ? low : 20;
     while (low < high) {
         const int middle = high - (high - low) / 2;
-        if (ball_escapes(stage->shadows, ldexp(longest, middle), to_light))
+        const double scale = ldexp(1, middle);
+        if (box_escapes(stage->shadows, (box){dvec3_scale(unit.low, scale), dvec3_scale(unit.high, scale)},
+                        to_light))
             low = middle;
         else
             high = middle - 1;
@@ -105,7 +103,14 @@ static void add_sun(air_stage *stage, dvec3 direction, dvec3 color, bool shadows
     sun->dims_haze = of_sky;
     sun->shadows = shadows && stage->shadows;
     sun->shadow_light = shadow_light;
-    sun->lit_depth = sun->shadows ? find_lit_depth(stage, direction) : INFINITY;
+    sun->clearance = sun->lit_depth = INFINITY;
+    if (sun->shadows) {
+        const double longest = longest_ray(&stage->camera);
+        sun->lit_depth = largest_lit(stage, lattice_bounds(&stage->camera), direction);
+        sun->clearance =
+            longest *
+            largest_lit(stage, box_around((dvec3){0}, (dvec3){longest, longest, longest}), direction);
+    }
     sun->column = sun->shadows || stage->air.shadowing > 0 || stage->air.colored ? stage->column_count++ : -1;
 }
 

@@ -20,8 +20,9 @@ typedef struct air_sun {
     bool dims_haze; /* it is the sky's, and has no colour of its own */
     bool shadows;
     size_t shadow_light;
-    float lit_depth; /* no shadow in the view is nearer */
-    int column;      /* its place among the table's lights, or -1 if all the air has all of it */
+    float lit_depth;  /* no shadow in the view is nearer */
+    double clearance; /* nor any this near the eye, in any direction */
+    int column;       /* its place among the table's lights, or -1 if all the air has all of it */
     shadow_rows rows[GRADES];
 } air_sun;
 

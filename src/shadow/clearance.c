@@ -51,12 +51,12 @@ static bool passes_node(search *s, const instance_data *instance, const bvh_node
     return passes;
 }
 
-bool ball_escapes(const shadow_map *map, double radius, dvec3 to_light) {
-    const float r = (float)radius;
+bool box_escapes(const shadow_map *map, box start, dvec3 to_light) {
     search s = {map,
-                {.duration = INFINITY, .boxes = {{.extent = {r, r, r}}}, .box_count = 1, .floor_height = -1},
-                map->camera.position,
+                {.duration = INFINITY, .box_count = 1, .floor_height = -1},
+                dvec3_add(map->camera.position, box_center(start)),
                 .nodes_left = 512};
+    dvec3_store_floats(s.sweep.boxes[0].extent, box_extent(start));
     dvec3_store_floats(s.sweep.velocity, to_light);
     return passes_node(&s, NULL, map->scene->nodes);
 }

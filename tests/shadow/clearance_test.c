@@ -69,16 +69,21 @@ Test(shadow, points_are_a_patch_only_if_all_lie_in_one_plane) {
     service_close(&v);
 }
 
+static box cube(double half) {
+    return box_around((dvec3){0}, (dvec3){half, half, half});
+}
+
 /* From 3 m over the floor, between two walls that are 5 m away. */
-Test(shadow, a_ball_escapes_until_it_would_touch_something) {
+Test(shadow, a_box_escapes_until_it_would_touch_something) {
     service v = service_open(64, 64, (dvec3){0, 3, 0}, (dvec3){0, 3, -1});
     for (int side = -1; side <= 1; side += 2)
         add_box(&v.studio, upright_box((dvec3){6 * side, 10, 0}, (dvec3){1, 10, 50}, 0));
     service_start(&v);
-    cr_assert(ball_escapes(&v.map, 2.9, (dvec3){0, 1, 0}));
-    cr_assert_not(ball_escapes(&v.map, 3.1, (dvec3){0, 1, 0}));
+    cr_assert(box_escapes(&v.map, cube(2.9), (dvec3){0, 1, 0}));
+    cr_assert_not(box_escapes(&v.map, cube(3.1), (dvec3){0, 1, 0}));
+    cr_assert(box_escapes(&v.map, (box){{-4, -2, -9}, {1, 9, 0}}, (dvec3){0, 1, 0}));
     const dvec3 slanted = dvec3_normalize((dvec3){4, 17 + 1, 0});
-    cr_assert(ball_escapes(&v.map, 0.9, slanted));
-    cr_assert_not(ball_escapes(&v.map, 1.1, slanted));
+    cr_assert(box_escapes(&v.map, cube(0.9), slanted));
+    cr_assert_not(box_escapes(&v.map, cube(1.1), slanted));
     service_close(&v);
 }
