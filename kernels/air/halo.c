@@ -79,20 +79,30 @@ static bool clip(const medium *air, const halo_lamp *source, halo_rays *rays) {
     return reaches;
 }
 
+INLINE sampling sampling_of(const passage *p, vf height, vf from, vf to) {
+    const vf first = half_tangent(vf_fma(from, p->ray.length, -p->closest), height);
+    const vf last = half_tangent(vf_fma(to, p->ray.length, -p->closest), height);
+    return (sampling){height, first, vf_max(last - first, vf_set(0)), from, to};
+}
+
 /* Returns whether a ray passes through the lamp, where its light has a kink. */
 INLINE bool find_sampling(const halo_lamp *source, halo_rays *rays, int at) {
     const lamp *light = &source->light;
-    const passage found = passage_of(light, rays, at), *p = &found;
-    const vf from = vf_load(rays->from + at), to = vf_load(rays->to + at);
-    const vf height = vf_sqrt(vf_fma(p->closest * 4e-8F, p->closest, p->squared_offset) +
-                              (light->radius * light->radius / 4 + 1e-12F)) *
-                      source->widening;
-    const vf first = half_tangent(vf_fma(from, p->ray.length, -p->closest), height);
-    const vf last = half_tangent(vf_fma(to, p->ray.length, -p->closest), height);
-    vf_store(rays->height + at, height);
-    vf_store(rays->first_w + at, first);
-    vf_store(rays->span + at, vf_max(last - first, vf_set(0)));
-    return vm_any(vm_and(vf_lt(from, to), vf_lt(p->squared_offset, vf_set(light->radius * light->radius))));
+    const passage p = passage_of(light, rays, at);
+    const vf height = vf_sqrt(vf_fma(p.closest * 4e-8F, p.closest, p.squared_offset) +
+                              (light->radius * light->radius / 4 + 1e-12F));
+    const sampling s =
+        sampling_of(&p, height * source->widening, vf_load(rays->from + at), vf_load(rays->to + at));
+    vf_store(rays->height + at, s.height);
+    vf_store(rays->first_w + at, s.first);
+    vf_store(rays->span + at, s.span);
+    return vm_any(
+        vm_and(vf_lt(s.from, s.to), vf_lt(p.squared_offset, vf_set(light->radius * light->radius))));
+}
+
+INLINE sampling stored_sampling(const halo_rays *rays, int at) {
+    return (sampling){vf_load(rays->height + at), vf_load(rays->first_w + at), vf_load(rays->span + at),
+                      vf_load(rays->from + at), vf_load(rays->to + at)};
 }
 
 /* What a node needs of the medium. Where a body ends in its stretch, that has two densities, since the lamp's
@@ -115,30 +125,37 @@ INLINE void find_smooth_fog(const medium *air, const quadrature *rule, const pas
     }
 }
 
-INLINE vf tabled_depth(const froxels *table, vf x, vf y, vf z) {
-    const reading r =
-        reading_by_step(table, vi_pack16(vi_truncate(x) - table->left, vi_truncate(y) - table->top),
-                        cell_at_depth(table->slices, z));
-    vf sums[2];
-    read_sums(table, table->depths, &r, sums);
-    return sums[0];
+INLINE void find_tabled_depths(const froxels *table, vf x, vf y, const vf *depths, int count,
+                               node_fog *fogs) {
+    const vi place = vi_pack16(vi_truncate(x) - table->left, vi_truncate(y) - table->top);
+    reading readings[MOST_NODES];
+    for (int i = 0; i < count; i++)
+        readings[i] = reading_by_step(table, place, cell_at_depth(table->slices, depths[i]));
+    for (int i = 0; i < count; i++) {
+        vf sums[2];
+        read_sums(table, table->depths, &readings[i], sums);
+        fogs[i].tau = sums[0];
+    }
 }
 
 /* Bodies are measured over each node's whole stretch, or their outlines would show as bands. */
 static void find_shaped_fog(const froxels *table, const quadrature *rule, const passage *p, const sampling *s,
-                            const halo_rays *rays, int at, node_fog fogs[MOST_NODES]) {
+                            const halo_rays *rays, int at, const vf x[MOST_NODES],
+                            node_fog fogs[MOST_NODES]) {
     const medium *air = table->air;
-    vf from = s->from;
+    static const float unfaded[MOST_NODES];
+    vf depths[MOST_NODES], noises[MOST_NODES], from = s->from;
+    for (int i = 0; i < rule->count; i++)
+        depths[i] = depth_at(p, s, x[i]);
+    noise_along(&air->noise, &p->ray.origin, &p->ray.direction, depths, unfaded, rule->count, noises);
+    find_tabled_depths(table, vf_load(rays->x + at), vf_load(rays->y + at), depths, rule->count, fogs);
     for (int i = 0; i < rule->count; i++) {
-        const vf z = depth_at_bound(p, s, rule->nodes[i]),
-                 to = vf_max(depth_at_bound(p, s, rule->bounds[i + 1]), from);
-        const vf noise = noise_at(&air->noise, point_on(&p->ray, z), 0),
-                 layers = layers_at(air, point_on(&p->ray, z));
+        const vf noise = noises[i], layers = layers_at(air, point_on(&p->ray, depths[i]));
         node_fog *fog = &fogs[i];
-        *fog = (node_fog){.density = vf_min(layers * noise, vf_set(FARTHEST)),
-                          .tau = tabled_depth(table, vf_load(rays->x + at), vf_load(rays->y + at), z)};
+        fog->density = vf_min(layers * noise, vf_set(FARTHEST));
         if (table->bodies) {
-            const vf of_layers = layers * (to - from);
+            const vf to = vf_max(depth_at_bound(p, s, rule->bounds[i + 1]), from),
+                     of_layers = layers * (to - from);
             const air_step step = measure_step(air, table->bodies, &p->ray, (chord){from, to}, of_layers, 0);
             const vf added = step.total - of_layers, mean = added / vf_max(to - from, vf_set(1e-20F));
             const vm more = vf_lt(vf_set(1e-30F), mean);
@@ -150,8 +167,8 @@ static void find_shaped_fog(const froxels *table, const quadrature *rule, const 
                 vf_select(more, (layers + mean) / (in_body * fog->body_share), vf_set(1));
             const vf3 white = {vf_set(1), vf_set(1), vf_set(1)};
             fog->color = vf3_fma(vf3_sub(step.color, white), vf_min(concentration, vf_set(1e9F)), white);
+            from = to;
         }
-        from = to;
     }
 }
 
@@ -199,22 +216,20 @@ INLINE void place_nodes(const lamp *light, const quadrature *rule, const passage
         n->weight[i] *= lamp_cone(light, vf_fma(along, n->x[i], across) * n->inverse[i]);
 }
 
-INLINE void add_as(const froxels *table, const halo_lamp *source, halo_rays *rays, int at,
+INLINE void add_as(const froxels *table, const halo_lamp *source, halo_rays *rays, int at, sampling s,
                    const quadrature *rule, const lit_runs *shadowed, bool shaped, int channels) {
     const medium *air = table->air;
     const lamp *light = &source->light;
     const passage p = passage_of(light, rays, at);
-    const sampling s = {vf_load(rays->height + at), vf_load(rays->first_w + at), vf_load(rays->span + at),
-                        vf_load(rays->from + at), vf_load(rays->to + at)};
     nodes n;
     place_nodes(light, rule, &p, &s, &n);
     for (int i = 0; i < rule->count; i++)
         n.weight[i] *= phase(-air->anisotropy, n.x[i] * n.inverse[i]);
     if (shadowed)
-        dim_by_shadows(air, source, &p, &s, rays, shadowed, at, n.weight);
+        dim_by_shadows(air, source, rule, &p, &s, rays, shadowed, at, n.weight);
     node_fog fogs[MOST_NODES];
     if (shaped)
-        find_shaped_fog(table, rule, &p, &s, rays, at, fogs);
+        find_shaped_fog(table, rule, &p, &s, rays, at, n.x, fogs);
     else
         find_smooth_fog(air, rule, &p, &s, rays, at, n.x, fogs);
     vf sums[3] = {0};
@@ -231,6 +246,21 @@ INLINE void add_as(const froxels *table, const halo_lamp *source, halo_rays *ray
     }
 }
 
+/* Most nodes lie near the lamp, and the rest would be too few for the shapes between it and the eye: they
+ * would show as rings. So that stretch has a rule of its own, spread nearly evenly. */
+STEP void add_shaped(const froxels *table, const halo_lamp *source, halo_rays *rays, int at,
+                     const quadrature *rule, const lit_runs *shadowed) {
+    const passage p = passage_of(&source->light, rays, at);
+    const sampling whole = stored_sampling(rays, at);
+    const vf cut = vf_min(vf_max(p.closest * 0.85F * p.ray.inverse_length, whole.from), whole.to);
+    const sampling pieces[2] = {sampling_of(&p, vf_max(p.closest * 0.3F, whole.height), whole.from, cut),
+                                sampling_of(&p, whole.height, cut, whole.to)};
+    for (int i = 0; i < 2; i++)
+        if (vm_any(vf_lt(pieces[i].from, pieces[i].to)))
+            add_as(table, source, rays, at, pieces[i], i == 0 ? source->far_rule : rule, shadowed, true,
+                   table->air->channels);
+}
+
 static void add(const froxels *table, const halo_lamp *source, halo_rays *rays) {
     const bool shaped = medium_is_shaped(table->air);
     uint32_t through = 0;
@@ -244,10 +274,12 @@ static void add(const froxels *table, const halo_lamp *source, halo_rays *rays) 
         if (!vm_any(vf_lt(vf_load(rays->from + at), vf_load(rays->to + at))))
             continue;
         const quadrature *rule = shadows || through >> at / SPAN & 1 ? source->rough_rule : source->rule;
-        if (!shaped && table->air->channels == 1)
-            add_as(table, source, rays, at, rule, shadows, false, 1);
+        if (shaped)
+            add_shaped(table, source, rays, at, rule, shadows);
+        else if (table->air->channels == 1)
+            add_as(table, source, rays, at, stored_sampling(rays, at), rule, shadows, false, 1);
         else
-            add_as(table, source, rays, at, rule, shadows, shaped, table->air->channels);
+            add_as(table, source, rays, at, stored_sampling(rays, at), rule, shadows, false, 3);
     }
 }
 

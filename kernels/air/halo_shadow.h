@@ -115,9 +115,9 @@ INLINE vf lit_before(const lit_counts *counts, vf place) {
 }
 
 /* Multiplies each node's weight by the lit share of its stretch. */
-STEP void dim_by_shadows(const medium *air, const halo_lamp *source, const passage *p, const sampling *s,
-                         const halo_rays *rays, const lit_runs *runs, int at, vf weights[MOST_NODES]) {
-    const quadrature *rule = source->rough_rule;
+STEP void dim_by_shadows(const medium *air, const halo_lamp *source, const quadrature *rule, const passage *p,
+                         const sampling *s, const halo_rays *rays, const lit_runs *runs, int at,
+                         vf weights[MOST_NODES]) {
     const float narrowest = 0.25F / MOST_NODES;
     const vm some = vf_lt(s->from, s->to);
     lit_counts counts;

@@ -6,8 +6,7 @@
 #include "kernels/strip.h"
 
 enum {
-    CHUNK_STEPS = CHUNK_SLICES * MOST_STEPS,
-    AT_ONCE = 32 /* samples */
+    CHUNK_STEPS = CHUNK_SLICES * MOST_STEPS
 };
 
 /* Where a chunk's noise is sampled. Steps that are far thinner than the finest octave share a sample, in
@@ -38,42 +37,13 @@ STEP void place_samples(const froxels *table, const slice_plan *plans, noise_sam
     }
 }
 
-/* In two short loops, whose turns the CPU can overlap. */
-INLINE void add_octave(const noise_octave *octave, const air_ray *ray, const noise_samples *samples,
-                       vf *sums) {
-    vf start[3], rate[3];
-    UNROLL
-    for (int axis = 0; axis < 3; axis++) {
-        start[axis] = vf3_dot(vf3_set(octave->rows[axis]), ray->origin) + octave->fraction[axis];
-        rate[axis] = vf3_dot(vf3_set(octave->rows[axis]), ray->direction);
-    }
-    int end = samples->count;
-    while (end > 0 && !octave_shows(octave, samples->step[end - 1]))
-        end--;
-    for (int first = 0; first < end; first += AT_ONCE) {
-        const int count = end - first < AT_ONCE ? end - first : AT_ONCE;
-        lattice_point points[AT_ONCE];
-        for (int i = 0; i < count; i++) {
-            UNROLL
-            for (int axis = 0; axis < 3; axis++)
-                place_on_axis(octave, axis,
-                              vf_fma(rate[axis], vf_set(samples->depth[first + i]), start[axis]), &points[i]);
-        }
-        for (int i = 0; i < count; i++)
-            sums[first + i] =
-                vf_fma(value_noise(&points[i]), vf_set(octave_amplitude(octave, samples->step[first + i])),
-                       sums[first + i]);
-    }
-}
-
 /* What multiplies the density at each step of the chunk. */
-STEP void sample_noise(const noise_field *field, const noise_samples *samples, const air_ray *ray,
-                       vf *noise) {
-    vf sums[CHUNK_STEPS];
+INLINE void sample_noise(const noise_field *field, const noise_samples *samples, const air_ray *ray,
+                         vf *noise) {
+    vf values[CHUNK_STEPS];
     for (int i = 0; i < samples->count; i++)
-        sums[i] = vf_set(0);
-    for (int i = 0; i < NOISE_OCTAVES && field->amount > 0; i++)
-        add_octave(&field->octaves[i], ray, samples, sums);
+        noise[i] = vf_set(samples->depth[i]);
+    noise_along(field, &ray->origin, &ray->direction, noise, samples->step, samples->count, values);
     for (ptrdiff_t i = 0; i < samples->step_count; i++)
-        noise[i] = vf_fma(open_gaps(sums[samples->of_step[i]]), vf_set(field->amount), vf_set(1));
+        noise[i] = values[samples->of_step[i]];
 }

@@ -73,3 +73,44 @@ INLINE vf noise_at(const noise_field *field, vf3 p, float step) {
     return field->amount > 0 ? vf_fma(fractal_noise(field, &p, step), vf_set(field->amount), vf_set(1))
                              : vf_set(1);
 }
+
+enum {
+    POINTS_AT_ONCE = 32
+};
+
+/* In two short loops, whose turns the CPU can overlap. */
+INLINE void add_octave(const noise_octave *octave, vf3 origin, vf3 direction, const vf *depths,
+                       const float *steps, int count, vf *sums) {
+    vf start[3], rate[3];
+    UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        start[axis] = vf3_dot(vf3_set(octave->rows[axis]), origin) + octave->fraction[axis];
+        rate[axis] = vf3_dot(vf3_set(octave->rows[axis]), direction);
+    }
+    while (count > 0 && !octave_shows(octave, steps[count - 1]))
+        count--;
+    for (int first = 0; first < count; first += POINTS_AT_ONCE) {
+        const int some = count - first < POINTS_AT_ONCE ? count - first : POINTS_AT_ONCE;
+        lattice_point points[POINTS_AT_ONCE];
+        for (int i = 0; i < some; i++) {
+            UNROLL
+            for (int axis = 0; axis < 3; axis++)
+                place_on_axis(octave, axis, vf_fma(rate[axis], depths[first + i], start[axis]), &points[i]);
+        }
+        for (int i = 0; i < some; i++)
+            sums[first + i] = vf_fma(value_noise(&points[i]),
+                                     vf_set(octave_amplitude(octave, steps[first + i])), sums[first + i]);
+    }
+}
+
+/* The same at many depths along rays, each with its own step, and nearly twice as fast. */
+static __attribute__((noinline, unused)) void noise_along(const noise_field *field, const vf3 *origin,
+                                                          const vf3 *direction, const vf *restrict depths,
+                                                          const float *steps, int count, vf *restrict noise) {
+    for (int i = 0; i < count; i++)
+        noise[i] = vf_set(0);
+    for (int i = 0; i < NOISE_OCTAVES && field->amount > 0; i++)
+        add_octave(&field->octaves[i], *origin, *direction, depths, steps, count, noise);
+    for (int i = 0; i < count; i++)
+        noise[i] = vf_fma(open_gaps(noise[i]), vf_set(field->amount), vf_set(1));
+}

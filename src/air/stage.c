@@ -8,7 +8,8 @@
 typedef enum rule_use {
     RULE_POINT,
     RULE_SPOT,
-    RULE_ROUGH /* shadows or bodies cut the integrand */
+    RULE_ROUGH, /* shadows or a cone's edge cut the integrand */
+    RULE_FAR
 } rule_use;
 
 bool air_is_wanted(const brume_fog *fog, const air_lights *lights, const double *mirror) {
@@ -67,13 +68,11 @@ static void make_rule(quadrature *rule, int count) {
 static void make_rules(air_stage *stage) {
     const medium *air = &stage->air;
     const int by_phase = (int)ceil(3.4 / sqrt(1.0 - fabsf(air->anisotropy)));
-    const int by_medium = air->noise.amount > 0  ? (air->all_bodies ? 48 : 24)
-                          : air->all_bodies      ? 32
-                          : air->layer_count > 0 ? 5
-                                                 : 0;
+    const int by_medium = air->all_bodies ? 24 : air->noise.amount > 0 ? 16 : air->layer_count > 0 ? 5 : 0;
     make_rule(&stage->rules[RULE_POINT], MAX(by_phase, by_medium));
     make_rule(&stage->rules[RULE_SPOT], MAX(MAX(by_phase, 7), by_medium));
     make_rule(&stage->rules[RULE_ROUGH], MAX(MAX(2 * by_phase, 12), by_medium));
+    make_rule(&stage->rules[RULE_FAR], air->noise.amount > 0 && air->all_bodies ? 48 : 32);
 }
 
 /* How far a box about the eye can be scaled, and be all in the light: a power of two, or 0. */
@@ -134,11 +133,24 @@ static void place_lamp(air_lamp *made, const camera_frame *camera, int lattice_s
         (1 << lattice_shift) * (in_beam || cosine == 0 ? 1 : 2 + cosine / sqrt(1 - cosine * cosine));
 }
 
+static rule_use rule_for(const lamp *light) {
+    if (!(light->cone_scale > 0))
+        return RULE_POINT;
+    const float outer = -light->cone_offset / light->cone_scale; /* its cosine */
+    const bool narrow = outer > 0.87F, soft = light->cone_scale * (1 - outer) < 1.4F;
+    return narrow && soft ? RULE_SPOT : RULE_ROUGH;
+}
+
+static rule_use far_rule_for(const medium *air, const lamp *light) {
+    const double distance = dvec3_length(dvec3_from_floats(light->position));
+    return air->all_bodies || distance > 3 * air->noise.octaves[0].width ? RULE_FAR : RULE_ROUGH;
+}
+
 static bool add_lamp(air_stage *stage, const lamp *light, size_t number, float strength, size_t *shadowed) {
     /* Forward scattering brightens the air well before a lamp. A cone keeps its nodes where they count. */
     const bool spot = light->cone_scale > 0;
-    air_lamp made = {.source = {*light, &stage->rules[spot ? RULE_SPOT : RULE_POINT],
-                                &stage->rules[RULE_ROUGH], NULL,
+    air_lamp made = {.source = {*light, &stage->rules[rule_for(light)], &stage->rules[RULE_ROUGH],
+                                &stage->rules[far_rule_for(&stage->air, light)], NULL,
                                 spot ? 1 : 1 + MAX(stage->air.anisotropy, 0)}};
     for (int c = 0; c < 3; c++)
         made.source.light.color[c] *= strength;

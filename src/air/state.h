@@ -59,7 +59,7 @@ struct air_stage {
     int sun_count, column_count;
     LIST(air_lamp) lamps;
     shadow_rows lamp_rows[BRUME_MAX_SHADOWED_LIGHTS];
-    quadrature rules[3];
+    quadrature rules[4];
 };
 
 /* Rays through some pixels. `aims` is theirs in the light's rows of one grade, or of none yet. */

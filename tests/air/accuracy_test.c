@@ -280,6 +280,14 @@ Test(air_accuracy, a_halo_in_thick_noise) {
     expect_whole(SUN_BESIDE | LAMPS | BODIES | NOISE, 109, 1000);
 }
 
+Test(air_accuracy, a_lamp_behind_a_cloud_has_no_rings) {
+    expect_crop(SUN_BESIDE | LAMPS | BODIES | NOISE, 1001, (crop){524, 50, 2, 90, 8});
+}
+
+Test(air_accuracy, a_wide_spot_with_a_sharp_edge) {
+    expect_crop(LAMPS | FOUR_SAMPLES, 1003, (crop){70, 330, 2, 170, 30});
+}
+
 /* In this scene the sun is just over the slats, and their shadows repeat from one ray to the next. */
 Test(air_accuracy, stripes_that_the_rays_around_a_block_agree_on_by_chance) {
     studio s = random_scene(960, 540, SUN_AHEAD | NOISE, 10, NULL);
