@@ -128,12 +128,14 @@ typedef struct lamp_receiver {
 INLINE lamp_receiver turn_to_lamp(const shadow_projection *projection, const receiver *in_world) {
     vi face;
     const receiver r = seen_from_lamp(projection, in_world, &face);
-    const vf key = inverse_depth(r.point.z);
+    const vf key = inverse_depth(r.point.z), squared = vf3_dot(r.point, r.point);
+    /* Toward a face's edge the lamp sees a texel foreshortened. This is about what keeps its area. */
+    const vf widened = vf_fma(squared * key, key * 0.375F, vf_set(1.625F));
     return (lamp_receiver){r.point,
                            r.normal,
-                           vf_inverse_sqrt(vf3_dot(r.point, r.point)),
+                           vf_inverse_sqrt(squared),
                            key,
-                           power_of_two_under(r.pixel * 2 * key, FINEST_ANGLE, COARSEST_ANGLE),
+                           power_of_two_under(r.pixel * widened * key, FINEST_ANGLE, COARSEST_ANGLE),
                            face};
 }
 
