@@ -34,7 +34,7 @@ bool air_stage_need_grade(air_stage *stage, int grade) {
 /* In codes squared, by the coarse chunk that they come from. */
 typedef struct variances {
     float of_cells[COARSE_CHUNKS];
-    float of_rows[COARSE_CHUNKS]; /* which only the first grade makes closer */
+    float of_rows[COARSE_CHUNKS]; /* which only the first two grades make closer */
 } variances;
 
 /* The ray at one corner of a pixel's block, as far as the pixel lies. */
@@ -142,7 +142,7 @@ bool air_tile_raise_grades(air_tile *tile, float color[3][TILE_PLANE]) {
          raised = true) {
         tile->grades[chunk]++;
         sums.of_cells[chunk] /= 4;
-        sums.of_rows[chunk] = 0;
+        sums.of_rows[chunk] = tile->grades[chunk] < 2 ? sums.of_rows[chunk] / 4 : 0;
     }
     return raised;
 }

@@ -132,8 +132,8 @@ static double row_spacing(const camera_frame *camera) {
 bool shadow_rows_start_sun(shadow_rows *s, size_t light, dvec3 to_light, double clearance,
                            const shadow_map *map, const camera_frame *camera, double knee, int grade) {
     const int32_t per_octave = CHUNK_CELLS << grade;
-    /* Finer cells get rows twice as close, which is all that the pixels can use. */
-    const double spacing = row_spacing(camera) / (grade > 0 ? 2 : 1),
+    /* Finer cells get rows up to four times as close, which is all that the pixels can use. */
+    const double spacing = row_spacing(camera) / (1 << MIN(grade, 2)),
                  widest = fit_rows(&s->rows, camera, to_light, (dvec3){0}, spacing);
     affine axes = {0};
     for (int k = 0; k < 3; k++)
