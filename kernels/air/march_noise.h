@@ -40,10 +40,10 @@ STEP void place_samples(const froxels *table, const slice_plan *plans, noise_sam
 /* What multiplies the density at each step of the chunk. */
 INLINE void sample_noise(const noise_field *field, const noise_samples *samples, const air_ray *ray,
                          vf *noise) {
-    vf values[CHUNK_STEPS];
+    vf depths[CHUNK_STEPS], values[CHUNK_STEPS];
     for (int i = 0; i < samples->count; i++)
-        noise[i] = vf_set(samples->depth[i]);
-    noise_along(field, &ray->origin, &ray->direction, noise, samples->step, samples->count, values);
+        depths[i] = vf_set(samples->depth[i]);
+    noise_along(field, &ray->origin, &ray->direction, depths, samples->step, samples->count, values);
     for (ptrdiff_t i = 0; i < samples->step_count; i++)
         noise[i] = values[samples->of_step[i]];
 }
