@@ -246,18 +246,22 @@ INLINE void add_as(const froxels *table, const halo_lamp *source, halo_rays *ray
     }
 }
 
-/* Most nodes lie near the lamp, and the rest would be too few for the shapes between it and the eye: they
- * would show as rings. So that stretch has a rule of its own, spread nearly evenly. */
+/* Most nodes lie near the lamp, and the rest would be too few for the shapes farther off: they would show as
+ * rings. So the stretch before it has a rule of its own, spread nearly evenly, and so has that behind it if
+ * there are bodies. */
 STEP void add_shaped(const froxels *table, const halo_lamp *source, halo_rays *rays, int at,
                      const quadrature *rule, const lit_runs *shadowed) {
     const passage p = passage_of(&source->light, rays, at);
     const sampling whole = stored_sampling(rays, at);
-    const vf cut = vf_min(vf_max(p.closest * 0.85F * p.ray.inverse_length, whole.from), whole.to);
-    const sampling pieces[2] = {sampling_of(&p, vf_max(p.closest * 0.3F, whole.height), whole.from, cut),
-                                sampling_of(&p, whole.height, cut, whole.to)};
-    for (int i = 0; i < 2; i++)
+    const vf near = p.closest * 0.15F, wide = vf_max(vf_min(near, whole.height * 6), whole.height);
+    const vf front = depth_at(&p, &whole, -near),
+             back = table->air->all_bodies ? depth_at(&p, &whole, wide) : whole.to;
+    const sampling pieces[3] = {sampling_of(&p, vf_max(p.closest * 0.3F, whole.height), whole.from, front),
+                                sampling_of(&p, whole.height, front, back),
+                                sampling_of(&p, wide * 2, back, whole.to)};
+    for (int i = 0; i < 3; i++)
         if (vm_any(vf_lt(pieces[i].from, pieces[i].to)))
-            add_as(table, source, rays, at, pieces[i], i == 0 ? source->far_rule : rule, shadowed, true,
+            add_as(table, source, rays, at, pieces[i], i == 1 ? rule : source->far_rule, shadowed, true,
                    table->air->channels);
 }
 

@@ -20,7 +20,7 @@ typedef struct quadrature {
 typedef struct halo_lamp {
     lamp light;
     const quadrature *rule, *rough_rule; /* the second is for rays that cross a shadow, or the lamp */
-    const quadrature *far_rule;          /* in fog with a shape, for the stretch that is nearer to the eye */
+    const quadrature *far_rule;          /* in fog with a shape, for the stretches far from the lamp */
     const epipolar_rows *shadows;        /* or NULL */
     float widening;                      /* of the stretch that has most of the nodes */
 } halo_lamp;

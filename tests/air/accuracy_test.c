@@ -284,6 +284,10 @@ Test(air_accuracy, a_lamp_behind_a_cloud_has_no_rings) {
     expect_crop(SUN_BESIDE | LAMPS | BODIES | NOISE, 1001, (crop){524, 50, 2, 90, 8});
 }
 
+Test(air_accuracy, a_lamp_before_a_body_has_no_rings) {
+    expect_crop(ORTHOGRAPHIC | LAMPS | LAMP_SHADOWS | BODIES, 3011, (crop){560, 125, 8, 40, 8});
+}
+
 Test(air_accuracy, a_wide_spot_with_a_sharp_edge) {
     expect_crop(LAMPS | FOUR_SAMPLES, 1003, (crop){70, 330, 2, 170, 30});
 }
