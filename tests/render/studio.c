@@ -214,7 +214,8 @@ ray studio_ray(const studio *s, double x, double y) {
 /* Moller and Trumbore (1997). */
 hit studio_trace(const studio *s, ray r, double from, double to, bool cull_backs) {
     hit nearest = {.distance = to};
-    for (const world_triangle *t = s->triangles.items; t < s->triangles.items + s->triangles.count; t++) {
+    for (const world_triangle *t = s->triangles.items; t && t < s->triangles.items + s->triangles.count;
+         t++) {
         const dvec3 first = dvec3_sub(t->corners[1], t->corners[0]),
                     second = dvec3_sub(t->corners[2], t->corners[0]);
         const dvec3 offset = dvec3_sub(r.origin, t->corners[0]), p = dvec3_cross(r.direction, second);
