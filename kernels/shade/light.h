@@ -39,8 +39,8 @@ typedef struct incident_light {
     float lamp_light[3][BATCH_PLANE];     /* what they send to the eye */
     float density[BATCH_PLANE];           /* of the air, for each metre */
     float sun_optical_depth[BATCH_PLANE]; /* of the air toward it */
-    float extinction[3];
-    bool is_grey; /* those are equal */ /* multiplies those two in each channel */
+    float extinction[3];                  /* multiplies those two in each channel */
+    bool is_grey;                         /* its channels are equal */
     bool has_sun_visibility, has_sky_visibility, has_lamp_light, has_density, has_sun_optical_depth;
 } incident_light;
 

@@ -54,10 +54,8 @@ dvec3 corner_side(const camera_frame *camera, int corner) {
 
 box lattice_bounds(const camera_frame *camera) {
     box bounds = {0};
-    for (int i = 0; i < 4; i++) {
-        const dvec3 corner = dvec3_add(corner_side(camera, i), camera->forward);
-        bounds = box_union(bounds, (box){corner, corner});
-    }
+    for (int i = 0; i < 4; i++)
+        bounds = box_include(bounds, dvec3_add(corner_side(camera, i), camera->forward));
     return bounds;
 }
 
