@@ -37,7 +37,7 @@ INLINE bool is_shadow_mask(const visibility *tile, const instance_data *instance
 }
 
 /* Triangles with consecutive ids. At the pixel (x, y) of the tile, sample s is inside where
- * a * x + b * y > limit[s] for all three edges, and has the depth per_x * x + per_y * y + depth[s]. */
+ * a * x + b * y >= limit[s] for all three edges, and has the depth per_x * x + per_y * y + depth[s]. */
 typedef struct triangle_setups {
     alignas(64) int32_t ab[3][SETUP_PLANE]; /* a and b in 16 bits each */
     int32_t limit[MOST_SAMPLES][3][SETUP_PLANE];

@@ -13,14 +13,12 @@ enum {
     JOB_RIGHT = BLOCK_SIZE | 1 << 8,
     JOB_DOWN = BLOCK_SIZE << 16 | TILE_BLOCKS_ACROSS << 8,
     JOB_TRIANGLE = 1 << 24,
-    JOB_INSIDE = 1 << 7, /* the triangle covers all of the block */
     JOB_XY = 0x003f003f,
 };
 
 INLINE job job_at(const int32_t *jobs, int index) {
-    job j;
-    memcpy(&j, &jobs[index], sizeof j);
-    return j;
+    const uint8_t *bytes = (const uint8_t *)&jobs[index];
+    return (job){bytes[0], bytes[1], bytes[2], bytes[3]};
 }
 
 /* What is the same for all the samples of a vector of pixels. */
@@ -31,8 +29,9 @@ typedef struct pixel_terms {
 
 INLINE pixel_terms evaluate(const triangle_setups *s, const int32_t *job_word, int first, bool long_edges) {
     const ptrdiff_t triangle = job_at(job_word, 0).triangle;
-    const vi xy = (vi_set(*job_word) & JOB_XY) | (vi_tile_x(first) | vi_tile_y(first) << 16), x = xy & 0xffff,
-             y = xy >> 16;
+    const vi corner = vi_broadcast(job_word) & JOB_XY,
+             xy = corner | (vi_tile_x(first) | vi_tile_y(first) << 16),
+             x = (corner & 0xffff) | vi_tile_x(first), y = xy >> 16;
     pixel_terms terms;
     UNROLL
     for (int e = 0; e < 3; e++)
@@ -45,21 +44,32 @@ INLINE pixel_terms evaluate(const triangle_setups *s, const int32_t *job_word, i
 }
 
 INLINE vm covers(const triangle_setups *s, ptrdiff_t triangle, const pixel_terms *terms, int sample) {
-    return vm_and(vm_and(vi_lt(vi_set(s->limit[sample][0][triangle]), terms->edge[0]),
-                         vi_lt(vi_set(s->limit[sample][1][triangle]), terms->edge[1])),
-                  vi_lt(vi_set(s->limit[sample][2][triangle]), terms->edge[2]));
+    return vm_and(vm_and(vi_le(vi_set(s->limit[sample][0][triangle]), terms->edge[0]),
+                         vi_le(vi_set(s->limit[sample][1][triangle]), terms->edge[1])),
+                  vi_le(vi_set(s->limit[sample][2][triangle]), terms->edge[2]));
+}
+
+/* Where the samples of a vector of pixels start. */
+typedef struct sample_place {
+    float *depth;
+    uint32_t *surface;
+} sample_place;
+
+INLINE sample_place samples_of(visibility *tile, ptrdiff_t pixel, int samples) {
+    const ptrdiff_t at = sample_index(pixel, 0, samples);
+    return (sample_place){tile->depth + at, tile->surface + at};
 }
 
 /* The next job often has the same block, and waits for this store: hence the quick `max`. */
-INLINE void write_sample(visibility *tile, ptrdiff_t at, vm covered, vf depth, vi surface, bool depth_only) {
-    const vf old = vf_load(tile->depth + at);
-    vf_store(tile->depth + at, vf_max_where(covered, depth, old));
+INLINE void write_sample(sample_place to, ptrdiff_t sample, vm covered, vf depth, vi surface,
+                         bool depth_only) {
+    const vf old = vf_load(to.depth + sample * BLOCK_PIXELS), nearer = vf_max_where(covered, depth, old);
+    vf_store(to.depth + sample * BLOCK_PIXELS, nearer);
     if (!depth_only)
-        vi_store_where(tile->surface + at, vm_and(covered, vf_lt(old, depth)), surface);
+        vi_store_where(to.surface + sample * BLOCK_PIXELS, vf_lt(old, nearer), surface);
 }
 
-/* Runs the jobs of a masked or blended draw. */
-void FOR_ISA(run_see_through_jobs)(visibility *tile, const triangle_setups *s, const int32_t *jobs,
-                                   int count);
-void FOR_ISA(run_shadow_mask_jobs)(visibility *tile, const triangle_setups *s, const int32_t *jobs,
-                                   int count);
+typedef void job_runner(visibility *tile, const triangle_setups *s, const int32_t *jobs, int count);
+
+/* For a masked or blended draw. */
+job_runner FOR_ISA(run_see_through_jobs), FOR_ISA(run_shadow_mask_jobs);

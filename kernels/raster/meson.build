@@ -10,4 +10,5 @@ kernel_sources += files(
   'raster.c',
   'setup.c',
   'shadow_mask.c',
+  'squares.c',
 )

@@ -14,11 +14,12 @@ INLINE vm both_at_least_zero(vi pair) {
     return vi_eq(pair & vi_set16(INT16_MIN), vi_set(0));
 }
 
-/* From subpixels past the tile's first pixel. A triangle with a corner that this moves is not short. */
-INLINE vi place_of(vi x, vi y) {
-    const vi least = vi_set(-FARTHEST_PLACE), most = vi_set(FARTHEST_PLACE);
-    return vi_pack16(vi_min(vi_max(x - TILE_MIDDLE * SUBPIXELS, least), most),
-                     vi_min(vi_max(y - TILE_MIDDLE * SUBPIXELS, least), most));
+/* One coordinate, from subpixels past the image's first pixel, for the tile that starts at `start`. A
+ * triangle with a corner that this moves is not short. */
+INLINE vi place_along(vf subpixels, int32_t start) {
+    const int32_t middle = (start + TILE_MIDDLE) * SUBPIXELS;
+    return vi_round(vf_clamp(subpixels, (float)(middle - FARTHEST_PLACE), (float)(middle + FARTHEST_PLACE))) -
+           middle;
 }
 
 /* (-y, x) */

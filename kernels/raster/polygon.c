@@ -41,7 +41,7 @@ static bool set_up_long(const raster_vertex v[3], const raster_view *view, trian
         for (int sample = 0; sample < samples; sample++) {
             const int64_t exact =
                 (c + (a * sample_x(view, sample) + b * sample_y(view, sample)) * spread) >> SUBPIXEL_BITS;
-            s->limit[sample][e][0] = ~(int32_t)(exact < -far ? -far : exact > far ? far : exact);
+            s->limit[sample][e][0] = -(int32_t)(exact < -far ? -far : exact > far ? far : exact);
         }
     }
     const double scale = 1 / (double)long_double_area(v[0], v[1], v[2]), base = v[0].depth;

@@ -39,60 +39,76 @@ static void complete_outcodes(const visibility *tile, int count, meshlet_vertice
     }
 }
 
-/* Returns whether any vertex must be clipped away. */
-INLINE bool transform_vertices(const visibility *tile, const draw *d, meshlet_vertices *v) {
+/* A vector of vertices on the screen. */
+typedef struct screen_points {
+    vf3 projected;
+    vf x, y, depth; /* the first two in subpixels past the image's first pixel */
+} screen_points;
+
+INLINE screen_points project_points(const raster_view *view, const draw *d, int first, bool orthographic) {
+    const vf3 own = vf3_load(d->meshlet->positions + first, padded_count(d->meshlet->vertex_count));
+    const vf3 p = vf3_fma(
+        vf3_set(d->matrix[2]), own.z,
+        vf3_fma(vf3_set(d->matrix[1]), own.y, vf3_fma(vf3_set(d->matrix[0]), own.x, vf3_set(d->matrix[3]))));
+    const vf depth = orthographic ? -p.z : 1 / p.z,
+             scale = orthographic ? vf_set(SUBPIXELS) : depth * SUBPIXELS;
+    return (screen_points){p, vf_fma(p.x, scale, vf_set((view->center_x - 0.5F) * SUBPIXELS)),
+                           vf_fma(p.y, scale, vf_set((view->center_y - 0.5F) * SUBPIXELS)), depth};
+}
+
+INLINE bool place_vertices_as(const visibility *tile, const draw *d, bool orthographic,
+                              meshlet_vertices *restrict v) {
+    vm in_front = vm_from_bits(ALL_LANES);
+    for (int i = 0; i < d->meshlet->vertex_count; i += LANES) {
+        const screen_points p = project_points(tile->view, d, i, orthographic);
+        const vi place = vi_pack16(place_along(p.x, tile->x), place_along(p.y, tile->y));
+        in_front = vm_and(in_front, vf_le(vf_set(tile->view->near_plane), p.projected.z));
+        vi_store(v->place + i, place);
+        vf_store(v->depth + i, p.depth);
+        store_vertex_pairs(v->pairs + i, (vf)place, p.depth);
+    }
+    return vm_all(in_front);
+}
+
+/* Fills in what short triangles need. Returns whether every vertex is past the near plane. */
+static __attribute__((noinline)) bool place_vertices(const visibility *restrict tile, const draw *restrict d,
+                                                     meshlet_vertices *restrict v) {
+    return tile->view->orthographic ? place_vertices_as(tile, d, true, v)
+                                    : place_vertices_as(tile, d, false, v);
+}
+
+/* Fills in the rest. Returns whether any vertex must be clipped away. */
+static bool project_vertices(const visibility *restrict tile, const draw *restrict d,
+                             meshlet_vertices *restrict v) {
     const raster_view *view = tile->view;
-    const ptrdiff_t plane = padded_count(d->meshlet->vertex_count);
-    const vf origin_x = vf_set((view->center_x - 0.5F) * SUBPIXELS),
-             origin_y = vf_set((view->center_y - 0.5F) * SUBPIXELS);
     const float middle_x = (float)(view->width - 1) * (SUBPIXELS / 2.0F),
                 middle_y = (float)(view->height - 1) * (SUBPIXELS / 2.0F);
     const vf guard = vf_set((float)GUARD_BAND * SUBPIXELS);
     vm all_inside = vm_from_bits(ALL_LANES);
     for (int i = 0; i < d->meshlet->vertex_count; i += LANES) {
-        const float *position = d->meshlet->positions + i;
-        vf p[3];
-        UNROLL
-        for (int axis = 0; axis < 3; axis++) {
-            p[axis] = vf_set(d->matrix[3][axis]);
-            UNROLL
-            for (int k = 0; k < 3; k++)
-                p[axis] = vf_fma(vf_load(position + k * plane), vf_set(d->matrix[k][axis]), p[axis]);
-            vf_store(v->projected[axis] + i, p[axis]);
-        }
-        const vf depth = view->orthographic ? -p[2] : 1 / p[2],
-                 scale = view->orthographic ? vf_set(SUBPIXELS) : depth * SUBPIXELS;
-        const vf x = vf_fma(p[0], scale, origin_x), y = vf_fma(p[1], scale, origin_y);
-        vm inside = vm_and(vf_le(vf_set(view->near_plane), p[2]),
-                           vm_and(vf_le(vf_abs(x - middle_x), guard), vf_le(vf_abs(y - middle_y), guard)));
+        const screen_points p = project_points(view, d, i, view->orthographic);
+        vm inside =
+            vm_and(vf_le(vf_set(view->near_plane), p.projected.z),
+                   vm_and(vf_le(vf_abs(p.x - middle_x), guard), vf_le(vf_abs(p.y - middle_y), guard)));
         if (view->clipped)
-            inside = vm_and(inside, passes_clip_plane(tile, p[0], p[1], p[2]));
+            inside = vm_and(inside, passes_clip_plane(tile, p.projected.x, p.projected.y, p.projected.z));
         all_inside = vm_and(all_inside, inside);
-        const vi snapped_x = vi_round(vf_select(inside, x, vf_set(0))) - tile->x * SUBPIXELS,
-                 snapped_y = vi_round(vf_select(inside, y, vf_set(0))) - tile->y * SUBPIXELS;
-        vi_store(v->x + i, snapped_x);
-        vi_store(v->y + i, snapped_y);
-        vf_store(v->depth + i, depth);
-        const vi place = place_of(snapped_x, snapped_y);
-        vi_store(v->place + i, place);
-        store_vertex_quads(v->quads + i, (vf)place, depth, depth);
+        vf3_store((float *)v->projected + i, MESHLET_VERTICES, p.projected);
+        vi_store(v->x + i, vi_round(vf_select(inside, p.x, vf_set(0))) - tile->x * SUBPIXELS);
+        vi_store(v->y + i, vi_round(vf_select(inside, p.y, vf_set(0))) - tile->y * SUBPIXELS);
         vi_store(v->outcode + i, vi_select(inside, vi_set(0), vi_set(OUTSIDE_GUARD)));
     }
+    if (!vm_all(all_inside))
+        complete_outcodes(tile, d->meshlet->vertex_count, v);
     return !vm_all(all_inside);
 }
 
-INLINE void fetch_corners(const meshlet_vertices *v, const vi vertex[3], vi place[3], vf depth[3]) {
-    UNROLL
-    for (int k = 0; k < 3; k++) {
-        const vf3 found = look_up_vertices(v->place, v->depth, v->depth, v->quads, vertex[k]);
-        place[k] = (vi)found.x;
-        depth[k] = found.y;
-    }
-}
-
-INLINE int append(int32_t *list, int count, vm m, vi values) {
-    vi_store(list + count, vi_compress(m, values));
-    return count + __builtin_popcount(vm_bits(m));
+/* One corner of a vector of triangles. */
+INLINE vi fetch_corner(const meshlet_vertices *v, const uint8_t *numbers, ptrdiff_t stride, vf *depth) {
+    vf found[2];
+    look_up_pairs(v->place, v->depth, v->pairs, numbers, stride, found);
+    *depth = found[1];
+    return (vi)found[0];
 }
 
 /* A short triangle is listed as four bytes: its vertices, clockwise on the screen, and its source. */
@@ -102,22 +118,26 @@ typedef struct triangle_lists {
     bool any_large;
 } triangle_lists;
 
-INLINE void sort_out_triangles(const visibility *tile, const draw *d, bool clips, int samples,
-                               meshlet_vertices *v, triangle_lists *lists) {
-    const meshlet *m = d->meshlet;
-    const ptrdiff_t plane = padded_count(m->triangle_count);
+INLINE void sort_out_triangles(const visibility *tile, const draw *d, bool clips, meshlet_vertices *v,
+                               triangle_lists *lists) {
+    const uint8_t *corners = d->meshlet->corners;
+    const int count = d->meshlet->triangle_count;
+    const ptrdiff_t plane = padded_count(count);
     const vi mirror = vi_set(d->instance->mirrored != tile->view->inside_out ? -1 : 0);
     const vm both_sides = vm_from_bits(shows_both_sides(tile->view, d->instance) ? ALL_LANES : 0);
     int short_count = 0, long_count = 0;
     vi sizes = vi_set(0);
-    for (int first = 0; first < m->triangle_count; first += LANES) {
+    v->to_clip_count = 0;
+    for (int first = 0; first < count; first += LANES) {
         const vi triangle = vi_lane_index() + first;
-        const vi vertex[3] = {vi_load_bytes(m->corners + first), vi_load_bytes(m->corners + plane + first),
-                              vi_load_bytes(m->corners + 2 * plane + first)};
+        const vi vertex[3] = {vi_load_bytes(corners + first), vi_load_bytes(corners + plane + first),
+                              vi_load_bytes(corners + 2 * plane + first)};
         vi place[3];
-        vf unused[3];
-        fetch_corners(v, vertex, place, unused);
-        const pixel_bounds bounds = bound_places(place, samples);
+        vf unused;
+        UNROLL
+        for (int k = 0; k < 3; k++)
+            place[k] = fetch_corner(v, corners + k * plane + first, 1, &unused);
+        const pixel_bounds bounds = bound_places(place, tile->view->samples);
         vm keep = both_at_least_zero(vi_sub16(bounds.last, bounds.first));
         if (clips) {
             const vi a = vi_lookup(v->outcode, MESHLET_VERTICES, vertex[0]),
@@ -126,15 +146,14 @@ INLINE void sort_out_triangles(const visibility *tile, const draw *d, bool clips
             const vm whole = vi_eq((a | b | c) & OUTSIDE_GUARD, vi_set(0)),
                      may_show = vi_eq(a & b & c & ~OUTSIDE_GUARD, vi_set(0));
             v->to_clip_count =
-                append(v->to_clip, v->to_clip_count,
-                       vm_and(vm_and(vm_not(whole), may_show), vi_lt(triangle, vi_set(m->triangle_count))),
-                       triangle);
+                vi_append(v->to_clip, v->to_clip_count,
+                          vm_and(vm_and(vm_not(whole), may_show), vi_lt(triangle, vi_set(count))), triangle);
             keep = vm_and(keep, whole);
         }
         const vm is_long = vm_and(keep, vm_not(both_at_least_zero(vi_sub16(vi_set16(SHORT_EDGE / 2),
                                                                            (vi)((vu16)bounds.size >> 1)))));
         if (vm_any(is_long))
-            long_count = append(lists->long_ones, long_count, is_long, triangle);
+            long_count = vi_append(lists->long_ones, long_count, is_long, triangle);
 
         const vi area = double_area(place);
         const vm front = vi_negative(area ^ mirror);
@@ -143,7 +162,8 @@ INLINE void sort_out_triangles(const visibility *tile, const draw *d, bool clips
         const vi others =
             vi_select(vi_negative(area), vertex[2] << 8 | vertex[1] << 16, vertex[1] << 8 | vertex[2] << 16);
         const vu source = (vu)vi_select(front, triangle, triangle | SOURCE_BACK);
-        short_count = append(lists->short_ones, short_count, keep, vertex[0] | others | (vi)(source << 24));
+        short_count =
+            vi_append(lists->short_ones, short_count, keep, vertex[0] | others | (vi)(source << 24));
     }
     vi_store(lists->short_ones + short_count, vi_set(0));
     lists->short_count = short_count;
@@ -164,17 +184,15 @@ INLINE void enqueue(visibility *restrict tile, uint32_t number, const meshlet_ve
                     const triangle_lists *restrict lists) {
     triangle_queue *queue = &tile->queue;
     uint32_t *sources = tile->sources + tile->next_id;
-    const int first = queue->count;
-    for (int at = 0; at < lists->short_count; at += LANES) {
-        const vi listed = vi_load(lists->short_ones + at),
-                 vertex[3] = {listed & 255, listed >> 8 & 255, listed >> 16 & 255};
-        vi place[3];
-        vf depth[3];
-        fetch_corners(v, vertex, place, depth);
+    const int first = queue->count, count = lists->short_count;
+    for (int at = 0; at < count; at += LANES) {
+        const vi listed = vi_load(lists->short_ones + at);
         UNROLL
         for (int k = 0; k < 3; k++) {
-            vi_store(queue->place[k] + first + at, place[k]);
-            vf_store(queue->depth[k] + first + at, depth[k]);
+            vf depth;
+            vi_store(queue->place[k] + first + at,
+                     fetch_corner(v, (const uint8_t *)(lists->short_ones + at) + k, 4, &depth));
+            vf_store(queue->depth[k] + first + at, depth);
         }
         vi_store(sources + at, (vi)((vu)listed >> 24 | number << SOURCE_DRAW_SHIFT));
     }
@@ -199,14 +217,30 @@ INLINE void draw_short_triangles(visibility *tile, uint32_t number, const meshle
     }
 }
 
-INLINE void draw_meshlet_sampled(visibility *tile, uint32_t number, meshlet_vertices *v, int samples) {
+static __attribute__((noinline)) void sort_out_whole(const visibility *restrict tile, const draw *restrict d,
+                                                     meshlet_vertices *restrict v,
+                                                     triangle_lists *restrict lists) {
+    sort_out_triangles(tile, d, false, v, lists);
+}
+
+/* Most meshlets have only short triangles, and a vertex past the guard band makes none of those. */
+INLINE void list_triangles(const visibility *tile, const draw *d, meshlet_vertices *v,
+                           triangle_lists *lists) {
+    const bool in_front = place_vertices(tile, d, v);
+    if (in_front) {
+        sort_out_whole(tile, d, v, lists);
+        const bool see_through = lists->short_count > 0 && d->instance->alpha != ALPHA_OPAQUE;
+        if (lists->long_count == 0 && !see_through && !tile->view->clipped)
+            return;
+    }
+    if (project_vertices(tile, d, v) || !in_front)
+        sort_out_triangles(tile, d, true, v, lists);
+}
+
+static void draw_meshlet(visibility *tile, uint32_t number, meshlet_vertices *v) {
     const draw *d = &tile->draws[number];
-    const bool clips = transform_vertices(tile, d, v);
-    if (clips)
-        complete_outcodes(tile, d->meshlet->vertex_count, v);
-    v->to_clip_count = 0;
     triangle_lists lists;
-    sort_out_triangles(tile, d, clips, samples, v, &lists);
+    list_triangles(tile, d, v, &lists);
     if (lists.short_count > 0)
         draw_short_triangles(tile, number, v, &lists);
     if (tile->queue.count >= ENOUGH_TRIANGLES || lists.any_large || v->to_clip_count > 0)
@@ -219,13 +253,6 @@ INLINE void draw_meshlet_sampled(visibility *tile, uint32_t number, meshlet_vert
         }
         FOR_ISA(draw_polygon)(tile, number, v, lists.long_ones[i], three, 3);
     }
-}
-
-static void draw_meshlet(visibility *tile, uint32_t number, meshlet_vertices *vertices) {
-    if (tile->view->samples == 1)
-        draw_meshlet_sampled(tile, number, vertices, 1);
-    else
-        draw_meshlet_sampled(tile, number, vertices, MOST_SAMPLES);
 }
 
 const raster_kernels FOR_ISA(raster_kernels) = {draw_meshlet, flush, FOR_ISA(draw_polygon)};

@@ -15,13 +15,16 @@ enum {
 
 /* A transformed meshlet, and the triangles of it that were left for clipping. */
 typedef struct meshlet_vertices {
-    alignas(64) int32_t x[MESHLET_VERTICES];
-    int32_t y[MESHLET_VERTICES];
-    int32_t place[MESHLET_VERTICES]; /* both, as triangle_queue has them */
+    alignas(64) int32_t place[MESHLET_VERTICES]; /* as triangle_queue has them */
     float depth[MESHLET_VERTICES];
+    float pairs[MESHLET_VERTICES + WIDEST_VECTOR / 2]
+               [2]; /* those two again, for vectors too narrow to hold a plane */
+
+    /* Short, opaque triangles need none of these. */
+    int32_t x[MESHLET_VERTICES], y[MESHLET_VERTICES];
     float projected[3][MESHLET_VERTICES]; /* X, Y and Z */
     int32_t outcode[MESHLET_VERTICES];
-    float quads[MESHLET_VERTICES][4]; /* place and depth again, for vectors too narrow to hold a plane */
+
     int32_t to_clip[MESHLET_TRIANGLES + WIDEST_VECTOR];
     int to_clip_count;
 } meshlet_vertices;

@@ -14,7 +14,7 @@ INLINE void set_up_edges(const vi place[3], vi first, const vi *offsets, int sam
         const vi top_left_bias = (vi_dot16(ab, vi_pair(INT16_MAX, 1)) - 1) >> 31;
         const vi eighths =
                      (vi_dot16(ab, vi_sub16(first_place, place[e])) + top_left_bias) >> (SUBPIXEL_BITS - 3),
-                 to_origin = vi_dot16(ab, first_pixel) - 1;
+                 to_origin = vi_dot16(ab, first_pixel);
         vi_store(s->ab[e] + at, ab);
         UNROLL
         for (int sample = 0; sample < samples; sample++)

@@ -69,7 +69,7 @@ typedef struct visibility {
 
     /* Hierarchical depth: nothing behind a block's key can show in it. A bit of `stale` stands for four
      * blocks in a row, which have been drawn on since. */
-    float block_depth[TILE_BLOCKS];
+    float block_depth[TILE_BLOCKS + 4 * TILE_BLOCKS_ACROSS]; /* loads run past the last row */
     uint64_t stale;
 
     triangle_queue queue;

@@ -48,6 +48,24 @@ INLINE vi vi_mulhrs16(vi a, vi b) {
 
 #include "kernels/simd/lane_masks.h"
 
+/* Hides where a value came from. GCC would otherwise trade the cheap instructions here for dearer ones. */
+INLINE vi opaque(vi v) {
+    __asm__("" : "+x"(v));
+    return v;
+}
+
+INLINE vm vi_le(vi a, vi b) {
+    return ~opaque(a > b);
+}
+INLINE vi vi_broadcast(const void *from) {
+    int32_t word;
+    memcpy(&word, from, sizeof word);
+    return opaque(vi_set(word));
+}
+INLINE vf vf_max_where(vm m, vf a, vf b) {
+    return vf_max((vf)((vi)a | ~m), b); /* all ones is a NaN */
+}
+
 INLINE vi vi_select(vm m, vi a, vi b) {
     return (vi)simde_mm256_blendv_ps((vf)b, (vf)a, (vf)m);
 }
@@ -107,8 +125,8 @@ INLINE vi vi_permute_by_nibbles(vi v, uint32_t order) {
 /* Each mask's permutation, four bits a lane. BMI2 could work it out, but takes 100 cycles on Zen 1 and 2. */
 extern __attribute__((visibility("hidden"))) const uint32_t compress_orders[256], expand_orders[256];
 
-INLINE vi vi_compress(vm m, vi v) {
-    return vi_permute_by_nibbles(v, compress_orders[vm_bits(m)]);
+INLINE vi vi_compress_bits(unsigned bits, vi v) {
+    return vi_permute_by_nibbles(v, compress_orders[bits]);
 }
 INLINE vi vi_expand(vm m, vi v) {
     return vi_permute_by_nibbles(v, expand_orders[vm_bits(m)]);

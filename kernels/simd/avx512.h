@@ -64,6 +64,9 @@ INLINE vm vf_eq(vf a, vf b) {
 INLINE vm vi_lt(vi a, vi b) {
     return _mm512_cmplt_epi32_mask(I(a), I(b));
 }
+INLINE vm vi_le(vi a, vi b) {
+    return _mm512_cmple_epi32_mask(I(a), I(b));
+}
 INLINE vm vi_eq(vi a, vi b) {
     return _mm512_cmpeq_epi32_mask(I(a), I(b));
 }
@@ -113,8 +116,8 @@ INLINE vf vf_interleave_low_pairs(vf a, vf b) {
 INLINE vf vf_interleave_high_pairs(vf a, vf b) {
     return (vf)simde_mm512_unpackhi_pd(D(a), D(b));
 }
-INLINE vi vi_compress(vm m, vi v) {
-    return (vi)_mm512_mask_compress_epi32(I(v), m, I(v));
+INLINE vi vi_compress_bits(unsigned bits, vi v) {
+    return (vi)_mm512_mask_compress_epi32(I(v), (vm)bits, I(v));
 }
 INLINE vi vi_expand(vm m, vi v) {
     return (vi)_mm512_mask_expand_epi32(I(v), m, I(v));

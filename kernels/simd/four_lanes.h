@@ -88,6 +88,12 @@ INLINE vf vf_min(vf a, vf b) {
 INLINE vf vf_max(vf a, vf b) {
     return (vf)vi_select(a > b, (vi)a, (vi)b);
 }
+INLINE vf vf_max_where(vm m, vf a, vf b) {
+    return (vf)vi_select(m & (a > b), (vi)a, (vi)b);
+}
+INLINE vm vi_le(vi a, vi b) {
+    return a <= b;
+}
 INLINE vi vi_min(vi a, vi b) {
     return (vi)simde_mm_min_epi32(I(a), I(b));
 }
@@ -153,10 +159,10 @@ INLINE vi vi_permute_by_nibbles(vi v, int32_t order) {
     return (vi)simde_mm_shuffle_epi8(I(v), I(lanes * 0x04040404 + 0x03020100));
 }
 
-INLINE vi vi_compress(vm m, vi v) {
+INLINE vi vi_compress_bits(unsigned bits, vi v) {
     static const uint16_t order[16] = {0,   0,    0x1,  0x10,  0x2,  0x20,  0x21,  0x210,
                                        0x3, 0x30, 0x31, 0x310, 0x32, 0x320, 0x321, 0x3210};
-    return vi_permute_by_nibbles(v, order[vm_bits(m)]);
+    return vi_permute_by_nibbles(v, order[bits]);
 }
 
 INLINE vi vi_expand(vm m, vi v) {

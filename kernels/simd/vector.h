@@ -10,9 +10,10 @@
  *   vf_fma(a, b, c)               a * b + c, rounded once
  *   vf_sqrt, vf_floor
  *   vi_round(v)                   to nearest, ties to even; clamp first, as overflow differs between CPUs
- *   vf_lt, vf_le, vf_eq, vi_lt, vi_eq, vi_negative
+ *   vf_lt, vf_le, vf_eq, vi_lt, vi_le, vi_eq, vi_negative
  *   vi_select(m, a, b)            a where m is set, else b
  *   vm_and, vm_or, vm_not, vm_bits, vm_from_bits, vm_any
+ *   vi_broadcast(from)            one word in every lane
  *   vi_load_bytes(from)           one byte a lane
  *   vi_store_where(to, m, v)      leaves the other lanes as they were, though it may write them again
  *   vf_max_where(m, a, b)         vf_max(a, b) where m is set, else b
@@ -28,7 +29,7 @@
  *   vf_interleave_low, _high      as SSE's unpack, in each group of four lanes; _pairs moves two at a time
  *   vf_from_quads(base, at, size) lanes 4k to 4k + 3 from the 16 bytes at base + at[4k] * size
  *   vi_load_rows, vi_store_rows   each four lanes as 16 bytes of a row, with rows `stride` bytes apart
- *   vi_compress(m, v)             the lanes of m, moved to the front; the rest is unspecified
+ *   vi_compress_bits(bits, v)     those lanes, moved to the front; the rest is unspecified
  *   vi_expand(m, v)               the front lanes, moved to those of m; the rest is unspecified
  */
 #pragma once
@@ -67,22 +68,21 @@ INLINE void quad_store(void *to, quad v) {
     memcpy(to, &v, sizeof v);
 }
 
-/* Loads and stores need no alignment. */
+/* Loads and stores need no alignment. Through memcpy, GCC would work out each address in a register. */
+typedef float loose_vf __attribute__((vector_size(LANES * 4), aligned(1), may_alias));
+typedef int32_t loose_vi __attribute__((vector_size(LANES * 4), aligned(1), may_alias));
+
 INLINE vf vf_load(const float *from) {
-    vf v;
-    memcpy(&v, from, sizeof v);
-    return v;
+    return *(const loose_vf *)from;
 }
 INLINE vi vi_load(const void *from) {
-    vi v;
-    memcpy(&v, from, sizeof v);
-    return v;
+    return *(const loose_vi *)from;
 }
 INLINE void vf_store(float *to, vf v) {
-    memcpy(to, &v, sizeof v);
+    *(loose_vf *)to = v;
 }
 INLINE void vi_store(void *to, vi v) {
-    memcpy(to, &v, sizeof v);
+    *(loose_vi *)to = v;
 }
 INLINE vi vi_set(int32_t x) {
     return x + (vi){0};
@@ -119,18 +119,25 @@ INLINE vi vi_truncate(vf v) {
 INLINE vf vf_select(vm m, vf a, vf b) {
     return (vf)vi_select(m, (vi)a, (vi)b);
 }
+#if LANES != 8
+INLINE vi vi_broadcast(const void *from) {
+    int32_t word;
+    memcpy(&word, from, sizeof word);
+    return vi_set(word);
+}
+#endif
 #if LANES < 16
 INLINE void vi_store_where(void *to, vm m, vi v) {
     vi_store(to, vi_select(m, v, vi_load(to)));
-}
-INLINE vf vf_max_where(vm m, vf a, vf b) {
-    return vf_select(m, vf_max(a, b), b);
 }
 INLINE vi vi_lookup(const void *table, int size, vi index) {
     (void)size;
     return vi_gather(table, index);
 }
 #endif
+INLINE vi vi_compress(vm m, vi v) {
+    return vi_compress_bits(vm_bits(m), v);
+}
 INLINE bool vm_all(vm m) {
     return !vm_any(vm_not(m));
 }
@@ -151,6 +158,12 @@ INLINE vf vf_at_least(vf v, float low) {
 }
 INLINE vf vf_at_most(vf v, float high) {
     return (vf)vi_min((vi)v, (vi)vf_set(high));
+}
+
+/* Adds the lanes of `m` to a list that has room for a whole vector more, and returns its length. */
+INLINE int vi_append(int32_t *list, int count, vm m, vi values) {
+    vi_store(list + count, vi_compress(m, values));
+    return count + __builtin_popcount(vm_bits(m));
 }
 
 /* The least of the lanes, none of which may be NaN. */
