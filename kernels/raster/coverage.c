@@ -21,7 +21,7 @@ INLINE void run_solid_jobs(visibility *restrict tile, const triangle_setups *res
     for (int i = 0; i < count; i++) {
         const job j = job_at(jobs, i);
         const vi surface = first_surface + (vi_broadcast(jobs + i) >> 24);
-        const sample_place block = samples_of(tile, (ptrdiff_t)j.block * BLOCK_PIXELS, samples);
+        float *block = depths_of(tile, (ptrdiff_t)j.block * BLOCK_PIXELS, samples);
         pixel_terms terms[BLOCK_PIXELS / LANES];
         UNROLL
         for (int first = 0; first < BLOCK_PIXELS; first += LANES)
@@ -31,7 +31,7 @@ INLINE void run_solid_jobs(visibility *restrict tile, const triangle_setups *res
             UNROLL
             for (int first = 0; first < BLOCK_PIXELS; first += LANES) {
                 const pixel_terms *t = &terms[first / LANES];
-                write_sample((sample_place){block.depth + first, block.surface + first}, sample,
+                write_sample(block + first, sample,
                              test == TEST_NONE ? vm_from_bits(ALL_LANES) : covers(s, j.triangle, t, sample),
                              t->depth + s->depth[sample][j.triangle], surface, depth_only);
             }
@@ -152,7 +152,7 @@ INLINE void fill_tile(visibility *restrict tile, const triangle_setups *restrict
                 const vf depth = vf_fma(x, vf_set(s->depth_per_x[0]), down);
                 UNROLL
                 for (int sample = 0; sample < samples; sample++)
-                    write_sample(samples_of(tile, pixel, samples), sample, vm_from_bits(ALL_LANES),
+                    write_sample(depths_of(tile, pixel, samples), sample, vm_from_bits(ALL_LANES),
                                  depth + s->depth[sample][0], surface, depth_only);
             }
         }

@@ -49,24 +49,19 @@ INLINE vm covers(const triangle_setups *s, ptrdiff_t triangle, const pixel_terms
                   vi_le(vi_set(s->limit[sample][2][triangle]), terms->edge[2]));
 }
 
-/* Where the samples of a vector of pixels start. */
-typedef struct sample_place {
-    float *depth;
-    uint32_t *surface;
-} sample_place;
-
-INLINE sample_place samples_of(visibility *tile, ptrdiff_t pixel, int samples) {
-    const ptrdiff_t at = sample_index(pixel, 0, samples);
-    return (sample_place){tile->depth + at, tile->surface + at};
+INLINE float *depths_of(visibility *tile, ptrdiff_t pixel, int samples) {
+    return tile->depth + sample_index(pixel, 0, samples);
 }
 
-/* The next job often has the same block, and waits for this store: hence the quick `max`. */
-INLINE void write_sample(sample_place to, ptrdiff_t sample, vm covered, vf depth, vi surface,
-                         bool depth_only) {
-    const vf old = vf_load(to.depth + sample * BLOCK_PIXELS), nearer = vf_max_where(covered, depth, old);
-    vf_store(to.depth + sample * BLOCK_PIXELS, nearer);
+/* `depths` is in a tile, and its surfaces are a fixed step away, so one register finds both. The next job
+ * often has the same block, and waits for this store: hence the quick `max`. */
+INLINE void write_sample(float *depths, ptrdiff_t sample, vm covered, vf depth, vi surface, bool depth_only) {
+    float *at = depths + sample * BLOCK_PIXELS;
+    const vf old = vf_load(at), nearer = vf_max_where(covered, depth, old);
+    vf_store(at, nearer);
     if (!depth_only)
-        vi_store_where(to.surface + sample * BLOCK_PIXELS, vf_lt(old, nearer), surface);
+        vi_store_where((char *)at + (offsetof(visibility, surface) - offsetof(visibility, depth)),
+                       vf_lt(old, nearer), surface);
 }
 
 typedef void job_runner(visibility *tile, const triangle_setups *s, const int32_t *jobs, int count);

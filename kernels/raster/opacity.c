@@ -131,7 +131,7 @@ INLINE void draw_solid(visibility *tile, const triangle_setups *s, const candida
     UNROLL
     for (int sample = 0; sample < samples; sample++) {
         const vm kept = vi_lt((vi)((pattern + ((uint32_t)sample << 30)) >> 8), limit);
-        write_sample(samples_of(tile, c->pixel, samples), sample,
+        write_sample(depths_of(tile, c->pixel, samples), sample,
                      samples == 1 ? kept : vm_and(kept, has_sample(c->surface, sample)),
                      c->plane_depth + s->depth[sample][c->triangle], (c->surface & ID_MASK) | FIRST_SAMPLE,
                      depth_only);

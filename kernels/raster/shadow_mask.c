@@ -94,7 +94,7 @@ INLINE void draw_candidates(visibility *restrict tile, const triangle_setups *re
         const vm live = vm_from_bits(found->items[i].live);
         const vf needed = vf_fma(vf_from_int((vi)dither_pattern(tile, pixel, s->alpha.seed[triangle])),
                                  vf_set(s->mask.spread[triangle]), vf_set(s->mask.middle[triangle]));
-        write_sample(samples_of(tile, pixel, 1), 0,
+        write_sample(depths_of(tile, pixel, 1), 0,
                      vm_and(live, vf_le(needed, (vf)vi_expand(live, vi_load(values)))), found->depth[i],
                      vi_set(0), true);
         values += __builtin_popcount(found->items[i].live);

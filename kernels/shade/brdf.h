@@ -1,7 +1,7 @@
 /* How a surface answers light: glTF 2.0's appendix B, and the layers of its material extensions.
  *
- * `layers` is the batch's LAYERED_FEATURES. Each loop is compiled once more with a constant 0 for it, so a
- * plain material pays nothing for them. */
+ * `layers` is the batch's LAYERED_FEATURES and FEATURE_GLOSS. Loops are compiled again with constants for it,
+ * so a plain material pays nothing for them. */
 #pragma once
 
 #include "kernels/shade/light.h"
@@ -58,6 +58,11 @@ INLINE vf ggx_lobe(const microfacets *m, const half_vector *h, vf facing) {
              peak = m->alpha * h->whole;
     const vf masking = vf_mix(facing * m->facing_eye * 2, facing + m->facing_eye, m->alpha);
     return peak * peak * 0.5F / (spread * spread * masking);
+}
+
+/* The same at a roughness of 1, where the distribution is even. */
+INLINE vf roughest_lobe(const microfacets *m, vf facing) {
+    return 0.5F / (facing + m->facing_eye);
 }
 
 /* pi times the Charlie distribution (Estevez and Kulla, 2017), times Neubelt and Pettineo's visibility. */
@@ -127,10 +132,11 @@ INLINE void add_layers(surface *s, const surface_batch *batch, int at, vf3 to_ey
 INLINE surface surface_at(const surface_batch *batch, const incident_light *in, int at, uint32_t layers) {
     const vf3 albedo = vf3_load(batch->albedo[0] + at, BATCH_PLANE);
     const vf3 to_eye = vf3_load(in->to_eye[0] + at, BATCH_PLANE);
-    const vf metallic = vf_load(batch->metallic + at);
+    const bool gloss = layers & FEATURE_GLOSS;
+    const vf metallic = gloss ? vf_load(batch->metallic + at) : vf_set(0);
     surface s = {
         .base = microfacets_of(vf3_load(batch->normal[0] + at, BATCH_PLANE), to_eye,
-                               vf_load(batch->roughness + at)),
+                               gloss ? vf_load(batch->roughness + at) : vf_set(1)),
         .diffuse = vf3_scale(albedo, 1 - metallic),
         .head_on = vf3_splat(vf_set(0.04F)),
         .grazing = vf_set(1),
@@ -142,7 +148,8 @@ INLINE surface surface_at(const surface_batch *batch, const incident_light *in, 
         s.dielectric[1] = vf_load(batch->specular + at);
         s.grazing = vf_mix(s.dielectric[1], vf_set(1), metallic);
     }
-    s.head_on = vf3_mix(s.head_on, albedo, metallic);
+    if (gloss)
+        s.head_on = vf3_mix(s.head_on, albedo, metallic);
     add_layers(&s, batch, at, to_eye, layers);
     return s;
 }
@@ -164,7 +171,7 @@ INLINE vf disc_lobe(const surface *s, vf3 to_light, vf facing, vf radius) {
 INLINE vf3 reflectance(const surface *s, vf3 to_light, vf cosine, vf radius, uint32_t layers) {
     const half_vector h = half_vector_of(&s->base, to_light, cosine);
     const vf facing = vf_max(cosine, vf_set(0));
-    vf lobe = ggx_lobe(&s->base, &h, facing);
+    vf lobe = layers & FEATURE_GLOSS ? ggx_lobe(&s->base, &h, facing) : roughest_lobe(&s->base, facing);
     if (layers & FEATURE_POLISH)
         lobe = vf_fma(lobe, 1 - s->polish, disc_lobe(s, to_light, facing, radius) * s->polish);
     lobe *= facing;

@@ -134,7 +134,10 @@ INLINE void add_lamps(const lighting *light, const int32_t *numbers, int count, 
 static void add(const lighting *light, const int32_t *numbers, int count, const float *unshadowed,
                 int shadowed, const surface_batch *batch, incident_light *in) {
     if (batch->features & LAYERED_FEATURES)
-        add_lamps(light, numbers, count, unshadowed, shadowed, batch, in, batch->features & LAYERED_FEATURES);
+        add_lamps(light, numbers, count, unshadowed, shadowed, batch, in,
+                  batch->features & (LAYERED_FEATURES | FEATURE_GLOSS));
+    else if (batch->features & FEATURE_GLOSS)
+        add_lamps(light, numbers, count, unshadowed, shadowed, batch, in, FEATURE_GLOSS);
     else
         add_lamps(light, numbers, count, unshadowed, shadowed, batch, in, 0);
 }

@@ -4,18 +4,21 @@
 #include "kernels/shade/brdf.h"
 #include "kernels/sky/sky_light_lookup.h"
 
-static void orient(const lighting *light, surface_batch *batch, incident_light *in) {
-    const pixel_rays rays = light->rays;
-    const vf3 forward = vf3_set(rays.forward), to_sun = vf3_set(light->sun_direction);
-    for (int at = 0, count = batch->count; at < count; at += LANES) {
+static void orient(const lighting *restrict light, surface_batch *restrict batch,
+                   incident_light *restrict in) {
+    const int count = batch->count;
+    const vf3 to_sun = vf3_set(light->sun_direction);
+    for (int at = 0; at < count; at += LANES) {
         const vf3 normal = vf3_normalize(vf3_load(batch->normal[0] + at, BATCH_PLANE));
         vf3_store(batch->normal[0] + at, BATCH_PLANE, normal);
         vf_store(in->sun_facing + at, facing_of(batch, at, vf3_dot(normal, to_sun)));
-        if (light->model != SHADING_PBR)
-            continue;
-        const vf3 ray = rays.orthographic
+    }
+    const pixel_rays *rays = &light->rays;
+    const vf3 forward = vf3_set(rays->forward);
+    for (int at = 0; light->model == SHADING_PBR && at < count; at += LANES) {
+        const vf3 ray = rays->orthographic
                             ? forward
-                            : ray_side(&rays, vf_load(batch->x + at), vf_load(batch->y + at), forward);
+                            : ray_side(rays, vf_load(batch->x + at), vf_load(batch->y + at), forward);
         vf3_store(in->to_eye[0] + at, BATCH_PLANE, vf3_scale(ray, -vf_inverse_sqrt(vf3_dot(ray, ray))));
     }
 }
@@ -34,14 +37,33 @@ INLINE vf3 occlude(const surface_batch *batch, const incident_light *in, int at,
     return in->has_sky_visibility ? vf3_scale(light, vf_load(in->sky_visibility + at)) : light;
 }
 
-INLINE vf3 irradiance(const lighting *light, vf3 normal) {
+/* The sky's light on one side of each surface: 1 for the front, or -1. Its many constants are why it has a
+ * loop to itself. */
+static __attribute__((noinline)) void find_irradiance(const lighting *restrict light,
+                                                      const surface_batch *restrict batch, float side,
+                                                      vf3 *restrict found) {
     const vf3 level = vf3_set(light->ambient);
-    return light->sky ? vf3_mul(level, sky_irradiance(light->sky, to_sky_frame(light, normal))) : level;
+    const int count = batch->count;
+    for (int at = 0; !light->sky && at < count; at += LANES)
+        found[at / LANES] = level;
+    if (!light->sky)
+        return;
+    const harmonics bands = sky_harmonics(light->sky, light->ambient, side);
+    for (int at = 0; at < count; at += LANES)
+        found[at / LANES] =
+            sky_irradiance(&bands, to_sky_frame(light, vf3_load(batch->normal[0] + at, BATCH_PLANE)));
 }
 
-/* What of the sky's light on the back shows on the front. */
-INLINE vf3 irradiance_through(const lighting *light, const surface_batch *batch, int at, vf3 normal) {
-    return vf3_scale(irradiance(light, vf3_scale(normal, vf_set(-1))), vf_load(batch->translucency + at));
+/* For each of a batch's vectors. */
+typedef struct sky_on_sides {
+    vf3 front[BATCH / LANES], back[BATCH / LANES];
+} sky_on_sides;
+
+/* `diffused` and what of the sky's light on the back shows on the front. */
+INLINE vf3 add_light_through(const surface_batch *batch, const sky_on_sides *sky, int at, vf3 diffused) {
+    return batch->features & FEATURE_TRANSLUCENCY
+               ? vf3_fma(sky->back[at / LANES], vf_load(batch->translucency + at), diffused)
+               : diffused;
 }
 
 /* In the sky's frame. A rough surface's lobe leans toward its normal. */
@@ -73,17 +95,23 @@ INLINE void look_up_sky(const sky_light *sky, const surface_batch *batch, float 
     for (int i = 0; i < glossy_count; i++)
         places[i] = reflection_place_of(sky, vf3_load(planes + glossy[i], BATCH_PLANE),
                                         vf_load(batch->roughness + glossy[i]));
-    for (const int *at = matte; at < matte + matte_count; at++)
-        vf3_store(
-            planes + *at, BATCH_PLANE,
-            sky_matte_reflection(sky, vf3_load(planes + *at, BATCH_PLANE), vf_load(batch->roughness + *at)));
+    matte_lobe lobes[BATCH / LANES];
+    for (int i = 0; i < matte_count; i++)
+        lobes[i] =
+            matte_lobe_of(vf3_load(planes + matte[i], BATCH_PLANE), vf_load(batch->roughness + matte[i]));
+    if (matte_count > 0) {
+        const harmonics bands = sky_harmonics(sky, (float[]){1, 1, 1}, 1);
+        for (int i = 0; i < matte_count; i++)
+            vf3_store(planes + matte[i], BATCH_PLANE, sky_matte_reflection(&bands, &lobes[i]));
+    }
     for (int i = 0; i < glossy_count; i++)
         vf3_store(planes + glossy[i], BATCH_PLANE,
                   vf3_select(is_matte(batch, glossy[i]), vf3_load(planes + glossy[i], BATCH_PLANE),
                              reflection_at(sky, &places[i])));
 }
 
-static void reflect_sky(const lighting *light, const surface_batch *batch, incident_light *in) {
+static void reflect_sky(const lighting *restrict light, const surface_batch *restrict batch,
+                        incident_light *restrict in) {
     const int count = batch->count;
     float *planes = in->reflected[0];
     for (int at = 0; light->sky && at < count; at += LANES)
@@ -136,8 +164,8 @@ typedef struct split_sum {
  * surface or through it, that gives way to Schlick's term, which it misses by a fifth. */
 INLINE split_sum split_sum_of(const surface_batch *batch, int at, const microfacets *m, uint32_t layers) {
     const vf smooth = 1 - m->roughness, away = 1 - m->facing_eye, cubed = away * away * away;
-    const vf rise = vf_fma(vf_min(smooth * smooth, cubed * cubed), smooth,
-                           vf_fma(m->roughness, vf_set(-0.0275F), vf_set(0.0425F))) *
+    const vf rise = vf_fma(layers & FEATURE_GLOSS ? vf_min(smooth * smooth, cubed * cubed) : vf_set(0),
+                           smooth, vf_fma(m->roughness, vf_set(-0.0275F), vf_set(0.0425F))) *
                     1.04F;
     const split_sum fit = {vf_fma(m->roughness, vf_set(-0.572F), vf_set(1.04F)) - rise,
                            vf_max(vf_fma(m->roughness, vf_set(0.022F), rise - 0.04F), vf_set(0))};
@@ -166,16 +194,16 @@ INLINE vf3 coat_reflection(const lighting *light, const incident_light *in, int 
 }
 
 /* All but the sun and the lamps. */
-INLINE vf3 ambient_light(const lighting *light, const surface_batch *batch, const incident_light *in, int at,
-                         uint32_t layers) {
+INLINE vf3 ambient_light(const lighting *light, const surface_batch *batch, const incident_light *in,
+                         const sky_on_sides *sky, int at, uint32_t layers) {
     const surface s = surface_at(batch, in, at, layers);
     const split_sum split = split_sum_of(batch, at, &s.base, layers);
-    const vf3 front = irradiance(light, s.base.normal);
-    vf3 diffused = vf3_scale(front, entering(&s, split));
-    if (batch->features & FEATURE_TRANSLUCENCY)
-        diffused = vf3_add(diffused, irradiance_through(light, batch, at, s.base.normal));
-    vf3 sum = vf3_multiply_add(vf3_fma(s.head_on, split.scale, vf3_splat(s.grazing * split.bias)),
-                               vf3_load(in->reflected[0] + at, BATCH_PLANE),
+    const vf3 front = sky->front[at / LANES],
+              diffused = add_light_through(batch, sky, at, vf3_scale(front, entering(&s, split)));
+    /* At a roughness of 1, GGX's lobe is the cosine around the normal. */
+    const vf3 reflected =
+        layers & FEATURE_GLOSS ? vf3_load(in->reflected[0] + at, BATCH_PLANE) : occlude(batch, in, at, front);
+    vf3 sum = vf3_multiply_add(vf3_fma(s.head_on, split.scale, vf3_splat(s.grazing * split.bias)), reflected,
                                vf3_mul(s.diffuse, occlude(batch, in, at, diffused)));
     if (layers & FEATURE_SHEEN)
         sum = vf3_fma(vf3_mul(s.sheen, occlude(batch, in, at, front)), s.sheen_albedo,
@@ -187,15 +215,19 @@ INLINE vf3 ambient_light(const lighting *light, const surface_batch *batch, cons
     return sum;
 }
 
-INLINE vf3 sunlight(const lighting *light, const incident_light *in, int at, vf unshadowed) {
-    const vf3 color = vf3_scale(vf3_set(light->sun_color), unshadowed);
+INLINE vf sun_visibility(const incident_light *in, int at) {
+    return in->has_sun_visibility ? vf_load(in->sun_visibility + at) : vf_set(1);
+}
+
+INLINE vm is_sunlit(const incident_light *in, int at) {
+    return vf_lt(vf_set(0), vf_abs(vf_load(in->sun_facing + at)) * sun_visibility(in, at));
+}
+
+INLINE vf3 sunlight(const lighting *light, const incident_light *in, int at) {
+    const vf3 color = vf3_scale(vf3_set(light->sun_color), sun_visibility(in, at));
     return in->has_sun_optical_depth
                ? vf3_mul(color, air_transmittance(in, vf_load(in->sun_optical_depth + at)))
                : color;
-}
-
-INLINE vf sun_visibility(const incident_light *in, int at) {
-    return in->has_sun_visibility ? vf_load(in->sun_visibility + at) : vf_set(1);
 }
 
 INLINE void store_color(const surface_batch *batch, int at, vf3 color) {
@@ -227,56 +259,73 @@ INLINE vf3 let_through(surface_batch *batch, const incident_light *in, int at, v
 }
 
 INLINE void shade_pbr(const lighting *light, surface_batch *batch, const incident_light *in,
-                      uint32_t layers) {
+                      const sky_on_sides *sky, uint32_t layers) {
     vf3 sums[BATCH / LANES];
+    int sunlit[BATCH / LANES], sunlit_count = 0;
     const int count = batch->count;
     const bool translucent = batch->features & FEATURE_TRANSLUCENCY;
-    for (int at = 0; at < count; at += LANES)
-        sums[at / LANES] = ambient_light(light, batch, in, at, layers);
     for (int at = 0; at < count; at += LANES) {
-        vf3 sum = sums[at / LANES];
-        if (in->has_lamp_light)
-            sum = vf3_add(sum, vf3_load(in->lamp_light[0] + at, BATCH_PLANE));
-        const vf facing = vf_load(in->sun_facing + at), unshadowed = sun_visibility(in, at);
-        const vm sunny = vf_lt(vf_set(0), vf_abs(facing) * unshadowed);
-        if (vm_any(sunny)) {
-            const surface s = surface_at(batch, in, at, layers);
-            const vf3 share = scattered(&s, vf3_set(light->sun_direction), facing, vf_set(light->sun_radius),
-                                        layers, translucent);
-            sum = vf3_select(sunny, vf3_multiply_add(share, sunlight(light, in, at, unshadowed), sum), sum);
-        }
-        store_color(batch, at, layers & FEATURE_TRANSMISSION ? let_through(batch, in, at, sum, layers) : sum);
+        const vf3 sum = ambient_light(light, batch, in, sky, at, layers);
+        sums[at / LANES] =
+            in->has_lamp_light ? vf3_add(sum, vf3_load(in->lamp_light[0] + at, BATCH_PLANE)) : sum;
+        sunlit[sunlit_count] = at;
+        sunlit_count += vm_any(is_sunlit(in, at));
     }
+    for (int i = 0; i < sunlit_count; i++) {
+        const int at = sunlit[i];
+        const surface s = surface_at(batch, in, at, layers);
+        const vf3 share = scattered(&s, vf3_set(light->sun_direction), vf_load(in->sun_facing + at),
+                                    vf_set(light->sun_radius), layers, translucent);
+        vf3 *sum = &sums[at / LANES];
+        *sum = vf3_select(is_sunlit(in, at), vf3_multiply_add(share, sunlight(light, in, at), *sum), *sum);
+    }
+    for (int at = 0; at < count; at += LANES)
+        store_color(batch, at,
+                    layers & FEATURE_TRANSMISSION ? let_through(batch, in, at, sums[at / LANES], layers)
+                                                  : sums[at / LANES]);
 }
 
-static __attribute__((noinline)) void shade_layered(const lighting *light, surface_batch *batch,
-                                                    const incident_light *in) {
-    shade_pbr(light, batch, in, batch->features & LAYERED_FEATURES);
-}
+#define SHADER(name)                                                                                         \
+    static __attribute__((noinline)) void name(                                                              \
+        const lighting *restrict light, surface_batch *restrict batch, const incident_light *restrict in,    \
+        const sky_on_sides *restrict sky)
 
-INLINE vf3 lambert_light(const lighting *light, const surface_batch *batch, const incident_light *in,
-                         int at) {
-    const vf3 normal = vf3_load(batch->normal[0] + at, BATCH_PLANE);
-    vf3 ambient = irradiance(light, normal);
-    if (batch->features & FEATURE_TRANSLUCENCY)
-        ambient = vf3_add(ambient, irradiance_through(light, batch, at, normal));
-    return vf3_fma(sunlight(light, in, at, sun_visibility(in, at)), vf_abs(vf_load(in->sun_facing + at)),
-                   occlude(batch, in, at, ambient));
+SHADER(shade_rough) {
+    shade_pbr(light, batch, in, sky, 0);
+}
+SHADER(shade_glossy) {
+    shade_pbr(light, batch, in, sky, FEATURE_GLOSS);
+}
+SHADER(shade_layered) {
+    shade_pbr(light, batch, in, sky, (batch->features & LAYERED_FEATURES) | FEATURE_GLOSS);
+}
+SHADER(shade_lambert) {
+    for (int at = 0, count = batch->count; at < count; at += LANES) {
+        const vf3 ambient = occlude(batch, in, at, add_light_through(batch, sky, at, sky->front[at / LANES]));
+        store_color(batch, at,
+                    vf3_mul(vf3_load(batch->albedo[0] + at, BATCH_PLANE),
+                            vf3_fma(sunlight(light, in, at), vf_abs(vf_load(in->sun_facing + at)), ambient)));
+    }
 }
 
 static void shade(const lighting *light, surface_batch *batch, const incident_light *in) {
-    if (batch->features & LAYERED_FEATURES) {
-        shade_layered(light, batch, in);
-    } else if (light->model == SHADING_PBR) {
-        shade_pbr(light, batch, in, 0);
-    } else {
-        for (int at = 0; at < batch->count; at += LANES) {
-            const vf3 albedo = vf3_load(batch->albedo[0] + at, BATCH_PLANE);
-            store_color(batch, at,
-                        light->model == SHADING_UNLIT ? albedo
-                                                      : vf3_mul(albedo, lambert_light(light, batch, in, at)));
-        }
+    if (light->model == SHADING_UNLIT) {
+        for (int at = 0; at < batch->count; at += LANES)
+            store_color(batch, at, vf3_load(batch->albedo[0] + at, BATCH_PLANE));
+        return;
     }
+    sky_on_sides sky;
+    find_irradiance(light, batch, 1, sky.front);
+    if (batch->features & FEATURE_TRANSLUCENCY)
+        find_irradiance(light, batch, -1, sky.back);
+    if (light->model == SHADING_LAMBERT)
+        shade_lambert(light, batch, in, &sky);
+    else if (batch->features & LAYERED_FEATURES)
+        shade_layered(light, batch, in, &sky);
+    else if (batch->features & FEATURE_GLOSS)
+        shade_glossy(light, batch, in, &sky);
+    else
+        shade_rough(light, batch, in, &sky);
 }
 
 const light_kernels FOR_ISA(light_kernels) = {orient, reflect_sky, find_mirror, reflect_mirror, shade};

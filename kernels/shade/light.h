@@ -55,7 +55,7 @@ typedef struct light_kernels {
     /* Brings the normals to unit length, and fills in `sun_facing` and, under pbr, `to_eye`. */
     void (*orient)(const lighting *light, surface_batch *batch, incident_light *in);
 
-    /* Fills in `reflected`. This and the next two are for pbr alone. */
+    /* Fills in `reflected`. This and the next two are for FEATURE_GLOSS alone. */
     void (*reflect_sky)(const lighting *light, const surface_batch *batch, incident_light *in);
 
     /* Fills in all but `color`, for the plane . (p, 1) = 0 from the camera. False if no fragment lies there.

@@ -65,7 +65,8 @@ enum {
     MAP_KINDS
 };
 
-/* What a material has beyond colour, metalness and roughness. Pixels pay only for what is in their batch. */
+/* What a material has beyond the colour of a fully rough non-metal. Pixels pay only for what is in their
+ * batch. */
 enum {
     FEATURE_UNLIT = 1 << 0,
     FEATURE_TRANSLUCENCY = 1 << 1,
@@ -77,6 +78,7 @@ enum {
     FEATURE_TRANSMISSION = 1 << 7,
     FEATURE_CLEARCOAT = 1 << 8,
     FEATURE_SHEEN = 1 << 9,
+    FEATURE_GLOSS = 1 << 10, /* a roughness or a metalness of its own, as every layered material has */
 
     LAMBERT_FEATURES = FEATURE_UNLIT | FEATURE_TRANSLUCENCY,
     /* Those that change the BRDF, and take its slower form. */

@@ -86,6 +86,8 @@ static void add_features(surface_batch *batch, uint32_t features) {
         int count;
         float value;
     } neutral[] = {
+        {FEATURE_GLOSS, batch->roughness, 1, 1},
+        {FEATURE_GLOSS, batch->metallic, 1, 0},
         {FEATURE_UNLIT, batch->lit, 1, 1},
         {FEATURE_TRANSLUCENCY, batch->translucency, 1, 0},
         {FEATURE_EMISSIVE, (float *)batch->emissive, 3, 0},
@@ -232,8 +234,10 @@ static void apply_layers(material_run *run, uint32_t features) {
 static void apply_pbr(material_run *run, uint32_t features) {
     const material_data *material = run->material;
     surface_batch *batch = run->batch;
-    store_factor(run, batch->roughness, material->roughness, MAP_METAL_ROUGH, GREEN);
-    store_factor(run, batch->metallic, material->metallic, MAP_METAL_ROUGH, BLUE);
+    if (features & FEATURE_GLOSS) {
+        store_factor(run, batch->roughness, material->roughness, MAP_METAL_ROUGH, GREEN);
+        store_factor(run, batch->metallic, material->metallic, MAP_METAL_ROUGH, BLUE);
+    }
     if (features & FEATURE_OCCLUSION)
         apply_occlusion(run);
     if (features & FEATURE_EMISSIVE)

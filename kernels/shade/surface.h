@@ -20,11 +20,11 @@ typedef struct surface_batch {
     alignas(64) float x[BATCH_PLANE]; /* in the image */
     float y[BATCH_PLANE];
     float albedo[3][BATCH_PLANE];
-    float normal[3][BATCH_PLANE];                        /* of any length, until lighting starts */
-    float face_normal[3][BATCH_PLANE];                   /* when the job asks */
-    float roughness[BATCH_PLANE], metallic[BATCH_PLANE]; /* for pbr alone */
+    float normal[3][BATCH_PLANE];      /* of any length, until lighting starts */
+    float face_normal[3][BATCH_PLANE]; /* when the job asks */
 
     /* Each of these is filled only if `features` has its bit. */
+    float roughness[BATCH_PLANE], metallic[BATCH_PLANE];
     float lit[BATCH_PLANE]; /* 0 for an unlit material */
     float translucency[BATCH_PLANE];
     float emissive[3][BATCH_PLANE];

@@ -6,34 +6,57 @@
 #include "kernels/sky/sky_light.h"
 #include "kernels/sky/wide_texels.h"
 
-INLINE vf3 sum_harmonics(const sky_light *light, const vf terms[IRRADIANCE_TERMS - 1]) {
-    vf3 sum = vf3_set(light->irradiance[0]);
+/* The sky's, spread over the lanes, so that a loop can multiply by them from memory. */
+typedef struct harmonics {
+    vf3 colors[IRRADIANCE_TERMS];
+} harmonics;
+
+/* Times `level`. With a `side` of -1, they give the light from the opposite direction. */
+INLINE harmonics sky_harmonics(const sky_light *light, const float level[3], float side) {
+    harmonics out;
+    for (int term = 0; term < IRRADIANCE_TERMS; term++)
+        out.colors[term] = vf3_mul(vf3_set(light->irradiance[term]),
+                                   vf3_scale(vf3_set(level), vf_set(term >= 1 && term <= 3 ? side : 1)));
+    return out;
+}
+
+INLINE vf3 sum_harmonics(const harmonics *bands, const vf terms[IRRADIANCE_TERMS - 1]) {
+    vf3 sum = bands->colors[0];
     UNROLL
     for (int term = 1; term < IRRADIANCE_TERMS; term++)
-        sum = vf3_fma(vf3_set(light->irradiance[term]), terms[term - 1], sum);
+        sum = vf3_fma(bands->colors[term], terms[term - 1], sum);
     const vf zero = vf_set(0);
     return (vf3){vf_max(sum.x, zero), vf_max(sum.y, zero), vf_max(sum.z, zero)};
 }
 
 /* The cosine-weighted mean radiance around a normal, so a flat sky gives its own colour. */
-INLINE vf3 sky_irradiance(const sky_light *light, vf3 unit_normal) {
+INLINE vf3 sky_irradiance(const harmonics *bands, vf3 unit_normal) {
     const vf x = unit_normal.x, y = unit_normal.y, z = unit_normal.z;
-    return sum_harmonics(light, (vf[]){x, y, z, x * y, y * z, z * x, vf_fma(x, x, -(z * z)), y * y});
+    return sum_harmonics(bands, (vf[]){x, y, z, x * y, y * z, z * x, vf_fma(x, x, -(z * z)), y * y});
 }
 
 #define MATTE_ROUGHNESS 0.8F
 
-/* As sky_reflection(), from MATTE_ROUGHNESS up, and with no texel to fetch. At 1, GGX's lobe is the cosine.
- * Just below, it differs by a gain on each band, which is fitted to the lobe's Legendre moments. */
-INLINE vf3 sky_matte_reflection(const sky_light *light, vf3 direction, vf roughness) {
-    const vf smooth = 1 - roughness, inverse_length = vf_inverse_sqrt(vf3_dot(direction, direction));
-    const vf first = vf_fma(vf_fma(smooth, vf_set(0.55F), vf_set(0.33F)), smooth, vf_set(1));
-    const vf second = vf_fma(vf_fma(smooth, vf_set(3.25F), vf_set(1.55F)), smooth, vf_set(1));
-    const vf3 d = direction, one = vf3_scale(d, first * inverse_length);
-    const vf3 two = vf3_scale(d, second * inverse_length * inverse_length);
-    return sum_harmonics(light, (vf[]){one.x, one.y, one.z, two.x * d.y, two.y * d.z, two.z * d.x,
+/* At a roughness of 1, GGX's lobe is the cosine. Down to MATTE_ROUGHNESS, it differs by a gain on each band,
+ * which is fitted to the lobe's Legendre moments. */
+typedef struct matte_lobe {
+    vf3 direction; /* of unit length */
+    vf first, second;
+} matte_lobe;
+
+INLINE matte_lobe matte_lobe_of(vf3 direction, vf roughness) {
+    const vf smooth = 1 - roughness;
+    return (matte_lobe){vf3_normalize(direction),
+                        vf_fma(vf_fma(smooth, vf_set(0.55F), vf_set(0.33F)), smooth, vf_set(1)),
+                        vf_fma(vf_fma(smooth, vf_set(3.25F), vf_set(1.55F)), smooth, vf_set(1))};
+}
+
+/* As sky_reflection(), with no texel to fetch. */
+INLINE vf3 sky_matte_reflection(const harmonics *bands, const matte_lobe *lobe) {
+    const vf3 d = lobe->direction, one = vf3_scale(d, lobe->first), two = vf3_scale(d, lobe->second);
+    return sum_harmonics(bands, (vf[]){one.x, one.y, one.z, two.x * d.y, two.y * d.z, two.z * d.x,
                                        vf_fma(two.x, d.x, -(two.z * d.z)),
-                                       vf_fma(two.y, d.y, (1 - second) * (1.0F / 3))});
+                                       vf_fma(two.y, d.y, (1 - lobe->second) * (1.0F / 3))});
 }
 
 typedef struct reflection_place {

@@ -178,13 +178,18 @@ static uint32_t features_of(const brume_material *material) {
                           !material->normal_map.texture && material->waves.height == 0;
     if (material->unlit)
         return FEATURE_UNLIT;
-    return (material->translucency > 0 ? FEATURE_TRANSLUCENCY : 0U) |
-           (greatest(material->emissive) > 0 ? FEATURE_EMISSIVE : 0U) |
-           (material->occlusion_map.texture ? FEATURE_OCCLUSION : 0U) |
-           (material->reflect ? FEATURE_MIRROR : 0U) | (polished ? FEATURE_POLISH : 0U) |
-           (plain_specular ? 0U : FEATURE_SPECULAR) | (is_glass(material) ? FEATURE_TRANSMISSION : 0U) |
-           (more->clearcoat > 0 ? FEATURE_CLEARCOAT : 0U) |
-           (greatest(more->sheen_color) > 0 ? FEATURE_SHEEN : 0U);
+    const uint32_t features = (material->translucency > 0 ? FEATURE_TRANSLUCENCY : 0U) |
+                              (greatest(material->emissive) > 0 ? FEATURE_EMISSIVE : 0U) |
+                              (material->occlusion_map.texture ? FEATURE_OCCLUSION : 0U) |
+                              (material->reflect ? FEATURE_MIRROR : 0U) | (polished ? FEATURE_POLISH : 0U) |
+                              (plain_specular ? 0U : FEATURE_SPECULAR) |
+                              (is_glass(material) ? FEATURE_TRANSMISSION : 0U) |
+                              (more->clearcoat > 0 ? FEATURE_CLEARCOAT : 0U) |
+                              (greatest(more->sheen_color) > 0 ? FEATURE_SHEEN : 0U);
+    const bool fully_rough = material->roughness == 1 && material->metallic == 0 &&
+                             !material->metal_rough_map.texture && material->waves.height == 0 &&
+                             !(features & LAYERED_FEATURES);
+    return features | (fully_rough ? 0U : FEATURE_GLOSS);
 }
 
 static bool read_same_places(const map_data *a, const map_data *b) {

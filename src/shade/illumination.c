@@ -105,7 +105,7 @@ bool illuminate(illuminator *il, surface_batch *batch) {
                         in->sun_optical_depth);
     if (il->bounds.count > 0 && !add_lamps(il, batch, receivers))
         return false;
-    if (light->model == SHADING_PBR)
+    if (batch->features & FEATURE_GLOSS)
         kernels->reflect_sky(light, batch, in);
     for (size_t i = 0; batch->features & FEATURE_MIRROR && i < il->frame->mirror_count; i++)
         add_mirror(il, &il->frame->mirrors[i], batch);

@@ -28,7 +28,8 @@ static vf3 in_lanes(dvec3 v) {
 }
 
 static dvec3 irradiance(dvec3 normal) {
-    const vf3 color = sky_irradiance(sky_get_light(sky), in_lanes(normal));
+    const harmonics bands = sky_harmonics(sky_get_light(sky), (float[]){1, 1, 1}, 1);
+    const vf3 color = sky_irradiance(&bands, in_lanes(normal));
     return (dvec3){color.x[1], color.y[1], color.z[1]};
 }
 
