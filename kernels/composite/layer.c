@@ -42,20 +42,6 @@ static block_set blocks_with(const uint8_t counts[TILE_BLOCKS], int layer) {
     return blocks;
 }
 
-/* Drops the ids that repeat their neighbour to the left or, in a full block, above. */
-INLINE void list_distinct(fragment_list *f) {
-    int count = f->count < BLOCK_SIZE ? f->count : BLOCK_SIZE;
-    memcpy(f->distinct, f->ids, BLOCK_SIZE * sizeof *f->ids);
-    for (int at = BLOCK_SIZE; at < f->count; at += LANES) {
-        const vi id = vi_load(f->ids + at);
-        const vm fresh =
-            vm_not(vm_or(vi_eq(id, vi_load(f->ids + at - 1)), vi_eq(id, vi_load(f->ids + at - BLOCK_SIZE))));
-        vi_store(f->distinct + count, vi_compress(fresh, id));
-        count += __builtin_popcount(vm_bits(fresh));
-    }
-    f->distinct_count = count;
-}
-
 static void list(const surface_plane *plane, fragment_list *f) {
     int count = 0;
     FOR_EACH_VECTOR_OF_SET(pixel, &plane->blocks) {
@@ -73,12 +59,27 @@ static void list(const surface_plane *plane, fragment_list *f) {
     vi_store(f->ids + count,
              vi_set((int32_t)f->ids[count - 1])); /* the last vector repeats its last fragment */
     vi_store(f->places + count, vi_set((int32_t)f->places[count - 1]));
-    list_distinct(f);
 }
 
-static void translate(fragment_list *f, const uint32_t *table) {
+/* Clearing an entry's low byte changes no offset, and marks NO_RECORD as wanted. So no step needs a branch.
+ */
+static int assign_records(fragment_list *restrict f, uint32_t *restrict offsets, uint32_t id_count,
+                          uint32_t next_offset) {
+    _Static_assert(sizeof(triangle_record) % 256 == 0, "offsets need their low byte");
+    for (int at = 0; at < f->count; at += LANES) {
+        UNROLL
+        for (int lane = 0; lane < LANES; lane++)
+            *(uint8_t *)&offsets[f->ids[at + lane]] = 0;
+    }
+    int fresh = 0;
+    for (uint32_t id = 0; id < id_count; id += LANES)
+        fresh = vi_append((int32_t *)f->fresh, fresh, vi_eq(vi_load(offsets + id), vi_set(NO_RECORD & ~255)),
+                          vi_lane_index() + (int32_t)id);
+    for (int i = 0; i < fresh; i++, next_offset += sizeof(triangle_record))
+        offsets[f->fresh[i]] = next_offset;
     for (int at = 0; at < f->count; at += LANES)
-        vi_store(f->ids + at, vi_gather(table, vi_load(f->ids + at)));
+        vi_store(f->ids + at, vi_gather(offsets, vi_load(f->ids + at)));
+    return fresh;
 }
 
 INLINE void spread_plane(float *plane, int from, int to, vm live, vf otherwise) {
@@ -132,4 +133,5 @@ static void nearest_depth(const visibility *tile, float *depth) {
         nearest_depth_of(tile, MOST_SAMPLES, depth);
 }
 
-const layer_kernels FOR_ISA(layer_kernels) = {split, blocks_with, list, translate, spread, nearest_depth};
+const layer_kernels FOR_ISA(layer_kernels) = {split,          blocks_with, list,
+                                              assign_records, spread,      nearest_depth};

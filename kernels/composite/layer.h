@@ -3,6 +3,10 @@
 
 #include "kernels/shade/surface.h"
 
+enum {
+    NO_RECORD = -1
+};
+
 typedef struct surface_plane {
     const uint32_t *surfaces; /* in tile order; meaningful in `blocks` alone */
     block_set blocks;
@@ -12,8 +16,8 @@ typedef struct surface_plane {
 typedef struct fragment_list {
     alignas(64) uint32_t ids[TILE_PLANE]; /* each becomes its record's byte offset before shading */
     uint32_t places[TILE_PLANE];
-    uint32_t distinct[TILE_PLANE]; /* every id at least once, and most of them only once */
-    int count, distinct_count;
+    uint32_t fresh[TILE_PLANE]; /* the ids that had no record before */
+    int count;
 } fragment_list;
 
 typedef struct layer_kernels {
@@ -27,8 +31,10 @@ typedef struct layer_kernels {
 
     void (*list)(const surface_plane *plane, fragment_list *fragments);
 
-    /* Replaces each id by its entry in `table`. */
-    void (*translate)(fragment_list *fragments, const uint32_t *table);
+    /* Replaces each id by its entry in `offsets`, which is padded. Those that have NO_RECORD there take the
+     * next records, and are listed as `fresh`. Returns how many are. */
+    int (*assign_records)(fragment_list *fragments, uint32_t *offsets, uint32_t id_count,
+                          uint32_t next_offset);
 
     /* Moves `count` shaded fragments from the front of the layer to their pixels, and marks the sky's depth.
      */

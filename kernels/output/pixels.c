@@ -2,6 +2,7 @@
 #include "kernels/output/dither.h"
 #include "kernels/output/pixel_steps.h"
 #include "kernels/output/tonemap.h"
+#include "kernels/simd/bytes.h"
 
 static void load_floats(window_strip from, size_t blocks, float *color, float *alpha) {
     FOR_EACH_BLOCK(block, blocks) {
@@ -167,17 +168,9 @@ static void store_plane(const float *plane, const brume_image *window) {
     }
 }
 
-typedef uint8_t four_pixels __attribute__((vector_size(16)));
-
-/* Both move 16 bytes of RGB at a time, so they stop two pixels early and finish one by one. */
 static void add_alpha(const uint8_t *rgb, uint8_t *rgba, int32_t count) {
-    const four_pixels opaque = {0, 0, 0, 255, 0, 0, 0, 255, 0, 0, 0, 255, 0, 0, 0, 255};
-    for (; count >= 6; count -= 4, rgb += 12, rgba += 16) {
-        const four_pixels v = (four_pixels)quad_load(rgb);
-        quad_store(
-            rgba,
-            (quad)(__builtin_shufflevector(v, v, 0, 1, 2, 0, 3, 4, 5, 0, 6, 7, 8, 0, 9, 10, 11, 0) | opaque));
-    }
+    for (; count >= LANES; count -= LANES, rgb += 3 * LANES, rgba += 4 * LANES)
+        vi_store(rgba, vi_load_rgb(rgb) | ~0xffffff);
     for (; count > 0; count--, rgb += 3, rgba += 4) {
         memcpy(rgba, rgb, 3);
         rgba[3] = 255;
@@ -185,11 +178,8 @@ static void add_alpha(const uint8_t *rgb, uint8_t *rgba, int32_t count) {
 }
 
 static void drop_alpha(const uint8_t *rgba, uint8_t *rgb, int32_t count) {
-    for (; count >= 6; count -= 4, rgb += 12, rgba += 16) {
-        const four_pixels v = (four_pixels)quad_load(rgba);
-        quad_store(rgb,
-                   (quad)__builtin_shufflevector(v, v, 0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0));
-    }
+    for (; count >= LANES; count -= LANES, rgb += 3 * LANES, rgba += 4 * LANES)
+        vi_store_rgb(rgb, vi_load(rgba));
     for (; count > 0; count--, rgb += 3, rgba += 4)
         memcpy(rgb, rgba, 3);
 }

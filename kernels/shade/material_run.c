@@ -1,15 +1,23 @@
 #include "kernels/shade/material_run.h"
 
-static void locate_map(material_run *run, const map_data *map) {
-    texture_places places;
+INLINE int place_map_as(const material_run *restrict run, const map_data *restrict map, bool packs,
+                        texture_places *restrict places) {
     int packed = 0;
     for (int i = 0; i < run->count; i++) {
         const texture_place place = place_in_map(map, run->points[map->second_uv][run->starts[i] / LANES]);
-        vi_store(places.u + packed, vi_compress(run->lanes[i], (vi)place.u));
-        vi_store(places.v + packed, vi_compress(run->lanes[i], (vi)place.v));
-        vi_store(places.detail + packed, vi_compress(run->lanes[i], place.detail));
-        packed += __builtin_popcount(vm_bits(run->lanes[i]));
+        const vm lanes = run->lanes[i];
+        vi_store(places->u + packed, packs ? vi_compress(lanes, (vi)place.u) : (vi)place.u);
+        vi_store(places->v + packed, packs ? vi_compress(lanes, (vi)place.v) : (vi)place.v);
+        vi_store(places->detail + packed, packs ? vi_compress(lanes, place.detail) : place.detail);
+        packed += packs ? __builtin_popcount(vm_bits(lanes)) : LANES;
     }
+    return packed;
+}
+
+static void locate_map(material_run *run, const map_data *map) {
+    texture_places places;
+    const int packed =
+        run->is_whole ? place_map_as(run, map, false, &places) : place_map_as(run, map, true, &places);
     vf_store(places.u + packed, vf_set(0));
     vf_store(places.v + packed, vf_set(0));
     vi_store(places.detail + packed, vi_set(0));
@@ -18,13 +26,24 @@ static void locate_map(material_run *run, const map_data *map) {
 }
 
 static void filter_map(material_run *run, const map_data *map) {
+    if (run->is_whole) {
+        FOR_ISA(texture_filter)(map->texture, run->footprints, run->footprint_count, &run->texels);
+        return;
+    }
     texel_planes packed;
     FOR_ISA(texture_filter)(map->texture, run->footprints, run->footprint_count, &packed);
     vi_store(packed.red_blue + (ptrdiff_t)run->footprint_count * LANES, vi_set(0));
     vi_store(packed.green_alpha + (ptrdiff_t)run->footprint_count * LANES, vi_set(0));
-    for (int i = 0, at = 0; i < run->count; at += __builtin_popcount(vm_bits(run->lanes[i++])))
-        run->texels[i] = (texel){vi_expand(run->lanes[i], vi_load(packed.red_blue + at)),
-                                 vi_expand(run->lanes[i], vi_load(packed.green_alpha + at))};
+    for (ptrdiff_t i = 0, at = 0, count = run->count; i < count; i++) {
+        const vm lanes = run->lanes[i];
+        vi_store(run->texels.red_blue + i * LANES, vi_expand(lanes, vi_load(packed.red_blue + at)));
+        vi_store(run->texels.green_alpha + i * LANES, vi_expand(lanes, vi_load(packed.green_alpha + at)));
+        at += __builtin_popcount(vm_bits(lanes));
+    }
+}
+
+INLINE texel texel_of(const material_run *run, ptrdiff_t i) {
+    return (texel){vi_load(run->texels.red_blue + i * LANES), vi_load(run->texels.green_alpha + i * LANES)};
 }
 
 /* Fills in `texels`. Maps often share their size, or their whole texture. */
@@ -63,7 +82,7 @@ static void store_factor(material_run *run, float *plane, float factor, int kind
         return;
     }
     for (int i = 0; i < run->count; i++) {
-        const vi pair = c == RED || c == BLUE ? run->texels[i].red_blue : run->texels[i].green_alpha;
+        const vi pair = c == RED || c == BLUE ? texel_of(run, i).red_blue : texel_of(run, i).green_alpha;
         run_store(run, i, plane, texel_channel(pair >> (c < BLUE ? 0 : 16) & 0xffff) * factor);
     }
 }
@@ -117,9 +136,10 @@ static void apply_albedo_maps(material_run *run) {
         const vf scale = vf_set(kind == MAP_LIGHT ? run->material->lightmap_intensity : 1);
         for (int i = 0; i < run->count; i++) {
             const vf3 albedo = vf3_scale(run_load3(run, i, batch->albedo[0]), scale);
-            run_store3(run, i, batch->albedo[0], vf3_mul(albedo, texel_color(run->texels[i])));
+            run_store3(run, i, batch->albedo[0], vf3_mul(albedo, texel_color(texel_of(run, i))));
             if (run->job->blended && kind == MAP_COLOR)
-                run_store(run, i, batch->alpha, run_load(run, i, batch->alpha) * texel_alpha(run->texels[i]));
+                run_store(run, i, batch->alpha,
+                          run_load(run, i, batch->alpha) * texel_alpha(texel_of(run, i)));
         }
     }
 }
@@ -141,7 +161,7 @@ static void apply_normal_map(material_run *run, float *normals, int kind, float 
     for (int i = 0; i < run->count; i++) {
         const vf3 n = vf3_normalize(run_load3(run, i, normals)), t = vf3_normalize(tangents[i]);
         const vf3 bent =
-            vf3_multiply_add(texel_color(run->texels[i]), vf3_set((float[]){2 * scale, 2 * scale, 2}),
+            vf3_multiply_add(texel_color(texel_of(run, i)), vf3_set((float[]){2 * scale, 2 * scale, 2}),
                              vf3_set((float[]){-scale, -scale, -1}));
         run_store3(run, i, normals,
                    vf3_fma(vf3_cross(n, t), vf_flip_sign(bent.y, handedness[i]),
@@ -154,7 +174,7 @@ static void apply_occlusion(material_run *run) {
     for (int i = 0; i < run->count; i++)
         run_store(
             run, i, run->batch->occlusion,
-            vf_mix(vf_set(1), texel_color(run->texels[i]).x, vf_set(run->material->occlusion_strength)));
+            vf_mix(vf_set(1), texel_color(texel_of(run, i)).x, vf_set(run->material->occlusion_strength)));
 }
 
 /* GGX's tail grows with alpha squared. So below the least alpha, that share of the lobe is still right, and

@@ -18,9 +18,10 @@ typedef struct material_run {
     int count;                 /* of the vectors that have it; and for each of those: */
     int starts[BATCH_VECTORS]; /* its first fragment */
     vm lanes[BATCH_VECTORS];
-    texel texels[BATCH_VECTORS];
+    texel_planes texels;
     footprint footprints[BATCH_VECTORS]; /* of its lanes alone, packed together */
     int footprint_count;
+    bool is_whole;           /* it has every lane of those vectors */
     const map_data *sampled; /* what the last two are of */
 } material_run;
 

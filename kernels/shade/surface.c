@@ -55,24 +55,27 @@ INLINE void interpolate_vectors(material_run *run, const vector_list *list, bool
 /* Takes the materials one at a time. The lanes that have had theirs are marked -1. */
 static void apply_materials(material_run *run, vi *materials, int vectors) {
     run->batch->features = 0;
-    for (int first = 0; first < vectors;) {
+    for (int first = 0, left = vectors * LANES; left > 0;) {
         const unsigned waiting = vm_bits(vi_lt(vi_set(-1), materials[first]));
         if (!waiting) {
             first++;
             continue;
         }
         const int32_t number = materials[first][__builtin_ctz(waiting)];
-        int count = 0;
+        int count = 0, lane_count = 0;
         for (int vector = first; vector < vectors; vector++) {
             const vm lanes = vi_eq(materials[vector], vi_set(number));
             materials[vector] = vi_select(lanes, vi_set(-1), materials[vector]);
             run->lanes[count] = lanes;
             run->starts[count] = vector * LANES;
             count += vm_any(lanes);
+            lane_count += __builtin_popcount(vm_bits(lanes));
         }
         run->count = count;
+        run->is_whole = lane_count == count * LANES;
         run->material = &run->job->tile->materials[number];
         FOR_ISA(material_apply)(run);
+        left -= lane_count;
     }
 }
 

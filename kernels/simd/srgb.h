@@ -28,19 +28,20 @@ INLINE vf srgb_spread(vf linear, float gain) {
  * float's exponent picks a minimax cubic. */
 INLINE vi srgb_round(vf x, const vf *noise) {
 #define R(constant) (CODE_ROUNDER + (constant))
-    static const float terms[4][8] = {
-        {R(-25.797F), R(-5.913598F), R(6.9537455F), R(19.724145F), R(34.591389F), R(53.170598F),
-         R(77.170967F), R(-12.378614F)},
-        {27.142739F, 11.300084F, 6.3590813F, 3.9391687F, 2.5385396F, 1.665703F, 1.1026138F, 8.5048365F},
-        {-5.1448108F, -0.86579487F, -0.22130624F, -0.065477202F, -0.020631239F, -0.0066943306F,
-         -0.0022041288F, 2.9564526F},
-        {0.42290734F, 0.032473188F, 0.0039814803F, 0.00057736519F, 9.0075294e-05F, 1.454292e-05F,
-         2.3891067e-06F, -0.64673504F},
+    static const float terms[2][8] = {
+        {R(-25.9375F), R(-5.76171875F), R(6.9296875F), R(19.62109375F), R(34.578125F), R(53.0078125F),
+         R(77.41015625F), R(-12.4375F)},
+        {27.278854F, 11.218192F, 6.3643837F, 3.9510446F, 2.5389464F, 1.6707048F, 1.0985592F, 8.6140793F},
     };
 #undef R
+    /* Lookups are what is slow, so each of these is two terms: the cube's as a float, and the square's in its
+     * low half. */
+    static const uint32_t high_terms[8] = {0x3edac0a6, 0x3d01bf5a, 0x3b82be63, 0x3a18bd87,
+                                           0x38bcbca9, 0x3776bbdd, 0x361dbb0f, 0xbf224039};
     const vi octave = (vi)x >> 23;
     const vf constant = (vf)vi_lookup8(terms[0], octave);
-    vf sum = vf_fma((vf)vi_lookup8(terms[3], octave), x, (vf)vi_lookup8(terms[2], octave));
+    const vu high = (vu)vi_lookup8(high_terms, octave);
+    vf sum = vf_fma((vf)high, x, (vf)(high << 16));
     sum = vf_fma(sum, x, (vf)vi_lookup8(terms[1], octave));
     return (vi)vf_fma(sum, x, noise ? constant + *noise : constant);
 }

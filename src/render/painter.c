@@ -101,7 +101,7 @@ static bool stays_packed(const painter *p, const surface_plane *plane, layer_kin
 static bool fog_in_blocks(painter *p, const surface_plane *plane, layer_kind kind, tile_layer *layer) {
     shader_spread(&p->shader, plane, kind == LAYER_BLENDED, layer);
     painter_lap(p, STAGE_SHADE);
-    if (kind == LAYER_FIRST)
+    if (kind == LAYER_FIRST && p->shader.fragments.count < TILE_PIXELS)
         add_sky(p, layer, &plane->blocks);
     if (!fog_tile_apply_covered(p->fog, layer, plane->blocks, plane->surfaces))
         return false;

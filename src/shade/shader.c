@@ -4,8 +4,7 @@
 #include <string.h>
 
 enum {
-    NO_RECORD = -1,
-    MOST_RECORDS = TILE_PLANE
+    MOST_RECORDS = 2 * TILE_PIXELS /* room for a whole layer, after as many again */
 };
 
 bool shader_begin_frame(shader *s, const shading *frame) {
@@ -39,26 +38,19 @@ void shader_begin_tile(shader *s) {
 /* Gives each listed triangle a record, unless an earlier layer has, and points the fragments at them. */
 static bool make_records(shader *s, const rasterizer *r, const surface_job *job) {
     fragment_list *f = &s->fragments;
-    if (s->record_count + f->distinct_count > MOST_RECORDS)
+    if (s->record_count + f->count > MOST_RECORDS)
         forget_records(s);
-    const size_t unknown = r->id_count - s->record_offsets.count;
+    const size_t ids = (size_t)padded_count((int)r->id_count), unknown = ids - s->record_offsets.count;
     if (!LIST_RESERVE(&s->record_offsets, unknown))
         return false;
     uint32_t *offsets = s->record_offsets.items;
     memset(offsets + s->record_offsets.count, NO_RECORD, unknown * sizeof *offsets);
-    s->record_offsets.count = r->id_count;
+    s->record_offsets.count = ids;
 
-    int fresh = 0;
-    const uint32_t first = (uint32_t)s->record_count;
-    for (int i = 0, count = f->distinct_count; i < count; i++) {
-        const uint32_t id = f->distinct[i], known = offsets[id];
-        const uint32_t next = (first + (uint32_t)fresh) * sizeof(triangle_record);
-        offsets[id] = MIN(known, next);
-        f->distinct[fresh] = id;
-        fresh += known == (uint32_t)NO_RECORD;
-    }
-    s->frame.kernels->record->build(&r->tile, f->distinct, fresh, job->model, s->records + s->record_count);
-    s->frame.kernels->layer->translate(f, offsets);
+    const kernel_set *kernels = s->frame.kernels;
+    const int fresh = kernels->layer->assign_records(f, offsets, r->id_count,
+                                                     (uint32_t)s->record_count * sizeof(triangle_record));
+    kernels->record->build(&r->tile, f->fresh, fresh, job->model, s->records + s->record_count);
     s->record_count += fresh;
     s->triangles += (uint64_t)fresh;
     return true;
