@@ -9,7 +9,7 @@ enum {
 };
 
 #define FOR_EACH_STRIP_OF(window, row)                                                                       \
-    for (size_t row = 0; (row) < (size_t)(window)->height / BLOCK_SIZE; (row)++)
+    for (size_t row = 0; (row)*BLOCK_SIZE < (size_t)(window)->height; (row)++)
 
 /* Where a strip starts in a window. */
 typedef struct window_strip {

@@ -110,6 +110,14 @@ STEP void write_bytes(const byte_strip *strip, size_t blocks) {
         write_bytes_as(*strip, blocks, false, false);
 }
 
+INLINE void drop_alpha(const uint8_t *rgba, uint8_t *rgb, int32_t count) {
+    for (; count >= LANES; count -= LANES, rgb += 3 * LANES, rgba += 4 * LANES)
+        vi_store_rgb(rgb, vi_load(rgba));
+    for (; count > 0; count--, rgb += 3, rgba += 4)
+        memcpy(rgb, rgba, 3);
+}
+
+/* RGB goes through a strip of RGBA. Its stores then miss the cache while the next strip is worked out. */
 static void store_bytes(const display_settings *display, const float *color, const float *alpha,
                         const brume_image *window) {
     const bool mapped = display->tonemap != BRUME_TONEMAP_NONE;
@@ -118,8 +126,11 @@ static void store_bytes(const display_settings *display, const float *color, con
     dither_noise noise;
     if (display->dither)
         dither_start(&noise);
+    const bool is_rgb = window->format == BRUME_FORMAT_RGB8;
+    alignas(64) uint8_t rgba[BLOCK_SIZE][TILE_SIZE * 4];
     FOR_EACH_STRIP_OF(window, row) {
         const size_t first = row * STRIP_PIXELS;
+        const window_strip to = strip_of(window, row);
         if (mapped)
             map_tones(display, color + first, blocks, shown);
         const byte_strip strip = {.color = mapped ? shown : color + first,
@@ -128,8 +139,11 @@ static void store_bytes(const display_settings *display, const float *color, con
                                   .alpha = alpha ? alpha + first : NULL,
                                   .noise = display->dither ? &noise : NULL,
                                   .row = row,
-                                  .to = strip_of(window, row)};
+                                  .to = is_rgb ? (window_strip){(char *)rgba, sizeof *rgba} : to};
         write_bytes(&strip, blocks);
+        for (size_t down = 0; is_rgb && down < BLOCK_SIZE && row * BLOCK_SIZE + down < (size_t)window->height;
+             down++)
+            drop_alpha(rgba[down], (uint8_t *)strip_address(to, 0, down), window->width);
     }
 }
 
@@ -177,11 +191,4 @@ static void add_alpha(const uint8_t *rgb, uint8_t *rgba, int32_t count) {
     }
 }
 
-static void drop_alpha(const uint8_t *rgba, uint8_t *rgb, int32_t count) {
-    for (; count >= LANES; count -= LANES, rgb += 3 * LANES, rgba += 4 * LANES)
-        vi_store_rgb(rgb, vi_load(rgba));
-    for (; count > 0; count--, rgb += 3, rgba += 4)
-        memcpy(rgb, rgba, 3);
-}
-
-const pixels_kernels FOR_ISA(pixels_kernels) = {load, store, store_plane, add_alpha, drop_alpha};
+const pixels_kernels FOR_ISA(pixels_kernels) = {load, store, store_plane, add_alpha};

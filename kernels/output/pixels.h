@@ -25,12 +25,11 @@ typedef struct pixels_kernels {
     void (*load)(const brume_image *window, const block_set *blocks, const float decoded[256],
                  tile_layer *layer);
 
-    /* With no `alpha` plane, the pixels are opaque. */
+    /* With no `alpha` plane, the pixels are opaque. It also takes any window of RGB8. */
     void (*store)(const display_settings *display, const float color[3][TILE_PLANE], const float *alpha,
                   const brume_image *window);
     void (*store_plane)(const float *plane, const brume_image *window);
 
-    /* One row from RGB8 to opaque RGBA8, and back. */
+    /* One row from RGB8 to opaque RGBA8. */
     void (*add_alpha)(const uint8_t *rgb, uint8_t *rgba, int32_t count);
-    void (*drop_alpha)(const uint8_t *rgba, uint8_t *rgb, int32_t count);
 } pixels_kernels;

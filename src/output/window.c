@@ -36,8 +36,6 @@ static void copy_rows(const kernel_set *kernels, const brume_image *from, const 
             memcpy(target, source, row_bytes);
         } else if (from->format == BRUME_FORMAT_RGB8) {
             kernels->pixels->add_alpha(source, target, width);
-        } else if (to->format == BRUME_FORMAT_RGB8) {
-            kernels->pixels->drop_alpha(source, target, width);
         } else if (from->format == BRUME_FORMAT_RGB_FLOAT) {
             for (ptrdiff_t x = 0; x < width; x++) {
                 memcpy((float *)target + x * 4, (const float *)source + x * 3, sizeof(float[3]));
