@@ -110,11 +110,12 @@ INLINE vf surviving_share(const fog_model *model, const fog_place *place, const 
         share *= height_keeps(model, place, p);
     if (!air->on)
         return share;
-    vf kept = atmosphere_keeps(air, channel == MEAN_OF_CHANNELS ? 0 : channel, p, vf_load(tau));
+    vf kept =
+        atmosphere_keeps(air, p, survival(air, channel == MEAN_OF_CHANNELS ? 0 : channel, vf_load(tau)));
     if (air->tinted && channel == MEAN_OF_CHANNELS)
-        kept =
-            (kept + atmosphere_keeps(air, 1, p, vf_load(tau)) + atmosphere_keeps(air, 2, p, vf_load(tau))) *
-            (1 / 3.0F);
+        kept = (kept + atmosphere_keeps(air, p, survival(air, 1, vf_load(tau))) +
+                atmosphere_keeps(air, p, survival(air, 2, vf_load(tau)))) *
+               (1 / 3.0F);
     return share * kept;
 }
 

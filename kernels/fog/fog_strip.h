@@ -16,7 +16,8 @@ typedef struct fog_strip {
     float inscatter[3][STRIP_PIXELS];
 
     float listed[3][STRIP_PIXELS]; /* the haze or the air, where it is not taken straight from the planes */
-    float length[STRIP_PIXELS], first[STRIP_PIXELS], peak[STRIP_PIXELS], tau[STRIP_PIXELS];
+    float length[STRIP_PIXELS], first[STRIP_PIXELS], tau[STRIP_PIXELS];
+    float work[4][STRIP_PIXELS]; /* within a step */
     haze_planes *haze, *air;
     const float *depth;          /* the strip's own */
     const float *columns, *rows; /* when PACKED */
@@ -75,11 +76,14 @@ typedef struct fog_terms {
     vf3 inscatter;
 } fog_terms;
 
-/* Distance and height fog in either order. The sky is its own haze, so it keeps that share too. */
+/* Distance and height fog in either order. The sky is its own haze, so it keeps that share too. Unless
+ * the form is plain, the strip's transmittance is that of the distance fog so far. */
 INLINE fog_terms haze_and_mist(const fog_model *model, const fog_place *place, const fog_strip *strip,
                                size_t at, fog_form form) {
     const fog_pixels p = strip_pixels(model, place, strip, form.order, at, form.plain);
-    const vf by_distance = form.distance ? distance_keeps_past_mirror(model, place, &p) : vf_set(1);
+    const vf by_distance = form.plain      ? distance_keeps(&model->distance, &p)
+                           : form.distance ? vf_load(strip->transmittance[0] + at)
+                                           : vf_set(1);
     const vf by_height = form.height ? height_keeps(model, place, &p) : vf_set(1);
     const vf both = by_distance * by_height;
     const vf hazy = form.distance_first ? by_height - both : 1 - by_distance;
@@ -116,6 +120,10 @@ STEP bool store_plain_terms(const fog_model *restrict model, const fog_place *re
 
 STEP bool store_any_terms(const fog_model *restrict model, const fog_place *restrict place,
                           fog_strip *restrict strip, strip_order order, size_t blocks, bool listed) {
+    FOR_EACH_IN_STRIP(at, order, model->distance.on ? blocks : 0) {
+        const fog_pixels p = strip_pixels(model, place, strip, order, at, false);
+        vf_store(strip->transmittance[0] + at, distance_keeps_past_mirror(model, place, &p));
+    }
     const fog_form form = {order, false, model->distance.on, model->height.on, model->distance_first, listed};
     return store_terms(model, place, strip, blocks, form);
 }
@@ -137,17 +145,28 @@ INLINE bool add_haze_and_mist(const fog_model *model, const fog_place *place, fo
     return store_any_terms(model, place, strip, order, listed, true) || foggy;
 }
 
+/* 2^(x * factor) */
+STEP void raise_all(const float *x, float factor, strip_order order, size_t blocks, float *powers) {
+    FOR_EACH_IN_STRIP(at, order, blocks)
+        vf_store(powers + at, vf_exp2(vf_load(x + at) * factor));
+}
+
 STEP void add_layer(const fog_model *restrict model, const fog_place *restrict place,
                     fog_strip *restrict strip, strip_order order, size_t blocks,
                     const layer_model *restrict layer) {
+    float *peak = strip->work[0], *span = strip->work[1], *fall = strip->work[2], *decayed = strip->work[3];
     FOR_EACH_IN_STRIP(at, order, blocks) {
         const fog_pixels p = strip_pixels(model, place, strip, order, at, false);
-        vf_store(strip->peak + at, peak_density(layer, model, place, &p, vf_load(strip->first + at)));
+        const layer_crossing way = cross_layer(layer, model, place, &p, vf_load(strip->first + at));
+        vf_store(peak + at, way.log_peak);
+        vf_store(span + at, way.span);
+        vf_store(fall + at, way.fall);
     }
+    raise_all(peak, 1, order, blocks, peak);
+    raise_all(fall, (float)-LOG2_E, order, blocks, decayed);
     FOR_EACH_IN_STRIP(at, order, blocks) {
-        const fog_pixels p = strip_pixels(model, place, strip, order, at, false);
-        const vf sum = layer_integral(vf_load(strip->peak + at), thinning(layer, model, place, &p), &p,
-                                      vf_load(strip->first + at));
+        const vf sum =
+            layer_integral(vf_load(peak + at), vf_load(span + at), vf_load(fall + at), vf_load(decayed + at));
         vf_store(strip->tau + at, vf_fma(sum, vf_load(strip->length + at), vf_load(strip->tau + at)));
     }
 }
@@ -174,9 +193,16 @@ STEP const float *find_optical_depth(const fog_model *restrict model, const fog_
 STEP void add_glow(const fog_model *restrict model, const fog_place *restrict place,
                    fog_strip *restrict strip, strip_order order, size_t blocks) {
     const atmosphere_model *air = &model->atmosphere;
+    float *cosine = strip->work[0], *power = strip->work[1];
     FOR_EACH_IN_STRIP(at, order, blocks) {
         const fog_pixels p = strip_pixels(model, place, strip, order, at, false);
-        const vf glow = glow_amount(air, &p, place->tau ? ray_length(&p) : vf_load(strip->length + at));
+        vf_store(cosine + at, sun_cosine(air, &p, place->tau ? ray_length(&p) : vf_load(strip->length + at)));
+    }
+    FOR_EACH_IN_STRIP(at, order, blocks)
+        vf_store(power + at, vf_log2(vf_load(cosine + at)));
+    raise_all(power, air->glow_exponent, order, blocks, power);
+    FOR_EACH_IN_STRIP(at, order, blocks) {
+        const vf glow = glow_amount(air, vf_load(cosine + at), vf_load(power + at));
         vf3_store(strip->listed[0] + at, STRIP_PIXELS,
                   vf3_fma(vf3_set(air->glow), glow, vf3_load(strip->listed[0] + at, STRIP_PIXELS)));
     }
@@ -194,11 +220,15 @@ INLINE void cover_with_air_as(const fog_model *model, const fog_place *place, fo
                               strip_order order, size_t blocks, const float *taus, bool listed) {
     const atmosphere_model *air = &model->atmosphere;
     const bool alone = !model->distance.on && !model->height.on, tinted = listed && air->tinted;
+    float(*survivals)[STRIP_PIXELS] = strip->work;
+    for (int channel = 0; channel < (tinted ? 3 : 1); channel++)
+        FOR_EACH_IN_STRIP(at, order, blocks)
+            vf_store(survivals[channel] + at, survival(air, channel, vf_load(taus + at)));
     FOR_EACH_IN_STRIP(at, order, blocks) {
         const fog_pixels p = strip_pixels(model, place, strip, order, at, false);
-        const vf tau = vf_load(taus + at), red = atmosphere_keeps(air, 0, &p, tau);
-        vf3 kept = {red, tinted ? atmosphere_keeps(air, 1, &p, tau) : red,
-                    tinted ? atmosphere_keeps(air, 2, &p, tau) : red};
+        const vf red = atmosphere_keeps(air, &p, vf_load(survivals[0] + at));
+        vf3 kept = {red, tinted ? atmosphere_keeps(air, &p, vf_load(survivals[1] + at)) : red,
+                    tinted ? atmosphere_keeps(air, &p, vf_load(survivals[2] + at)) : red};
         const vf3 color = listed ? vf3_load(strip->listed[0] + at, STRIP_PIXELS)
                                  : haze_on_plane(strip->air, order, strip->row, at);
         vf3 light = vf3_mul(color, (vf3){1 - kept.x, 1 - kept.y, 1 - kept.z});

@@ -124,32 +124,45 @@ INLINE vf thinning(const layer_model *layer, const fog_model *model, const fog_p
     return (model->orthographic ? vf_set(place->rise) : p->tilt + place->rise) * layer->falloff;
 }
 
-/* The density at the denser end of the planar depths from `first` to the surface. Taking it there, and g of
- * a positive number, keeps every factor of tau in range. */
-INLINE vf peak_density(const layer_model *layer, const fog_model *model, const fog_place *place,
-                       const fog_pixels *p, vf first) {
-    const vm thickens = vf_lt(thinning(layer, model, place, p), vf_set(0));
-    return vf_exp2(ramp_at(&layer->log_density, model, place, p, vf_select(thickens, p->z, first)));
+/* A ray's way through a layer, over the planar depths from `first` to the surface. Taking the density at the
+ * denser end, and g of a positive number, keeps every factor of tau in range. */
+typedef struct layer_crossing {
+    vf log_peak; /* of that density, to base 2 */
+    vf span;     /* of the depths; below 0 where they never end and the layer does not thin */
+    vf fall;     /* of the density's natural logarithm over them */
+} layer_crossing;
+
+INLINE layer_crossing cross_layer(const layer_model *layer, const fog_model *model, const fog_place *place,
+                                  const fog_pixels *p, vf first) {
+    const vf rate = thinning(layer, model, place, p), span = vf_at_least(p->z - first, 0);
+    return (layer_crossing){
+        ramp_at(&layer->log_density, model, place, p, vf_select(vf_lt(rate, vf_set(0)), p->z, first)),
+        vf_select(vm_and(p->sky, vf_le(rate, vf_set(0))), vf_set(-1), span), vf_abs(rate) * span};
 }
 
-/* The layer's density summed over those depths. */
-INLINE vf layer_integral(vf peak, vf thinning, const fog_pixels *p, vf first) {
-    const vf span = vf_at_least(p->z - first, 0);
-    const vf sum = peak * (vf_mean_decay(vf_abs(thinning) * span) * span);
-    return vf_select(vm_and(p->sky, vf_le(thinning, vf_set(0))), vf_set(ENDLESS), sum);
+/* The layer's density summed over those depths. `decayed` is e^-fall. */
+INLINE vf layer_integral(vf peak, vf span, vf fall, vf decayed) {
+    return vf_select(vi_negative((vi)span), vf_set(ENDLESS), peak * (vf_mean_decay_to(fall, decayed) * span));
 }
 
-/* T in one channel, at the opacity */
-INLINE vf atmosphere_keeps(const atmosphere_model *air, int channel, const fog_pixels *p, vf tau) {
-    return at_opacity(decay(vf_min(tau, vf_set(ENDLESS)) * air->log_survival[channel]),
-                      vf_select(p->sky, vf_set(air->sky_opacity), vf_set(air->opacity)));
+/* T in one channel */
+INLINE vf survival(const atmosphere_model *air, int channel, vf tau) {
+    return decay(vf_min(tau, vf_set(ENDLESS)) * air->log_survival[channel]);
 }
 
-/* max(v.l, 0)^exponent */
-INLINE vf glow_amount(const atmosphere_model *air, const fog_pixels *p, vf length) {
+/* That T at the opacity */
+INLINE vf atmosphere_keeps(const atmosphere_model *air, const fog_pixels *p, vf survival) {
+    return at_opacity(survival, vf_select(p->sky, vf_set(air->sky_opacity), vf_set(air->opacity)));
+}
+
+/* v.l */
+INLINE vf sun_cosine(const atmosphere_model *air, const fog_pixels *p, vf length) {
     const vf along =
         vf_fma(p->right, vf_set(air->sun[0]), vf_fma(p->down, vf_set(air->sun[1]), vf_set(air->sun[2])));
-    const vf cosine = vf_min(along / length, vf_set(1));
-    const vf behind = vf_set(air->glow_exponent == 0 ? 1 : 0);
-    return vf_select(vf_lt(vf_set(0), cosine), vf_power(cosine, air->glow_exponent), behind);
+    return vf_min(along / length, vf_set(1));
+}
+
+/* max(v.l, 0)^exponent, given the power where v.l is positive */
+INLINE vf glow_amount(const atmosphere_model *air, vf cosine, vf power) {
+    return vf_select(vf_lt(vf_set(0), cosine), power, vf_set(air->glow_exponent == 0 ? 1 : 0));
 }

@@ -46,9 +46,12 @@ INLINE vf vf_power(vf positive, float exponent) {
     return vf_exp2(vf_log2(positive) * exponent);
 }
 
-/* g(x) = (1 - e^-x) / x for x >= 0, by its series where the subtraction would lose digits. */
-INLINE vf vf_mean_decay(vf x) {
+/* g(x) = (1 - e^-x) / x for x >= 0, given e^-x, and by its series where the subtraction would lose digits. */
+INLINE vf vf_mean_decay_to(vf x, vf decayed) {
     static const float series[] = {1, -1 / 2.0F, 1 / 6.0F, -1 / 24.0F, 1 / 120.0F};
-    const vm small = vf_lt(x, vf_set(0.25F));
-    return vf_select(small, vf_polynomial(x, series, 5), (1 - vf_exp2(x * (float)-LOG2_E)) / x);
+    return vf_select(vf_lt(x, vf_set(0.25F)), vf_polynomial(x, series, 5), (1 - decayed) / x);
+}
+
+INLINE vf vf_mean_decay(vf x) {
+    return vf_mean_decay_to(x, vf_exp2(x * (float)-LOG2_E));
 }
