@@ -191,7 +191,7 @@ INLINE void drop_unseen_of(const composite *out, int samples, surface_plane *pla
         UNROLL
         for (int sample = 0; sample < samples; sample++)
             open = vi_select(vf_lt(vf_set(0), vf_load(out->transmittance[sample] + pixel)),
-                             open | vi_set((int32_t)((uint32_t)FIRST_SAMPLE << sample)), open);
+                             open | vi_set(sample_bit(sample)), open);
         const vi surface = vi_load(from + pixel);
         const vm seen = nonzero(surface & open);
         vi_store(surfaces + pixel, vi_select(seen, surface, vi_set(0)));

@@ -21,8 +21,8 @@ typedef struct fragment_list {
 } fragment_list;
 
 typedef struct layer_kernels {
-    /* Finds each pixel's next distinct surface among four samples; the sky comes first. `pending` keeps the
-     * samples that are left, and `blocks` is narrowed to those that have any. */
+    /* Finds each pixel's next distinct surface among four samples; the sky comes first. `pending` keeps track
+     * of those that are left, and `blocks` is narrowed to those that have any. */
     void (*split)(const visibility *tile, bool first, uint32_t *pending, uint32_t *surfaces,
                   block_set *blocks);
 

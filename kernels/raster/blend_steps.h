@@ -9,10 +9,6 @@ INLINE void fill_plane(float *plane, float value) {
         vf_store(plane + pixel, vf_set(value));
 }
 
-INLINE int32_t sample_bit(int sample) {
-    return (int32_t)((uint32_t)FIRST_SAMPLE << sample);
-}
-
 INLINE vm has_sample(vi surface, int sample) {
     return vi_eq(surface & sample_bit(sample), vi_set(sample_bit(sample)));
 }

@@ -4,8 +4,8 @@
 #include "kernels/raster/squares.h"
 
 enum {
-    JOB_BATCH = 512,
-    MOST_JOBS = JOB_BATCH + SQUARE_BLOCKS + WIDEST_VECTOR,
+    SQUARE_BATCH = 128,
+    MOST_JOBS = SQUARE_BATCH * SQUARE_BLOCKS + WIDEST_VECTOR,
 };
 
 typedef enum edge_test {
@@ -70,13 +70,13 @@ INLINE job_runner *runner_of(const visibility *tile, const triangle_setups *s) {
                                                    : FOR_ISA(run_see_through_jobs);
 }
 
-/* Lists the jobs of the squares from `next` on, up to about a batch, but for those whose block hides all of
- * their triangle. Returns their number. */
+/* Lists the jobs of a batch of squares, but for those whose block hides all of their triangle. Returns their
+ * number. */
 INLINE int list_jobs(const visibility *restrict tile, const triangle_setups *restrict s,
-                     const square_list *restrict squares, int *restrict next, int32_t *restrict jobs) {
+                     const square_list *restrict squares, int batch, int32_t *restrict jobs) {
     size_t count = 0;
-    int i = *next;
-    for (; i < squares->count && count < JOB_BATCH; i++) {
+    for (int i = batch, end = squares->count < batch + SQUARE_BATCH ? squares->count : batch + SQUARE_BATCH;
+         i < end; i++) {
         const job j = job_at(squares->first_jobs, i);
         const vf nearest = vf_set(s->nearest[j.triangle]);
         UNROLL
@@ -90,7 +90,6 @@ INLINE int list_jobs(const visibility *restrict tile, const triangle_setups *res
             count += (size_t)__builtin_popcount(shows);
         }
     }
-    *next = i;
     return (int)count;
 }
 
@@ -116,9 +115,9 @@ INLINE void mark_stale(visibility *restrict tile, int32_t *restrict jobs, int co
 /* Empties the list. */
 static void draw_squares(visibility *restrict tile, const triangle_setups *restrict s,
                          square_list *restrict squares, job_runner *run) {
-    for (int next = 0; next < squares->count;) {
+    for (int batch = 0; batch < squares->count; batch += SQUARE_BATCH) {
         alignas(64) int32_t jobs[MOST_JOBS];
-        const int count = list_jobs(tile, s, squares, &next, jobs);
+        const int count = list_jobs(tile, s, squares, batch, jobs);
         if (count == 0)
             continue;
         mark_stale(tile, jobs, count);

@@ -12,21 +12,29 @@ typedef struct small_triangles {
     vi ab[3], limit[3], first_pixel, last_pixel;
 } small_triangles;
 
-INLINE vi low_half_twice(vi v) {
-    return vi_pack16(v, v);
-}
-INLINE vi high_half_twice(vi v) {
-    return (v & ~0xffff) | (vi)((vu)v >> 16);
+/* The most that an edge rises over the part of a block that is in the bounds, along x and y in 16 bits each.
+ * For the block that is k from the first, it is the lesser of first + k * step and `most`. */
+typedef struct edge_rise {
+    vi first, step, most;
+} edge_rise;
+
+INLINE vi times16(vi a, vi b) {
+    return (vi)((vu16)a * (vu16)b);
 }
 
-/* For the blocks that begin at `start` along one axis: the most that each edge rises over their pixels from 0
- * to `last`. */
-INLINE void rise_over_blocks(const vi slopes[3], vi start, vi last, vi rises[3]) {
-    const vi near = vi_max16(start, vi_set(0)),
-             far = vi_min16(vi_add16(start, vi_set16(BLOCK_SIZE - 1)), last);
-    UNROLL
-    for (int e = 0; e < 3; e++)
-        rises[e] = vi_max16((vi)((vi16)slopes[e] * (vi16)near), (vi)((vi16)slopes[e] * (vi16)far));
+/* Pixels count from the first that is in the bounds. The first block begins at `start`, and they end at
+ * `last`. */
+INLINE edge_rise rise_of(vi ab, vi start, vi last) {
+    const vi slope =
+                 (vi)((vi16)vi_add16(ab, vi_set16((1 << DROPPED_BITS) - 1)) >> DROPPED_BITS), /* rounded up */
+        best = vi_add16(start, ~(vi)((vi16)slope >> 15) & vi_set16(BLOCK_SIZE - 1));
+    return (edge_rise){times16(slope, best), (vi)((vu16)slope * BLOCK_SIZE),
+                       vi_max16(times16(slope, last), vi_set(0))};
+}
+
+INLINE edge_rise along(edge_rise rise, int axis) {
+    return (edge_rise){vi_fill_pairs(rise.first, axis), vi_fill_pairs(rise.step, axis),
+                       vi_fill_pairs(rise.most, axis)};
 }
 
 /* The bits of the blocks up to the pixel `last`, which counts from the square's corner. */
@@ -39,57 +47,40 @@ INLINE vi blocks_up_to(vi last) {
  * plus a row's. The two halves of a lane take two rows at once. */
 INLINE vi touched_blocks(const small_triangles *t, vi corner) {
     const vi origin = vi_max16(t->first_pixel, corner), start = vi_sub16(corner, origin),
-             last = vi_sub16(t->last_pixel, origin);
-    vi per_x[3], per_y[3], limit[3];
+             last = vi_min16(vi_sub16(t->last_pixel, origin), vi_set16(SQUARE_SIZE - 1));
+    vi touched[2][4];
     UNROLL
     for (int e = 0; e < 3; e++) {
-        const vi rounded_up =
-            (vi)((vi16)vi_add16(t->ab[e], vi_set16((1 << DROPPED_BITS) - 1)) >> DROPPED_BITS);
+        const edge_rise rise = rise_of(t->ab[e], start, last), down = along(rise, 1);
+        edge_rise across = along(rise, 0);
         const vi needed = (t->limit[e] - 1 - vi_dot16(t->ab[e], origin)) >> DROPPED_BITS;
-        per_x[e] = low_half_twice(rounded_up);
-        per_y[e] = high_half_twice(rounded_up);
-        limit[e] = low_half_twice(vi_min(vi_max(needed, vi_set(-FARTHEST_LIMIT)), vi_set(FARTHEST_LIMIT)));
-    }
-    vi rows[2][3], found = vi_set(0);
-    UNROLL
-    for (int16_t row = 0; row < 2; row++) {
-        rise_over_blocks(
-            per_y, vi_add16(high_half_twice(start), vi_pair(0, 2 * BLOCK_SIZE) + vi_set16(row * BLOCK_SIZE)),
-            high_half_twice(last), rows[row]);
+        const vi limit =
+            vi_fill_pairs(vi_min(vi_max(needed, vi_set(-FARTHEST_LIMIT)), vi_set(FARTHEST_LIMIT)), 0);
+        const vi upper = vi_add16(down.first, (vi)((vu)down.step << 17));
+        const vi left[2] = {vi_sub16(limit, vi_min16(upper, down.most)),
+                            vi_sub16(limit, vi_min16(vi_add16(upper, down.step), down.most))};
         UNROLL
-        for (int e = 0; e < 3; e++)
-            rows[row][e] = vi_sub16(limit[e], rows[row][e]);
-    }
-    UNROLL
-    for (int column = 0; column < 4; column++) {
-        vi rises[3];
-        rise_over_blocks(per_x, vi_add16(low_half_twice(start), vi_set16(column * BLOCK_SIZE)),
-                         low_half_twice(last), rises);
-        UNROLL
-        for (int row = 0; row < 2; row++) {
-            vi bit = vi_set((int32_t)(0x01000001U << (row * 4 + column)));
+        for (int column = 0; column < 4; column++, across.first = vi_add16(across.first, across.step)) {
             UNROLL
-            for (int e = 0; e < 3; e++)
-                bit &= (vi)((vi16)rows[row][e] < (vi16)rises[e]);
-            found |= bit;
+            for (int row = 0; row < 2; row++) {
+                const vi passes = (vi)((vi16)left[row] < (vi16)vi_min16(across.first, across.most));
+                touched[row][column] = e ? touched[row][column] & passes : passes;
+            }
         }
     }
+    vi found = vi_set(0);
+    UNROLL
+    for (int bit = 0; bit < 8; bit++)
+        found |= touched[bit / 4][bit % 4] & (int32_t)(0x01000001U << bit);
     return (found | found >> 16) & blocks_up_to(vi_sub16(t->last_pixel, corner));
 }
 
-/* The last pixel, from the corner of the first block. */
-INLINE vi reach_of(const triangle_setups *s, int at) {
-    return vi_sub16(vi_load(s->last_pixel + at), vi_load(s->first_pixel + at) & BLOCK_CORNER);
-}
-
-INLINE vm is_small(vi reach) {
-    return vi_eq(reach & vi_set16(-2 * SQUARE_SIZE), vi_set(0));
-}
-
+/* Lists in `wider` the triangles that have more squares, each as the job whose x and y are those of its last
+ * square from its first. Returns their number. */
 INLINE int list_first_squares(const triangle_setups *restrict s, int samples,
                               int32_t (*restrict limits)[SETUP_PLANE], square_list *restrict squares,
-                              int32_t *restrict large) {
-    int large_count = 0;
+                              int32_t *restrict wider) {
+    int wider_count = 0;
     for (int at = 0; at < s->count; at += LANES) {
         small_triangles t = {.first_pixel = vi_load(s->first_pixel + at),
                              .last_pixel = vi_load(s->last_pixel + at)};
@@ -103,37 +94,38 @@ INLINE int list_first_squares(const triangle_setups *restrict s, int samples,
             vi_store(limits[e] + at, t.limit[e]);
         }
         const vi triangle = vi_lane_index() + at, corner = t.first_pixel & BLOCK_CORNER;
-        const vm small = is_small(reach_of(s, at));
+        const vi beyond = vi_sub16(t.last_pixel, corner) & vi_set16(-SQUARE_SIZE);
         vi_store(squares->first_jobs + at, jobs_at(corner) | triangle << 24);
-        vi_store(squares->blocks + at, vi_select(small, touched_blocks(&t, corner), vi_set(0)));
-        large_count =
-            vi_append(large, large_count, vm_and(vm_not(small), vi_lt(triangle, vi_set(s->count))), triangle);
+        vi_store(squares->blocks + at, touched_blocks(&t, corner));
+        wider_count =
+            vi_append(wider, wider_count, vm_and(vi_lt(vi_set(0), beyond), vi_lt(triangle, vi_set(s->count))),
+                      beyond | triangle << 24);
     }
-    return large_count;
-}
-
-/* In an order that the width of a vector has no part in. Their blocks are yet to be found. */
-INLINE int list_other_squares(const triangle_setups *restrict s, int32_t *restrict first_jobs) {
-    int count = s->count;
-    for (int square = 1; square < 4; square++) {
-        const vi step = vi_pack16(vi_set(square % 2 * SQUARE_SIZE), vi_set(square / 2 * SQUARE_SIZE));
-        for (int at = 0; at < s->count; at += LANES) {
-            const vm reaches = vi_eq(reach_of(s, at) & (step | vi_set16(-2 * SQUARE_SIZE)), step);
-            count =
-                vi_append(first_jobs, count, vm_and(reaches, vi_lt(vi_lane_index(), vi_set(s->count - at))),
-                          vi_load(first_jobs + at) + jobs_at(step));
-        }
-    }
-    vi_store(first_jobs + count, vi_set(0));
-    return count;
+    return wider_count;
 }
 
 int FOR_ISA(list_small_triangles)(const triangle_setups *s, int samples, square_list *squares,
                                   int32_t large[SETUP_PLANE]) {
     alignas(64) int32_t limits[3][SETUP_PLANE];
-    const int large_count = samples == 1 ? list_first_squares(s, 1, limits, squares, large)
-                                         : list_first_squares(s, MOST_SAMPLES, limits, squares, large);
-    squares->count = list_other_squares(s, squares->first_jobs);
+    int32_t wider[SETUP_PLANE];
+    const int wider_count = samples == 1 ? list_first_squares(s, 1, limits, squares, wider)
+                                         : list_first_squares(s, MOST_SAMPLES, limits, squares, wider);
+    int count = s->count, large_count = 0;
+    for (int i = 0; i < wider_count; i++) {
+        const job last = job_at(wider, i);
+        const bool small = (last.x | last.y) == SQUARE_SIZE;
+        const int32_t first_job = squares->first_jobs[last.triangle];
+        squares->blocks[last.triangle] &= -small;
+        large[large_count] = last.triangle;
+        large_count += !small;
+        UNROLL
+        for (int square = 1; square < 4; square++) {
+            squares->first_jobs[count] = first_job + square % 2 * 4 * JOB_RIGHT + square / 2 * 4 * JOB_DOWN;
+            count += small & (square % 2 == 0 || last.x) & (square / 2 == 0 || last.y);
+        }
+    }
+    vi_store(squares->first_jobs + count, vi_set(0));
+    squares->count = count;
     for (int at = s->count; at < squares->count; at += LANES) {
         const vi first_job = vi_load(squares->first_jobs + at), triangle = first_job >> 24;
         small_triangles t = {.first_pixel = vi_lookup(s->first_pixel, MESHLET_TRIANGLES, triangle),

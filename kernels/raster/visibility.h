@@ -34,6 +34,10 @@ enum {
     FIRST_SAMPLE = 1 << COVERAGE_SHIFT
 };
 
+static inline int32_t sample_bit(int sample) {
+    return (int32_t)((uint32_t)FIRST_SAMPLE << sample);
+}
+
 /* A source says where an id came from: the draw's number, whether its back is seen, and the triangle. */
 enum {
     SOURCE_DRAW_SHIFT = 8,

@@ -83,6 +83,19 @@ INLINE interpolated interpolate(lane_records r, size_t group, const weights *w) 
     return out;
 }
 
+/* The values alone. Each lane's are mixed as they lie in its record, so one transpose serves for three
+ * vertices. */
+INLINE void interpolate_values(lane_records r, size_t group, const weights *w, vf values[4]) {
+    const char *field = r.base + offsetof(triangle_record, attributes) + group * 3 * sizeof(quad);
+    UNROLL
+    for (int k = 0; k < 4; k++)
+        values[k] =
+            vf_fma(vf_from_quads(field + sizeof(quad), r.offsets + k, 1), (vf)vi_fill_quads((vi)w->at[0], k),
+                   vf_fma(vf_from_quads(field + 2 * sizeof(quad), r.offsets + k, 1),
+                          (vf)vi_fill_quads((vi)w->at[1], k), vf_from_quads(field, r.offsets + k, 1)));
+    vf_transpose_quads(values);
+}
+
 /* Float k of a group, and its change from pixel to pixel. */
 INLINE void follow(const interpolated *a, int k, const weights *w, vf *value, vf *per_x, vf *per_y) {
     *value = a->value[k];

@@ -144,27 +144,29 @@ static void apply_albedo_maps(material_run *run) {
     }
 }
 
-/* Two loops, since each is a long chain of dependent steps. */
+/* Several loops, since each is a long chain of dependent steps. */
 static void apply_normal_map(material_run *run, float *normals, int kind, float scale) {
     if (!sample(run, kind))
         return;
-    vf3 tangents[BATCH_VECTORS];
-    vf handedness[BATCH_VECTORS];
-    for (int i = 0; i < run->count; i++) {
-        const int at = run->starts[i];
-        const interpolated found =
-            interpolate(records_at(run, at, false), QUAD_TANGENT, &run->weights[at / LANES]);
-        const vf3 n = run_load3(run, i, normals), t = {found.value[0], found.value[1], found.value[2]};
-        tangents[i] = vf3_fma(n, -vf3_dot(n, t), vf3_scale(t, vf3_dot(n, n)));
-        handedness[i] = found.value[3];
+    const int count = run->count;
+    vf given[BATCH_VECTORS][4];
+    vf3 units[BATCH_VECTORS], tangents[BATCH_VECTORS];
+    for (int i = 0; i < count; i++)
+        interpolate_values(records_at(run, run->starts[i], false), QUAD_TANGENT,
+                           &run->weights[run->starts[i] / LANES], given[i]);
+    for (int i = 0; i < count; i++)
+        units[i] = vf3_normalize(run_load3(run, i, normals));
+    for (int i = 0; i < count; i++) {
+        const vf3 n = units[i], t = {given[i][0], given[i][1], given[i][2]};
+        tangents[i] = vf3_normalize(vf3_fma(n, -vf3_dot(n, t), t));
     }
-    for (int i = 0; i < run->count; i++) {
-        const vf3 n = vf3_normalize(run_load3(run, i, normals)), t = vf3_normalize(tangents[i]);
+    for (int i = 0; i < count; i++) {
+        const vf3 n = units[i], t = tangents[i];
         const vf3 bent =
             vf3_multiply_add(texel_color(texel_of(run, i)), vf3_set((float[]){2 * scale, 2 * scale, 2}),
                              vf3_set((float[]){-scale, -scale, -1}));
         run_store3(run, i, normals,
-                   vf3_fma(vf3_cross(n, t), vf_flip_sign(bent.y, handedness[i]),
+                   vf3_fma(vf3_cross(n, t), vf_flip_sign(bent.y, given[i][3]),
                            vf3_fma(t, bent.x, vf3_scale(n, bent.z))));
     }
 }

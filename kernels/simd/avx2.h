@@ -109,6 +109,10 @@ INLINE vi vi_move_byte(vi v, int from, int to) {
     return from == to ? v & 255 << 8 * to : (vi)simde_mm256_shuffle_epi8(I(v), I(byte_mover(from, to)));
 }
 
+INLINE vi vi_fill_pairs(vi v, int half) {
+    return (vi)simde_mm256_shuffle_epi8(I(v), I(pair_filler(half)));
+}
+
 INLINE vi vi_lookup8(const void *table, vi index) {
     return vi_permute(vi_load(table), index);
 }

@@ -137,6 +137,10 @@ INLINE vi vi_move_byte(vi v, int from, int to) {
     return from == to ? v & 255 << 8 * to : (vi)_mm512_shuffle_epi8(I(v), I(byte_mover(from, to)));
 }
 
+INLINE vi vi_fill_pairs(vi v, int half) {
+    return (vi)_mm512_shuffle_epi8(I(v), I(pair_filler(half)));
+}
+
 INLINE vi vi_lookup8(const void *table, vi index) {
     return (vi)_mm512_permutexvar_ps(I(index), _mm512_broadcast_f32x8(_mm256_loadu_ps(table)));
 }

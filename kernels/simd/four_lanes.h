@@ -106,6 +106,9 @@ INLINE vi vi_min16(vi a, vi b) {
 INLINE vi vi_max16(vi a, vi b) {
     return (vi)simde_mm_max_epi16(I(a), I(b));
 }
+INLINE vi vi_fill_pairs(vi v, int half) {
+    return (vi)simde_mm_shuffle_epi8(I(v), I(pair_filler(half)));
+}
 INLINE vi vi_dot16(vi a, vi b) {
     return (vi)simde_mm_madd_epi16(I(a), I(b));
 }

@@ -22,6 +22,7 @@
  *   vi_lookup16(table, index)     the same for 16 entries; it reads only the low four bits of an index
  *   vi_lookup8(table, index)      the same for eight entries, and the low three bits
  *   vi_move_byte(v, from, to)     one byte of each lane in another place, among zeros
+ *   vi_fill_pairs(v, half)        one 16-bit half of each lane in both
  *   vi_mulhrs16(a, b)             (a * b + 0x4000) >> 15 on both 16-bit halves; not for -32768 * -32768
  *   vi_min16, vi_max16            on both signed 16-bit halves
  *   bits_below16(from, limit)     a bit for each of 32 signed 16-bit numbers that is less than the limit
@@ -100,6 +101,10 @@ INLINE vi vi_lane_index(void) {
 /* The pattern of a byte shuffle for vi_move_byte. 0x80 picks a zero. */
 INLINE vu byte_mover(int from, int to) {
     return ((vu)(vi_lane_index() % 4 * 4 + from) ^ 0x80) << 8 * to ^ 0x80808080;
+}
+
+INLINE vi pair_filler(int half) {
+    return (vi_lane_index() % 4 * 4 + half * 2) * 0x01010101 + 0x01000100;
 }
 
 #if LANES == 16
@@ -249,8 +254,17 @@ INLINE void vf_transpose_quads(vf v[4]) {
 
 /* Each group of four lanes filled with its lane k. */
 INLINE vi vi_fill_quads(vi v, int k) {
-    const vf twice = k < 2 ? vf_interleave_low((vf)v, (vf)v) : vf_interleave_high((vf)v, (vf)v);
-    return (vi)(k % 2 ? vf_interleave_high_pairs(twice, twice) : vf_interleave_low_pairs(twice, twice));
+#define FOUR(k) k, k, k, k
+#if LANES == 16
+#define FILLED(k) __builtin_shufflevector(v, v, FOUR(k), FOUR(k + 4), FOUR(k + 8), FOUR(k + 12))
+#elif LANES == 8
+#define FILLED(k) __builtin_shufflevector(v, v, FOUR(k), FOUR(k + 4))
+#else
+#define FILLED(k) __builtin_shufflevector(v, v, FOUR(k))
+#endif
+    return k == 0 ? FILLED(0) : k == 1 ? FILLED(1) : k == 2 ? FILLED(2) : FILLED(3);
+#undef FILLED
+#undef FOUR
 }
 
 /* out[k] is float k of the 16 bytes at each lane's offset. About as fast as one gather, not four. */
