@@ -6,10 +6,6 @@
 #include "kernels/output/pixel_steps.h"
 #include "kernels/simd/bytes.h"
 
-enum {
-    LINE_BYTES = 64
-};
-
 /* Downward first, so that what depends on the column alone is loaded once.
  * NOLINTBEGIN(bugprone-macro-parentheses): they declare their arguments */
 #define FOR_EACH_ACROSS(x) _Pragma("GCC unroll 1") for (size_t x = 0; x < TILE_SIZE; x += LANES)
@@ -53,10 +49,9 @@ INLINE void store_pixels(byte_rows rows, size_t size, size_t down, size_t x, vi 
 /* Over a loop across, this fetches the strip below into the second-level cache. All at once, the fetches
  * would stall. The address may lie outside the image, where no pointer may point. */
 INLINE void fetch_below(byte_rows rows, size_t x) {
-    const uintptr_t first = (uintptr_t)pixel_at(rows, 0, x / SPAN, 0) + (uintptr_t)rows.stride * BLOCK_SIZE;
-    UNROLL
-    for (size_t line = 0; line < LANES / BLOCK_SIZE; line++) /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-        __builtin_prefetch((const void *)(first + (x % SPAN / BLOCK_SIZE + line) * LINE_BYTES), 0, 2);
+    const uintptr_t below = (uintptr_t)rows.stride * BLOCK_SIZE;
+    FOR_EACH_DOWN(down) /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    __builtin_prefetch((const void *)((uintptr_t)pixel_at(rows, 4, down, x) + below), 0, 2);
 }
 
 INLINE byte_rows first_rows(const brume_image *image, size_t row) {

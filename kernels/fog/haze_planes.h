@@ -10,11 +10,11 @@ INLINE void haze_planes_start(haze_planes *planes, const haze_grid *grid) {
 }
 
 /* The value of each lane's cell, where cells are 2^shift pixels wide. */
-INLINE vf cells_across(const float *first, unsigned shift) {
-    return LANES == BLOCK_SIZE ? vf_set(*first) : (vf)vi_lookup8(first, vi_lane_index() >> (int32_t)shift);
+INLINE vf cells_across(const float *first, unsigned shift, bool one_cell) {
+    return one_cell ? vf_set(*first) : (vf)vi_lookup8(first, vi_lane_index() >> (int32_t)shift);
 }
 
-STEP void haze_planes_spread(haze_planes *restrict planes, const haze_grid *restrict grid) {
+INLINE void haze_planes_spread_as(haze_planes *planes, const haze_grid *grid, bool one_cell) {
     for (size_t x = 0; x < TILE_SIZE; x += LANES) {
         const size_t first = planes->row_start + grid->block_cells[x / BLOCK_SIZE];
         UNROLL
@@ -22,11 +22,18 @@ STEP void haze_planes_spread(haze_planes *restrict planes, const haze_grid *rest
             vf terms[3];
             UNROLL
             for (int term = 0; term < 3; term++)
-                terms[term] = cells_across(&grid->plane[term][k][first], grid->shift);
+                terms[term] = cells_across(&grid->plane[term][k][first], grid->shift, one_cell);
             vf_store(planes->first_row[k] + x, vf_fma(terms[1], vf_load(counting() + x), terms[0]));
             vf_store(planes->per_row[k] + x, terms[2]);
         }
     }
+}
+
+STEP void haze_planes_spread(haze_planes *restrict planes, const haze_grid *restrict grid) {
+    if (LANES == BLOCK_SIZE || LANES <= 1 << grid->shift)
+        haze_planes_spread_as(planes, grid, true);
+    else
+        haze_planes_spread_as(planes, grid, false);
 }
 
 INLINE void haze_planes_move(haze_planes *planes, strip_order order, size_t row) {
