@@ -165,23 +165,22 @@ INLINE vm wanted_lanes(const shadow_receivers *receivers, int at) {
 }
 
 INLINE int pack_receivers(const shadow_receivers *restrict receivers, float packed[restrict][SHADOW_PLANE]) {
-    int count = 0;
+    int starts[SHADOW_BATCH / LANES], vectors = 0, count = 0;
     for (int at = 0; at < receivers->count; at += LANES) {
+        starts[vectors] = at;
+        vectors += vm_any(wanted_lanes(receivers, at));
+    }
+    for (int i = 0; i < vectors; i++) {
+        const int at = starts[i];
         const vm wanted = wanted_lanes(receivers, at);
         const vf side = vf_load(receivers->facing + at);
         const vf3 face = vf3_load(receivers->face_normal + at, receivers->stride);
         const vf values[RECEIVER_PLANES] = {vf_load(receivers->x + at),     vf_load(receivers->y + at),
                                             vf_load(receivers->depth + at), vf_flip_sign(face.x, side),
                                             vf_flip_sign(face.y, side),     vf_flip_sign(face.z, side)};
-        if (vm_all(wanted)) {
-            UNROLL
-            for (int k = 0; k < RECEIVER_PLANES; k++)
-                vf_store(packed[k] + count, values[k]);
-        } else {
-            UNROLL
-            for (int k = 0; k < RECEIVER_PLANES; k++)
-                vi_store(packed[k] + count, vi_compress(wanted, (vi)values[k]));
-        }
+        UNROLL
+        for (int k = 0; k < RECEIVER_PLANES; k++)
+            vi_store(packed[k] + count, vi_compress(wanted, (vi)values[k]));
         count += __builtin_popcount(vm_bits(wanted));
     }
     for (int k = 0; k < RECEIVER_PLANES && count % WIDEST_VECTOR; k++)

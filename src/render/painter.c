@@ -73,20 +73,14 @@ tile_output painter_output(const painter *p) {
     return (tile_output){p->kernels, p->window, p->x, p->y};
 }
 
-static void add_sky(painter *p, tile_layer *layer, const block_set *blocks) {
+/* With no `depth`, all is sky. */
+static void add_sky(painter *p, tile_layer *layer, const block_set *blocks, const float *depth) {
     const frame *f = p->frame;
     if (f->view.transparent)
         return;
-    p->kernels->sky->paint(&f->backdrop, p->x, p->y, blocks, layer->depth, layer->color);
+    p->kernels->sky->paint(&f->backdrop, p->x, p->y, blocks, depth, layer->color);
     if (f->inputs.floor)
         p->kernels->floor->darken(&f->floor, p->x, p->y, blocks, layer);
-}
-
-static int block_count(const block_set *blocks) {
-    int count = 0;
-    for (int quarter = 0; quarter < 4; quarter++)
-        count += __builtin_popcountll(block_set_quarter(blocks, quarter));
-    return count;
 }
 
 /* Edges and leaves fill about a third of the blocks that they touch, so they are fogged as they were shaded.
@@ -95,14 +89,14 @@ static bool stays_packed(const painter *p, const surface_plane *plane, layer_kin
     const shader *s = &p->shader;
     return kind != LAYER_FIRST && !s->tile_has_glass && !s->layer_has_glass &&
            fog_stage_takes_packed(&p->frame->fog) &&
-           s->fragments.count < block_count(&plane->blocks) * (BLOCK_PIXELS * 3 / 4);
+           s->fragments.count < block_set_count(&plane->blocks) * (BLOCK_PIXELS * 3 / 4);
 }
 
 static bool fog_in_blocks(painter *p, const surface_plane *plane, layer_kind kind, tile_layer *layer) {
     shader_spread(&p->shader, plane, kind == LAYER_BLENDED, layer);
     painter_lap(p, STAGE_SHADE);
     if (kind == LAYER_FIRST && p->shader.fragments.count < TILE_PIXELS)
-        add_sky(p, layer, &plane->blocks);
+        add_sky(p, layer, &plane->blocks, layer->depth);
     if (!fog_tile_apply_covered(p->fog, layer, plane->blocks, plane->surfaces))
         return false;
     shader_tint(&p->shader, &p->composite, plane, layer);
@@ -194,7 +188,7 @@ static bool paint_sky(painter *p) {
     clear_depth(sum);
     const block_set blocks =
         block_set_covering(MIN(f->camera.width - p->x, TILE_SIZE), MIN(f->camera.height - p->y, TILE_SIZE));
-    add_sky(p, sum, &blocks);
+    add_sky(p, sum, &blocks, NULL);
     const bool fogged = fog_tile_apply(p->fog, sum, blocks);
     painter_lap(p, STAGE_FOG);
     return fogged;
