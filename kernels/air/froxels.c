@@ -131,11 +131,6 @@ STEP void read_strip(const froxels *restrict table, const lit_froxel *restrict s
         read_strip_as(table, sheet, NULL, channel, blocks, strip, NULL);
 }
 
-INLINE void list_pixels(int32_t *list, int *count, vm listed, size_t at) {
-    vi_store(list + *count, vi_compress(listed, vi_lane_index() + (int32_t)at));
-    *count += __builtin_popcount(vm_bits(listed));
-}
-
 static void share(const froxels *restrict table, const froxel_light *restrict light,
                   const air_pixels *restrict pixels, int channel, const share_contrast *restrict contrast,
                   float *restrict out, share_doubts *restrict doubts) {
@@ -169,8 +164,10 @@ static void share(const froxels *restrict table, const froxel_light *restrict li
                 vm_and(vf_lt(vf_set(TINY), lit), vf_lt(vf_load(pixels->depth + at), vf_set(INFINITY))));
             if (!vm_any(vm_or(rough, leaks)))
                 continue;
-            list_pixels(doubts->rough, &doubts->rough_count, rough, at);
-            list_pixels(doubts->leaks, &doubts->leak_count, leaks, at);
+            doubts->rough_count =
+                vi_append(doubts->rough, doubts->rough_count, rough, vi_lane_index() + (int32_t)at);
+            doubts->leak_count =
+                vi_append(doubts->leaks, doubts->leak_count, leaks, vi_lane_index() + (int32_t)at);
         }
     }
 }

@@ -61,8 +61,7 @@ static int list_missing(const air_pixels *pixels, const halo_plane *plane, int32
                                        vf_lt(load_at_pixels(plane->back, pixels, at), depth)));
         if (!vm_any(wanted))
             continue;
-        vi_store(missing + count, vi_compress(wanted, vi_lane_index() + at));
-        count += __builtin_popcount(vm_bits(wanted));
+        count = vi_append(missing, count, wanted, vi_lane_index() + at);
     }
     return count;
 }

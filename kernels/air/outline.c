@@ -70,8 +70,7 @@ static int list(const froxels *restrict table, body_set bodies, const air_pixels
         const vf error = transmittance(table->air, bodies, x, y, z) - between_rays(&r, corners);
         const vm wrong =
             vm_and(vf_lt(vf_set(MOST_ERROR), vf_abs(error)), vf_le(vf_set(0), vf_load(pixels->cell + at)));
-        vi_store(listed + count, vi_compress(wrong, vi_lane_index() + at));
-        count += __builtin_popcount(vm_bits(wrong));
+        count = vi_append(listed, count, wrong, vi_lane_index() + at);
     }
     return count;
 }

@@ -102,7 +102,7 @@ INLINE layer_part read_part(const tile_layer *layer, vi surface, int pixel, int 
               expand(layer->color[2] + *next, live, zero)};
     if (form.blended)
         part.alpha = expand(layer->alpha + *next, live, zero);
-    *next += __builtin_popcount(vm_bits(live));
+    *next += vm_count(live);
     return part;
 }
 

@@ -61,7 +61,7 @@ static void list(const surface_plane *plane, fragment_list *f) {
         const vm live = shows_triangle(surface);
         vi_store(f->ids + count, vi_compress(live, surface & ID_MASK));
         vi_store(f->places + count, vi_compress(live, place));
-        count += __builtin_popcount(vm_bits(live));
+        count += vm_count(live);
     }
     f->count = count;
     if (count == 0)
@@ -108,7 +108,7 @@ static void spread(const surface_plane *plane, int count, bool with_alpha, tile_
         }
         const vi surface = vi_load(plane->surfaces + pixel);
         const vm live = shows_triangle(surface);
-        count -= __builtin_popcount(vm_bits(live));
+        count -= vm_count(live);
         UNROLL
         for (int channel = 0; channel < 3; channel++)
             spread_plane(layer->color[channel], count, pixel, live, vf_set(0));

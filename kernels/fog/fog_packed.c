@@ -19,7 +19,7 @@ STEP void pack_haze(const haze_source *restrict source, const haze_grid *restric
             vf3_store(packed, TILE_PLANE,
                       (vf3){(vf)vi_compress(live, (vi)haze.x), (vf)vi_compress(live, (vi)haze.y),
                             (vf)vi_compress(live, (vi)haze.z)});
-            packed += __builtin_popcount(vm_bits(live));
+            packed += vm_count(live);
         }
     }
 }

@@ -65,7 +65,7 @@ static unsigned fit_cells(const haze_source *source, unsigned shift, haze_grid *
         const vm inside = vm_and(vf_lt(vf_set(0), centers.columns),
                                  vf_lt(vf_max(centers.columns, centers.rows), vf_set(TILE_SIZE)));
         vi_store(&rough[first], vi_select(smooth, vi_set(0), vi_set(1)));
-        rough_cells += (unsigned)__builtin_popcount(vm_bits(vm_and(inside, vm_not(smooth))));
+        rough_cells += (unsigned)vm_count(vm_and(inside, vm_not(smooth)));
     }
     return rough_cells << 2 * shift;
 }

@@ -69,7 +69,7 @@ static depth_census crop(const occlusion_map *map, int32_t y) {
                                    vf_set(OCCLUSION_OUTSIDE));
         vf_store(map->depth + occlusion_index(map, x, y), depth);
         const vm seen = vf_lt(depth, vf_set(OCCLUSION_NOTHING));
-        census.count += (uint64_t)__builtin_popcount(vm_bits(seen));
+        census.count += (uint64_t)vm_count(seen);
         bits += vi_select(seen, (vi)vf_max(depth, vf_set(0)) >> CENSUS_SHIFT, vi_set(0));
     }
     for (int lane = 0; lane < LANES; lane++)

@@ -87,7 +87,7 @@ INLINE int list_jobs(const visibility *restrict tile, const triangle_setups *res
             const unsigned shows = (unsigned)squares->blocks[i] >> first & ALL_LANES & ~vm_bits(hidden);
             vi_store(jobs + count,
                      vi_compress_bits(shows, squares->first_jobs[i] + jobs_at(block_corners(first))));
-            count += (size_t)__builtin_popcount(shows);
+            count += (size_t)count_lanes(shows);
         }
     }
     return (int)count;

@@ -101,7 +101,7 @@ static void interpolate_candidates(const visibility *restrict tile, const triang
         vi_store(places->u + packed, vi_compress(c->live, (vi)place.u));
         vi_store(places->v + packed, vi_compress(c->live, (vi)place.v));
         vi_store(places->detail + packed, vi_compress(c->live, place.detail));
-        packed += __builtin_popcount(vm_bits(c->live));
+        packed += vm_count(c->live);
     }
 }
 
@@ -119,7 +119,7 @@ static void apply_map(const instance_data *instance, const material_data *materi
     for (candidate *c = found->items; c < found->items + found->count; c++) {
         const vf value = (vf)vi_expand(c->live, vi_load(packed));
         c->alpha = cuts ? value : c->alpha * value;
-        packed += __builtin_popcount(vm_bits(c->live));
+        packed += vm_count(c->live);
     }
 }
 
@@ -174,7 +174,7 @@ INLINE int find_candidates(const visibility *restrict tile, const triangle_setup
         for (int first = 0; first < BLOCK_PIXELS; first += LANES) {
             const unsigned live = depth_test(tile, s, jobs + taken, first, samples, how, &found->items[kept]);
             kept += live != 0;
-            pixels += __builtin_popcount(live);
+            pixels += count_lanes(live);
         }
     }
     found->count = kept;

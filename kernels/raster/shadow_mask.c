@@ -72,7 +72,7 @@ INLINE int find_candidates(const visibility *restrict tile, const triangle_setup
             found->items[kept].pixel = (uint16_t)pixel;
             found->items[kept].triangle = j.triangle;
             kept += vm_bits(live) != 0;
-            pixels += __builtin_popcount(vm_bits(live));
+            pixels += vm_count(live);
         }
     }
     found->count = kept;
@@ -97,7 +97,7 @@ INLINE void draw_candidates(visibility *restrict tile, const triangle_setups *re
         write_sample(depths_of(tile, pixel, 1), 0,
                      vm_and(live, vf_le(needed, (vf)vi_expand(live, vi_load(values)))), found->depth[i],
                      vi_set(0), true);
-        values += __builtin_popcount(found->items[i].live);
+        values += count_lanes(found->items[i].live);
     }
 }
 

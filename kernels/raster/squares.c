@@ -1,7 +1,9 @@
 #include "kernels/raster/squares.h"
 
 enum {
-    /* Without these bits, an edge's values over a square fit in 16. */
+    /* Without these bits, a short edge rises by -8832 to 11040 along a square's side. So such a rise can be
+     * taken from any limit up to this in 16 bits, and two of them never reach a lower one. Slopes are rounded
+     * up, and limits down. */
     DROPPED_BITS = 5,
     FARTHEST_LIMIT = 21000,
     BLOCK_CORNER = (TILE_SIZE - BLOCK_SIZE) * 0x10001,
@@ -25,9 +27,8 @@ INLINE vi times16(vi a, vi b) {
 /* Pixels count from the first that is in the bounds. The first block begins at `start`, and they end at
  * `last`. */
 INLINE edge_rise rise_of(vi ab, vi start, vi last) {
-    const vi slope =
-                 (vi)((vi16)vi_add16(ab, vi_set16((1 << DROPPED_BITS) - 1)) >> DROPPED_BITS), /* rounded up */
-        best = vi_add16(start, ~(vi)((vi16)slope >> 15) & vi_set16(BLOCK_SIZE - 1));
+    const vi slope = (vi)((vi16)vi_add16(ab, vi_set16((1 << DROPPED_BITS) - 1)) >> DROPPED_BITS);
+    const vi best = vi_add16(start, ~(vi)((vi16)slope >> 15) & vi_set16(BLOCK_SIZE - 1));
     return (edge_rise){times16(slope, best), (vi)((vu16)slope * BLOCK_SIZE),
                        vi_max16(times16(slope, last), vi_set(0))};
 }
@@ -44,7 +45,7 @@ INLINE vi blocks_up_to(vi last) {
 }
 
 /* Each edge is tried at its best corner of the part of a block that is in the bounds. That is a column's term
- * plus a row's. The two halves of a lane take two rows at once. */
+ * plus a row's. A lane's low half takes rows 0 and 1, and its high half 2 and 3. */
 INLINE vi touched_blocks(const small_triangles *t, vi corner) {
     const vi origin = vi_max16(t->first_pixel, corner), start = vi_sub16(corner, origin),
              last = vi_min16(vi_sub16(t->last_pixel, origin), vi_set16(SQUARE_SIZE - 1));
@@ -91,7 +92,8 @@ INLINE int list_first_squares(const triangle_setups *restrict s, int samples,
             UNROLL
             for (int sample = 1; sample < samples; sample++)
                 t.limit[e] = vi_min(t.limit[e], vi_load(s->limit[sample][e] + at));
-            vi_store(limits[e] + at, t.limit[e]);
+            if (samples > 1)
+                vi_store(limits[e] + at, t.limit[e]);
         }
         const vi triangle = vi_lane_index() + at, corner = t.first_pixel & BLOCK_CORNER;
         const vi beyond = vi_sub16(t.last_pixel, corner) & vi_set16(-SQUARE_SIZE);
@@ -101,16 +103,15 @@ INLINE int list_first_squares(const triangle_setups *restrict s, int samples,
             vi_append(wider, wider_count, vm_and(vi_lt(vi_set(0), beyond), vi_lt(triangle, vi_set(s->count))),
                       beyond | triangle << 24);
     }
+    squares->count = s->count;
     return wider_count;
 }
 
-int FOR_ISA(list_small_triangles)(const triangle_setups *s, int samples, square_list *squares,
-                                  int32_t large[SETUP_PLANE]) {
-    alignas(64) int32_t limits[3][SETUP_PLANE];
-    int32_t wider[SETUP_PLANE];
-    const int wider_count = samples == 1 ? list_first_squares(s, 1, limits, squares, wider)
-                                         : list_first_squares(s, MOST_SAMPLES, limits, squares, wider);
-    int count = s->count, large_count = 0;
+/* Adds the other squares of the small ones among those, whose blocks are yet to be found. Moves the rest to
+ * `large`, and returns their number. */
+INLINE int list_other_squares(const int32_t *restrict wider, int wider_count, square_list *restrict squares,
+                              int32_t *restrict large) {
+    int count = squares->count, large_count = 0;
     for (int i = 0; i < wider_count; i++) {
         const job last = job_at(wider, i);
         const bool small = (last.x | last.y) == SQUARE_SIZE;
@@ -126,6 +127,16 @@ int FOR_ISA(list_small_triangles)(const triangle_setups *s, int samples, square_
     }
     vi_store(squares->first_jobs + count, vi_set(0));
     squares->count = count;
+    return large_count;
+}
+
+int FOR_ISA(list_small_triangles)(const triangle_setups *s, int samples, square_list *squares,
+                                  int32_t large[SETUP_PLANE]) {
+    alignas(64) int32_t limits[3][SETUP_PLANE];
+    int32_t wider[SETUP_PLANE];
+    const int wider_count = samples == 1 ? list_first_squares(s, 1, limits, squares, wider)
+                                         : list_first_squares(s, MOST_SAMPLES, limits, squares, wider);
+    const int large_count = list_other_squares(wider, wider_count, squares, large);
     for (int at = s->count; at < squares->count; at += LANES) {
         const vi first_job = vi_load(squares->first_jobs + at), triangle = first_job >> 24;
         small_triangles t = {.first_pixel = vi_lookup(s->first_pixel, MESHLET_TRIANGLES, triangle),
@@ -133,7 +144,7 @@ int FOR_ISA(list_small_triangles)(const triangle_setups *s, int samples, square_
         UNROLL
         for (int e = 0; e < 3; e++) {
             t.ab[e] = vi_lookup(s->ab[e], MESHLET_TRIANGLES, triangle);
-            t.limit[e] = vi_lookup(limits[e], MESHLET_TRIANGLES, triangle);
+            t.limit[e] = vi_lookup(samples == 1 ? s->limit[0][e] : limits[e], MESHLET_TRIANGLES, triangle);
         }
         vi_store(squares->blocks + at, touched_blocks(&t, first_job & JOB_XY));
     }

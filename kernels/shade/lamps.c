@@ -47,8 +47,7 @@ static void find(const lighting *light, const lamp_bounds *bounds, const surface
         }
         const vm near = vf_le(squared, vf_load(bounds->squared_radius + first));
         if (vm_any(near)) {
-            vi_store(found->numbers + count, vi_compress(near, vi_lane_index() + first));
-            count += __builtin_popcount(vm_bits(near));
+            count = vi_append(found->numbers, count, near, vi_lane_index() + first);
         }
     }
     found->count = count;

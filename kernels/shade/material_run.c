@@ -9,7 +9,7 @@ INLINE int place_map_as(const material_run *restrict run, const map_data *restri
         vi_store(places->u + packed, packs ? vi_compress(lanes, (vi)place.u) : (vi)place.u);
         vi_store(places->v + packed, packs ? vi_compress(lanes, (vi)place.v) : (vi)place.v);
         vi_store(places->detail + packed, packs ? vi_compress(lanes, place.detail) : place.detail);
-        packed += packs ? __builtin_popcount(vm_bits(lanes)) : LANES;
+        packed += packs ? vm_count(lanes) : LANES;
     }
     return packed;
 }
@@ -38,7 +38,7 @@ static void filter_map(material_run *run, const map_data *map) {
         const vm lanes = run->lanes[i];
         vi_store(run->texels.red_blue + i * LANES, vi_expand(lanes, vi_load(packed.red_blue + at)));
         vi_store(run->texels.green_alpha + i * LANES, vi_expand(lanes, vi_load(packed.green_alpha + at)));
-        at += __builtin_popcount(vm_bits(lanes));
+        at += vm_count(lanes);
     }
 }
 

@@ -69,7 +69,7 @@ static void apply_materials(material_run *run, vi *materials, int vectors) {
             run->lanes[count] = lanes;
             run->starts[count] = vector * LANES;
             count += vm_any(lanes);
-            lane_count += __builtin_popcount(vm_bits(lanes));
+            lane_count += vm_count(lanes);
         }
         run->count = count;
         run->is_whole = lane_count == count * LANES;

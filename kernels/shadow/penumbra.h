@@ -40,7 +40,7 @@ INLINE void settle_by_bounds(const shadow_points *points, const shadow_windows *
         add_doubts(d, at_edge, d->fraction[axis], vf_load(windows->fraction[axis] + at));
         add_doubts(d, at_edge, d->slope[axis], vf_load(points->slope[axis] + at));
     }
-    d->count += __builtin_popcount(vm_bits(at_edge));
+    d->count += vm_count(at_edge);
     d->dark[at / LANES] = vf_select(covered, vf_set(1), vf_set(0));
 }
 
@@ -65,6 +65,6 @@ INLINE verdict take_verdict(doubts *d, int *at) {
     const vm lanes = d->lanes[vector];
     const verdict v = {vf_select(lanes, (vf)vi_expand(lanes, vi_load(d->weight + d->taken)), d->dark[vector]),
                        vf_select(lanes, (vf)vi_expand(lanes, vi_load(d->light + d->taken)), vf_set(0))};
-    d->taken += __builtin_popcount(vm_bits(lanes));
+    d->taken += vm_count(lanes);
     return v;
 }

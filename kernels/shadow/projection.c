@@ -181,7 +181,7 @@ INLINE int pack_receivers(const shadow_receivers *restrict receivers, float pack
         UNROLL
         for (int k = 0; k < RECEIVER_PLANES; k++)
             vi_store(packed[k] + count, vi_compress(wanted, (vi)values[k]));
-        count += __builtin_popcount(vm_bits(wanted));
+        count += vm_count(wanted);
     }
     for (int k = 0; k < RECEIVER_PLANES && count % WIDEST_VECTOR; k++)
         for (int at = 0; at < WIDEST_VECTOR; at += LANES)
@@ -272,7 +272,7 @@ static void unpack(const shadow_receivers *receivers, const float *packed, float
     for (int at = 0; at < receivers->count; at += LANES) {
         const vm wanted = wanted_lanes(receivers, at);
         vi_store(unpacked + at, vi_select(wanted, vi_expand(wanted, vi_load(packed)), vi_set(0)));
-        packed += __builtin_popcount(vm_bits(wanted));
+        packed += vm_count(wanted);
     }
 }
 

@@ -31,8 +31,11 @@ INLINE bool vm_any(vm m) {
     return vmaxvq_u32((vu)m) != 0;
 }
 
+INLINE vi shuffle_bytes(vi v, vi order) {
+    return (vi)vqtbl1q_u8((uint8x16_t)v, (uint8x16_t)order);
+}
 INLINE vi vi_move_byte(vi v, int from, int to) {
-    return (vi)vqtbl1q_u8((uint8x16_t)v, (uint8x16_t)byte_mover(from, to));
+    return shuffle_bytes(v, (vi)byte_mover(from, to));
 }
 
 INLINE vi vi_lookup8(const void *table, vi index) {
@@ -67,6 +70,9 @@ INLINE unsigned vm_bits(vm m) {
 }
 INLINE bool vm_any(vm m) {
     return vm_bits(m) != 0;
+}
+INLINE vi shuffle_bytes(vi v, vi order) {
+    return (vi)simde_mm_shuffle_epi8(I(v), I(order));
 }
 INLINE vi vi_move_byte(vi v, int from, int to) {
     return (v >> 8 * from & 255) << 8 * to;
@@ -107,7 +113,7 @@ INLINE vi vi_max16(vi a, vi b) {
     return (vi)simde_mm_max_epi16(I(a), I(b));
 }
 INLINE vi vi_fill_pairs(vi v, int half) {
-    return (vi)simde_mm_shuffle_epi8(I(v), I(pair_filler(half)));
+    return shuffle_bytes(v, pair_filler(half));
 }
 INLINE vi vi_dot16(vi a, vi b) {
     return (vi)simde_mm_madd_epi16(I(a), I(b));
@@ -156,23 +162,29 @@ INLINE vi vi_gather(const void *table, vi index) {
     return (vi){entries[0], entries[1], entries[2], entries[3]};
 }
 
-/* `order` has a hexadecimal digit for each lane, which says where it comes from. */
-INLINE vi vi_permute_by_nibbles(vi v, int32_t order) {
-    const vi lanes = vi_set(order) >> (vi){0, 4, 8, 12} & 3;
-    return (vi)simde_mm_shuffle_epi8(I(v), I(lanes * 0x04040404 + 0x03020100));
-}
+/* An order has a hexadecimal digit for each lane, which says where it comes from. This is its byte shuffle.
+ */
+#define BYTES_OF(lane) ((lane) % 16 * 0x04040404 + 0x03020100)
+#define SHUFFLE(order)                                                                                       \
+    { BYTES_OF(order), BYTES_OF((order) >> 4), BYTES_OF((order) >> 8), BYTES_OF((order) >> 12) }
+#define SHUFFLES(a, b, c, d) SHUFFLE(a), SHUFFLE(b), SHUFFLE(c), SHUFFLE(d)
 
 INLINE vi vi_compress_bits(unsigned bits, vi v) {
-    static const uint16_t order[16] = {0,   0,    0x1,  0x10,  0x2,  0x20,  0x21,  0x210,
-                                       0x3, 0x30, 0x31, 0x310, 0x32, 0x320, 0x321, 0x3210};
-    return vi_permute_by_nibbles(v, order[bits]);
+    static const vi shuffles[16] = {SHUFFLES(0, 0, 0x1, 0x10), SHUFFLES(0x2, 0x20, 0x21, 0x210),
+                                    SHUFFLES(0x3, 0x30, 0x31, 0x310), SHUFFLES(0x32, 0x320, 0x321, 0x3210)};
+    return shuffle_bytes(v, shuffles[bits]);
 }
 
 INLINE vi vi_expand(vm m, vi v) {
-    static const uint16_t order[16] = {0, 0,      0,      0x10,   0,      0x100,  0x100,  0x210,
-                                       0, 0x1000, 0x1000, 0x2010, 0x1000, 0x2100, 0x2100, 0x3210};
-    return vi_permute_by_nibbles(v, order[vm_bits(m)]);
+    static const vi shuffles[16] = {SHUFFLES(0, 0, 0, 0x10), SHUFFLES(0, 0x100, 0x100, 0x210),
+                                    SHUFFLES(0, 0x1000, 0x1000, 0x2010),
+                                    SHUFFLES(0x1000, 0x2100, 0x2100, 0x3210)};
+    return shuffle_bytes(v, shuffles[vm_bits(m)]);
 }
+
+#undef BYTES_OF
+#undef SHUFFLE
+#undef SHUFFLES
 
 INLINE vf vf_from_quads(const char *base, const uint32_t *at, size_t scale) {
     return quad_load(base + at[0] * scale);

@@ -140,6 +140,13 @@ INLINE vi vi_lookup(const void *table, int size, vi index) {
     return vi_gather(table, index);
 }
 #endif
+/* Of vm_bits. ARMv8 counts bits only in a vector register, so four of them look it up in a constant. */
+INLINE int count_lanes(unsigned bits) {
+    return LANES == 4 ? (int)(0x4332322132212110U >> 4 * bits & 7) : __builtin_popcount(bits);
+}
+INLINE int vm_count(vm m) {
+    return count_lanes(vm_bits(m));
+}
 INLINE vi vi_compress(vm m, vi v) {
     return vi_compress_bits(vm_bits(m), v);
 }
@@ -168,7 +175,7 @@ INLINE vf vf_at_most(vf v, float high) {
 /* Adds the lanes of `m` to a list that has room for a whole vector more, and returns its length. */
 INLINE int vi_append(int32_t *list, int count, vm m, vi values) {
     vi_store(list + count, vi_compress(m, values));
-    return count + __builtin_popcount(vm_bits(m));
+    return count + vm_count(m);
 }
 
 /* The least of the lanes, none of which may be NaN. */

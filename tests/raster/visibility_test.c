@@ -3,6 +3,7 @@
 
 #include <float.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const double SAMPLES[4][2] = {{0.375, 0.125}, {0.875, 0.375}, {0.125, 0.625}, {0.625, 0.875}};
 
@@ -166,6 +167,81 @@ Test(visibility, a_sample_on_an_edge_goes_to_the_top_left) {
             const int32_t x = i % 256 - 128, y = i / 256 - 128;
             const double inside = x >= -half && x < half && y >= -half && y < half;
             expect_pixel(&s, i % 256, i / 256, (dvec3){inside, inside, inside}, 0);
+        }
+        studio_close(&s);
+    }
+}
+
+enum {
+    GRID = 256, /* the rasterizer's steps in a pixel */
+    SHEET = 128
+};
+
+/* By the top-left rule, for corners that run clockwise on the screen. */
+static bool is_inside(int64_t corners[3][2], int64_t x, int64_t y) {
+    bool inside = true;
+    for (int k = 0; k < 3; k++) {
+        const int64_t *from = corners[k], across = corners[(k + 1) % 3][0] - from[0],
+                      down = corners[(k + 1) % 3][1] - from[1];
+        const int64_t side = across * (y - from[1]) - down * (x - from[0]);
+        inside &= side > 0 || (side == 0 && (down < 0 || (down == 0 && across > 0)));
+    }
+    return inside;
+}
+
+/* Specks, slivers and large ones, each in front of the last. Their corners are on the grid, so nothing is
+ * snapped. */
+static void add_on_grid(studio *s, int64_t (*triangles)[3][2], int count) {
+    vertex *vertices = allocate((size_t)count * 3, sizeof *vertices);
+    for (int i = 0; i < count; i++) {
+        int64_t(*c)[2] = triangles[i];
+        for (int axis = 0; axis < 2; axis++) {
+            const double middle = studio_random(s, -20, SHEET + 20), reach = exp2(studio_random(s, -1, 6.5));
+            for (int k = 0; k < 3; k++)
+                c[k][axis] = (int64_t)((middle + studio_random(s, -reach, reach)) * GRID);
+            if (i % 2)
+                c[2][axis] = c[1][axis] + (int64_t)studio_random(s, -GRID, GRID);
+        }
+        if ((c[1][0] - c[0][0]) * (c[2][1] - c[0][1]) < (c[1][1] - c[0][1]) * (c[2][0] - c[0][0])) {
+            const int64_t other[2][2] = {{c[2][0], c[2][1]}, {c[1][0], c[1][1]}};
+            memcpy(c[1], other, sizeof other);
+        }
+        for (int k = 0; k < 3; k++) {
+            vertex *v = &vertices[3 * i + 2 - k];
+            *v = vertex_at((dvec3){(double)c[k][0] / GRID - SHEET / 2.0, SHEET / 2.0 - (double)c[k][1] / GRID,
+                                   i - count - 1});
+            v->color[0] = (float)(i + 1) / (float)count;
+        }
+    }
+    studio_add(s, vertices, (size_t)count, matte(1, 0, 0), AFFINE_IDENTITY);
+    free(vertices);
+}
+
+Test(visibility, triangles_of_any_size_cover_exactly_their_samples) {
+    enum {
+        COUNT = 100
+    };
+    for (int seed = 0; seed < 24; seed++) {
+        studio s = studio_open(SHEET, SHEET);
+        s.seed = (uint64_t)seed;
+        s.view.camera.projection = BRUME_PROJECTION_ORTHOGRAPHIC;
+        s.view.camera.ortho_height = SHEET;
+        const int samples = s.view.samples = seed % 2 ? 4 : 1;
+        int64_t triangles[COUNT][3][2];
+        add_on_grid(&s, triangles, COUNT);
+        studio_render(&s);
+        for (int32_t pixel = 0; pixel < SHEET * SHEET; pixel++) {
+            const int32_t x = pixel % SHEET, y = pixel / SHEET;
+            double sum = 0;
+            for (int i = 0; i < samples; i++) {
+                const double *at = samples == 1 ? (double[]){0.5, 0.5} : SAMPLES[i];
+                int seen = COUNT;
+                while (seen > 0 && !is_inside(triangles[seen - 1], (int64_t)((x + at[0]) * GRID),
+                                              (int64_t)((y + at[1]) * GRID)))
+                    seen--;
+                sum += (double)seen / COUNT / samples;
+            }
+            expect_pixel(&s, x, y, (dvec3){sum, 0, 0}, 1e-5);
         }
         studio_close(&s);
     }

@@ -89,6 +89,38 @@ Test(light, white_under_an_even_light_shows_that_light_less_its_occlusion) {
     studio_close(&s);
 }
 
+static studio rough_ball(float roughness) {
+    studio s = studio_open(33, 33);
+    brume_texture_options data = brume_texture_defaults();
+    data.is_data = true;
+    brume_material material = matte(0.05F, 0.3F, 0.9F);
+    material.roughness = roughness;
+    material.translucency = 0.3F;
+    material.occlusion_map.texture = studio_texture(&s, data, (uint8_t[]){128, 0, 0, 255}, 1, 1);
+    studio_add_ball(&s, (dvec3){0, 0, -2}, 1, material);
+    const brume_sky_options sunny = brume_sky_defaults();
+    brume_context *context = NULL;
+    cr_assert_eq(brume_context_create(NULL, &context, NULL), BRUME_OK);
+    brume_sky_destroy(s.sky);
+    cr_assert_eq(brume_sky_create(context, &sunny, &s.sky, NULL), BRUME_OK);
+    brume_context_destroy(context);
+    cr_assert(LIST_PUSH(&s.lights, brume_light_defaults()));
+    s.view.sky = s.sky;
+    s.view.sky_rotation = 40;
+    s.view.ambient_from_sky = true;
+    s.view.shading = BRUME_SHADING_PBR;
+    studio_render(&s);
+    return s;
+}
+
+Test(light, the_short_way_for_a_roughness_of_1_is_the_limit_of_the_long_one) {
+    studio full = rough_ball(1), nearly = rough_ball(0.99999F);
+    for (int32_t i = 0; i < 33 * 33; i++)
+        expect_light(&full, i % 33, i / 33, dvec3_from_floats(studio_pixel(&nearly, i % 33, i / 33)), 1e-4);
+    studio_close(&full);
+    studio_close(&nearly);
+}
+
 Test(light, a_mirror_shows_the_turned_sky_behind_the_camera) {
     brume_material mirror = matte(1, 1, 1);
     mirror.metallic = 1;
