@@ -199,6 +199,8 @@ static void add_on_grid(studio *s, int64_t (*triangles)[3][2], int count) {
             const double middle = studio_random(s, -20, SHEET + 20), reach = exp2(studio_random(s, -1, 6.5));
             for (int k = 0; k < 3; k++)
                 c[k][axis] = (int64_t)((middle + studio_random(s, -reach, reach)) * GRID);
+            for (int k = 0; k < 3 && i % 4 == 0; k++) /* about the longest that are set up in 16 bits */
+                c[k][axis] = (int64_t)((middle + (k == axis ? 1 : -1) * studio_random(s, 43, 47)) * GRID);
             if (i % 2)
                 c[2][axis] = c[1][axis] + (int64_t)studio_random(s, -GRID, GRID);
         }

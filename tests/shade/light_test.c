@@ -89,6 +89,18 @@ Test(light, white_under_an_even_light_shows_that_light_less_its_occlusion) {
     studio_close(&s);
 }
 
+static void use_default_sky(studio *s) {
+    const brume_sky_options sunny = brume_sky_defaults();
+    brume_context *context = NULL;
+    cr_assert_eq(brume_context_create(NULL, &context, NULL), BRUME_OK);
+    brume_sky_destroy(s->sky);
+    cr_assert_eq(brume_sky_create(context, &sunny, &s->sky, NULL), BRUME_OK);
+    brume_context_destroy(context);
+    s->view.sky = s->sky;
+    s->view.sky_rotation = 40;
+    s->view.ambient_from_sky = true;
+}
+
 static studio rough_ball(float roughness) {
     studio s = studio_open(33, 33);
     brume_texture_options data = brume_texture_defaults();
@@ -98,16 +110,8 @@ static studio rough_ball(float roughness) {
     material.translucency = 0.3F;
     material.occlusion_map.texture = studio_texture(&s, data, (uint8_t[]){128, 0, 0, 255}, 1, 1);
     studio_add_ball(&s, (dvec3){0, 0, -2}, 1, material);
-    const brume_sky_options sunny = brume_sky_defaults();
-    brume_context *context = NULL;
-    cr_assert_eq(brume_context_create(NULL, &context, NULL), BRUME_OK);
-    brume_sky_destroy(s.sky);
-    cr_assert_eq(brume_sky_create(context, &sunny, &s.sky, NULL), BRUME_OK);
-    brume_context_destroy(context);
+    use_default_sky(&s);
     cr_assert(LIST_PUSH(&s.lights, brume_light_defaults()));
-    s.view.sky = s.sky;
-    s.view.sky_rotation = 40;
-    s.view.ambient_from_sky = true;
     s.view.shading = BRUME_SHADING_PBR;
     studio_render(&s);
     return s;
@@ -179,4 +183,28 @@ Test(light, a_translucent_leaf_shows_its_share_of_the_light_on_its_back) {
     studio_render(&s);
     expect_light(&s, 16, 16, dvec3_add(dvec3_from_floats(leaf.color), through), 1e-3);
     studio_close(&s);
+}
+
+static dvec3 skylit(dvec3 normal, float translucency) {
+    studio s = studio_open(4, 4);
+    vertex corners[3] = {vertex_at((dvec3){-9, -9, -1}), vertex_at((dvec3){9, -9, -1}),
+                         vertex_at((dvec3){0, 9, -1})};
+    for (int k = 0; k < 3; k++)
+        dvec3_store_floats(corners[k].normal, normal);
+    brume_material white = matte(1, 1, 1);
+    white.translucency = translucency;
+    studio_add(&s, corners, 1, white, AFFINE_IDENTITY);
+    use_default_sky(&s);
+    s.view.shading = BRUME_SHADING_LAMBERT;
+    s.view.sun.intensity = 0;
+    studio_render(&s);
+    const dvec3 color = dvec3_from_floats(studio_pixel(&s, 2, 2));
+    studio_close(&s);
+    return color;
+}
+
+Test(light, what_shows_through_a_leaf_is_the_sky_that_its_back_faces) {
+    const dvec3 normal = {0.48, 0.6, 0.64};
+    const dvec3 expected = dvec3_add(skylit(normal, 0), dvec3_scale(skylit(dvec3_scale(normal, -1), 0), 0.5));
+    cr_assert_lt(dvec3_length(dvec3_sub(skylit(normal, 0.5F), expected)), 1e-5);
 }
