@@ -69,6 +69,8 @@ brume_status bench_scene_place(const bench_scene *scene, const bench_features *w
     materials[0].alpha_mode = with->masked    ? BRUME_ALPHA_MASK
                               : with->blended ? BRUME_ALPHA_BLEND
                                               : BRUME_ALPHA_OPAQUE;
+    if (with->rough)
+        materials[0].roughness = 1;
     materials[1].roughness = 0.05F;
     materials[1].reflect = with->mirror;
     materials[1].waves.height = with->waves ? 0.1F : 0;
@@ -79,7 +81,7 @@ brume_status bench_scene_place(const bench_scene *scene, const bench_features *w
     }
     brume_scene_options options = brume_scene_defaults();
     options.instances = hills;
-    options.instance_count = with->mirror || with->waves ? HILLS + 1 : HILLS;
+    options.instance_count = with->lake || with->mirror || with->waves ? HILLS + 1 : HILLS;
     options.materials = materials;
     options.material_count = 2;
     options.lights = lamps;

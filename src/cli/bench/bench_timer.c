@@ -23,8 +23,8 @@ struct bench_fixture {
     uint32_t *noise; /* WIDEST_PIXEL bytes a pixel, which make sense as bytes and as floats */
     void *output;
     float *depth, *inverse_depth, *transmittance, *ragged_depth, *sparse_depth;
-    brume_body bodies[3];
-    brume_image panorama; /* the start of `noise` */
+    brume_body bodies[2][3]; /* soft, and hard */
+    brume_image panorama;    /* the start of `noise` */
     bench_scene scene;
 };
 
@@ -55,11 +55,13 @@ static brume_status fill_fixture(bench_fixture *fixture, brume_error *error) {
     fixture->sparse_depth = fixture->depth + 4 * count;
     fill_depth(fixture);
     for (int i = 0; i < 3; i++) {
-        brume_body *body = &fixture->bodies[i];
+        brume_body *body = &fixture->bodies[0][i];
         *body = brume_body_defaults();
         memcpy(body->center, (double[]){60 * (i - 1), 10, -100 - 40 * i}, sizeof body->center);
         memcpy(body->size, (double[]){90, 25, 50}, sizeof body->size);
         body->edge = 8;
+        fixture->bodies[1][i] = *body;
+        fixture->bodies[1][i].edge = 0;
     }
     for (size_t i = 0; i < words; i++)
         fixture->noise[i] = 0x3e000000 | (uint32_t)i * 2654435761U >> 8;
@@ -117,8 +119,8 @@ static brume_fog fog_for(const bench_fixture *fixture, const bench_features *wit
     fog.scattering.sun = with->lamps ? 0.0F : 1.0F;
     fog.scattering.shadowing = with->shadowing ? 1.0F : 0.0F;
     fog.noise.enabled = with->noise;
-    fog.bodies = fixture->bodies;
-    fog.body_count = with->bodies ? COUNT_OF(fixture->bodies) : 0;
+    fog.bodies = fixture->bodies[with->hard];
+    fog.body_count = with->bodies ? COUNT_OF(*fixture->bodies) : 0;
     fog.blend = with->encoded ? BRUME_FOG_BLEND_ENCODED : BRUME_FOG_BLEND_LINEAR;
     return fog;
 }

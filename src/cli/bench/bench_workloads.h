@@ -7,10 +7,10 @@
 typedef struct bench_features {
     bool render, bake; /* in place of the pass; a bake's pixels are its panorama's */
     bool distance, height, radial_exp, dissolve, encoded;
-    bool air, layers, glow, scattering, shadowing, noise, bodies;
+    bool air, layers, glow, scattering, shadowing, noise, bodies, hard;
     bool transmittance, inverse_depth, small_depth, sparse_depth, smooth_edges, no_sky;
     bool look_up, panorama;
-    bool four_samples, textured, masked, blended, waves, mirror;
+    bool four_samples, textured, masked, blended, rough, lake, waves, mirror;
     bool lambert, pbr, shadows, soft_sun, lamps, lamp_shadows, occlusion, floor;
     bool dither, neutral, aces, agx, bloom, two_passes;
 } bench_features;
