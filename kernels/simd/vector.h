@@ -263,9 +263,9 @@ INLINE void vf_transpose_quads(vf v[4]) {
 INLINE vi vi_fill_quads(vi v, int k) {
 #define FOUR(k) k, k, k, k
 #if LANES == 16
-#define FILLED(k) __builtin_shufflevector(v, v, FOUR(k), FOUR(k + 4), FOUR(k + 8), FOUR(k + 12))
+#define FILLED(k) __builtin_shufflevector(v, v, FOUR(k), FOUR((k) + 4), FOUR((k) + 8), FOUR((k) + 12))
 #elif LANES == 8
-#define FILLED(k) __builtin_shufflevector(v, v, FOUR(k), FOUR(k + 4))
+#define FILLED(k) __builtin_shufflevector(v, v, FOUR(k), FOUR((k) + 4))
 #else
 #define FILLED(k) __builtin_shufflevector(v, v, FOUR(k))
 #endif

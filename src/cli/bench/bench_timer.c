@@ -23,7 +23,7 @@ struct bench_fixture {
     uint32_t *noise; /* WIDEST_PIXEL bytes a pixel, which make sense as bytes and as floats */
     void *output;
     float *depth, *inverse_depth, *transmittance, *ragged_depth, *sparse_depth;
-    brume_body bodies[2][3]; /* soft, and hard */
+    brume_body bodies[2][3]; /* soft and white, and hard and coloured */
     brume_image panorama;    /* the start of `noise` */
     bench_scene scene;
 };
@@ -62,6 +62,7 @@ static brume_status fill_fixture(bench_fixture *fixture, brume_error *error) {
         body->edge = 8;
         fixture->bodies[1][i] = *body;
         fixture->bodies[1][i].edge = 0;
+        fixture->bodies[1][i].color[i] = 0.3F;
     }
     for (size_t i = 0; i < words; i++)
         fixture->noise[i] = 0x3e000000 | (uint32_t)i * 2654435761U >> 8;
