@@ -73,14 +73,14 @@ INLINE job_runner *runner_of(const visibility *tile, const triangle_setups *s) {
 /* Lists the jobs of a batch of squares, but for those whose block hides all of their triangle. Returns their
  * number. */
 INLINE int list_jobs(const visibility *restrict tile, const triangle_setups *restrict s,
-                     const square_list *restrict squares, int batch, int32_t *restrict jobs) {
+                     const square_list *restrict squares, int batch, int blocks, int32_t *restrict jobs) {
     size_t count = 0;
     for (int i = batch, end = squares->count < batch + SQUARE_BATCH ? squares->count : batch + SQUARE_BATCH;
          i < end; i++) {
         const job j = job_at(squares->first_jobs, i);
         const vf nearest = vf_set(s->nearest[j.triangle]);
         UNROLL
-        for (int first = 0; first < SQUARE_BLOCKS; first += LANES) {
+        for (int first = 0; first < blocks; first += LANES) {
             const float *row = tile->block_depth + j.block + (ptrdiff_t)first / 4 * TILE_BLOCKS_ACROSS;
             const vm hidden =
                 vf_lt(nearest, (vf)vi_load_rows((const char *)row, TILE_BLOCKS_ACROSS * sizeof *row));
@@ -117,7 +117,8 @@ static void draw_squares(visibility *restrict tile, const triangle_setups *restr
                          square_list *restrict squares, job_runner *run) {
     for (int batch = 0; batch < squares->count; batch += SQUARE_BATCH) {
         alignas(64) int32_t jobs[MOST_JOBS];
-        const int count = list_jobs(tile, s, squares, batch, jobs);
+        const int count = squares->is_low ? list_jobs(tile, s, squares, batch, SQUARE_BLOCKS / 2, jobs)
+                                          : list_jobs(tile, s, squares, batch, SQUARE_BLOCKS, jobs);
         if (count == 0)
             continue;
         mark_stale(tile, jobs, count);

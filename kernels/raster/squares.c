@@ -82,6 +82,7 @@ INLINE int list_first_squares(const triangle_setups *restrict s, int samples,
                               int32_t (*restrict limits)[SETUP_PLANE], square_list *restrict squares,
                               int32_t *restrict wider) {
     int wider_count = 0;
+    vi reaches = vi_set(0);
     for (int at = 0; at < s->count; at += LANES) {
         small_triangles t = {.first_pixel = vi_load(s->first_pixel + at),
                              .last_pixel = vi_load(s->last_pixel + at)};
@@ -96,14 +97,16 @@ INLINE int list_first_squares(const triangle_setups *restrict s, int samples,
                 vi_store(limits[e] + at, t.limit[e]);
         }
         const vi triangle = vi_lane_index() + at, corner = t.first_pixel & BLOCK_CORNER;
-        const vi beyond = vi_sub16(t.last_pixel, corner) & vi_set16(-SQUARE_SIZE);
+        const vm real = vi_lt(triangle, vi_set(s->count));
+        const vi reach = vi_select(real, vi_sub16(t.last_pixel, corner), vi_set(0)),
+                 beyond = reach & vi_set16(-SQUARE_SIZE);
+        reaches |= reach;
         vi_store(squares->first_jobs + at, jobs_at(corner) | triangle << 24);
         vi_store(squares->blocks + at, touched_blocks(&t, corner));
-        wider_count =
-            vi_append(wider, wider_count, vm_and(vi_lt(vi_set(0), beyond), vi_lt(triangle, vi_set(s->count))),
-                      beyond | triangle << 24);
+        wider_count = vi_append(wider, wider_count, vi_lt(vi_set(0), beyond), beyond | triangle << 24);
     }
     squares->count = s->count;
+    squares->is_low = vm_all(vi_lt(reaches, vi_set(SQUARE_SIZE / 2 << 16)));
     return wider_count;
 }
 
@@ -182,6 +185,7 @@ INLINE void add_square(square_list *list, int32_t first_job, unsigned blocks) {
     list->first_jobs[list->count] = first_job;
     list->blocks[list->count] = (int32_t)blocks;
     list->count += blocks != 0;
+    list->is_low = false;
 }
 
 INLINE void list_large(const triangle_setups *restrict s, int triangle, int samples,

@@ -18,6 +18,7 @@ typedef struct square_list {
     alignas(64) int32_t first_jobs[MOST_SQUARES]; /* of their top left blocks */
     int32_t blocks[MOST_SQUARES];
     int count;
+    bool is_low; /* no square has a block in its last two rows, as with the smallest triangles */
 } square_list;
 
 /* Where the blocks from `first` on lie in their square, in pixels, as x and y in 16 bits each. */
