@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum {
-    MOST_RECORDS = 2 * TILE_PIXELS /* room for a whole layer, after as many again */
+    MOST_RECORDS = TILE_PIXELS * 3 / 2 /* a whole layer and some earlier ones, in less than a huge page */
 };
 
 bool shader_begin_frame(shader *s, const shading *frame) {
