@@ -1,5 +1,7 @@
 #include "kernels/raster/squares.h"
 
+#include "kernels/raster/places.h"
+
 enum {
     /* Without these bits, a short edge rises by -8832 to 11040 along a square's side. So such a rise can be
      * taken from any limit up to this in 16 bits, and two of them never reach a lower one. Slopes are rounded
@@ -203,7 +205,7 @@ INLINE void list_large(const triangle_setups *restrict s, int triangle, int samp
             for (int first = 0; first < SQUARE_BLOCKS; first += LANES) {
                 const vi room =
                     vi_sub16(vi_set(s->last_pixel[triangle] - (x | y << 16)), block_corners(first));
-                vm touches = vi_eq(room & vi_set16(INT16_MIN), vi_set(0)), covers_all = touches;
+                vm touches = both_at_least_zero(room), covers_all = touches;
                 UNROLL
                 for (int e = 0; e < 3; e++) {
                     const vi rise = edges[e].rise[first / LANES] + (edges[e].a * x + edges[e].b * y);

@@ -16,6 +16,7 @@ INLINE void store_vertex_pairs(float (*pairs)[2], vf x, vf y) {
 INLINE void look_up_pairs(const void *x, const void *y, const void *pairs, const uint8_t *numbers,
                           ptrdiff_t stride, vf out[2]) {
     if (LANES == WIDEST_VECTOR) {
+        /* These lookups ignore the bytes above the first. */
         const vi vertex = stride == 1 ? vi_load_bytes(numbers) : vi_load(numbers);
         out[0] = (vf)vi_lookup(x, MESHLET_VERTICES, vertex);
         out[1] = (vf)vi_lookup(y, MESHLET_VERTICES, vertex);

@@ -46,9 +46,8 @@ static void find(const lighting *light, const lamp_bounds *bounds, const surface
             squared = vf_fma(gap, gap, squared);
         }
         const vm near = vf_le(squared, vf_load(bounds->squared_radius + first));
-        if (vm_any(near)) {
+        if (vm_any(near))
             count = vi_append(found->numbers, count, near, vi_lane_index() + first);
-        }
     }
     found->count = count;
 }

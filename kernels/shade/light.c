@@ -42,12 +42,12 @@ INLINE vf3 occlude(const surface_batch *batch, const incident_light *in, int at,
 static __attribute__((noinline)) void find_irradiance(const lighting *restrict light,
                                                       const surface_batch *restrict batch, float side,
                                                       vf3 *restrict found) {
-    const vf3 level = vf3_set(light->ambient);
     const int count = batch->count;
-    for (int at = 0; !light->sky && at < count; at += LANES)
-        found[at / LANES] = level;
-    if (!light->sky)
+    if (!light->sky) {
+        for (int at = 0; at < count; at += LANES)
+            found[at / LANES] = vf3_set(light->ambient);
         return;
+    }
     const harmonics bands = sky_harmonics(light->sky, light->ambient, side);
     for (int at = 0; at < count; at += LANES)
         found[at / LANES] =

@@ -57,11 +57,6 @@ INLINE vi opaque(vi v) {
 INLINE vm vi_le(vi a, vi b) {
     return ~opaque(a > b);
 }
-INLINE vi vi_broadcast(const void *from) {
-    int32_t word;
-    memcpy(&word, from, sizeof word);
-    return opaque(vi_set(word));
-}
 INLINE vf vf_max_where(vm m, vf a, vf b) {
     return vf_max((vf)((vi)a | ~m), b); /* all ones is a NaN */
 }

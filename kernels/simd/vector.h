@@ -13,7 +13,6 @@
  *   vf_lt, vf_le, vf_eq, vi_lt, vi_le, vi_eq, vi_negative
  *   vi_select(m, a, b)            a where m is set, else b
  *   vm_and, vm_or, vm_not, vm_bits, vm_from_bits, vm_any
- *   vi_broadcast(from)            one word in every lane
  *   vi_load_bytes(from)           one byte a lane
  *   vi_store_where(to, m, v)      leaves the other lanes as they were, though it may write them again
  *   vf_max_where(m, a, b)         vf_max(a, b) where m is set, else b
@@ -124,13 +123,14 @@ INLINE vi vi_truncate(vf v) {
 INLINE vf vf_select(vm m, vf a, vf b) {
     return (vf)vi_select(m, (vi)a, (vi)b);
 }
-#if LANES != 8
-INLINE vi vi_broadcast(const void *from) {
-    int32_t word;
-    memcpy(&word, from, sizeof word);
-    return vi_set(word);
-}
+/* One word in every lane. */
+INLINE vi vi_broadcast(const int32_t *from) {
+#if LANES == 8
+    return opaque(vi_set(*from));
+#else
+    return vi_set(*from);
 #endif
+}
 #if LANES < 16
 INLINE void vi_store_where(void *to, vm m, vi v) {
     vi_store(to, vi_select(m, v, vi_load(to)));

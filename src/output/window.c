@@ -15,7 +15,8 @@ static int32_t round_up(int32_t pixels, int32_t step) {
     return (pixels + step - 1) / step * step;
 }
 
-brume_image window_draft(const brume_image *window, int32_t step, window_buffer *spare) {
+/* The window, or room for it with alpha and in whole blocks. */
+static brume_image padded(const brume_image *window, int32_t step, window_buffer *spare) {
     const brume_format format = window->format == BRUME_FORMAT_RGB8        ? BRUME_FORMAT_RGBA8
                                 : window->format == BRUME_FORMAT_RGB_FLOAT ? BRUME_FORMAT_RGBA_FLOAT
                                                                            : window->format;
@@ -50,7 +51,7 @@ static void copy_rows(const kernel_set *kernels, const brume_image *from, const 
 
 brume_image window_read(const kernel_set *kernels, const brume_image *window, int32_t step,
                         window_buffer *spare) {
-    const brume_image copy = window_draft(window, step, spare);
+    const brume_image copy = padded(window, step, spare);
     if (copy.pixels == window->pixels)
         return copy;
     copy_rows(kernels, window, &copy);
@@ -64,6 +65,10 @@ brume_image window_read(const kernel_set *kernels, const brume_image *window, in
     for (int32_t y = window->height; y < copy.height; y++)
         memcpy(image_row(&copy, y), image_row(&copy, y - 1), (size_t)copy.stride);
     return copy;
+}
+
+brume_image window_draft(const brume_image *window, int32_t step, window_buffer *spare) {
+    return window->format == BRUME_FORMAT_RGB8 ? *window : padded(window, step, spare);
 }
 
 void window_commit(const kernel_set *kernels, const brume_image *draft, const brume_image *window) {

@@ -17,7 +17,6 @@ brume_image window_at(const brume_image *image, int32_t x, int32_t y);
 brume_image window_read(const kernel_set *kernels, const brume_image *window, int32_t step,
                         window_buffer *spare);
 
-/* Where to write a window's pixels, unless they are RGB8. window_commit then moves them there, if they are
- * elsewhere. */
+/* Where to write a window's pixels. window_commit then moves them there, if they are elsewhere. */
 brume_image window_draft(const brume_image *window, int32_t step, window_buffer *spare);
 void window_commit(const kernel_set *kernels, const brume_image *draft, const brume_image *window);
