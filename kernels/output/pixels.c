@@ -76,48 +76,68 @@ typedef struct byte_strip {
     float gain;
     const float *alpha;        /* or NULL */
     const dither_noise *noise; /* or NULL */
-    size_t row;
+    size_t row, width;
     window_strip to;
 } byte_strip;
 
-INLINE void write_bytes_as(const byte_strip strip, size_t blocks, bool transparent, bool dither) {
-    const float *color = strip.color + strip.planes.first;
-    FOR_EACH_BLOCK(block, blocks) {
-        FOR_EACH_PART(block, down, at) {
-            vf noise;
-            if (dither)
-                noise = (vf)vi_load_rows(
-                    (const char *)dither_at(strip.noise, block * BLOCK_SIZE, strip.row * BLOCK_SIZE + down),
-                    sizeof strip.noise->codes[0]);
-            vi pixels = transparent ? (vi)((vu)vi_round(vf_saturate(vf_load(strip.alpha + at)) * 255) << 24)
-                                    : vi_set(~0xffffff);
+/* In a block's order. */
+INLINE vi encode_part(const byte_strip *strip, size_t block, size_t down, bool transparent, bool dither) {
+    const size_t at = block * BLOCK_PIXELS + down * BLOCK_SIZE;
+    const float *color = strip->color + strip->planes.first + at;
+    vf noise;
+    if (dither)
+        noise = (vf)vi_load_rows((const char *)dither_at(strip->noise, block * BLOCK_SIZE, strip->row * BLOCK_SIZE + down), sizeof strip->noise->codes[0]);
+    vi pixels = transparent ? (vi)((vu)vi_round(vf_saturate(vf_load(strip->alpha + at)) * 255) << 24)
+                            : vi_set(~0xffffff);
+    UNROLL
+    for (int k = 0; k < 3; k++)
+        pixels |= srgb_to_byte(srgb_spread(vf_at_least(vf_load(color + k * strip->planes.step), 0), strip->gain),
+                               dither ? &noise : NULL, k);
+    return pixels;
+}
+
+/* The caller's rows are seldom in any cache, so those of the next tile are fetched meanwhile. That may lie
+ * outside the image, where no pointer may point. */
+INLINE void store_row(char *to, size_t size, vi pixels) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    __builtin_prefetch((const void *)((uintptr_t)to + TILE_SIZE * size), 1, 2);
+    if (size == 3)
+        vi_store_rgb(to, pixels);
+    else
+        vi_store(to, pixels);
+}
+
+INLINE void write_bytes_as(const byte_strip strip, size_t size, bool transparent, bool dither) {
+    for (size_t x = 0; x < strip.width; x += LANES) {
+        for (size_t down = 0; down < BLOCK_SIZE; down += VECTOR_ROWS) {
+            vi pixels[VECTOR_ROWS];
             UNROLL
-            for (int k = 0; k < 3; k++)
-                pixels |= srgb_to_byte(
-                    srgb_spread(vf_at_least(vf_load(color + k * strip.planes.step + at), 0), strip.gain),
-                    dither ? &noise : NULL, k);
-            strip_store(strip.to, block, down, pixels);
+            for (size_t i = 0; i < VECTOR_ROWS; i++)
+                pixels[i] = encode_part(&strip, x / BLOCK_SIZE + i, down, transparent, dither);
+            vi_transpose_rows(pixels);
+            UNROLL
+            for (size_t i = 0; i < VECTOR_ROWS; i++)
+                store_row(strip_address(strip.to, 0, down + i) + x * size, size, pixels[i]);
         }
     }
 }
 
-STEP void write_bytes(const byte_strip *strip, size_t blocks) {
-    if (strip->alpha)
-        write_bytes_as(*strip, blocks, true, strip->noise);
+INLINE void write_sized(const byte_strip *strip, size_t size) {
+    if (size == 4 && strip->alpha)
+        write_bytes_as(*strip, size, true, strip->noise);
     else if (strip->noise)
-        write_bytes_as(*strip, blocks, false, true);
+        write_bytes_as(*strip, size, false, true);
     else
-        write_bytes_as(*strip, blocks, false, false);
+        write_bytes_as(*strip, size, false, false);
 }
 
-INLINE void drop_alpha(const uint8_t *rgba, uint8_t *rgb, int32_t count) {
-    for (; count >= LANES; count -= LANES, rgb += 3 * LANES, rgba += 4 * LANES)
-        vi_store_rgb(rgb, vi_load(rgba));
-    for (; count > 0; count--, rgb += 3, rgba += 4)
-        memcpy(rgb, rgba, 3);
+STEP void write_bytes(const byte_strip *strip, brume_format format) {
+    if (format == BRUME_FORMAT_RGB8)
+        write_sized(strip, 3);
+    else
+        write_sized(strip, 4);
 }
 
-/* RGB goes through a strip of RGBA. Its stores then miss the cache while the next strip is worked out. */
 static void store_bytes(const display_settings *display, const float *color, const float *alpha,
                         const brume_image *window) {
     const bool mapped = display->tonemap != BRUME_TONEMAP_NONE;
@@ -126,11 +146,8 @@ static void store_bytes(const display_settings *display, const float *color, con
     dither_noise noise;
     if (display->dither)
         dither_start(&noise);
-    const bool is_rgb = window->format == BRUME_FORMAT_RGB8;
-    alignas(64) uint8_t rgba[BLOCK_SIZE][TILE_SIZE * 4];
     FOR_EACH_STRIP_OF(window, row) {
         const size_t first = row * STRIP_PIXELS;
-        const window_strip to = strip_of(window, row);
         if (mapped)
             map_tones(display, color + first, blocks, shown);
         const byte_strip strip = {.color = mapped ? shown : color + first,
@@ -139,11 +156,9 @@ static void store_bytes(const display_settings *display, const float *color, con
                                   .alpha = alpha ? alpha + first : NULL,
                                   .noise = display->dither ? &noise : NULL,
                                   .row = row,
-                                  .to = is_rgb ? (window_strip){(char *)rgba, sizeof *rgba} : to};
-        write_bytes(&strip, blocks);
-        for (size_t down = 0; is_rgb && down < BLOCK_SIZE && row * BLOCK_SIZE + down < (size_t)window->height;
-             down++)
-            drop_alpha(rgba[down], (uint8_t *)strip_address(to, 0, down), window->width);
+                                  .width = (size_t)window->width,
+                                  .to = strip_of(window, row)};
+        write_bytes(&strip, window->format);
     }
 }
 

@@ -8,6 +8,10 @@
 
 #include <brume/view.h>
 
+enum {
+    STORED_SPAN = 16 /* the widest vector */
+};
+
 /* How light becomes 8-bit codes. */
 typedef struct display_settings {
     float gain;
@@ -25,7 +29,7 @@ typedef struct pixels_kernels {
     void (*load)(const brume_image *window, const block_set *blocks, const float decoded[256],
                  tile_layer *layer);
 
-    /* With no `alpha` plane, the pixels are opaque. It also takes any window of RGB8. */
+    /* With no `alpha` plane, the pixels are opaque. The window may also be RGB8, and its width is a multiple of STORED_SPAN. */
     void (*store)(const display_settings *display, const float color[3][TILE_PLANE], const float *alpha,
                   const brume_image *window);
     void (*store_plane)(const float *plane, const brume_image *window);

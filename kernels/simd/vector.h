@@ -259,6 +259,29 @@ INLINE void vf_transpose_quads(vf v[4]) {
     v[3] = vf_interleave_high_pairs(high01, high23);
 }
 
+/* Transposes the groups of four lanes in LANES / 4 vectors: so blocks that lie side by side become rows. */
+INLINE void vi_transpose_rows(vi v[LANES / 4]) {
+#define FOUR(k) k, (k) + 1, (k) + 2, (k) + 3
+#if LANES == 16
+    UNROLL
+    for (int turn = 0; turn < 2; turn++) {
+        const vi was[4] = {v[0], v[1], v[2], v[3]};
+        UNROLL
+        for (ptrdiff_t i = 0; i < 2; i++) {
+            v[i] = __builtin_shufflevector(was[2 * i], was[2 * i + 1], FOUR(0), FOUR(8), FOUR(16), FOUR(24));
+            v[i + 2] = __builtin_shufflevector(was[2 * i], was[2 * i + 1], FOUR(4), FOUR(12), FOUR(20), FOUR(28));
+        }
+    }
+#elif LANES == 8
+    const vi first = v[0];
+    v[0] = __builtin_shufflevector(first, v[1], FOUR(0), FOUR(8));
+    v[1] = __builtin_shufflevector(first, v[1], FOUR(4), FOUR(12));
+#else
+    (void)v;
+#endif
+#undef FOUR
+}
+
 /* Each group of four lanes filled with its lane k. */
 INLINE vi vi_fill_quads(vi v, int k) {
 #define FOUR(k) k, k, k, k

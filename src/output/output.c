@@ -20,14 +20,14 @@ brume_status display_resolve(const brume_view *view, display_settings *display, 
 void output_color(const tile_output *to, const display_settings *display, const tile_layer *layer,
                   bool with_alpha, const brume_image *image) {
     const brume_image window = window_at(image, to->x, to->y);
-    const brume_image draft = window_draft(&window, BLOCK_SIZE, to->spare);
+    const brume_image draft = window_draft(&window, to->spare);
     to->kernels->pixels->store(display, layer->color, with_alpha ? layer->alpha : NULL, &draft);
     window_commit(to->kernels, &draft, &window);
 }
 
 void output_plane(const tile_output *to, const float *plane, const brume_image *image) {
     const brume_image window = window_at(image, to->x, to->y);
-    const brume_image draft = window_draft(&window, BLOCK_SIZE, to->spare);
+    const brume_image draft = window_draft(&window, to->spare);
     to->kernels->pixels->store_plane(plane, &draft);
     window_commit(to->kernels, &draft, &window);
 }

@@ -18,5 +18,5 @@ brume_image window_read(const kernel_set *kernels, const brume_image *window, in
                         window_buffer *spare);
 
 /* Where to write a window's pixels. window_commit then moves them there, if they are elsewhere. */
-brume_image window_draft(const brume_image *window, int32_t step, window_buffer *spare);
+brume_image window_draft(const brume_image *window, window_buffer *spare);
 void window_commit(const kernel_set *kernels, const brume_image *draft, const brume_image *window);
