@@ -22,6 +22,17 @@ INLINE void fetch(lane_records r, size_t field, vf out[4]) {
     }
 }
 
+/* Several groups of four floats in a row. */
+INLINE void fetch_groups(lane_records r, size_t field, size_t count, vf out[][4]) {
+    UNROLL
+    for (size_t k = 0; k < count; k++) {
+        if (r.uniform || (k % 2 == 0 && k + 1 == count))
+            fetch(r, field + k * sizeof(quad), out[k]);
+        else if (k % 2 == 0)
+            vf_load_octets(r.base + field + k * sizeof(quad), r.offsets, (vf *)(out + k));
+    }
+}
+
 /* The weights of vertices 1 and 2. */
 typedef struct weights {
     vf at[2], per_x[2], per_y[2];
@@ -40,13 +51,11 @@ INLINE void shading_point(const visibility *tile, vi x, vi y, vi coverage, vf po
 }
 
 /* Finds the planar depth too. */
-INLINE weights weigh(lane_records r, const vf point[2], bool orthographic, vf *depth) {
-    vf planes[3][4], value[3];
+INLINE weights weigh(vf planes[3][4], const vf point[2], bool orthographic, vf *depth) {
+    vf value[3];
     UNROLL
-    for (size_t k = 0; k < 3; k++) {
-        fetch(r, offsetof(triangle_record, planes) + k * sizeof(quad), planes[k]);
+    for (size_t k = 0; k < 3; k++)
         value[k] = vf_fma(planes[k][0], point[0], vf_fma(planes[k][1], point[1], planes[k][2]));
-    }
     const vf scale = 1 / (orthographic ? planes[0][2] : value[0]);
     *depth = planes[0][3] * scale;
     if (orthographic) {
@@ -71,16 +80,21 @@ typedef struct interpolated {
     vf value[4], change[2][4];
 } interpolated;
 
-INLINE interpolated interpolate(lane_records r, size_t group, const weights *w) {
-    const size_t field = offsetof(triangle_record, attributes) + group * 3 * sizeof(quad);
+INLINE interpolated mix_vertices(vf fetched[3][4], const weights *w) {
     interpolated out;
-    fetch(r, field, out.value);
-    fetch(r, field + sizeof(quad), out.change[0]);
-    fetch(r, field + 2 * sizeof(quad), out.change[1]);
     UNROLL
-    for (int k = 0; k < 4; k++)
-        out.value[k] = vf_fma(out.change[0][k], w->at[0], vf_fma(out.change[1][k], w->at[1], out.value[k]));
+    for (int k = 0; k < 4; k++) {
+        out.change[0][k] = fetched[1][k];
+        out.change[1][k] = fetched[2][k];
+        out.value[k] = vf_fma(fetched[1][k], w->at[0], vf_fma(fetched[2][k], w->at[1], fetched[0][k]));
+    }
     return out;
+}
+
+INLINE interpolated interpolate(lane_records r, size_t group, const weights *w) {
+    vf fetched[3][4];
+    fetch_groups(r, offsetof(triangle_record, attributes) + group * 3 * sizeof(quad), 3, fetched);
+    return mix_vertices(fetched, w);
 }
 
 /* The values alone. Each lane's are mixed as they lie in its record, so one transpose serves for three

@@ -8,7 +8,7 @@ typedef struct vector_list {
     int count;
 } vector_list;
 
-INLINE void weigh_vectors(material_run *run, const vector_list *list, bool uniform) {
+INLINE void weigh_vectors(material_run *run, const vector_list *list, bool uniform, vi *materials) {
     const visibility *tile = run->job->tile;
     surface_batch *batch = run->batch;
     const vf left = vf_set((float)tile->x), top = vf_set((float)tile->y);
@@ -20,35 +20,37 @@ INLINE void weigh_vectors(material_run *run, const vector_list *list, bool unifo
         const lane_records r = records_at(run, at, uniform);
         vf point[2], depth;
         shading_point(tile, place & 255, place >> PLACE_Y_SHIFT & 255, place >> PLACE_COVERAGE_SHIFT, point);
-        run->weights[vector] = weigh(r, point, orthographic, &depth);
+        vf fetched[4][4];
+        fetch_groups(r, offsetof(triangle_record, planes), 4, fetched);
+        materials[vector] = (vi)fetched[3][3];
+        if (run->job->face_normals)
+            vf3_store(batch->face_normal[0] + at, BATCH_PLANE,
+                      (vf3){fetched[3][0], fetched[3][1], fetched[3][2]});
+        run->weights[vector] = weigh(fetched, point, orthographic, &depth);
         vf_store(batch->x + at, point[0] + left);
         vf_store(batch->y + at, point[1] + top);
         vf_store(batch->depth + at, vf_clamp(depth, near_plane, far_plane));
     }
 }
 
-INLINE void interpolate_vectors(material_run *run, const vector_list *list, bool uniform, vi *materials) {
+INLINE void interpolate_vectors(material_run *run, const vector_list *list, bool uniform) {
     surface_batch *batch = run->batch;
     for (int i = 0; i < list->count; i++) {
         const int vector = list->which[i], at = vector * LANES;
         const lane_records r = records_at(run, at, uniform);
         const weights *w = &run->weights[vector];
         texture_point *p = &run->points[0][vector];
-        const interpolated first = interpolate(r, QUAD_NORMAL_U, w);
+        vf fetched[6][4];
+        fetch_groups(r, offsetof(triangle_record, attributes), 6, fetched);
+        const interpolated first = mix_vertices(fetched, w);
         vf3_store(batch->normal[0] + at, BATCH_PLANE, (vf3){first.value[0], first.value[1], first.value[2]});
         follow(&first, 3, w, &p->u, &p->u_per_x, &p->u_per_y);
-        const interpolated second = interpolate(r, QUAD_V_COLOR, w);
+        const interpolated second = mix_vertices(fetched + 3, w);
         vf3_store(batch->albedo[0] + at, BATCH_PLANE,
                   (vf3){second.value[1], second.value[2], second.value[3]});
         follow(&second, 0, w, &p->v, &p->v_per_x, &p->v_per_y);
         if (run->job->blended)
             vf_store(batch->alpha + at, vf_saturate(interpolate(r, QUAD_ALPHA_SECOND_UV, w).value[0]));
-
-        vf face[4];
-        fetch(r, offsetof(triangle_record, face_normal), face);
-        materials[vector] = (vi)face[3];
-        if (run->job->face_normals)
-            vf3_store(batch->face_normal[0] + at, BATCH_PLANE, (vf3){face[0], face[1], face[2]});
     }
 }
 
@@ -86,7 +88,8 @@ static void place(const surface_job *job, surface_batch *batch) {
     vector_list all = {.count = (batch->count + LANES - 1) / LANES};
     for (int vector = 0; vector < all.count; vector++)
         all.which[vector] = (uint8_t)vector;
-    weigh_vectors(&run, &all, false);
+    vi materials[BATCH_VECTORS];
+    weigh_vectors(&run, &all, false, materials);
 }
 
 static void evaluate(const surface_job *job, surface_batch *batch) {
@@ -104,10 +107,10 @@ static void evaluate(const surface_job *job, surface_batch *batch) {
     uniform.count = uniform_count;
     mixed.count = vectors - uniform_count;
     vi materials[BATCH_VECTORS];
-    weigh_vectors(&run, &uniform, true);
-    weigh_vectors(&run, &mixed, false);
-    interpolate_vectors(&run, &uniform, true, materials);
-    interpolate_vectors(&run, &mixed, false, materials);
+    weigh_vectors(&run, &uniform, true, materials);
+    weigh_vectors(&run, &mixed, false, materials);
+    interpolate_vectors(&run, &uniform, true);
+    interpolate_vectors(&run, &mixed, false);
     apply_materials(&run, materials, vectors);
 }
 

@@ -171,6 +171,17 @@ INLINE vf vf_from_quads(const char *base, const uint32_t *at, size_t scale) {
     return _mm512_insertf32x4(v, quad_load(base + at[12] * scale), 3);
 }
 
+/* Lanes 0 to 7 from base + at[0], and the rest from base + at[4]. */
+INLINE vf vf_from_octets(const char *base, const uint32_t *at) {
+    return _mm512_insertf32x8(_mm512_castps256_ps512(_mm256_loadu_ps((const void *)(base + at[0]))),
+                              _mm256_loadu_ps((const void *)(base + at[4])), 1);
+}
+
+/* The even or the odd groups of four lanes, of `a` and then of `b`. */
+INLINE vi vi_every_other_quad(vi a, vi b, bool odd) {
+    return (vi)(odd ? _mm512_shuffle_i32x4(I(a), I(b), 0xdd) : _mm512_shuffle_i32x4(I(a), I(b), 0x88));
+}
+
 INLINE vi vi_load_rows(const char *from, ptrdiff_t stride) {
     vf v = _mm512_castps128_ps512(quad_load(from));
     v = _mm512_insertf32x4(v, quad_load(from + stride), 1);

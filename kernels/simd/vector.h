@@ -261,25 +261,23 @@ INLINE void vf_transpose_quads(vf v[4]) {
 
 /* Transposes the groups of four lanes in LANES / 4 vectors: so blocks that lie side by side become rows. */
 INLINE void vi_transpose_rows(vi v[LANES / 4]) {
-#define FOUR(k) k, (k) + 1, (k) + 2, (k) + 3
 #if LANES == 16
     UNROLL
     for (int turn = 0; turn < 2; turn++) {
         const vi was[4] = {v[0], v[1], v[2], v[3]};
         UNROLL
         for (ptrdiff_t i = 0; i < 2; i++) {
-            v[i] = __builtin_shufflevector(was[2 * i], was[2 * i + 1], FOUR(0), FOUR(8), FOUR(16), FOUR(24));
-            v[i + 2] = __builtin_shufflevector(was[2 * i], was[2 * i + 1], FOUR(4), FOUR(12), FOUR(20), FOUR(28));
+            v[i] = vi_every_other_quad(was[2 * i], was[2 * i + 1], 0);
+            v[i + 2] = vi_every_other_quad(was[2 * i], was[2 * i + 1], 1);
         }
     }
 #elif LANES == 8
     const vi first = v[0];
-    v[0] = __builtin_shufflevector(first, v[1], FOUR(0), FOUR(8));
-    v[1] = __builtin_shufflevector(first, v[1], FOUR(4), FOUR(12));
+    v[0] = __builtin_shufflevector(first, v[1], 0, 1, 2, 3, 8, 9, 10, 11);
+    v[1] = __builtin_shufflevector(first, v[1], 4, 5, 6, 7, 12, 13, 14, 15);
 #else
     (void)v;
 #endif
-#undef FOUR
 }
 
 /* Each group of four lanes filled with its lane k. */
@@ -306,6 +304,28 @@ INLINE void vf_load_scaled_quads(const void *base, const uint32_t *at, size_t sc
 }
 INLINE void vf_load_quads(const void *base, const uint32_t *at, vf out[4]) {
     vf_load_scaled_quads(base, at, 1, out);
+}
+
+/* The same for 32 bytes. The widest vectors take them in half as many loads. */
+INLINE void vf_load_octets(const void *base, const uint32_t *at, vf out[8]) {
+#if LANES == 16
+    vf halves[2][4];
+    UNROLL
+    for (int half = 0; half < 2; half++) {
+        UNROLL
+        for (int k = 0; k < 4; k++)
+            halves[half][k] = vf_from_octets(base, at + half * 8 + k);
+        vf_transpose_quads(halves[half]);
+    }
+    UNROLL
+    for (int k = 0; k < 4; k++) {
+        out[k] = (vf)vi_every_other_quad((vi)halves[0][k], (vi)halves[1][k], 0);
+        out[k + 4] = (vf)vi_every_other_quad((vi)halves[0][k], (vi)halves[1][k], 1);
+    }
+#else
+    vf_load_quads(base, at, out);
+    vf_load_quads((const quad *)base + 1, at, out + 4);
+#endif
 }
 
 /* Where the lanes of the vector that starts at pixel `first` of a tile lie in that tile. */
