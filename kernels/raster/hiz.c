@@ -12,7 +12,7 @@ static void clear(visibility *tile) {
     const vf farthest = vf_set(depth_key(tile->view, tile->view->far_plane));
     for (int at = 0; at < TILE_PIXELS * samples; at += LANES)
         vf_store(tile->depth + at, farthest);
-    for (int at = 0; !tile->view->for_shadows && at < TILE_PIXELS * samples; at += LANES)
+    for (int at = 0, end = tile->view->for_shadows ? 0 : TILE_PIXELS * samples; at < end; at += LANES)
         vi_store(tile->surface + at, vi_set(FIRST_SAMPLE));
     for (int block = 0; block < TILE_BLOCKS; block += LANES)
         vf_store(tile->block_depth + block, farthest);
