@@ -23,14 +23,14 @@ INLINE void fetch(lane_records r, size_t field, vf out[4]) {
 }
 
 /* Several groups of four floats in a row. */
-INLINE void fetch_groups(lane_records r, size_t field, size_t count, vf out[][4]) {
-    UNROLL
-    for (size_t k = 0; k < count; k++) {
-        if (r.uniform || (k % 2 == 0 && k + 1 == count))
-            fetch(r, field + k * sizeof(quad), out[k]);
-        else if (k % 2 == 0)
-            vf_load_octets(r.base + field + k * sizeof(quad), r.offsets, (vf *)(out + k));
+INLINE void fetch_groups(lane_records r, size_t field, int count, vf out[][4]) {
+    if (!r.uniform) {
+        vf_load_groups(r.base + field, r.offsets, count, out);
+        return;
     }
+    UNROLL
+    for (int k = 0; k < count; k++)
+        fetch(r, field + (size_t)k * sizeof(quad), out[k]);
 }
 
 /* The weights of vertices 1 and 2. */

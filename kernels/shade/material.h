@@ -95,7 +95,7 @@ typedef struct wave_data {
 
 typedef struct material_data {
     uint32_t features;
-    bool uses_second_uv;
+    bool has_maps, uses_second_uv;
     float metallic, roughness, normal_scale, occlusion_strength, lightmap_intensity, alpha_cutoff;
     float emissive[3], translucency;
     wave_data waves;

@@ -11,7 +11,7 @@ enum {
 typedef struct material_run {
     const surface_job *job;
     surface_batch *batch;
-    weights weights[BATCH_VECTORS]; /* these two for every vector of the batch */
+    weights weights[BATCH_VECTORS]; /* these two for every vector of the batch, if the job has maps */
     texture_point points[2][BATCH_VECTORS];
 
     const material_data *material;

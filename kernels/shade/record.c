@@ -23,6 +23,7 @@ typedef struct triangle {
 INLINE void find_triangle(const visibility *tile, uint32_t id, triangle *t) {
     const uint32_t source = tile->sources[id];
     t->draw = draw_of_source(tile, source);
+    __builtin_prefetch(t->draw->instance->color);
     t->side = source & SOURCE_BACK ? -1.0F : 1.0F;
     const meshlet m = *t->draw->meshlet;
     const ptrdiff_t plane = padded_count(m.vertex_count);
@@ -256,7 +257,7 @@ INLINE void store_extras(const material_data *material, shading_model model, con
         store_tangents(t, &material->maps[MAP_CLEARCOAT_NORMAL], out);
 }
 
-static void build_vector(const visibility *tile, const triangle *t, int count, shading_model model,
+static bool build_vector(const visibility *tile, const triangle *t, int count, shading_model model,
                          triangle_record *out) {
     const vf3 own[3] = {load_field(&t->corner).xyz, load_field(&t->edges[0]).xyz,
                         load_field(&t->edges[1]).xyz};
@@ -265,14 +266,20 @@ static void build_vector(const visibility *tile, const triangle *t, int count, s
     store_colors(t, out);
     for (unsigned left = imprecise; left; left &= left - 1)
         store_precise_planes(tile, &t[__builtin_ctz(left)], &out[__builtin_ctz(left)]);
-    for (int i = 0; i < count && i < LANES; i++)
-        store_extras(&tile->materials[t[i].material], model, &t[i], &out[i]);
+    bool has_maps = false;
+    for (int i = 0; i < count && i < LANES; i++) {
+        const material_data *material = &tile->materials[t[i].material];
+        store_extras(material, model, &t[i], &out[i]);
+        has_maps |= material->has_maps;
+    }
+    return has_maps;
 }
 
 /* Finding a triangle is a chain of loads. In a loop of its own, many of those chains are under way at once.
  */
-static void build(const visibility *tile, const uint32_t *ids, int count, shading_model model,
+static bool build(const visibility *tile, const uint32_t *ids, int count, shading_model model,
                   triangle_record *records) {
+    bool has_maps = false;
     for (int first = 0; first < count; first += AT_ONCE) {
         triangle found[AT_ONCE];
         const int now = count - first < AT_ONCE ? count - first : AT_ONCE;
@@ -283,8 +290,9 @@ static void build(const visibility *tile, const uint32_t *ids, int count, shadin
         for (int i = now; i % LANES; i++)
             found[i] = found[0];
         for (int i = 0; i < now; i += LANES)
-            build_vector(tile, &found[i], now - i, model, &records[first + i]);
+            has_maps |= build_vector(tile, &found[i], now - i, model, &records[first + i]);
     }
+    return has_maps;
 }
 
 const record_kernels FOR_ISA(record_kernels) = {build};

@@ -26,7 +26,7 @@ typedef struct triangle_record {
 } triangle_record;
 
 typedef struct record_kernels {
-    /* Writes whole vectors of records. */
-    void (*build)(const visibility *tile, const uint32_t *ids, int count, shading_model model,
+    /* Writes whole vectors of records. Returns whether the material of any has a map. */
+    bool (*build)(const visibility *tile, const uint32_t *ids, int count, shading_model model,
                   triangle_record *records);
 } record_kernels;

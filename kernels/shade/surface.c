@@ -8,49 +8,46 @@ typedef struct vector_list {
     int count;
 } vector_list;
 
-INLINE void weigh_vectors(material_run *run, const vector_list *list, bool uniform, vi *materials) {
-    const visibility *tile = run->job->tile;
-    surface_batch *batch = run->batch;
-    const vf left = vf_set((float)tile->x), top = vf_set((float)tile->y);
-    const float near_plane = tile->view->near_plane, far_plane = tile->view->far_plane;
-    const bool orthographic = tile->view->orthographic;
-    for (int i = 0; i < list->count; i++) {
-        const int vector = list->which[i], at = vector * LANES;
-        const vi place = vi_load(batch->places + at);
-        const lane_records r = records_at(run, at, uniform);
-        vf point[2], depth;
-        shading_point(tile, place & 255, place >> PLACE_Y_SHIFT & 255, place >> PLACE_COVERAGE_SHIFT, point);
-        vf fetched[4][4];
-        fetch_groups(r, offsetof(triangle_record, planes), 4, fetched);
-        materials[vector] = (vi)fetched[3][3];
-        if (run->job->face_normals)
-            vf3_store(batch->face_normal[0] + at, BATCH_PLANE,
-                      (vf3){fetched[3][0], fetched[3][1], fetched[3][2]});
-        run->weights[vector] = weigh(fetched, point, orthographic, &depth);
-        vf_store(batch->x + at, point[0] + left);
-        vf_store(batch->y + at, point[1] + top);
-        vf_store(batch->depth + at, vf_clamp(depth, near_plane, far_plane));
-    }
+/* Fills in the places of a vector, and the face's normal. Returns the weights, and the material. */
+INLINE weights place_vector(const surface_job *job, surface_batch *batch, int at, lane_records r,
+                            vi *material) {
+    const visibility *tile = job->tile;
+    const vi place = vi_load(batch->places + at);
+    vf point[2], depth, fetched[4][4];
+    shading_point(tile, place & 255, place >> PLACE_Y_SHIFT & 255, place >> PLACE_COVERAGE_SHIFT, point);
+    fetch_groups(r, offsetof(triangle_record, planes), 4, fetched);
+    const weights w = weigh(fetched, point, tile->view->orthographic, &depth);
+    vf_store(batch->x + at, point[0] + (float)tile->x);
+    vf_store(batch->y + at, point[1] + (float)tile->y);
+    vf_store(batch->depth + at, vf_clamp(depth, tile->view->near_plane, tile->view->far_plane));
+    if (job->face_normals)
+        vf3_store(batch->face_normal[0] + at, BATCH_PLANE,
+                  (vf3){fetched[3][0], fetched[3][1], fetched[3][2]});
+    *material = (vi)fetched[3][3];
+    return w;
 }
 
-INLINE void interpolate_vectors(material_run *run, const vector_list *list, bool uniform) {
-    surface_batch *batch = run->batch;
+INLINE void interpolate_vectors(material_run *restrict run, const vector_list *restrict list, bool uniform,
+                                bool maps, vi *restrict materials) {
+    const surface_job job = *run->job;
+    surface_batch *restrict batch = run->batch;
     for (int i = 0; i < list->count; i++) {
         const int vector = list->which[i], at = vector * LANES;
         const lane_records r = records_at(run, at, uniform);
-        const weights *w = &run->weights[vector];
-        texture_point *p = &run->points[0][vector];
+        const weights w = place_vector(&job, batch, at, r, &materials[vector]);
+        if (maps)
+            run->weights[vector] = w;
+        __asm__("" ::: "memory"); /* or every lane's offset would be kept, in registers that there are not */
         vf fetched[6][4];
         fetch_groups(r, offsetof(triangle_record, attributes), 6, fetched);
-        const interpolated first = mix_vertices(fetched, w);
+        const interpolated first = mix_vertices(fetched, &w), second = mix_vertices(fetched + 3, &w);
         vf3_store(batch->normal[0] + at, BATCH_PLANE, (vf3){first.value[0], first.value[1], first.value[2]});
-        follow(&first, 3, w, &p->u, &p->u_per_x, &p->u_per_y);
-        const interpolated second = mix_vertices(fetched + 3, w);
         vf3_store(batch->albedo[0] + at, BATCH_PLANE,
                   (vf3){second.value[1], second.value[2], second.value[3]});
-        follow(&second, 0, w, &p->v, &p->v_per_x, &p->v_per_y);
-        if (run->job->blended)
-            vf_store(batch->alpha + at, vf_saturate(interpolate(r, QUAD_ALPHA_SECOND_UV, w).value[0]));
+        if (maps)
+            run->points[0][vector] = point_of(&first, 3, &second, 0, &w);
+        if (job.blended)
+            vf_store(batch->alpha + at, vf_saturate(interpolate(r, QUAD_ALPHA_SECOND_UV, &w).value[0]));
     }
 }
 
@@ -82,14 +79,10 @@ static void apply_materials(material_run *run, vi *materials, int vectors) {
 }
 
 static void place(const surface_job *job, surface_batch *batch) {
-    material_run run;
-    run.job = job;
-    run.batch = batch;
-    vector_list all = {.count = (batch->count + LANES - 1) / LANES};
-    for (int vector = 0; vector < all.count; vector++)
-        all.which[vector] = (uint8_t)vector;
-    vi materials[BATCH_VECTORS];
-    weigh_vectors(&run, &all, false, materials);
+    vi unused;
+    for (int at = 0; at < batch->count; at += LANES)
+        place_vector(job, batch, at, (lane_records){(const char *)job->records, batch->records + at, false},
+                     &unused);
 }
 
 static void evaluate(const surface_job *job, surface_batch *batch) {
@@ -107,10 +100,13 @@ static void evaluate(const surface_job *job, surface_batch *batch) {
     uniform.count = uniform_count;
     mixed.count = vectors - uniform_count;
     vi materials[BATCH_VECTORS];
-    weigh_vectors(&run, &uniform, true, materials);
-    weigh_vectors(&run, &mixed, false, materials);
-    interpolate_vectors(&run, &uniform, true);
-    interpolate_vectors(&run, &mixed, false);
+    if (job->has_maps) {
+        interpolate_vectors(&run, &uniform, true, true, materials);
+        interpolate_vectors(&run, &mixed, false, true, materials);
+    } else {
+        interpolate_vectors(&run, &uniform, true, false, materials);
+        interpolate_vectors(&run, &mixed, false, false, materials);
+    }
     apply_materials(&run, materials, vectors);
 }
 

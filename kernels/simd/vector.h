@@ -306,26 +306,36 @@ INLINE void vf_load_quads(const void *base, const uint32_t *at, vf out[4]) {
     vf_load_scaled_quads(base, at, 1, out);
 }
 
-/* The same for 32 bytes. The widest vectors take them in half as many loads. */
-INLINE void vf_load_octets(const void *base, const uint32_t *at, vf out[8]) {
+/* The same for up to six groups of four floats in a row. The widest vectors take two in each load, and a few
+ * lanes at a time, as the offsets of all would not stay in registers. */
+INLINE void vf_load_groups(const void *base, const uint32_t *at, ptrdiff_t count, vf out[][4]) {
+    const quad *groups = base;
+    const ptrdiff_t paired = LANES == 16 ? count & -2 : 0;
 #if LANES == 16
-    vf halves[2][4];
+    vf halves[6][4];
     UNROLL
-    for (int half = 0; half < 2; half++) {
+    for (ptrdiff_t half = 0; half < 2; half++) {
+        UNROLL
+        for (int k = 0; k < 4; k++) {
+            UNROLL
+            for (ptrdiff_t group = 0; group < paired; group += 2)
+                halves[group + half][k] = vf_from_octets((const char *)(groups + group), at + half * 8 + k);
+        }
+        UNROLL
+        for (ptrdiff_t group = 0; group < paired; group += 2)
+            vf_transpose_quads(halves[group + half]);
+    }
+    UNROLL
+    for (ptrdiff_t group = 0; group < paired; group++) {
         UNROLL
         for (int k = 0; k < 4; k++)
-            halves[half][k] = vf_from_octets(base, at + half * 8 + k);
-        vf_transpose_quads(halves[half]);
+            out[group][k] =
+                (vf)vi_every_other_quad((vi)halves[group & -2][k], (vi)halves[group | 1][k], group & 1);
     }
-    UNROLL
-    for (int k = 0; k < 4; k++) {
-        out[k] = (vf)vi_every_other_quad((vi)halves[0][k], (vi)halves[1][k], 0);
-        out[k + 4] = (vf)vi_every_other_quad((vi)halves[0][k], (vi)halves[1][k], 1);
-    }
-#else
-    vf_load_quads(base, at, out);
-    vf_load_quads((const quad *)base + 1, at, out + 4);
 #endif
+    UNROLL
+    for (ptrdiff_t group = paired; group < count; group++)
+        vf_load_quads(groups + group, at, out[group]);
 }
 
 /* Where the lanes of the vector that starts at pixel `first` of a tile lie in that tile. */

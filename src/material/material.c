@@ -215,6 +215,7 @@ static bool convert_maps(const brume_material *material, material_data *out) {
             to->transformed |= map->transform[i / 3][i % 3] != (i / 3 == i % 3 ? 1.0F : 0.0F);
         while (to->footprint < kind && !read_same_places(&out->maps[to->footprint], to))
             to->footprint++;
+        out->has_maps = true;
         out->uses_second_uv |= to->second_uv;
     }
     return true;

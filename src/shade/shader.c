@@ -28,6 +28,7 @@ void shader_release(shader *s) {
 static void forget_records(shader *s) {
     s->record_offsets.count = 0;
     s->record_count = 0;
+    s->records_have_maps = false;
 }
 
 void shader_begin_tile(shader *s) {
@@ -50,7 +51,8 @@ static bool make_records(shader *s, const rasterizer *r, const surface_job *job)
     const kernel_set *kernels = s->frame.kernels;
     const int fresh = kernels->layer->assign_records(f, offsets, r->id_count,
                                                      (uint32_t)s->record_count * sizeof(triangle_record));
-    kernels->record->build(&r->tile, f->fresh, fresh, job->model, s->records + s->record_count);
+    s->records_have_maps |=
+        kernels->record->build(&r->tile, f->fresh, fresh, job->model, s->records + s->record_count);
     s->record_count += fresh;
     s->triangles += (uint64_t)fresh;
     return true;
@@ -82,12 +84,13 @@ static bool keep_tints(shader *s, int first) {
 typedef bool batch_colorer(illuminator *il, surface_batch *batch);
 
 /* Colours the fragments, packed at the front of the layer. With no `color`, they get only their depths. */
-static bool paint(shader *s, const rasterizer *r, const surface_plane *plane, const surface_job *job,
+static bool paint(shader *s, const rasterizer *r, const surface_plane *plane, surface_job *job,
                   batch_colorer *color, tile_layer *layer) {
     const kernel_set *kernels = s->frame.kernels;
     kernels->layer->list(plane, &s->fragments);
     if (s->fragments.count > 0 && !make_records(s, r, job))
         return false;
+    job->has_maps = s->records_have_maps;
     surface_batch *batch = &s->batch;
     s->layer_has_glass = false;
     for (int first = 0; first < s->fragments.count; first += BATCH) {
@@ -109,8 +112,9 @@ static bool paint(shader *s, const rasterizer *r, const surface_plane *plane, co
 bool shader_paint(shader *s, const rasterizer *r, const surface_plane *plane, bool blended,
                   tile_layer *layer) {
     const lighting *light = s->frame.light;
-    const surface_job job = {
-        &r->tile, s->records, &light->waves, light->model, shading_reads_shadows(&s->frame), blended};
+    surface_job job = {
+        &r->tile,          s->records, &light->waves, light->model, shading_reads_shadows(&s->frame),
+        .blended = blended};
     return paint(s, r, plane, &job, illuminate, layer);
 }
 
@@ -133,7 +137,7 @@ void shader_tint(shader *s, const composite *sum, const surface_plane *plane, ti
 /* With records of its own, as they depend on the shading model. */
 static bool paint_apart(shader *s, const rasterizer *r, const surface_plane *plane, shading_model model,
                         batch_colorer *color, tile_layer *layer) {
-    const surface_job job = {&r->tile, s->records, &s->frame.light->waves, .model = model};
+    surface_job job = {&r->tile, s->records, &s->frame.light->waves, .model = model};
     forget_records(s);
     const bool painted = paint(s, r, plane, &job, color, layer);
     forget_records(s);
