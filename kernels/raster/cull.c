@@ -17,9 +17,14 @@ static void project(const raster_view *view, const double transform[3][4], float
     for (int i = 0; i < 3; i++)
         out[i] = __builtin_convertvector(
             rows[0] * view->axes[i][0] + rows[1] * view->axes[i][1] + rows[2] * view->axes[i][2], quad);
-    UNROLL
-    for (int column = 0; column < 4; column++)
-        quad_store(matrix[column], (quad){out[0][column], out[1][column], out[2][column], 0});
+    const quad low = __builtin_shufflevector(out[0], out[1], 0, 4, 1, 5),
+               high = __builtin_shufflevector(out[0], out[1], 2, 6, 3, 7),
+               low_z = __builtin_shufflevector(out[2], (quad){0}, 0, 4, 1, 5),
+               high_z = __builtin_shufflevector(out[2], (quad){0}, 2, 6, 3, 7);
+    quad_store(matrix[0], __builtin_shufflevector(low, low_z, 0, 1, 4, 5));
+    quad_store(matrix[1], __builtin_shufflevector(low, low_z, 2, 3, 6, 7));
+    quad_store(matrix[2], __builtin_shufflevector(high, high_z, 0, 1, 4, 5));
+    quad_store(matrix[3], __builtin_shufflevector(high, high_z, 2, 3, 6, 7));
 }
 
 /* The eye in the mesh's own space: at position / weight, or infinitely far along `position` when the weight
@@ -177,4 +182,23 @@ static unsigned cull_children(const visibility *tile, const float (*m)[4], const
     return kept;
 }
 
-const cull_kernels FOR_ISA(cull_kernels) = {project, cull_children};
+/* Each child's place is the number of those before it, which takes no branch that could be mispredicted. */
+static int sort_children(const screen_bounds *restrict bounds, unsigned children,
+                         uint8_t order[restrict BVH_WIDTH]) {
+    alignas(64) int32_t keys[BVH_WIDTH];
+    for (int first = 0; first < BVH_WIDTH; first += LANES) {
+        const vi bits = vi_load(bounds->nearest + first), falling = ~(bits ^ (vi)((vu)(bits >> 31) >> 1));
+        vi_store(keys + first, (falling & -BVH_WIDTH) | (vi_lane_index() + first));
+    }
+    for (unsigned left = children; left; left &= left - 1) {
+        const int child = __builtin_ctz(left);
+        unsigned before = 0;
+        UNROLL
+        for (int first = 0; first < BVH_WIDTH; first += LANES)
+            before |= vm_bits(vi_lt(vi_load(keys + first), vi_set(keys[child]))) << first;
+        order[__builtin_popcount(before & children)] = (uint8_t)child;
+    }
+    return __builtin_popcount(children);
+}
+
+const cull_kernels FOR_ISA(cull_kernels) = {project, cull_children, sort_children};

@@ -16,4 +16,7 @@ typedef struct cull_kernels {
     /* Returns a bit for each child that may cover a sample and, when there are cones, face the camera. */
     unsigned (*children)(const visibility *tile, const float (*matrix)[4], const bvh_node *node,
                          const normal_cones *cones, screen_bounds *bounds);
+
+    /* Lists some of them from front to back, and returns their number. */
+    int (*sort)(const screen_bounds *bounds, unsigned children, uint8_t order[BVH_WIDTH]);
 } cull_kernels;

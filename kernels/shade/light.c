@@ -309,7 +309,7 @@ SHADER(shade_lambert) {
 }
 
 static void shade(const lighting *light, surface_batch *batch, const incident_light *in) {
-    if (light->model == SHADING_UNLIT) {
+    if (batch->is_unlit) {
         for (int at = 0; at < batch->count; at += LANES)
             store_color(batch, at, vf3_load(batch->albedo[0] + at, BATCH_PLANE));
         return;

@@ -28,7 +28,7 @@ INLINE weights place_vector(const surface_job *job, surface_batch *batch, int at
 }
 
 INLINE void interpolate_vectors(material_run *restrict run, const vector_list *restrict list, bool uniform,
-                                bool maps, vi *restrict materials) {
+                                bool lit, bool maps, vi *restrict materials) {
     const surface_job job = *run->job;
     surface_batch *restrict batch = run->batch;
     for (int i = 0; i < list->count; i++) {
@@ -41,7 +41,9 @@ INLINE void interpolate_vectors(material_run *restrict run, const vector_list *r
         vf fetched[6][4];
         fetch_groups(r, offsetof(triangle_record, attributes), 6, fetched);
         const interpolated first = mix_vertices(fetched, &w), second = mix_vertices(fetched + 3, &w);
-        vf3_store(batch->normal[0] + at, BATCH_PLANE, (vf3){first.value[0], first.value[1], first.value[2]});
+        if (lit)
+            vf3_store(batch->normal[0] + at, BATCH_PLANE,
+                      (vf3){first.value[0], first.value[1], first.value[2]});
         vf3_store(batch->albedo[0] + at, BATCH_PLANE,
                   (vf3){second.value[1], second.value[2], second.value[3]});
         if (maps)
@@ -51,9 +53,16 @@ INLINE void interpolate_vectors(material_run *restrict run, const vector_list *r
     }
 }
 
+INLINE void interpolate_batch(material_run *run, const vector_list *uniform, const vector_list *mixed,
+                              bool lit, bool maps, vi *materials) {
+    interpolate_vectors(run, uniform, true, lit, maps, materials);
+    interpolate_vectors(run, mixed, false, lit, maps, materials);
+}
+
 /* Takes the materials one at a time. The lanes that have had theirs are marked -1. */
 static void apply_materials(material_run *run, vi *materials, int vectors) {
     run->batch->features = 0;
+    bool all_unlit = true;
     for (int first = 0, left = vectors * LANES; left > 0;) {
         const unsigned waiting = vm_bits(vi_lt(vi_set(-1), materials[first]));
         if (!waiting) {
@@ -74,8 +83,10 @@ static void apply_materials(material_run *run, vi *materials, int vectors) {
         run->is_whole = lane_count == count * LANES;
         run->material = &run->job->tile->materials[number];
         FOR_ISA(material_apply)(run);
+        all_unlit &= (run->material->features & FEATURE_UNLIT) != 0;
         left -= lane_count;
     }
+    run->batch->is_unlit = all_unlit || run->job->model == SHADING_UNLIT;
 }
 
 static void place(const surface_job *job, surface_batch *batch) {
@@ -100,13 +111,12 @@ static void evaluate(const surface_job *job, surface_batch *batch) {
     uniform.count = uniform_count;
     mixed.count = vectors - uniform_count;
     vi materials[BATCH_VECTORS];
-    if (job->has_maps) {
-        interpolate_vectors(&run, &uniform, true, true, materials);
-        interpolate_vectors(&run, &mixed, false, true, materials);
-    } else {
-        interpolate_vectors(&run, &uniform, true, false, materials);
-        interpolate_vectors(&run, &mixed, false, false, materials);
-    }
+    if (!job->has_maps)
+        interpolate_batch(&run, &uniform, &mixed, true, false, materials);
+    else if (job->model == SHADING_UNLIT)
+        interpolate_batch(&run, &uniform, &mixed, false, true, materials);
+    else
+        interpolate_batch(&run, &uniform, &mixed, true, true, materials);
     apply_materials(&run, materials, vectors);
 }
 

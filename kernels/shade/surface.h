@@ -37,6 +37,7 @@ typedef struct surface_batch {
     float clearcoat[BATCH_PLANE], clearcoat_roughness[BATCH_PLANE], clearcoat_normal[3][BATCH_PLANE];
     float sheen_color[3][BATCH_PLANE], sheen_roughness[BATCH_PLANE];
     uint32_t features;
+    bool is_unlit; /* all of it, so that its albedo is its colour */
 
     /* These point into longer planes, where the results stay. */
     float *color, *alpha, *depth; /* the three planes of color are TILE_PLANE apart */

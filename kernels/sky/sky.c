@@ -111,6 +111,16 @@ NOINLINE void fitted_strip(const sky_tile *tile, int first, unsigned blocks, vf3
         field[block] = row_cubic_at(&row, cubic_coordinate(strip_x(block)));
 }
 
+/* Most of a procedural sky. */
+NOINLINE void paint_fitted_strip(const sky_tile *tile, int first, unsigned blocks) {
+    const row_cubic row = tile_cubic_row(&tile->cubic, cubic_coordinate(vf_from_int(vi_tile_y(first))));
+    const vf intensity = vf_set(tile->painter->intensity);
+    float *color = tile->color + first;
+    FOR_EACH_BLOCK(block, blocks)
+        vf3_store(color + (size_t)block * BLOCK_PIXELS, TILE_PLANE,
+                  vf3_scale(row_cubic_at(&row, cubic_coordinate(strip_x(block))), intensity));
+}
+
 /* The weights of three texels in a line, for positions between the first two or the last two. */
 INLINE void window_weights(vi offset, vf fraction, vf weights[3]) {
     const vm first = vi_eq(offset, vi_set(0));
@@ -204,7 +214,10 @@ static void paint(const sky_painter *painter, int32_t x, int32_t y, const block_
                 continue;
             fitted = tried_fit ? fitted : fit_field(&tile);
             tried_fit = true;
-
+            if (fitted && !mixed && painter->source.form == SKY_GRADIENT) {
+                paint_fitted_strip(&tile, first, wanted);
+                continue;
+            }
             vf3 field[TILE_BLOCKS_ACROSS];
             (fitted ? fitted_strip : exact_strip)(&tile, first, wanted, field);
             if (painter->source.form == SKY_PANORAMA || painter->source.form == SKY_CUBE)

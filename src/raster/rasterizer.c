@@ -30,22 +30,6 @@ static bool is_hidden(rasterizer *r, visit v) {
     return r->is_cleared && r->kernels->hiz->hidden(&r->tile, v.rect, visit_nearest(v));
 }
 
-/* Returns their number. */
-static int sort_lanes(unsigned lanes, const screen_bounds *bounds, uint32_t order[BVH_WIDTH]) {
-    int count = 0;
-    for (; lanes; lanes &= lanes - 1) {
-        const uint32_t lane = (uint32_t)__builtin_ctz(lanes),
-                       key = (depth_order(bounds->nearest[lane]) & ~(BVH_WIDTH - 1U)) | lane;
-        int at = count++;
-        for (; at > 0 && order[at - 1] > key; at--)
-            order[at] = order[at - 1];
-        order[at] = key;
-    }
-    for (int i = 0; i < count; i++)
-        order[i] %= BVH_WIDTH;
-    return count;
-}
-
 static bool is_left_out(const raster_view *view, const instance_data *instance) {
     return (view->inside_out && instance->alpha != ALPHA_OPAQUE) ||
            (view->bulb_radius > 0 &&
@@ -81,8 +65,8 @@ static int draw_small_instances(rasterizer *r, const bvh_node *leaf, unsigned la
         if (meshes[lane]->meshlet_count == 1 && !is_left_out(r->tile.view, &instances[lane]))
             small |= 1U << lane;
     }
-    uint32_t order[BVH_WIDTH];
-    for (int i = 0, count = sort_lanes(small, bounds, order); i < count; i++) {
+    uint8_t order[BVH_WIDTH];
+    for (int i = 0, count = r->kernels->cull->sort(bounds, small, order); i < count; i++) {
         const uint32_t lane = order[i];
         draw d;
         d.instance = &instances[lane];
@@ -148,8 +132,8 @@ static bool draw_leaf(rasterizer *r, draw *d, const brume_mesh *mesh, const bvh_
     const meshlet *meshlets = mesh->meshlets + leaf->first;
     for (unsigned left = lanes; left; left &= left - 1)
         __builtin_prefetch(&meshlets[__builtin_ctz(left)]);
-    uint32_t order[BVH_WIDTH];
-    for (int i = 0, count = sort_lanes(lanes, bounds, order); i < count; i++) {
+    uint8_t order[BVH_WIDTH];
+    for (int i = 0, count = r->kernels->cull->sort(bounds, lanes, order); i < count; i++) {
         const uint32_t lane = order[i];
         clear_once(r);
         const box_query query = {(const void *)d->matrix, leaf, (int)lane, bounds->rect[lane],

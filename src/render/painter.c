@@ -4,6 +4,7 @@
 #include "render/painter.h"
 
 #include "core/clock.h"
+#include "fog/model.h"
 #include "kernels/raster/blend.h"
 
 #include <stdlib.h>
@@ -185,11 +186,13 @@ static bool paint_sky(painter *p) {
         memset(sum->alpha, 0, sizeof sum->alpha);
         return true;
     }
-    clear_depth(sum);
+    const bool is_foggy = fog_model_changes_sky(&f->fog.model);
+    if (is_foggy || f->inputs.floor)
+        clear_depth(sum);
     const block_set blocks =
         block_set_covering(MIN(f->camera.width - p->x, TILE_SIZE), MIN(f->camera.height - p->y, TILE_SIZE));
     add_sky(p, sum, &blocks, NULL);
-    const bool fogged = fog_tile_apply(p->fog, sum, blocks);
+    const bool fogged = !is_foggy || fog_tile_apply(p->fog, sum, blocks);
     painter_lap(p, STAGE_FOG);
     return fogged;
 }

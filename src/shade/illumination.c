@@ -26,12 +26,11 @@ void illuminator_start(illuminator *il, const shading *frame, shadow_reader *sha
     const lighting *light = frame->light;
     bound_lamps(light, &il->bounds);
     const air_dimming dimming = air_stage_dimming(frame->air);
-    const bool lit = light->model != SHADING_UNLIT;
     incident_light *in = &il->incident;
     in->has_sun_visibility = light->shadows && light->sun_shadows;
-    in->has_sky_visibility = lit && frame->occlusion;
+    in->has_sky_visibility = frame->occlusion;
     in->has_density = dimming.lamps && il->bounds.count > 0;
-    in->has_sun_optical_depth = lit && dimming.sun;
+    in->has_sun_optical_depth = dimming.sun;
     memcpy(in->extinction, dimming.extinction, sizeof in->extinction);
     in->is_grey = in->extinction[0] == in->extinction[1] && in->extinction[0] == in->extinction[2];
 }
@@ -82,13 +81,12 @@ static void add_mirror(illuminator *il, const mirror *m, const surface_batch *ba
     kernels->light->reflect_mirror(found, batch->count, &il->incident);
 }
 
-bool illuminate(illuminator *il, surface_batch *batch) {
+static bool find_incident_light(illuminator *il, surface_batch *batch) {
     const lighting *light = il->frame->light;
     const light_kernels *kernels = il->frame->kernels->light;
     incident_light *in = &il->incident;
     in->has_lamp_light = false;
-    if (light->model != SHADING_UNLIT)
-        kernels->orient(light, batch, in);
+    kernels->orient(light, batch, in);
     shadow_receivers receivers = {batch->x,    batch->y,       batch->depth, batch->face_normal[0],
                                   BATCH_PLANE, in->sun_facing, batch->count, NULL};
     flat_patch patch;
@@ -109,6 +107,12 @@ bool illuminate(illuminator *il, surface_batch *batch) {
         kernels->reflect_sky(light, batch, in);
     for (size_t i = 0; batch->features & FEATURE_MIRROR && i < il->frame->mirror_count; i++)
         add_mirror(il, &il->frame->mirrors[i], batch);
-    kernels->shade(light, batch, in);
+    return true;
+}
+
+bool illuminate(illuminator *il, surface_batch *batch) {
+    if (!batch->is_unlit && !find_incident_light(il, batch))
+        return false;
+    il->frame->kernels->light->shade(il->frame->light, batch, &il->incident);
     return true;
 }
