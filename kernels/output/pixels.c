@@ -86,13 +86,16 @@ INLINE vi encode_part(const byte_strip *strip, size_t block, size_t down, bool t
     const float *color = strip->color + strip->planes.first + at;
     vf noise;
     if (dither)
-        noise = (vf)vi_load_rows((const char *)dither_at(strip->noise, block * BLOCK_SIZE, strip->row * BLOCK_SIZE + down), sizeof strip->noise->codes[0]);
+        noise = (vf)vi_load_rows(
+            (const char *)dither_at(strip->noise, block * BLOCK_SIZE, strip->row * BLOCK_SIZE + down),
+            sizeof strip->noise->codes[0]);
     vi pixels = transparent ? (vi)((vu)vi_round(vf_saturate(vf_load(strip->alpha + at)) * 255) << 24)
                             : vi_set(~0xffffff);
     UNROLL
     for (int k = 0; k < 3; k++)
-        pixels |= srgb_to_byte(srgb_spread(vf_at_least(vf_load(color + k * strip->planes.step), 0), strip->gain),
-                               dither ? &noise : NULL, k);
+        pixels |=
+            srgb_to_byte(srgb_spread(vf_at_least(vf_load(color + k * strip->planes.step), 0), strip->gain),
+                         dither ? &noise : NULL, k);
     return pixels;
 }
 

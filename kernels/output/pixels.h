@@ -29,7 +29,8 @@ typedef struct pixels_kernels {
     void (*load)(const brume_image *window, const block_set *blocks, const float decoded[256],
                  tile_layer *layer);
 
-    /* With no `alpha` plane, the pixels are opaque. The window may also be RGB8, and its width is a multiple of STORED_SPAN. */
+    /* With no `alpha` plane, the pixels are opaque. The window may also be RGB8, and its width is a multiple
+     * of STORED_SPAN. */
     void (*store)(const display_settings *display, const float color[3][TILE_PLANE], const float *alpha,
                   const brume_image *window);
     void (*store_plane)(const float *plane, const brume_image *window);

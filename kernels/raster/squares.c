@@ -51,7 +51,7 @@ INLINE vi blocks_up_to(vi last) {
 INLINE vi touched_blocks(const small_triangles *t, vi corner) {
     const vi origin = vi_max16(t->first_pixel, corner), start = vi_sub16(corner, origin),
              last = vi_min16(vi_sub16(t->last_pixel, origin), vi_set16(SQUARE_SIZE - 1));
-    vi touched[2][4];
+    vi touched[2][4]; /* in their signs */
     UNROLL
     for (int e = 0; e < 3; e++) {
         const edge_rise rise = rise_of(t->ab[e], start, last), down = along(rise, 1);
@@ -66,7 +66,7 @@ INLINE vi touched_blocks(const small_triangles *t, vi corner) {
         for (int column = 0; column < 4; column++, across.first = vi_add16(across.first, across.step)) {
             UNROLL
             for (int row = 0; row < 2; row++) {
-                const vi passes = (vi)((vi16)left[row] < (vi16)vi_min16(across.first, across.most));
+                const vi passes = vi_subs16(left[row], vi_min16(across.first, across.most));
                 touched[row][column] = e ? touched[row][column] & passes : passes;
             }
         }
@@ -74,16 +74,26 @@ INLINE vi touched_blocks(const small_triangles *t, vi corner) {
     vi found = vi_set(0);
     UNROLL
     for (int bit = 0; bit < 8; bit++)
-        found |= touched[bit / 4][bit % 4] & (int32_t)(0x01000001U << bit);
-    return (found | found >> 16) & blocks_up_to(vi_sub16(t->last_pixel, corner));
+        found = (vi)((vu16)found >> 1) | (touched[bit / 4][bit % 4] & vi_set16(INT16_MIN));
+    return ((found >> 8 & 255) | found >> 16) & blocks_up_to(vi_sub16(t->last_pixel, corner));
 }
 
-/* Lists in `wider` the triangles that have more squares, each as the job whose x and y are those of its last
- * square from its first. Returns their number. */
+/* The first jobs of the small triangles that have more squares, plus these. */
+typedef struct wider_list {
+    int32_t first_jobs[SETUP_PLANE];
+    int count;
+} wider_list;
+
+enum {
+    HAS_RIGHT = 1,
+    HAS_BELOW = 2
+};
+
+/* Returns the number of large triangles. */
 INLINE int list_first_squares(const triangle_setups *restrict s, int samples,
                               int32_t (*restrict limits)[SETUP_PLANE], square_list *restrict squares,
-                              int32_t *restrict wider) {
-    int wider_count = 0;
+                              wider_list *restrict wider, int32_t *restrict large) {
+    int wider_count = 0, large_count = 0;
     vi reaches = vi_set(0);
     for (int at = 0; at < s->count; at += LANES) {
         small_triangles t = {.first_pixel = vi_load(s->first_pixel + at),
@@ -101,47 +111,48 @@ INLINE int list_first_squares(const triangle_setups *restrict s, int samples,
         const vi triangle = vi_lane_index() + at, corner = t.first_pixel & BLOCK_CORNER;
         const vm real = vi_lt(triangle, vi_set(s->count));
         const vi reach = vi_select(real, vi_sub16(t.last_pixel, corner), vi_set(0)),
-                 beyond = reach & vi_set16(-SQUARE_SIZE);
+                 first_job = jobs_at(corner) | triangle << 24,
+                 more = (reach >> 4 & HAS_RIGHT) | (reach >> 19 & HAS_BELOW);
+        const vm is_small = vi_eq(reach & vi_set16(-2 * SQUARE_SIZE), vi_set(0));
         reaches |= reach;
-        vi_store(squares->first_jobs + at, jobs_at(corner) | triangle << 24);
-        vi_store(squares->blocks + at, touched_blocks(&t, corner));
-        wider_count = vi_append(wider, wider_count, vi_lt(vi_set(0), beyond), beyond | triangle << 24);
+        vi_store(squares->first_jobs + at, first_job);
+        vi_store(squares->blocks + at, vi_select(is_small, touched_blocks(&t, corner), vi_set(0)));
+        wider_count = vi_append(wider->first_jobs, wider_count, vm_and(is_small, vi_lt(vi_set(0), more)),
+                                first_job | more);
+        if (!vm_all(is_small))
+            large_count = vi_append(large, large_count, vm_not(is_small), triangle);
     }
     squares->count = s->count;
     squares->is_low = vm_all(vi_lt(reaches, vi_set(SQUARE_SIZE / 2 << 16)));
-    return wider_count;
+    vi_store(wider->first_jobs + wider_count, vi_set(0));
+    wider->count = wider_count;
+    return large_count;
 }
 
-/* Adds the other squares of the small ones among those, whose blocks are yet to be found. Moves the rest to
- * `large`, and returns their number. */
-INLINE int list_other_squares(const int32_t *restrict wider, int wider_count, square_list *restrict squares,
-                              int32_t *restrict large) {
-    int count = squares->count, large_count = 0;
-    for (int i = 0; i < wider_count; i++) {
-        const job last = job_at(wider, i);
-        const bool small = (last.x | last.y) == SQUARE_SIZE;
-        const int32_t first_job = squares->first_jobs[last.triangle];
-        squares->blocks[last.triangle] &= -small;
-        large[large_count] = last.triangle;
-        large_count += !small;
-        UNROLL
-        for (int square = 1; square < 4; square++) {
-            squares->first_jobs[count] = first_job + square % 2 * 4 * JOB_RIGHT + square / 2 * 4 * JOB_DOWN;
-            count += small & (square % 2 == 0 || last.x) & (square / 2 == 0 || last.y);
+/* Their blocks are yet to be found. */
+INLINE void list_other_squares(const wider_list *restrict wider, square_list *restrict squares) {
+    int count = squares->count;
+    UNROLL
+    for (int square = HAS_RIGHT; square <= (HAS_RIGHT | HAS_BELOW); square++) {
+        const int32_t step = square % 2 * 4 * JOB_RIGHT + square / 2 * 4 * JOB_DOWN;
+        for (int at = 0; at < wider->count; at += LANES) {
+            const vi listed = vi_load(wider->first_jobs + at);
+            count = vi_append(squares->first_jobs, count, vi_eq(listed & square, vi_set(square)),
+                              (listed & ~(HAS_RIGHT | HAS_BELOW)) + step);
         }
     }
     vi_store(squares->first_jobs + count, vi_set(0));
     squares->count = count;
-    return large_count;
 }
 
 int FOR_ISA(list_small_triangles)(const triangle_setups *s, int samples, square_list *squares,
                                   int32_t large[SETUP_PLANE]) {
     alignas(64) int32_t limits[3][SETUP_PLANE];
-    int32_t wider[SETUP_PLANE];
-    const int wider_count = samples == 1 ? list_first_squares(s, 1, limits, squares, wider)
-                                         : list_first_squares(s, MOST_SAMPLES, limits, squares, wider);
-    const int large_count = list_other_squares(wider, wider_count, squares, large);
+    wider_list wider;
+    const int large_count = samples == 1
+                                ? list_first_squares(s, 1, limits, squares, &wider, large)
+                                : list_first_squares(s, MOST_SAMPLES, limits, squares, &wider, large);
+    list_other_squares(&wider, squares);
     for (int at = s->count; at < squares->count; at += LANES) {
         const vi first_job = vi_load(squares->first_jobs + at), triangle = first_job >> 24;
         small_triangles t = {.first_pixel = vi_lookup(s->first_pixel, MESHLET_TRIANGLES, triangle),

@@ -36,6 +36,9 @@ INLINE vi vi_round(vf v) {
 INLINE vi vi_min16(vi a, vi b) {
     return (vi)simde_mm256_min_epi16(I(a), I(b));
 }
+INLINE vi vi_subs16(vi a, vi b) {
+    return (vi)simde_mm256_subs_epi16(I(a), I(b));
+}
 INLINE vi vi_max16(vi a, vi b) {
     return (vi)simde_mm256_max_epi16(I(a), I(b));
 }

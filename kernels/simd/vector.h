@@ -24,6 +24,7 @@
  *   vi_fill_pairs(v, half)        one 16-bit half of each lane in both
  *   vi_mulhrs16(a, b)             (a * b + 0x4000) >> 15 on both 16-bit halves; not for -32768 * -32768
  *   vi_min16, vi_max16            on both signed 16-bit halves
+ *   vi_subs16(a, b)               a - b on those, saturated
  *   bits_below16(from, limit)     a bit for each of 32 signed 16-bit numbers that is less than the limit
  *   vi_dot16(a, b)                the sum of the products of the signed 16-bit halves
  *   vf_interleave_low, _high      as SSE's unpack, in each group of four lanes; _pairs moves two at a time
@@ -125,7 +126,7 @@ INLINE vf vf_select(vm m, vf a, vf b) {
 }
 /* One word in every lane. */
 INLINE vi vi_broadcast(const int32_t *from) {
-#if LANES == 8
+#if LANES >= 8
     return opaque(vi_set(*from));
 #else
     return vi_set(*from);

@@ -16,11 +16,14 @@ static int32_t round_up(int32_t pixels, int32_t step) {
 }
 
 static brume_format with_alpha(brume_format format) {
-    return format == BRUME_FORMAT_RGB8 ? BRUME_FORMAT_RGBA8 : format == BRUME_FORMAT_RGB_FLOAT ? BRUME_FORMAT_RGBA_FLOAT : format;
+    return format == BRUME_FORMAT_RGB8        ? BRUME_FORMAT_RGBA8
+           : format == BRUME_FORMAT_RGB_FLOAT ? BRUME_FORMAT_RGBA_FLOAT
+                                              : format;
 }
 
 /* The window, or room for it in that format and in whole blocks. */
-static brume_image padded(const brume_image *window, brume_format format, int32_t step, window_buffer *spare) {
+static brume_image padded(const brume_image *window, brume_format format, int32_t step,
+                          window_buffer *spare) {
     const int32_t width = round_up(window->width, step), height = round_up(window->height, BLOCK_SIZE);
     if (format == window->format && width == window->width && height == window->height)
         return *window;
@@ -69,7 +72,9 @@ brume_image window_read(const kernel_set *kernels, const brume_image *window, in
 }
 
 brume_image window_draft(const brume_image *window, window_buffer *spare) {
-    return padded(window, window->format == BRUME_FORMAT_RGB8 ? BRUME_FORMAT_RGB8 : with_alpha(window->format), STORED_SPAN, spare);
+    return padded(window,
+                  window->format == BRUME_FORMAT_RGB8 ? BRUME_FORMAT_RGB8 : with_alpha(window->format),
+                  STORED_SPAN, spare);
 }
 
 void window_commit(const kernel_set *kernels, const brume_image *draft, const brume_image *window) {
