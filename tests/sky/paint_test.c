@@ -174,11 +174,12 @@ Test(sky_paint, a_procedural_sky_stays_smooth_and_keeps_a_tiny_sun_in_any_tile) 
     const double half = pow(sin(5 * PI / 180), 2);
     for (int view = -6; view <= 6; view++) {
         const pixel_rays rays = rays_toward((dvec3){1, view * 0.04, 0.3}, 0.001);
-        paint_with(context->kernels, &rays, 0, 1);
+        const float intensity = view % 2 ? 1 : 3;
+        paint_with(context->kernels, &rays, 0, intensity);
         for (int at = 0; at < TILE_PIXELS; at += 3) {
             const double y = ray_of(&rays, at % 64, at / 64).y, pole = y < 0 ? 0.5 : 0.2;
             const double band = (1 - y * y) / (1 + (1 / half - 2) * y * y),
-                         expected = pow(pole + (1 - pole) * band, 2);
+                         expected = intensity * pow(pole + (1 - pole) * band, 2);
             expect_color(painted(at % 64, at / 64), (dvec3){expected, expected, expected}, 1e-3 * expected);
         }
     }
