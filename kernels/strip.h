@@ -17,7 +17,6 @@
 enum {
     VECTOR_ROWS = LANES / BLOCK_SIZE,
     STRIP_PIXELS = TILE_BLOCKS_ACROSS * BLOCK_PIXELS,
-    SPAN = 16, /* pixels in the widest vector, and in a cache line */
     WHOLE_STRIP = (1 << TILE_BLOCKS_ACROSS) - 1,
 };
 

@@ -13,6 +13,7 @@
 enum {
     BLOCK_SIZE = 4,
     BLOCK_PIXELS = BLOCK_SIZE * BLOCK_SIZE,
+    SPAN = 16, /* pixels in the widest vector, and in a cache line */
     TILE_SIZE = 64,
     TILE_PIXELS = TILE_SIZE * TILE_SIZE,
     TILE_BLOCKS_ACROSS = TILE_SIZE / BLOCK_SIZE,

@@ -40,10 +40,7 @@ INLINE vi load_pixels(byte_rows rows, size_t size, size_t down, size_t x) {
     return size == 3 ? vi_load_rgb(pixel_at(rows, size, down, x)) : vi_load(pixel_at(rows, size, down, x));
 }
 INLINE void store_pixels(byte_rows rows, size_t size, size_t down, size_t x, vi pixels) {
-    if (size == 3)
-        vi_store_rgb(pixel_at(rows, size, down, x), pixels);
-    else
-        vi_store(pixel_at(rows, size, down, x), pixels);
+    vi_store_pixels(pixel_at(rows, size, down, x), size, pixels);
 }
 
 /* Over a loop across, this fetches the strip below into the second-level cache. All at once, the fetches

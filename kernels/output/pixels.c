@@ -104,10 +104,7 @@ INLINE vi encode_part(const byte_strip *strip, size_t block, size_t down, bool t
 INLINE void store_row(char *to, size_t size, vi pixels) {
     /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
     __builtin_prefetch((const void *)((uintptr_t)to + TILE_SIZE * size), 1, 2);
-    if (size == 3)
-        vi_store_rgb(to, pixels);
-    else
-        vi_store(to, pixels);
+    vi_store_pixels(to, size, pixels);
 }
 
 INLINE void write_bytes_as(const byte_strip strip, size_t size, bool transparent, bool dither) {

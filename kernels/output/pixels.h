@@ -8,10 +8,6 @@
 
 #include <brume/view.h>
 
-enum {
-    STORED_SPAN = 16 /* the widest vector */
-};
-
 /* How light becomes 8-bit codes. */
 typedef struct display_settings {
     float gain;
@@ -30,7 +26,7 @@ typedef struct pixels_kernels {
                  tile_layer *layer);
 
     /* With no `alpha` plane, the pixels are opaque. The window may also be RGB8, and its width is a multiple
-     * of STORED_SPAN. */
+     * of SPAN. */
     void (*store)(const display_settings *display, const float color[3][TILE_PLANE], const float *alpha,
                   const brume_image *window);
     void (*store_plane)(const float *plane, const brume_image *window);

@@ -78,7 +78,8 @@ INLINE vi touched_blocks(const small_triangles *t, vi corner) {
     return ((found >> 8 & 255) | found >> 16) & blocks_up_to(vi_sub16(t->last_pixel, corner));
 }
 
-/* The first jobs of the small triangles that have more squares, plus these. */
+/* The first jobs of the small triangles that have more squares, with HAS_RIGHT and HAS_BELOW in the low bits.
+ */
 typedef struct wider_list {
     int32_t first_jobs[SETUP_PLANE];
     int count;

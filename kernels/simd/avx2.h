@@ -36,11 +36,11 @@ INLINE vi vi_round(vf v) {
 INLINE vi vi_min16(vi a, vi b) {
     return (vi)simde_mm256_min_epi16(I(a), I(b));
 }
-INLINE vi vi_subs16(vi a, vi b) {
-    return (vi)simde_mm256_subs_epi16(I(a), I(b));
-}
 INLINE vi vi_max16(vi a, vi b) {
     return (vi)simde_mm256_max_epi16(I(a), I(b));
+}
+INLINE vi vi_subs16(vi a, vi b) {
+    return (vi)simde_mm256_subs_epi16(I(a), I(b));
 }
 INLINE vi vi_dot16(vi a, vi b) {
     return (vi)simde_mm256_madd_epi16(I(a), I(b));
@@ -50,12 +50,6 @@ INLINE vi vi_mulhrs16(vi a, vi b) {
 }
 
 #include "kernels/simd/lane_masks.h"
-
-/* Hides where a value came from. GCC would otherwise trade the cheap instructions here for dearer ones. */
-INLINE vi opaque(vi v) {
-    __asm__("" : "+x"(v));
-    return v;
-}
 
 INLINE vm vi_le(vi a, vi b) {
     return ~opaque(a > b);

@@ -42,23 +42,17 @@ INLINE vi vi_round(vf v) {
 INLINE vi vi_min16(vi a, vi b) {
     return (vi)simde_mm512_min_epi16(I(a), I(b));
 }
-INLINE vi vi_subs16(vi a, vi b) {
-    return (vi)_mm512_subs_epi16(I(a), I(b));
-}
 INLINE vi vi_max16(vi a, vi b) {
     return (vi)simde_mm512_max_epi16(I(a), I(b));
+}
+INLINE vi vi_subs16(vi a, vi b) {
+    return (vi)_mm512_subs_epi16(I(a), I(b));
 }
 INLINE vi vi_dot16(vi a, vi b) {
     return (vi)_mm512_madd_epi16(I(a), I(b));
 }
 INLINE vi vi_mulhrs16(vi a, vi b) {
     return (vi)simde_mm512_mulhrs_epi16(I(a), I(b));
-}
-
-/* Hides where a value came from. GCC would otherwise trade the cheap instructions here for dearer ones. */
-INLINE vi opaque(vi v) {
-    __asm__("" : "+v"(v));
-    return v;
 }
 
 INLINE vm vf_lt(vf a, vf b) {

@@ -63,3 +63,11 @@ INLINE vi vi_insert_byte(vi into, vi v, int from, int to) {
     return (into & ~(255 << 8 * to)) | vi_move_byte(v, from, to);
 }
 #endif
+
+/* Of three bytes each, or four. */
+INLINE void vi_store_pixels(void *to, size_t size, vi v) {
+    if (size == 3)
+        vi_store_rgb(to, v);
+    else
+        vi_store(to, v);
+}

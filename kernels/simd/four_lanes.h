@@ -109,11 +109,11 @@ INLINE vi vi_max(vi a, vi b) {
 INLINE vi vi_min16(vi a, vi b) {
     return (vi)simde_mm_min_epi16(I(a), I(b));
 }
-INLINE vi vi_subs16(vi a, vi b) {
-    return (vi)simde_mm_subs_epi16(I(a), I(b));
-}
 INLINE vi vi_max16(vi a, vi b) {
     return (vi)simde_mm_max_epi16(I(a), I(b));
+}
+INLINE vi vi_subs16(vi a, vi b) {
+    return (vi)simde_mm_subs_epi16(I(a), I(b));
 }
 INLINE vi vi_fill_pairs(vi v, int half) {
     return shuffle_bytes(v, pair_filler(half));

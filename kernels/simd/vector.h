@@ -107,6 +107,14 @@ INLINE vi pair_filler(int half) {
     return (vi_lane_index() % 4 * 4 + half * 2) * 0x01010101 + 0x01000100;
 }
 
+#if LANES >= 8
+/* Hides where a value came from. GCC would otherwise trade cheap x86 instructions for dearer ones. */
+INLINE vi opaque(vi v) {
+    __asm__("" : "+v"(v));
+    return v;
+}
+#endif
+
 #if LANES == 16
 #include "kernels/simd/avx512.h"
 #elif LANES == 8

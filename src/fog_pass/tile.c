@@ -15,13 +15,13 @@ static tile_output output_of(const pass_job *job, pass_worker *worker) {
 static bool read_depth(const pass_job *job, pass_worker *worker) {
     const kernel_set *kernels = job->kernels;
     const brume_image window = window_of(worker, &job->pass.depth);
-    const brume_image stored = window_read(kernels, &window, BLOCK_SIZE, &worker->spare);
+    const brume_image stored = window_read(kernels, &window, &worker->spare);
     return kernels->depth->read(&job->reader, worker->x, worker->y, &stored, worker->layer.depth);
 }
 
 static void load_color(const pass_job *job, pass_worker *worker, const block_set *blocks) {
     const brume_image window = window_of(worker, &job->pass.color);
-    const brume_image color = window_read(job->kernels, &window, BLOCK_SIZE, &worker->spare);
+    const brume_image color = window_read(job->kernels, &window, &worker->spare);
     job->kernels->pixels->load(&color, blocks, job->decoded, &worker->layer);
 }
 

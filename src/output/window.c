@@ -53,9 +53,8 @@ static void copy_rows(const kernel_set *kernels, const brume_image *from, const 
     }
 }
 
-brume_image window_read(const kernel_set *kernels, const brume_image *window, int32_t step,
-                        window_buffer *spare) {
-    const brume_image copy = padded(window, with_alpha(window->format), step, spare);
+brume_image window_read(const kernel_set *kernels, const brume_image *window, window_buffer *spare) {
+    const brume_image copy = padded(window, with_alpha(window->format), BLOCK_SIZE, spare);
     if (copy.pixels == window->pixels)
         return copy;
     copy_rows(kernels, window, &copy);
@@ -73,8 +72,8 @@ brume_image window_read(const kernel_set *kernels, const brume_image *window, in
 
 brume_image window_draft(const brume_image *window, window_buffer *spare) {
     return padded(window,
-                  window->format == BRUME_FORMAT_RGB8 ? BRUME_FORMAT_RGB8 : with_alpha(window->format),
-                  STORED_SPAN, spare);
+                  window->format == BRUME_FORMAT_RGB8 ? BRUME_FORMAT_RGB8 : with_alpha(window->format), SPAN,
+                  spare);
 }
 
 void window_commit(const kernel_set *kernels, const brume_image *draft, const brume_image *window) {

@@ -1,5 +1,5 @@
-/* The part of an image under a tile, in a form that the kernels take: whole blocks, and not three channels.
- * A window that is neither goes through a spare buffer. */
+/* The part of an image under a tile, in a form that kernels/output/pixels.h takes. A window of any other size
+ * or format goes through a spare buffer. */
 #pragma once
 
 #include "kernels/kernels.h"
@@ -12,10 +12,8 @@ typedef struct window_buffer {
 /* The tile whose top left pixel is (x, y), cut off at the image's edges. */
 brume_image window_at(const brume_image *image, int32_t x, int32_t y);
 
-/* The window itself, or a copy in `spare` that is filled up with the pixels at its edge: to whole
- * blocks, and to a width that is a multiple of `step`. */
-brume_image window_read(const kernel_set *kernels, const brume_image *window, int32_t step,
-                        window_buffer *spare);
+/* The window itself, or a copy in `spare` that is filled up to whole blocks with the pixels at its edge. */
+brume_image window_read(const kernel_set *kernels, const brume_image *window, window_buffer *spare);
 
 /* Where to write a window's pixels. window_commit then moves them there, if they are elsewhere. */
 brume_image window_draft(const brume_image *window, window_buffer *spare);
