@@ -32,8 +32,9 @@ INLINE void run_solid_jobs(visibility *restrict tile, const triangle_setups *res
             for (int first = 0; first < BLOCK_PIXELS; first += LANES) {
                 const pixel_terms *t = &terms[first / LANES];
                 write_sample(block + first, sample,
-                             test == TEST_NONE ? vm_from_bits(ALL_LANES) : covers(s, j.triangle, t, sample),
-                             t->depth + s->depth[sample][j.triangle], surface, depth_only);
+                             test == TEST_NONE ? t->depth + s->depth[sample][j.triangle]
+                                               : covered_depth(s, j.triangle, t, sample),
+                             surface, depth_only);
             }
         }
     }
@@ -152,8 +153,8 @@ INLINE void fill_tile(visibility *restrict tile, const triangle_setups *restrict
                 const vf depth = vf_fma(x, vf_set(s->depth_per_x[0]), down);
                 UNROLL
                 for (int sample = 0; sample < samples; sample++)
-                    write_sample(depths_of(tile, pixel, samples), sample, vm_from_bits(ALL_LANES),
-                                 depth + s->depth[sample][0], surface, depth_only);
+                    write_sample(depths_of(tile, pixel, samples), sample, depth + s->depth[sample][0],
+                                 surface, depth_only);
             }
         }
     }

@@ -43,25 +43,33 @@ INLINE pixel_terms evaluate(const triangle_setups *s, const int32_t *job_word, i
     return terms;
 }
 
-INLINE vm covers(const triangle_setups *s, ptrdiff_t triangle, const pixel_terms *terms, int sample) {
-    return vm_and(vm_and(vi_le(vi_set(s->limit[sample][0][triangle]), terms->edge[0]),
-                         vi_le(vi_set(s->limit[sample][1][triangle]), terms->edge[1])),
-                  vi_le(vi_set(s->limit[sample][2][triangle]), terms->edge[2]));
+/* The sample's depth, or NaN if it is outside the triangle. */
+INLINE vf covered_depth(const triangle_setups *s, ptrdiff_t triangle, const pixel_terms *terms, int sample) {
+    const int32_t(*limit)[SETUP_PLANE] = s->limit[sample];
+    const vi outside =
+        vi_any_below(terms->edge, (vi[]){vi_set(limit[0][triangle]), vi_set(limit[1][triangle]),
+                                         vi_set(limit[2][triangle])});
+    return (vf)((vi)(terms->depth + s->depth[sample][triangle]) | outside);
+}
+
+INLINE vf depth_where(vm m, vf depth) {
+    return vf_select(m, depth, vf_set(__builtin_nanf("")));
 }
 
 INLINE float *depths_of(visibility *tile, ptrdiff_t pixel, int samples) {
     return tile->depth + sample_index(pixel, 0, samples);
 }
 
-/* `depths` is in a tile, and its surfaces are a fixed step away, so one register finds both. The next job
- * often has the same block, and waits for this store: hence the quick `max`. */
-INLINE void write_sample(float *depths, ptrdiff_t sample, vm covered, vf depth, vi surface, bool depth_only) {
+/* A depth of NaN leaves its lane as it was. `depths` is in a tile, and its surfaces are a fixed step away, so
+ * one register finds both. The next job often has the same block, and waits for this store: hence the quick
+ * `max`. */
+INLINE void write_sample(float *depths, ptrdiff_t sample, vf depth, vi surface, bool depth_only) {
     float *at = depths + sample * BLOCK_PIXELS;
-    const vf old = vf_load(at), nearer = vf_max_where(covered, depth, old);
-    vf_store(at, nearer);
+    const vf old = vf_load(at);
+    vf_store(at, vf_max(depth, old));
     if (!depth_only)
         vi_store_where((char *)at + (offsetof(visibility, surface) - offsetof(visibility, depth)),
-                       vf_lt(old, nearer), surface);
+                       vf_lt(old, depth), surface);
 }
 
 typedef void job_runner(visibility *tile, const triangle_setups *s, const int32_t *jobs, int count);

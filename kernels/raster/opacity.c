@@ -40,12 +40,11 @@ INLINE unsigned depth_test(const visibility *tile, const triangle_setups *s, con
     vm live = vm_from_bits(0);
     UNROLL
     for (int sample = 0; sample < samples; sample++) {
-        const vf depth = terms.depth + s->depth[sample][j.triangle];
-        const vm covered = covers(s, j.triangle, &terms, sample);
-        const vm passed =
-            vm_and(covered, vf_lt(vf_load(tile->depth + sample_index(pixel, sample, samples)), depth));
-        surface = vi_select(how == AS_MASK ? covered : passed, surface | sample_bit(sample), surface);
-        nearest = vf_select(covered, vf_max(depth, nearest), nearest);
+        const vf depth = covered_depth(s, j.triangle, &terms, sample);
+        const vm passed = vf_lt(vf_load(tile->depth + sample_index(pixel, sample, samples)), depth);
+        surface =
+            vi_select(how == AS_MASK ? vf_eq(depth, depth) : passed, surface | sample_bit(sample), surface);
+        nearest = vf_max(depth, nearest);
         live = vm_or(live, passed);
     }
     if (how == ON_STACK)
@@ -132,9 +131,9 @@ INLINE void draw_solid(visibility *tile, const triangle_setups *s, const candida
     for (int sample = 0; sample < samples; sample++) {
         const vm kept = vi_lt((vi)((pattern + ((uint32_t)sample << 30)) >> 8), limit);
         write_sample(depths_of(tile, c->pixel, samples), sample,
-                     samples == 1 ? kept : vm_and(kept, has_sample(c->surface, sample)),
-                     c->plane_depth + s->depth[sample][c->triangle], (c->surface & ID_MASK) | FIRST_SAMPLE,
-                     depth_only);
+                     depth_where(samples == 1 ? kept : vm_and(kept, has_sample(c->surface, sample)),
+                                 c->plane_depth + s->depth[sample][c->triangle]),
+                     (c->surface & ID_MASK) | FIRST_SAMPLE, depth_only);
     }
 }
 

@@ -61,9 +61,8 @@ INLINE int find_candidates(const visibility *restrict tile, const triangle_setup
         for (int first = 0; first < BLOCK_PIXELS; first += LANES) {
             const int pixel = j.block * BLOCK_PIXELS + first;
             const pixel_terms terms = evaluate(s, jobs + taken, first, long_edges);
-            const vf depth = terms.depth + s->depth[0][j.triangle];
-            const vm live =
-                vm_and(covers(s, j.triangle, &terms, 0), vf_lt(vf_load(tile->depth + pixel), depth));
+            const vf depth = covered_depth(s, j.triangle, &terms, 0);
+            const vm live = vf_lt(vf_load(tile->depth + pixel), depth);
             vi_store(places->u + pixels, vi_compress(live, (vi)plane_at(s->mask.uv[0], j.triangle, &terms)));
             vi_store(places->v + pixels, vi_compress(live, (vi)plane_at(s->mask.uv[1], j.triangle, &terms)));
             vi_store(places->detail + pixels, vi_set(s->mask.detail[j.triangle]));
@@ -94,9 +93,10 @@ INLINE void draw_candidates(visibility *restrict tile, const triangle_setups *re
         const vm live = vm_from_bits(found->items[i].live);
         const vf needed = vf_fma(vf_from_int((vi)dither_pattern(tile, pixel, s->alpha.seed[triangle])),
                                  vf_set(s->mask.spread[triangle]), vf_set(s->mask.middle[triangle]));
-        write_sample(depths_of(tile, pixel, 1), 0,
-                     vm_and(live, vf_le(needed, (vf)vi_expand(live, vi_load(values)))), found->depth[i],
-                     vi_set(0), true);
+        write_sample(
+            depths_of(tile, pixel, 1), 0,
+            depth_where(vm_and(live, vf_le(needed, (vf)vi_expand(live, vi_load(values)))), found->depth[i]),
+            vi_set(0), true);
         values += count_lanes(found->items[i].live);
     }
 }

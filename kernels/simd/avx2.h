@@ -51,13 +51,6 @@ INLINE vi vi_mulhrs16(vi a, vi b) {
 
 #include "kernels/simd/lane_masks.h"
 
-INLINE vm vi_le(vi a, vi b) {
-    return ~opaque(a > b);
-}
-INLINE vf vf_max_where(vm m, vf a, vf b) {
-    return vf_max((vf)((vi)a | ~m), b); /* all ones is a NaN */
-}
-
 INLINE vi vi_select(vm m, vi a, vi b) {
     return (vi)simde_mm256_blendv_ps((vf)b, (vf)a, (vf)m);
 }

@@ -67,9 +67,6 @@ INLINE vm vf_eq(vf a, vf b) {
 INLINE vm vi_lt(vi a, vi b) {
     return _mm512_cmplt_epi32_mask(I(a), I(b));
 }
-INLINE vm vi_le(vi a, vi b) {
-    return _mm512_cmple_epi32_mask(I(a), I(b));
-}
 INLINE vm vi_eq(vi a, vi b) {
     return _mm512_cmpeq_epi32_mask(I(a), I(b));
 }
@@ -84,9 +81,6 @@ INLINE vi vi_select(vm m, vi a, vi b) {
 }
 INLINE void vi_store_where(void *to, vm m, vi v) {
     _mm512_mask_storeu_epi32(to, m, I(v));
-}
-INLINE vf vf_max_where(vm m, vf a, vf b) {
-    return _mm512_mask_max_ps(b, m, a, b);
 }
 INLINE vm vm_and(vm a, vm b) {
     return a & b;

@@ -94,12 +94,6 @@ INLINE vf vf_min(vf a, vf b) {
 INLINE vf vf_max(vf a, vf b) {
     return (vf)vi_select(a > b, (vi)a, (vi)b);
 }
-INLINE vf vf_max_where(vm m, vf a, vf b) {
-    return (vf)vi_select(m & (a > b), (vi)a, (vi)b);
-}
-INLINE vm vi_le(vi a, vi b) {
-    return a <= b;
-}
 INLINE vi vi_min(vi a, vi b) {
     return (vi)simde_mm_min_epi32(I(a), I(b));
 }

@@ -10,12 +10,11 @@
  *   vf_fma(a, b, c)               a * b + c, rounded once
  *   vf_sqrt, vf_floor
  *   vi_round(v)                   to nearest, ties to even; clamp first, as overflow differs between CPUs
- *   vf_lt, vf_le, vf_eq, vi_lt, vi_le, vi_eq, vi_negative
+ *   vf_lt, vf_le, vf_eq, vi_lt, vi_eq, vi_negative
  *   vi_select(m, a, b)            a where m is set, else b
  *   vm_and, vm_or, vm_not, vm_bits, vm_from_bits, vm_any
  *   vi_load_bytes(from)           one byte a lane
  *   vi_store_where(to, m, v)      leaves the other lanes as they were, though it may write them again
- *   vf_max_where(m, a, b)         vf_max(a, b) where m is set, else b
  *   vi_gather(table, index)       for any table
  *   vi_lookup(table, size, index) the same, for a size that is a constant power of two, from 32 to 256
  *   vi_lookup16(table, index)     the same for 16 entries; it reads only the low four bits of an index
@@ -131,6 +130,15 @@ INLINE vi vi_truncate(vf v) {
 } /* clamp first */
 INLINE vf vf_select(vm m, vf a, vf b) {
     return (vf)vi_select(m, (vi)a, (vi)b);
+}
+INLINE vf vf_max_where(vm m, vf a, vf b) {
+    return vf_select(m, vf_max(a, b), b);
+}
+/* All ones where any a[k] < b[k], for differences that fit. AVX-512 compares only into masks, which Zen 5
+ * does at a quarter of the rate at which it subtracts. */
+INLINE vi vi_any_below(const vi a[3], const vi b[3]) {
+    return LANES == 16 ? ((a[0] - b[0]) | (a[1] - b[1]) | (a[2] - b[2])) >> 31
+                       : (a[0] < b[0]) | (a[1] < b[1]) | (a[2] < b[2]);
 }
 /* One word in every lane. */
 INLINE vi vi_broadcast(const int32_t *from) {
