@@ -149,7 +149,7 @@ static unsigned cull_children(const visibility *tile, const float (*m)[4], const
              start_y = vf_set(tile->y ? -center_y : -__builtin_inff());
     unsigned kept = 0;
     bounds->begin_here = 0;
-    for (int first = 0; first < node->count; first += LANES) {
+    for (int first = 0; first < BVH_WIDTH && first < node->count; first += LANES) {
         const boxes b = {vf3_load(node->center[0] + first, BVH_WIDTH),
                          vf3_load(node->extent[0] + first, BVH_WIDTH)};
         const coordinate x = coordinate_of(m, 0, b), y = coordinate_of(m, 1, b), z = coordinate_of(m, 2, b);
