@@ -1,6 +1,6 @@
 /* Most triangles touch a block or two, and a loop over each one's blocks would mispredict at every end. So
  * the triangles first become a list of (triangle, block) jobs, which one loop then runs without a branch. */
-#include "kernels/raster/hiz.h"
+#include "kernels/raster/micropolygons.h"
 #include "kernels/raster/squares.h"
 
 enum {
@@ -94,25 +94,6 @@ INLINE int list_jobs(const visibility *restrict tile, const triangle_setups *res
     return (int)count;
 }
 
-INLINE void mark_stale(visibility *restrict tile, int32_t *restrict jobs, int count) {
-    vi_store(jobs + count, vi_set(jobs[0]));
-    vi stale[2] = {0};
-    for (int at = 0; at < count; at += LANES) {
-        const vu words = (vu)vi_load(jobs + at);
-        const vi bit = (vi)((vu)vi_set(1) << ((words >> 8) / STALE_BLOCKS & 31)),
-                 in_second_word = (vi)(words << 16) >> 31;
-        stale[0] |= bit & ~in_second_word;
-        stale[1] |= bit & in_second_word;
-    }
-    typedef uint64_t word_pairs __attribute__((vector_size(sizeof(vi))));
-    const word_pairs words = (word_pairs)vf_interleave_low((vf)stale[0], (vf)stale[1]) |
-                             (word_pairs)vf_interleave_high((vf)stale[0], (vf)stale[1]);
-    uint64_t all = 0;
-    for (int i = 0; i < LANES / 2; i++)
-        all |= words[i];
-    tile->stale |= all;
-}
-
 /* Empties the list. */
 static void draw_squares(visibility *restrict tile, const triangle_setups *restrict s,
                          square_list *restrict squares, job_runner *run) {
@@ -122,7 +103,7 @@ static void draw_squares(visibility *restrict tile, const triangle_setups *restr
                                           : list_jobs(tile, s, squares, batch, SQUARE_BLOCKS, jobs);
         if (count == 0)
             continue;
-        mark_stale(tile, jobs, count);
+        mark_stale(tile, jobs, count, 8);
         run(tile, s, jobs, count);
     }
     squares->count = 0;
@@ -176,8 +157,11 @@ void FOR_ISA(cover_triangles)(visibility *tile, const triangle_setups *setups) {
     crossed.count = inside.count = 0;
     int32_t large[SETUP_PLANE];
     large[0] = 0;
-    const int large_count =
-        setups->long_edges ? 1 : FOR_ISA(list_small_triangles)(setups, samples, &crossed, large);
+    int large_count = setups->long_edges  ? 1
+                      : is_opaque(setups) ? FOR_ISA(draw_micropolygons)(tile, setups, large)
+                                          : -1;
+    if (large_count < 0)
+        large_count = FOR_ISA(list_small_triangles)(setups, samples, &crossed, large);
     for (int i = 0; i < large_count; i++) {
         if (crossed.count + TILE_SQUARES > MOST_SQUARES)
             draw_squares(tile, setups, &crossed, runner_of(tile, setups));

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/raster/coverage.h"
+#include "kernels/raster/hiz.h"
 
 /* Each byte is ready for use, and as a little-endian word, jobs add like positions. */
 typedef struct job {
@@ -70,6 +71,26 @@ INLINE void write_sample(float *depths, ptrdiff_t sample, vf depth, vi surface, 
     if (!depth_only)
         vi_store_where((char *)at + (offsetof(visibility, surface) - offsetof(visibility, depth)),
                        vf_lt(old, depth), surface);
+}
+
+/* For a list with room for a vector more, whose words have a block's number from the bit `shift` on. */
+INLINE void mark_stale(visibility *restrict tile, int32_t *restrict list, int count, int shift) {
+    vi_store(list + count, vi_set(list[0]));
+    vi stale[2] = {0};
+    for (int at = 0; at < count; at += LANES) {
+        const vu words = (vu)vi_load(list + at);
+        const vi bit = (vi)((vu)vi_set(1) << ((words >> shift) / STALE_BLOCKS & 31)),
+                 in_second_word = (vi)(words << (24 - shift)) >> 31;
+        stale[0] |= bit & ~in_second_word;
+        stale[1] |= bit & in_second_word;
+    }
+    typedef uint64_t word_pairs __attribute__((vector_size(sizeof(vi))));
+    const word_pairs words = (word_pairs)vf_interleave_low((vf)stale[0], (vf)stale[1]) |
+                             (word_pairs)vf_interleave_high((vf)stale[0], (vf)stale[1]);
+    uint64_t all = 0;
+    for (int i = 0; i < LANES / 2; i++)
+        all |= words[i];
+    tile->stale |= all;
 }
 
 typedef void job_runner(visibility *tile, const triangle_setups *s, const int32_t *jobs, int count);

@@ -5,6 +5,7 @@ kernel_sources += files(
   'coverage.c',
   'cull.c',
   'hiz.c',
+  'micropolygons.c',
   'opacity.c',
   'polygon.c',
   'raster.c',

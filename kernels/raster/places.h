@@ -22,6 +22,11 @@ INLINE vi place_along(vf subpixels, int32_t start) {
            middle;
 }
 
+/* Of a bit for each place in a square of 4x4, row by row: those up to `last`. */
+INLINE vi square_up_to(vi last) {
+    return ((0x2222 << (last & 3)) - 0x1111) & ((16 << (last >> 14 & 12)) - 1);
+}
+
 /* (-y, x) */
 INLINE vi perpendicular(vi v) {
     return (vi)((vi16)((vu)v << 16 | (vu)v >> 16) * (vi16)vi_pair(-1, 1));

@@ -40,12 +40,6 @@ INLINE edge_rise along(edge_rise rise, int axis) {
                        vi_fill_pairs(rise.most, axis)};
 }
 
-/* The bits of the blocks up to the pixel `last`, which counts from the square's corner. */
-INLINE vi blocks_up_to(vi last) {
-    last = vi_min16(last, vi_set16(SQUARE_SIZE - 1));
-    return ((0x2222 << (last >> 2 & 3)) - 0x1111) & ((16 << (last >> 16 & 12)) - 1);
-}
-
 /* Each edge is tried at its best corner of the part of a block that is in the bounds. That is a column's term
  * plus a row's. A lane's low half takes rows 0 and 1, and its high half 2 and 3. */
 INLINE vi touched_blocks(const small_triangles *t, vi corner) {
@@ -75,7 +69,9 @@ INLINE vi touched_blocks(const small_triangles *t, vi corner) {
     UNROLL
     for (int bit = 0; bit < 8; bit++)
         found = (vi)((vu16)found >> 1) | (touched[bit / 4][bit % 4] & vi_set16(INT16_MIN));
-    return ((found >> 8 & 255) | found >> 16) & blocks_up_to(vi_sub16(t->last_pixel, corner));
+    const vi last_block =
+        (vi)((vi16)vi_min16(vi_sub16(t->last_pixel, corner), vi_set16(SQUARE_SIZE - 1)) >> 2);
+    return ((found >> 8 & 255) | found >> 16) & square_up_to(last_block);
 }
 
 /* The first jobs of the small triangles that have more squares, with HAS_RIGHT and HAS_BELOW in the low bits.

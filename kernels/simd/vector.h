@@ -106,13 +106,13 @@ INLINE vi pair_filler(int half) {
     return (vi_lane_index() % 4 * 4 + half * 2) * 0x01010101 + 0x01000100;
 }
 
-#if LANES >= 8
 /* Hides where a value came from. GCC would otherwise trade cheap x86 instructions for dearer ones. */
 INLINE vi opaque(vi v) {
+#if LANES >= 8
     __asm__("" : "+v"(v));
+#endif
     return v;
 }
-#endif
 
 #if LANES == 16
 #include "kernels/simd/avx512.h"
@@ -142,11 +142,7 @@ INLINE vi vi_any_below(const vi a[3], const vi b[3]) {
 }
 /* One word in every lane. */
 INLINE vi vi_broadcast(const int32_t *from) {
-#if LANES >= 8
     return opaque(vi_set(*from));
-#else
-    return vi_set(*from);
-#endif
 }
 #if LANES < 16
 INLINE void vi_store_where(void *to, vm m, vi v) {

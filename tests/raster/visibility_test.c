@@ -189,21 +189,41 @@ static bool is_inside(int64_t corners[3][2], int64_t x, int64_t y) {
     return inside;
 }
 
-/* Specks, slivers and large ones, each in front of the last. Their corners are on the grid, so nothing is
- * snapped. */
-static void add_on_grid(studio *s, int64_t (*triangles)[3][2], int count) {
+typedef void grid_sizer(studio *s, int triangle, int axis, int64_t corners[3][2]);
+
+static void of_any_size(studio *s, int triangle, int axis, int64_t c[3][2]) {
+    const double middle = studio_random(s, -20, SHEET + 20), reach = exp2(studio_random(s, -1, 6.5));
+    for (int k = 0; k < 3; k++)
+        c[k][axis] = (int64_t)((middle + studio_random(s, -reach, reach)) * GRID);
+    for (int k = 0; k < 3 && triangle % 4 == 0; k++) /* about the longest that are set up in 16 bits */
+        c[k][axis] = (int64_t)((middle + (k == axis ? 1 : -1) * studio_random(s, 43, 47)) * GRID);
+    if (triangle % 2)
+        c[2][axis] = c[1][axis] + (int64_t)studio_random(s, -GRID, GRID);
+}
+
+/* Around the corner of four tiles. Every other one is as large as a micropolygon can be, and the corner cuts
+ * a few long ones down to that size. Eighths of a pixel put many samples on edges. */
+static void of_a_few_pixels(studio *s, int triangle, int axis, int64_t c[3][2]) {
+    const double middle = SHEET / 2.0 + studio_random(s, -24, 24);
+    const int64_t step = triangle % 3 ? GRID / 8 : 1;
+    for (int k = 0; k < 3; k++) {
+        const double at = triangle % 64 == 1
+                              ? SHEET / 2.0 + (k == axis ? studio_random(s, -80, -8) : studio_random(s, 2, 4))
+                          : triangle % 2 ? middle + studio_random(s, -1.9, 1.9)
+                                         : middle + (k == axis ? 3.2 : 0);
+        c[k][axis] = (int64_t)(at * GRID) / step * step;
+    }
+}
+
+/* Each is `spacing` in front of the last. Their corners are on the grid, so nothing is snapped. */
+static void add_on_grid(studio *s, grid_sizer *size, double spacing, int64_t (*triangles)[3][2], int count) {
+    s->view.camera.projection = BRUME_PROJECTION_ORTHOGRAPHIC;
+    s->view.camera.ortho_height = SHEET;
     vertex *vertices = allocate((size_t)count * 3, sizeof *vertices);
     for (int i = 0; i < count; i++) {
         int64_t(*c)[2] = triangles[i];
-        for (int axis = 0; axis < 2; axis++) {
-            const double middle = studio_random(s, -20, SHEET + 20), reach = exp2(studio_random(s, -1, 6.5));
-            for (int k = 0; k < 3; k++)
-                c[k][axis] = (int64_t)((middle + studio_random(s, -reach, reach)) * GRID);
-            for (int k = 0; k < 3 && i % 4 == 0; k++) /* about the longest that are set up in 16 bits */
-                c[k][axis] = (int64_t)((middle + (k == axis ? 1 : -1) * studio_random(s, 43, 47)) * GRID);
-            if (i % 2)
-                c[2][axis] = c[1][axis] + (int64_t)studio_random(s, -GRID, GRID);
-        }
+        for (int axis = 0; axis < 2; axis++)
+            size(s, i, axis, c);
         if ((c[1][0] - c[0][0]) * (c[2][1] - c[0][1]) < (c[1][1] - c[0][1]) * (c[2][0] - c[0][0])) {
             const int64_t other[2][2] = {{c[2][0], c[2][1]}, {c[1][0], c[1][1]}};
             memcpy(c[1], other, sizeof other);
@@ -211,7 +231,7 @@ static void add_on_grid(studio *s, int64_t (*triangles)[3][2], int count) {
         for (int k = 0; k < 3; k++) {
             vertex *v = &vertices[3 * i + 2 - k];
             *v = vertex_at((dvec3){(double)c[k][0] / GRID - SHEET / 2.0, SHEET / 2.0 - (double)c[k][1] / GRID,
-                                   i - count - 1});
+                                   (i - count) * spacing - 1});
             v->color[0] = (float)(i + 1) / (float)count;
         }
     }
@@ -219,34 +239,75 @@ static void add_on_grid(studio *s, int64_t (*triangles)[3][2], int count) {
     free(vertices);
 }
 
-Test(visibility, triangles_of_any_size_cover_exactly_their_samples) {
-    enum {
-        COUNT = 100
-    };
-    for (int seed = 0; seed < 24; seed++) {
+static void expect_exact_cover(grid_sizer *size, int count, int seeds) {
+    int64_t(*triangles)[3][2] = allocate((size_t)count, sizeof *triangles);
+    for (int seed = 0; seed < seeds; seed++) {
         studio s = studio_open(SHEET, SHEET);
         s.seed = (uint64_t)seed;
-        s.view.camera.projection = BRUME_PROJECTION_ORTHOGRAPHIC;
-        s.view.camera.ortho_height = SHEET;
         const int samples = s.view.samples = seed % 2 ? 4 : 1;
-        int64_t triangles[COUNT][3][2];
-        add_on_grid(&s, triangles, COUNT);
+        add_on_grid(&s, size, 1, triangles, count);
         studio_render(&s);
         for (int32_t pixel = 0; pixel < SHEET * SHEET; pixel++) {
             const int32_t x = pixel % SHEET, y = pixel / SHEET;
             double sum = 0;
             for (int i = 0; i < samples; i++) {
                 const double *at = samples == 1 ? (double[]){0.5, 0.5} : SAMPLES[i];
-                int seen = COUNT;
+                int seen = count;
                 while (seen > 0 && !is_inside(triangles[seen - 1], (int64_t)((x + at[0]) * GRID),
                                               (int64_t)((y + at[1]) * GRID)))
                     seen--;
-                sum += (double)seen / COUNT / samples;
+                sum += (double)seen / count / samples;
             }
             expect_pixel(&s, x, y, (dvec3){sum, 0, 0}, 1e-5);
         }
         studio_close(&s);
     }
+    free(triangles);
+}
+
+Test(visibility, triangles_of_any_size_cover_exactly_their_samples) {
+    expect_exact_cover(of_any_size, 100, 24);
+}
+
+Test(visibility, micropolygons_cover_exactly_their_samples) {
+    expect_exact_cover(of_a_few_pixels, 600, 8);
+}
+
+Test(visibility, micropolygons_in_one_plane_hide_each_other_alike_on_every_cpu) {
+    static int64_t triangles[3000][3][2];
+    static float best[SHEET * SHEET][4];
+    studio s = studio_open(SHEET, SHEET);
+    s.view.samples = 4;
+    add_on_grid(&s, of_a_few_pixels, 0, triangles, COUNT_OF(triangles));
+    studio_render(&s);
+    memcpy(best, s.color, sizeof best);
+    for (s.options.isa = BRUME_ISA_PORTABLE; brume_isa_name(s.options.isa); s.options.isa++) {
+        if (!brume_isa_available(s.options.isa))
+            continue;
+        studio_render(&s);
+        cr_expect_arr_eq(s.color, best, sizeof best, "%s", brume_isa_name(s.options.isa));
+    }
+    studio_close(&s);
+}
+
+/* Two planes that cross, each made of triangles about two pixels long. */
+Test(visibility, micropolygons_have_the_depth_of_each_sample) {
+    enum {
+        CELLS = 16,
+        TRIANGLES = 2 * CELLS * CELLS
+    };
+    studio s = studio_open(32, 32);
+    for (int side = -1; side <= 1; side += 2) {
+        static vertex vertices[3 * TRIANGLES];
+        for (int i = 0; i < 3 * TRIANGLES; i++) {
+            const int column = i / 6 % CELLS + "010011"[i % 6] - '0',
+                      row = i / 6 / CELLS + "001101"[i % 6] - '0';
+            const double x = 2.0 * column / CELLS - 1, y = 2.0 * row / CELLS - 1;
+            vertices[i] = vertex_at((dvec3){x, y, side * (0.3 * x + 0.2 * y) - 3});
+        }
+        studio_add(&s, vertices, TRIANGLES, matte(1, side > 0, 0), AFFINE_IDENTITY);
+    }
+    expect_as_traced(&s);
 }
 
 Test(visibility, a_floor_reaches_from_under_the_camera_to_the_horizon) {

@@ -52,14 +52,15 @@ static brume_status create_lake(brume_mesh **mesh, brume_error *error) {
 brume_status bench_scene_place(const bench_scene *scene, const bench_features *with, brume_scene **placed,
                                brume_error *error) {
     brume_instance hills[HILLS + 1];
+    const double width = with->dense ? HILL_WIDTH / 6 : HILL_WIDTH;
     for (int i = 0; i < HILLS; i++) {
         const int column = i % HILLS_ACROSS - HILLS_ACROSS / 2, row = i / HILLS_ACROSS;
         hills[i] = brume_instance_defaults();
         hills[i].mesh = scene->hill;
-        hills[i].transform[0][0] = hills[i].transform[2][2] = HILL_WIDTH;
-        hills[i].transform[1][1] = HILL_WIDTH * (1 + i % 5);
-        hills[i].transform[0][3] = column * HILL_WIDTH;
-        hills[i].transform[2][3] = -(row + 1) * HILL_WIDTH;
+        hills[i].transform[0][0] = hills[i].transform[2][2] = width;
+        hills[i].transform[1][1] = width * (1 + i % 5);
+        hills[i].transform[0][3] = column * width;
+        hills[i].transform[2][3] = -(row + 1) * width - (with->dense ? 2 * HILL_WIDTH : 0);
     }
     hills[HILLS] = brume_instance_defaults();
     hills[HILLS].mesh = scene->lake;
