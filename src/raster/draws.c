@@ -24,32 +24,43 @@ static void rasterize(rasterizer *r, uint32_t number) {
     r->triangles += tile->next_id - d->first_id;
 }
 
+/* Of 64 ids in a row. */
+typedef struct seen_ids {
+    uint64_t bits;
+    uint32_t first; /* the new id of the lowest */
+} seen_ids;
+
 /* Numbers the triangles that are seen afresh, so that a tile's memory follows its samples and not the scene.
  */
 static bool forget_unseen(rasterizer *r) {
     r->kernels->raster->flush(&r->tile);
-    uint32_t *new_ids = allocate_zeroed(r->id_count, sizeof *new_ids), *surface = r->tile.surface;
-    if (!new_ids)
+    const uint32_t groups = r->id_count / 64 + 1;
+    seen_ids *seen = allocate_zeroed(groups, sizeof *seen);
+    if (!seen)
         return false;
+    uint32_t *surface = r->tile.surface, ids = 1, draws = 0, last_number = UINT32_MAX;
     const int samples = r->tile.view->samples * TILE_PIXELS;
     for (int i = 0; i < samples; i++)
-        new_ids[surface[i] & ID_MASK] = 1;
-    uint32_t ids = 1, draws = 0, last_number = UINT32_MAX;
-    new_ids[0] = 0;
-    for (uint32_t id = 1; id < r->id_count; id++) {
-        const uint32_t source = r->sources.items[id], number = source >> SOURCE_DRAW_SHIFT;
-        if (!new_ids[id])
-            continue;
-        if (number != last_number)
-            r->draws.items[draws++] = r->draws.items[last_number = number];
-        new_ids[id] = ids;
-        r->sources.items[ids++] = source - ((number - (draws - 1)) << SOURCE_DRAW_SHIFT);
+        seen[(surface[i] & ID_MASK) / 64].bits |= (uint64_t)1 << surface[i] % 64;
+    seen[0].bits &= ~(uint64_t)1; /* the sky */
+    for (uint32_t group = 0; group < groups; group++) {
+        seen[group].first = ids;
+        for (uint64_t left = seen[group].bits; left; left &= left - 1) {
+            const uint32_t source = r->sources.items[group * 64 + (uint32_t)__builtin_ctzll(left)],
+                           number = source >> SOURCE_DRAW_SHIFT;
+            if (number != last_number)
+                r->draws.items[draws++] = r->draws.items[last_number = number];
+            r->sources.items[ids++] = source - ((number - (draws - 1)) << SOURCE_DRAW_SHIFT);
+        }
     }
-    for (int i = 0; i < samples; i++)
-        surface[i] = new_ids[surface[i] & ID_MASK] | FIRST_SAMPLE;
+    for (int i = 0; i < samples; i++) {
+        const uint32_t id = surface[i] & ID_MASK;
+        const uint64_t before = seen[id / 64].bits & (((uint64_t)1 << id % 64) - 1);
+        surface[i] = (id ? seen[id / 64].first + (uint32_t)__builtin_popcountll(before) : 0) | FIRST_SAMPLE;
+    }
     r->id_count = ids;
     r->draws.count = draws;
-    free(new_ids);
+    free(seen);
     return true;
 }
 
