@@ -22,3 +22,7 @@ INLINE unsigned open_blocks(const visibility *tile, ptrdiff_t row, unsigned colu
 
 /* Whether any sample may see into the box. */
 bool FOR_ISA(box_shows)(const visibility *tile, const box_query *box);
+
+/* hiz_kernels.find_faces */
+void FOR_ISA(find_front_faces)(const visibility *tile, const float matrix[4][4], const bvh_node *node,
+                               const float *nearest, front_faces *faces);

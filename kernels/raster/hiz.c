@@ -114,4 +114,5 @@ static bool hidden(visibility *tile, tile_rect rect, float nearest) {
     return !open_runs(tile, rect, nearest);
 }
 
-const hiz_kernels FOR_ISA(hiz_kernels) = {clear, hidden, hidden_or_refresh, hides_meshlet};
+const hiz_kernels FOR_ISA(hiz_kernels) = {clear, hidden, hidden_or_refresh, hides_meshlet,
+                                          FOR_ISA(find_front_faces)};

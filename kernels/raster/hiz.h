@@ -8,10 +8,16 @@ enum {
     STALE_BLOCKS = 4 /* to a bit of visibility.stale */
 };
 
-/* A child of a mesh's node, as culling found it. */
+/* For each axis and each child of a mesh's node. At the pixel (x, y) of the tile, the key of the box's front
+ * face is at most per_x * x + per_y * y + base. That is NaN where the axis has no front face. */
+typedef struct front_faces {
+    alignas(64) float per_x[3][BVH_WIDTH];
+    float per_y[3][BVH_WIDTH], base[3][BVH_WIDTH];
+} front_faces;
+
+/* One of those children, as culling found it. */
 typedef struct box_query {
-    const float (*matrix)[4]; /* its draw's */
-    const bvh_node *node;
+    const front_faces *faces;
     int child;
     tile_rect rect;
     float nearest;
@@ -29,4 +35,8 @@ typedef struct hiz_kernels {
 
     /* The same for a meshlet's box, sample by sample. */
     bool (*hides_meshlet)(visibility *tile, const box_query *box);
+
+    /* `matrix` is a draw's, and `nearest` has a key for each child. */
+    void (*find_faces)(const visibility *tile, const float matrix[4][4], const bvh_node *node,
+                       const float *nearest, front_faces *faces);
 } hiz_kernels;

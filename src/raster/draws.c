@@ -1,6 +1,7 @@
 #include "raster/draws.h"
 
 #include "raster/clip.h"
+#include "scene/mesh.h"
 
 #include <stdlib.h>
 
@@ -64,8 +65,9 @@ static bool forget_unseen(rasterizer *r) {
     return true;
 }
 
-bool draws_add(rasterizer *r, const draw *d) {
+bool draws_add(rasterizer *r, const placed_mesh *placed, uint32_t number) {
     visibility *tile = &r->tile;
+    const instance_data *instance = placed->instance;
     if (r->draws.count == MOST_SOLID_DRAWS && !r->has_blended && !forget_unseen(r))
         return false;
     if (r->draws.count == MOST_DRAWS || r->id_count > ID_MASK - MESHLET_IDS || !LIST_RESERVE(&r->draws, 1) ||
@@ -73,11 +75,15 @@ bool draws_add(rasterizer *r, const draw *d) {
         return false;
     tile->draws = r->draws.items;
     tile->sources = r->sources.items;
-    tile->touched = d->instance->alpha == ALPHA_OPAQUE;
-    r->draws.items[r->draws.count] = *d;
-    r->draws.items[r->draws.count].first_id = r->id_count;
+    tile->touched = instance->alpha == ALPHA_OPAQUE;
+    draw *d = &r->draws.items[r->draws.count];
+    memcpy(d->matrix, placed->matrix, sizeof d->matrix);
+    d->meshlet = &placed->mesh->meshlets[number];
+    d->instance = instance;
+    d->first_id = r->id_count;
+    d->seed = (instance->number + tile->view->seed * 0x85ebca6b) * 0x9e3779b1 + number * MESHLET_TRIANGLES;
     rasterize(r, (uint32_t)r->draws.count);
-    r->has_masks |= tile->touched && d->instance->alpha != ALPHA_OPAQUE;
+    r->has_masks |= tile->touched && instance->alpha != ALPHA_OPAQUE;
     /* A shadow has no ids, and lists one draw only to tell that it is not empty. */
     if (tile->touched && tile->next_id > r->id_count && !(tile->view->for_shadows && r->draws.count > 0)) {
         r->draws.count++;

@@ -3,8 +3,15 @@
 
 #include "raster/rasterizer.h"
 
-/* Draws it with the next free ids, and lists it if anything of it may show. */
-bool draws_add(rasterizer *r, const draw *d);
+/* An instance in a view, with the version of its mesh that is drawn. */
+typedef struct placed_mesh {
+    float matrix[4][4]; /* a draw's */
+    const instance_data *instance;
+    const brume_mesh *mesh;
+} placed_mesh;
+
+/* Draws one of its meshlets with the next free ids, and lists it if anything of it may show. */
+bool draws_add(rasterizer *r, const placed_mesh *placed, uint32_t number);
 
 /* Draws the listed blended ones again. */
 void draws_repeat_blended(rasterizer *r);

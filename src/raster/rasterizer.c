@@ -42,12 +42,16 @@ static const brume_mesh *mesh_of(const raster_view *view, const instance_data *i
     return exact ? instance->mesh : detail_choose(instance, &view->detail);
 }
 
-static bool draw_meshlet(rasterizer *r, draw *d, const brume_mesh *mesh, uint32_t number, bool begins_here) {
-    d->meshlet = &mesh->meshlets[number];
-    d->seed =
-        (d->instance->number + r->tile.view->seed * 0x85ebca6b) * 0x9e3779b1 + number * MESHLET_TRIANGLES;
-    r->triangles_in_view += begins_here ? d->meshlet->triangle_count : 0;
-    return draws_add(r, d);
+static void place_mesh(const rasterizer *r, const instance_data *instance, const brume_mesh *mesh,
+                       placed_mesh *placed) {
+    r->kernels->cull->project(r->tile.view, instance->transform, placed->matrix);
+    placed->instance = instance;
+    placed->mesh = mesh;
+}
+
+static bool draw_meshlet(rasterizer *r, const placed_mesh *placed, uint32_t number, bool begins_here) {
+    r->triangles_in_view += begins_here ? placed->mesh->meshlets[number].triangle_count : 0;
+    return draws_add(r, placed, number);
 }
 
 /* An instance of one meshlet, as a distant tree is, costs less to draw than to queue and cull again. Returns
@@ -68,13 +72,12 @@ static int draw_small_instances(rasterizer *r, const bvh_node *leaf, unsigned la
     uint8_t order[BVH_WIDTH];
     for (int i = 0, count = r->kernels->cull->sort(bounds, small, order); i < count; i++) {
         const uint32_t lane = order[i];
-        draw d;
-        d.instance = &instances[lane];
         clear_once(r);
         if (r->kernels->hiz->hidden_or_refresh(&r->tile, bounds->rect[lane], bounds->nearest[lane]))
             continue;
-        r->kernels->cull->project(r->tile.view, d.instance->transform, d.matrix);
-        if (!draw_meshlet(r, &d, meshes[lane], 0, bounds->begin_here >> lane & 1))
+        placed_mesh placed;
+        place_mesh(r, &instances[lane], meshes[lane], &placed);
+        if (!draw_meshlet(r, &placed, 0, bounds->begin_here >> lane & 1))
             return -1;
     }
     return (int)(lanes & ~small);
@@ -127,22 +130,23 @@ static bool open_scene_node(rasterizer *r, const bvh_node *node) {
 }
 
 /* A leaf's meshlets are neighbours, so they are drawn at once, in an order of their own. */
-static bool draw_leaf(rasterizer *r, draw *d, const brume_mesh *mesh, const bvh_node *leaf, unsigned lanes,
+static bool draw_leaf(rasterizer *r, const placed_mesh *placed, const bvh_node *leaf, unsigned lanes,
                       const screen_bounds *bounds) {
-    const meshlet *meshlets = mesh->meshlets + leaf->first;
+    const meshlet *meshlets = placed->mesh->meshlets + leaf->first;
     for (unsigned left = lanes; left; left &= left - 1)
         __builtin_prefetch(&meshlets[__builtin_ctz(left)]);
+    front_faces faces;
+    r->kernels->hiz->find_faces(&r->tile, placed->matrix, leaf, bounds->nearest, &faces);
     uint8_t order[BVH_WIDTH];
     for (int i = 0, count = r->kernels->cull->sort(bounds, lanes, order); i < count; i++) {
         const uint32_t lane = order[i];
         clear_once(r);
-        const box_query query = {(const void *)d->matrix, leaf, (int)lane, bounds->rect[lane],
-                                 bounds->nearest[lane]};
+        const box_query query = {&faces, (int)lane, bounds->rect[lane], bounds->nearest[lane]};
         if (r->kernels->hiz->hides_meshlet(&r->tile, &query))
             continue;
         if (i + 1 < count)
             prefetch(meshlets[order[i + 1]].positions, meshlets[order[i + 1]].attributes);
-        if (!draw_meshlet(r, d, mesh, leaf->first + lane, bounds->begin_here >> lane & 1))
+        if (!draw_meshlet(r, placed, leaf->first + lane, bounds->begin_here >> lane & 1))
             return false;
     }
     return true;
@@ -158,14 +162,13 @@ static bool open_mesh_node(rasterizer *r, visit v) {
         return false;
     const mesh_node *at = &mesh->nodes[v.node];
     const bool one_sided = at->node.has_cones && !shows_both_sides(view, instance);
-    draw d;
-    d.instance = instance;
+    placed_mesh placed;
+    place_mesh(r, instance, mesh, &placed);
     screen_bounds bounds;
-    r->kernels->cull->project(view, instance->transform, d.matrix);
-    unsigned left = r->kernels->cull->children(&r->tile, (const void *)d.matrix, &at->node,
+    unsigned left = r->kernels->cull->children(&r->tile, (const void *)placed.matrix, &at->node,
                                                one_sided ? &at->cones : NULL, &bounds);
     if (at->node.is_leaf)
-        return draw_leaf(r, &d, mesh, &at->node, left, &bounds);
+        return !left || draw_leaf(r, &placed, &at->node, left, &bounds);
     for (; left; left &= left - 1) {
         const uint32_t lane = (uint32_t)__builtin_ctz(left), child = at->node.first + lane;
         prefetch(&mesh->nodes[child], &mesh->nodes[child + 1]);
