@@ -71,7 +71,7 @@ typedef enum channel {
 } channel;
 
 INLINE void store_constant(const material_run *run, float *plane, float value) {
-    for (int i = 0; i < run->count; i++)
+    for (int i = 0, count = run->count; i < count; i++)
         run_store(run, i, plane, vf_set(value));
 }
 
@@ -92,7 +92,7 @@ static void store_color(material_run *run, float planes[3][BATCH_PLANE], const f
         store_factor(run, planes[c], color[c], kind, c);
 }
 
-static void fill(float *planes, int plane_count, float value) {
+static __attribute__((noinline)) void fill(float *planes, int plane_count, float value) {
     for (int at = 0; at < plane_count * BATCH_PLANE; at += LANES)
         vf_store(planes + at, vf_set(value));
 }
@@ -122,6 +122,7 @@ static void add_features(surface_batch *batch, uint32_t features) {
         {FEATURE_SHEEN, (float *)batch->sheen_color, 3, 0},
         {FEATURE_SHEEN, batch->sheen_roughness, 1, 1},
     };
+    UNROLL
     for (size_t i = 0; i < sizeof neutral / sizeof *neutral; i++)
         if (neutral[i].feature & features)
             fill(neutral[i].planes, neutral[i].count, neutral[i].value);
