@@ -157,6 +157,7 @@ void FOR_ISA(cover_triangles)(visibility *tile, const triangle_setups *setups) {
     crossed.count = inside.count = 0;
     int32_t large[SETUP_PLANE];
     large[0] = 0;
+    /* A long triangle, and the few among micropolygons, are listed as large ones are. */
     int large_count = setups->long_edges  ? 1
                       : is_opaque(setups) ? FOR_ISA(draw_micropolygons)(tile, setups, large)
                                           : -1;
