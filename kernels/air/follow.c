@@ -22,7 +22,7 @@ static void start(const air_pixels *restrict pixels, followed_block *restrict bl
     block->first_ray = first_ray_of(block->table, block->pixels.block);
     for (int at = 0; at < block->pixels.count; at += LANES) {
         const int pixel = block->pixels.first + at;
-        const vm counts = vi_lt(vi_lane_index(), vi_set(block->pixels.count - at));
+        const vm counts = vm_first(block->pixels.count - at);
         const reading r = reading_by_slice(block->table, vi_load(pixels->place + pixel), vf_set(0));
         UNROLL
         for (int k = 0; k < 4; k++)

@@ -64,7 +64,7 @@ static bool clip(const medium *air, const halo_lamp *source, halo_rays *rays) {
         }
         if (light->cone_scale > 0 && light->cone_offset <= 0)
             c = clip_to_cone(light, &p, c);
-        const vm lit = vm_and(vf_lt(c.from, c.to), vi_lt(vi_lane_index(), vi_set(rays->count - at)));
+        const vm lit = vm_and(vf_lt(c.from, c.to), vm_first(rays->count - at));
         const vf from =
             vf_select(lit, vf_max((c.from + p.closest) * p.ray.inverse_length, p.ray.first), vf_set(0));
         const vf to = vf_select(lit, vf_max((c.to + p.closest) * p.ray.inverse_length, from), vf_set(0));

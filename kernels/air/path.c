@@ -52,7 +52,7 @@ STEP vf find_cells(const froxels *restrict table, const pixel_choice *restrict c
     FOR_EACH_IN_STRIP(in_strip, IN_BLOCKS, strip->blocks) {
         const int at = (int)(strip->start + in_strip);
         vi place = vi_tile_x(at) | vi_tile_y(at) << 16;
-        vm counts = vi_lt(vi_lane_index(), vi_set(choice->places ? choice->count - at : LANES));
+        vm counts = vm_first(choice->places ? choice->count - at : LANES);
         if (choice->places)
             place = vi_select(
                 counts,

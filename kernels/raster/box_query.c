@@ -54,8 +54,7 @@ void FOR_ISA(find_front_faces)(const visibility *restrict tile, const float matr
                                                : vf_set(per_z[axis]);
             const vf per_unit =
                 1 / (view->orthographic ? vf_set(per_z[axis])
-                                        : vf_select(vf_lt(vf_set(0), gap), vf_flip_sign(gap, to_center),
-                                                    vf_set(__builtin_nanf(""))));
+                                        : vf_nan_unless(vf_lt(vf_set(0), gap), vf_flip_sign(gap, to_center)));
             const vf across = per_unit * per_x[axis], down = per_unit * per_y[axis];
             vf_store(faces->per_x[axis] + first, across);
             vf_store(faces->per_y[axis] + first, down);

@@ -154,7 +154,7 @@ static unsigned cull_children(const visibility *tile, const float (*m)[4], const
                          vf3_load(node->extent[0] + first, BVH_WIDTH)};
         const coordinate x = coordinate_of(m, 0, b), y = coordinate_of(m, 1, b), z = coordinate_of(m, 2, b);
         const vf depth = reach(z.gradient, b), front = vf_max(z.center - depth, vf_set(view->near_plane));
-        vm keep = vm_and(vi_lt(vi_lane_index(), vi_set(node->count - first)),
+        vm keep = vm_and(vm_first(node->count - first),
                          vf_le(front, vf_min(z.center + depth, vf_set(view->far_plane))));
         if (cones)
             keep = vm_and(keep, vm_not(faces_away(&from, cones, first, b, view->inside_out ? -1 : 1)));

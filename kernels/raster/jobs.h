@@ -53,10 +53,6 @@ INLINE vf covered_depth(const triangle_setups *s, ptrdiff_t triangle, const pixe
     return (vf)((vi)(terms->depth + s->depth[sample][triangle]) | outside);
 }
 
-INLINE vf depth_where(vm m, vf depth) {
-    return vf_select(m, depth, vf_set(__builtin_nanf("")));
-}
-
 INLINE float *depths_of(visibility *tile, ptrdiff_t pixel, int samples) {
     return tile->depth + sample_index(pixel, 0, samples);
 }

@@ -30,10 +30,6 @@ INLINE vi last_from_first(const triangle_setups *s, int at) {
     return vi_sub16(vi_load(s->last_pixel + at), vi_load(s->first_pixel + at));
 }
 
-INLINE vm is_listed(const triangle_setups *s, int at) {
-    return vi_lt(vi_lane_index(), vi_set(s->count - at));
-}
-
 INLINE vm is_micropolygon(const triangle_setups *s, int at) {
     vi edges = vi_set(0);
     UNROLL
@@ -150,9 +146,9 @@ int FOR_ISA(draw_micropolygons)(visibility *tile, const triangle_setups *s, int3
     vm chosen[MESHLET_TRIANGLES / LANES];
     int other_count = 0;
     for (int at = 0; at < s->count; at += LANES) {
-        const vm micro = chosen[at / LANES] = vm_and(is_listed(s, at), is_micropolygon(s, at));
-        other_count =
-            vi_append(others, other_count, vm_and(is_listed(s, at), vm_not(micro)), vi_lane_index() + at);
+        const vm listed = vm_first(s->count - at),
+                 micro = chosen[at / LANES] = vm_and(listed, is_micropolygon(s, at));
+        other_count = vi_append(others, other_count, vm_and(listed, vm_not(micro)), vi_lane_index() + at);
         if (other_count * MICROPOLYGONS_TO_OTHER + FEWEST_MICROPOLYGONS > s->count - other_count)
             return -1;
     }

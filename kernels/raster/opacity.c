@@ -131,8 +131,8 @@ INLINE void draw_solid(visibility *tile, const triangle_setups *s, const candida
     for (int sample = 0; sample < samples; sample++) {
         const vm kept = vi_lt((vi)((pattern + ((uint32_t)sample << 30)) >> 8), limit);
         write_sample(depths_of(tile, c->pixel, samples), sample,
-                     depth_where(samples == 1 ? kept : vm_and(kept, has_sample(c->surface, sample)),
-                                 c->plane_depth + s->depth[sample][c->triangle]),
+                     vf_nan_unless(samples == 1 ? kept : vm_and(kept, has_sample(c->surface, sample)),
+                                   c->plane_depth + s->depth[sample][c->triangle]),
                      (c->surface & ID_MASK) | FIRST_SAMPLE, depth_only);
     }
 }

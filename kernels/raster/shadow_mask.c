@@ -95,7 +95,7 @@ INLINE void draw_candidates(visibility *restrict tile, const triangle_setups *re
                                  vf_set(s->mask.spread[triangle]), vf_set(s->mask.middle[triangle]));
         write_sample(
             depths_of(tile, pixel, 1), 0,
-            depth_where(vm_and(live, vf_le(needed, (vf)vi_expand(live, vi_load(values)))), found->depth[i]),
+            vf_nan_unless(vm_and(live, vf_le(needed, (vf)vi_expand(live, vi_load(values)))), found->depth[i]),
             vi_set(0), true);
         values += count_lanes(found->items[i].live);
     }

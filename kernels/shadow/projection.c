@@ -160,8 +160,7 @@ INLINE projected project_lamp(const shadow_projection *projection, const lamp_re
 }
 
 INLINE vm wanted_lanes(const shadow_receivers *receivers, int at) {
-    return vm_and(vf_lt(vf_set(0), vf_abs(vf_load(receivers->facing + at))),
-                  vi_lt(vi_lane_index(), vi_set(receivers->count - at)));
+    return vm_and(vf_lt(vf_set(0), vf_abs(vf_load(receivers->facing + at))), vm_first(receivers->count - at));
 }
 
 INLINE int pack_receivers(const shadow_receivers *restrict receivers, float packed[restrict][SHADOW_PLANE]) {

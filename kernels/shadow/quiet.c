@@ -56,7 +56,7 @@ INLINE vf highest_in_page(const float *bounds, spot first, spot last, int x, int
               top = y == first.page[1] ? first.block[1] : 0, bottom = y == last.page[1] ? last.block[1] : end;
     vf highest = vf_set(-__builtin_inff());
     for (int column = left; column <= right; column += LANES) {
-        const vm inside = vi_lt(vi_lane_index(), vi_set(right + 1 - column));
+        const vm inside = vm_first(right + 1 - column);
         for (int row = top; row <= bottom; row++)
             highest = vf_max_where(inside, vf_load(bounds + (row * TILE_BLOCKS_ACROSS + column)), highest);
     }

@@ -25,7 +25,7 @@ static bool fit_patch(const shadow_lens *restrict lens, const shadow_receivers *
     for (int at = 0; at < r->count; at += LANES) {
         vf3 offset = vf3_sub(load_points(lens, r, at), first);
         if (at + LANES > r->count)
-            offset = vf3_select(vi_lt(vi_lane_index(), vi_set(r->count - at)), offset, (vf3){0});
+            offset = vf3_select(vm_first(r->count - at), offset, (vf3){0});
         if (!vm_all(vf_le(vf_abs(vf3_dot(offset, normal)), vf_set(thickness))))
             return false;
         low = (vf3){vf_min(offset.x, low.x), vf_min(offset.y, low.y), vf_min(offset.z, low.z)};

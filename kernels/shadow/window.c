@@ -55,8 +55,7 @@ static int find_pages(const page_table *restrict table, int32_t light, window_re
     const int32_t *layers = request.layers;
     FOR_EACH_VECTOR_IN(at, request.groups) {
         const vi place = vi_load(windows->place + at), layer = vi_load(layers + at);
-        const vm used = vm_and(vi_lt(vi_lane_index(), vi_set(request.count - at)),
-                               vm_not(vi_eq(layer, vi_set(0)))),
+        const vm used = vm_and(vm_first(request.count - at), vm_not(vi_eq(layer, vi_set(0)))),
                  as_before =
                      vm_and(used, vi_eq((place ^ last.key.place) | (layer ^ last.key.layer), vi_set(0)));
         vi page = vi_select(as_before, vi_set(last.start), vi_set(EMPTY_PAGE));

@@ -131,6 +131,9 @@ INLINE vi vi_truncate(vf v) {
 INLINE vf vf_select(vm m, vf a, vf b) {
     return (vf)vi_select(m, (vi)a, (vi)b);
 }
+INLINE vf vf_nan_unless(vm m, vf v) {
+    return vf_select(m, v, vf_set(__builtin_nanf("")));
+}
 INLINE vf vf_max_where(vm m, vf a, vf b) {
     return vf_select(m, vf_max(a, b), b);
 }
@@ -162,6 +165,10 @@ INLINE int vm_count(vm m) {
 }
 INLINE vi vi_compress(vm m, vi v) {
     return vi_compress_bits(vm_bits(m), v);
+}
+/* The first `count` lanes: none or all, if it is out of range. */
+INLINE vm vm_first(int count) {
+    return vi_lt(vi_lane_index(), vi_set(count));
 }
 INLINE bool vm_all(vm m) {
     return !vm_any(vm_not(m));
