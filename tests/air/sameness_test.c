@@ -1,25 +1,13 @@
 #include "tests/air/scenes.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <stdio.h>
 
 static void expect_same_bits(unsigned features, uint64_t seed, int32_t width, int32_t height) {
     brume_body bodies[4];
     studio s = random_scene(width, height, features, seed, bodies);
-    const size_t size = (size_t)width * (size_t)height * sizeof *s.color;
-    s.options.threads = 1;
-    studio_render(&s);
-    void *expected = memcpy(malloc(size), s.color, size);
-    for (brume_isa isa = BRUME_ISA_PORTABLE; brume_isa_name(isa); isa++) {
-        if (!brume_isa_available(isa))
-            continue;
-        s.options.isa = isa;
-        s.options.threads = 2 + (int32_t)isa;
-        studio_render(&s);
-        cr_expect_eq(memcmp(expected, s.color, size), 0, "%s differs with %#x", brume_isa_name(isa),
-                     features);
-    }
-    free(expected);
+    char what[32];
+    snprintf(what, sizeof what, "features %#x", features);
+    expect_same_everywhere(&s, what);
     studio_close(&s);
 }
 

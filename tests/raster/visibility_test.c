@@ -275,18 +275,10 @@ Test(visibility, micropolygons_cover_exactly_their_samples) {
 
 Test(visibility, micropolygons_in_one_plane_hide_each_other_alike_on_every_cpu) {
     static int64_t triangles[3000][3][2];
-    static float best[SHEET * SHEET][4];
     studio s = studio_open(SHEET, SHEET);
     s.view.samples = 4;
     add_on_grid(&s, of_a_few_pixels, 0, triangles, COUNT_OF(triangles));
-    studio_render(&s);
-    memcpy(best, s.color, sizeof best);
-    for (s.options.isa = BRUME_ISA_PORTABLE; brume_isa_name(s.options.isa); s.options.isa++) {
-        if (!brume_isa_available(s.options.isa))
-            continue;
-        studio_render(&s);
-        cr_expect_arr_eq(s.color, best, sizeof best, "%s", brume_isa_name(s.options.isa));
-    }
+    expect_same_everywhere(&s, "ties");
     studio_close(&s);
 }
 

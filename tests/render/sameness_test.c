@@ -51,36 +51,19 @@ static studio jumble(void) {
     return s;
 }
 
-static uint64_t hash_of(const void *bytes, size_t count, uint64_t hash) {
-    for (size_t i = 0; i < count; i++)
-        hash = (hash ^ ((const uint8_t *)bytes)[i]) * 0x100000001b3;
-    return hash;
-}
-
-static uint64_t render_hash(studio *s, brume_isa isa, int32_t threads) {
-    s->options.isa = isa;
-    s->options.threads = threads;
-    studio_render(s);
-    const size_t pixels = (size_t)s->width * s->height;
-    return hash_of(s->color, pixels * sizeof *s->color, hash_of(s->depth, pixels * sizeof *s->depth, 1));
-}
-
-static void expect_one_hash(studio *s) {
-    const uint64_t expected = render_hash(s, BRUME_ISA_BEST, 1);
+static void expect_one_picture(studio *s) {
+    expect_same_everywhere(s, "the scene");
     cr_assert_gt(s->stats.triangles_shaded, 100);
-    for (brume_isa isa = BRUME_ISA_PORTABLE; brume_isa_name(isa); isa++)
-        if (brume_isa_available(isa))
-            cr_assert_eq(render_hash(s, isa, 2 + (int32_t)isa), expected, "%s differs", brume_isa_name(isa));
     studio_close(s);
 }
 
-Test(sameness, the_default_look_has_one_hash_on_every_instruction_set_and_thread_count) {
+Test(sameness, the_default_look_has_one_picture_on_every_instruction_set_and_thread_count) {
     studio s = jumble();
     s.view.sky = NULL;
     s.view.ambient_from_sky = true;
     s.view.shading = BRUME_SHADING_PBR;
     s.view.samples = 4;
-    expect_one_hash(&s);
+    expect_one_picture(&s);
 }
 
 Test(sameness, so_has_a_transparent_orthographic_lambert_picture) {
@@ -89,7 +72,7 @@ Test(sameness, so_has_a_transparent_orthographic_lambert_picture) {
     s.view.transparent = true;
     s.view.camera.projection = BRUME_PROJECTION_ORTHOGRAPHIC;
     s.view.camera.ortho_height = 8;
-    expect_one_hash(&s);
+    expect_one_picture(&s);
 }
 
 static studio jumble_in_every_light(int32_t passes) {
@@ -112,12 +95,12 @@ static studio jumble_in_every_light(int32_t passes) {
 
 Test(sameness, so_have_occlusion_mirrors_and_bloom) {
     studio s = jumble_in_every_light(2);
-    expect_one_hash(&s);
+    expect_one_picture(&s);
 }
 
 Test(sameness, so_have_lines_to_the_sky) {
     studio s = jumble_in_every_light(16);
     s.width = 24;
     s.height = 20;
-    expect_one_hash(&s);
+    expect_one_picture(&s);
 }

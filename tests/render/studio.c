@@ -186,6 +186,30 @@ void studio_render(studio *s) {
     studio_render_into(s, &target);
 }
 
+void expect_same_everywhere(studio *s, const char *what) {
+    const brume_context_options given = s->options;
+    const size_t pixels = (size_t)s->width * s->height, color_bytes = pixels * sizeof *s->color,
+                 depth_bytes = pixels * sizeof *s->depth;
+    s->options.threads = 1;
+    studio_render(s);
+    void *color = memcpy(allocate(color_bytes, 1), s->color, color_bytes),
+         *depth = memcpy(allocate(depth_bytes, 1), s->depth, depth_bytes);
+    for (brume_isa isa = BRUME_ISA_PORTABLE; brume_isa_name(isa); isa++) {
+        if (!brume_isa_available(isa))
+            continue;
+        s->options.isa = isa;
+        s->options.threads = 2 + (int32_t)isa;
+        studio_render(s);
+        cr_expect_arr_eq(s->color, color, color_bytes, "%s: the colour differs on %s", what,
+                         brume_isa_name(isa));
+        cr_expect_arr_eq(s->depth, depth, depth_bytes, "%s: the depth differs on %s", what,
+                         brume_isa_name(isa));
+    }
+    free(color);
+    free(depth);
+    s->options = given;
+}
+
 const float *studio_pixel(const studio *s, int32_t x, int32_t y) {
     return s->color[y * s->width + x];
 }

@@ -66,6 +66,10 @@ const brume_texture *studio_texture(studio *s, brume_texture_options options, co
 
 void studio_render(studio *s);
 void studio_render_into(studio *s, const brume_target *target);
+
+/* Renders on one thread, and then on each instruction set with several. Colour and depth must not change. */
+void expect_same_everywhere(studio *s, const char *what);
+
 const float *studio_pixel(const studio *s, int32_t x, int32_t y);
 void expect_pixel(const studio *s, int32_t x, int32_t y, dvec3 color, double tolerance);
 

@@ -211,16 +211,9 @@ Test(layers, have_the_same_bits_on_every_instruction_set_and_change_none_of_thei
     s.view.camera.projection = BRUME_PROJECTION_ORTHOGRAPHIC;
     s.view.camera.ortho_height = 12;
     cr_assert(LIST_PUSH(&s.lights, brume_light_defaults()));
-    studio_render(&s);
+    expect_same_everywhere(&s, "mixed materials");
     static uint32_t first[12][64][4];
     memcpy(first, s.color, sizeof first);
-    for (s.options.isa = BRUME_ISA_PORTABLE; brume_isa_name(s.options.isa); s.options.isa++) {
-        if (!brume_isa_available(s.options.isa))
-            continue;
-        studio_render(&s);
-        cr_assert_arr_eq(s.color, first, sizeof first, "%s differs", brume_isa_name(s.options.isa));
-    }
-    s.options.isa = BRUME_ISA_BEST;
     for (int i = 1; i < 32; i += 2)
         s.materials.items[i] = matte(1, 1, 1);
     studio_render(&s);
