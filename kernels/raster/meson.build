@@ -5,6 +5,8 @@ kernel_sources += files(
   'coverage.c',
   'cull.c',
   'hiz.c',
+  'impostor.c',
+  'impostor_setup.c',
   'micropolygons.c',
   'opacity.c',
   'polygon.c',

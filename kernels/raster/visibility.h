@@ -38,11 +38,28 @@ static inline int32_t sample_bit(int sample) {
     return (int32_t)((uint32_t)FIRST_SAMPLE << sample);
 }
 
-/* A source says where an id came from: the draw's number, whether its back is seen, and the triangle. */
+/* A source says where an id came from: the draw's number, whether its back is seen, and the triangle. An
+ * impostor's draw stands for a whole mesh, so the meshlet comes after its number. */
 enum {
     SOURCE_DRAW_SHIFT = 8,
     SOURCE_BACK = MESHLET_TRIANGLES,
-    SOURCE_TRIANGLE_MASK = MESHLET_TRIANGLES - 1
+    SOURCE_TRIANGLE_MASK = MESHLET_TRIANGLES - 1,
+    SOURCE_IMPOSTOR_SHIFT = 16,
+    IMPOSTOR_MESHLETS = 1 << (SOURCE_IMPOSTOR_SHIFT - SOURCE_DRAW_SHIFT)
+};
+#define SOURCE_IS_IMPOSTOR 0x80000000U
+
+static inline int source_shift(uint32_t source) {
+    return source & SOURCE_IS_IMPOSTOR ? SOURCE_IMPOSTOR_SHIFT : SOURCE_DRAW_SHIFT;
+}
+static inline uint32_t source_draw(uint32_t source) {
+    return (source & ~SOURCE_IS_IMPOSTOR) >> source_shift(source);
+}
+
+/* An impostor's id has a spot too, which says what point of its triangle was seen where: a byte for the
+ * weight of each of vertices 1 and 2, above the sample's index. */
+enum {
+    SPOT_WEIGHTS_SHIFT = 16
 };
 
 /* Samples lie block by block, and in each block sample by sample. */
@@ -83,7 +100,7 @@ typedef struct visibility {
     const material_data *materials;
     int32_t x, y, width, height; /* the part of the tile that is in the image */
     const draw *draws;
-    uint32_t *sources; /* by id */
+    uint32_t *sources, *spots; /* by id; the second is NULL until an impostor is drawn */
     uint32_t next_id;
     struct blend_stack *stack;             /* where blended draws go, or NULL */
     struct translucent_layer *translucent; /* the same for shadows */
@@ -92,7 +109,11 @@ typedef struct visibility {
 } visibility;
 
 static inline const draw *draw_of_source(const visibility *tile, uint32_t source) {
-    return &tile->draws[source >> SOURCE_DRAW_SHIFT];
+    return &tile->draws[source_draw(source)];
+}
+static inline const meshlet *meshlet_of_source(const visibility *tile, uint32_t source) {
+    return draw_of_source(tile, source)->meshlet +
+           (source & SOURCE_IS_IMPOSTOR ? (source >> SOURCE_DRAW_SHIFT) % IMPOSTOR_MESHLETS : 0);
 }
 
 /* The blended surfaces in front of a shadow view's depth, in tile order. Depths are keys, and -infinity where

@@ -3,10 +3,12 @@
 #include "kernels/shade/record.h"
 
 #include "kernels/kernels.h"
+#include "kernels/shade/interpolate.h"
 #include "kernels/simd/vector3.h"
 
 enum {
-    AT_ONCE = 32
+    AT_ONCE = 32,
+    NO_SPOT = 1 << (SPOT_WEIGHTS_SHIFT - 1)
 };
 
 typedef struct triangle {
@@ -15,17 +17,19 @@ typedef struct triangle {
     float attributes[3][2][4];
     quad corner, edges[2]; /* in the mesh's space */
     float side;            /* -1 when its back is seen */
-    uint32_t has_normals, material, unused;
+    uint32_t has_normals, material, spot;
     const draw *draw;
     const float *vertices[3];
 } triangle;
 
-INLINE void find_triangle(const visibility *tile, uint32_t id, triangle *t) {
-    const uint32_t source = tile->sources[id];
+INLINE void find_triangle(const visibility *tile, uint32_t id, bool impostors, triangle *t) {
+    const uint32_t source = tile->sources[id] & (impostors ? UINT32_MAX : ~SOURCE_IS_IMPOSTOR);
     t->draw = draw_of_source(tile, source);
+    if (impostors)
+        __builtin_prefetch(&t->draw->instance->alpha);
     __builtin_prefetch(t->draw->instance->color);
     t->side = source & SOURCE_BACK ? -1.0F : 1.0F;
-    const meshlet m = *t->draw->meshlet;
+    const meshlet m = *meshlet_of_source(tile, source);
     const ptrdiff_t plane = padded_count(m.vertex_count);
     quad p[3];
     UNROLL
@@ -36,7 +40,7 @@ INLINE void find_triangle(const visibility *tile, uint32_t id, triangle *t) {
         __builtin_prefetch(t->vertices[k]);
     }
     t->has_normals = m.has_normals;
-    t->unused = 0;
+    t->spot = source & SOURCE_IS_IMPOSTOR ? tile->spots[id] : NO_SPOT;
     t->corner = p[0];
     t->edges[0] = p[1] - p[0];
     t->edges[1] = p[2] - p[0];
@@ -80,22 +84,39 @@ INLINE vf3 apply(const vf3 columns[3], vf3 v) {
     return vf3_fma(columns[0], v.x, vf3_fma(columns[1], v.y, vf3_scale(columns[2], v.z)));
 }
 
+/* An impostor's sample is a little off the point that its texel saw, which on a sliver would be another
+ * colour. So the triangle moves until they meet. */
+INLINE void shift_to_spots(const visibility *tile, vi spot, const vf3 h[3], vf shift[2]) {
+    const vf3 seen =
+        vf3_fma(h[1], vf_from_int(spot >> SPOT_WEIGHTS_SHIFT & 255) * (1.0F / 255),
+                vf3_fma(h[2], vf_from_int(spot >> (SPOT_WEIGHTS_SHIFT + 8) & 255) * (1.0F / 255), h[0]));
+    const vi block = (tile->view->samples > 1 ? spot >> 6 : spot >> 4) & (TILE_BLOCKS - 1);
+    vf point[2];
+    shading_point(tile, (block & 15) << 2 | (spot & 3), (block >> 4) << 2 | (spot >> 2 & 3),
+                  vi_set(1) << (spot >> 4 & 3), point);
+    const vf scale = tile->view->orthographic ? vf_set(-1) : -1 / seen.z;
+    const vm none = vi_eq(spot, vi_set(NO_SPOT));
+    shift[0] = vf_select(none, shift[0], vf_fma(seen.x, scale, point[0]));
+    shift[1] = vf_select(none, shift[1], vf_fma(seen.y, scale, point[1]));
+}
+
 /* From a corner and two edges, which keeps the precision of small, distant triangles. Returns the lanes that
  * need more: those that run from near the eye into the distance, or far past an orthographic picture. */
 INLINE unsigned store_planes(const visibility *tile, const triangle *t, const vf3 own[3],
                              triangle_record *out) {
     const raster_view *view = tile->view;
-    const vf shift_x = vf_set(view->center_x - (float)tile->x),
-             shift_y = vf_set(view->center_y - (float)tile->y);
+    vf shift[2] = {vf_set(view->center_x - (float)tile->x), vf_set(view->center_y - (float)tile->y)};
     const vf3 matrix[3] = {load_field(t->matrix[0]).xyz, load_field(t->matrix[1]).xyz,
                            load_field(t->matrix[2]).xyz};
     vf3 h[3] = {vf3_add(apply(matrix, own[0]), load_field(t->matrix[3]).xyz), apply(matrix, own[1]),
                 apply(matrix, own[2])};
+    if (tile->spots)
+        shift_to_spots(tile, (vi)load_field(&t->side).w, h, shift);
     const vf z[3] = {h[0].z, h[1].z, h[2].z};
     UNROLL
     for (int k = 0; k < 3; k++) {
         const vf w = view->orthographic ? vf_set(k == 0) : z[k];
-        h[k] = (vf3){vf_fma(shift_x, w, h[k].x), vf_fma(shift_y, w, h[k].y), w};
+        h[k] = (vf3){vf_fma(shift[0], w, h[k].x), vf_fma(shift[1], w, h[k].y), w};
     }
     const vf3 area = vf3_cross(h[1], h[2]), first = vf3_cross(h[2], h[0]), second = vf3_cross(h[0], h[1]);
     const vf nearest = z[0] + vf_min(vf_min(z[1], z[2]), vf_set(0)),
@@ -283,8 +304,12 @@ static bool build(const visibility *tile, const uint32_t *ids, int count, shadin
     for (int first = 0; first < count; first += AT_ONCE) {
         triangle found[AT_ONCE];
         const int now = count - first < AT_ONCE ? count - first : AT_ONCE;
-        for (int i = 0; i < now; i++)
-            find_triangle(tile, ids[first + i], &found[i]);
+        if (tile->spots)
+            for (int i = 0; i < now; i++)
+                find_triangle(tile, ids[first + i], true, &found[i]);
+        else
+            for (int i = 0; i < now; i++)
+                find_triangle(tile, ids[first + i], false, &found[i]);
         for (int i = 0; i < now; i++)
             gather_triangle(&found[i]);
         for (int i = now; i % LANES; i++)

@@ -10,6 +10,11 @@ enum {
     CACHE_LINE = 64
 };
 
+static inline void prefetch(const void *from, const void *end) {
+    for (const char *line = from; line < (const char *)end; line += CACHE_LINE)
+        __builtin_prefetch(line);
+}
+
 /* Uninitialized room for `count` items, on a cache line. NULL only on failure, even when count is 0. */
 void *allocate(size_t count, size_t size);
 void *allocate_zeroed(size_t count, size_t size);

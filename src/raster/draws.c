@@ -1,5 +1,6 @@
 #include "raster/draws.h"
 
+#include "kernels/raster/cull.h"
 #include "raster/clip.h"
 #include "scene/mesh.h"
 
@@ -8,8 +9,9 @@
 enum {
     /* Twice as many as can be seen in a tile. Then those that are not seen are forgotten. */
     MOST_SOLID_DRAWS = 2 * MOST_SAMPLES * TILE_PIXELS,
-    MOST_DRAWS = 1 << (32 - SOURCE_DRAW_SHIFT)
+    MOST_DRAWS = 1 << (31 - SOURCE_DRAW_SHIFT)
 };
+_Static_assert(MOST_SOLID_DRAWS <= 1 << (31 - SOURCE_IMPOSTOR_SHIFT), "a source has too few bits");
 
 static void rasterize(rasterizer *r, uint32_t number) {
     visibility *tile = &r->tile;
@@ -47,11 +49,13 @@ static bool forget_unseen(rasterizer *r) {
     for (uint32_t group = 0; group < groups; group++) {
         seen[group].first = ids;
         for (uint64_t left = seen[group].bits; left; left &= left - 1) {
-            const uint32_t source = r->sources.items[group * 64 + (uint32_t)__builtin_ctzll(left)],
-                           number = source >> SOURCE_DRAW_SHIFT;
+            const uint32_t id = group * 64 + (uint32_t)__builtin_ctzll(left), source = r->sources.items[id],
+                           number = source_draw(source);
+            if (source & SOURCE_IS_IMPOSTOR)
+                r->spots.items[ids] = r->spots.items[id];
             if (number != last_number)
                 r->draws.items[draws++] = r->draws.items[last_number = number];
-            r->sources.items[ids++] = source - ((number - (draws - 1)) << SOURCE_DRAW_SHIFT);
+            r->sources.items[ids++] = source - ((number - (draws - 1)) << source_shift(source));
         }
     }
     for (int i = 0; i < samples; i++) {
@@ -65,16 +69,31 @@ static bool forget_unseen(rasterizer *r) {
     return true;
 }
 
+/* Room for so many more. */
+static inline bool reserve(rasterizer *r, size_t draws, uint32_t ids) {
+    if (r->draws.count + draws > MOST_SOLID_DRAWS && !r->has_blended && !forget_unseen(r))
+        return false;
+    if (r->draws.count + draws > MOST_DRAWS || r->id_count > ID_MASK - ids ||
+        !LIST_RESERVE(&r->draws, draws) || !LIST_RESERVE(&r->sources, r->id_count + ids))
+        return false;
+    r->tile.draws = r->draws.items;
+    r->tile.sources = r->sources.items;
+    return true;
+}
+
+/* A shadow has no ids, and lists draws only once, to tell that it is not empty. */
+static void keep(rasterizer *r, size_t draws) {
+    if (r->tile.view->for_shadows && r->draws.count > 0)
+        return;
+    r->draws.count += draws;
+    r->id_count = r->tile.next_id;
+}
+
 bool draws_add(rasterizer *r, const placed_mesh *placed, uint32_t number) {
     visibility *tile = &r->tile;
     const instance_data *instance = placed->instance;
-    if (r->draws.count == MOST_SOLID_DRAWS && !r->has_blended && !forget_unseen(r))
+    if (!reserve(r, 1, MESHLET_IDS))
         return false;
-    if (r->draws.count == MOST_DRAWS || r->id_count > ID_MASK - MESHLET_IDS || !LIST_RESERVE(&r->draws, 1) ||
-        !LIST_RESERVE(&r->sources, r->id_count + MESHLET_IDS))
-        return false;
-    tile->draws = r->draws.items;
-    tile->sources = r->sources.items;
     tile->touched = instance->alpha == ALPHA_OPAQUE;
     draw *d = &r->draws.items[r->draws.count];
     memcpy(d->matrix, placed->matrix, sizeof d->matrix);
@@ -84,11 +103,36 @@ bool draws_add(rasterizer *r, const placed_mesh *placed, uint32_t number) {
     d->seed = (instance->number + tile->view->seed * 0x85ebca6b) * 0x9e3779b1 + number * MESHLET_TRIANGLES;
     rasterize(r, (uint32_t)r->draws.count);
     r->has_masks |= tile->touched && instance->alpha != ALPHA_OPAQUE;
-    /* A shadow has no ids, and lists one draw only to tell that it is not empty. */
-    if (tile->touched && tile->next_id > r->id_count && !(tile->view->for_shadows && r->draws.count > 0)) {
-        r->draws.count++;
-        r->id_count = tile->next_id;
+    if (tile->touched && tile->next_id > r->id_count)
+        keep(r, 1);
+    return true;
+}
+
+/* Each lane has a draw, which is filled in only if it is to be shaded. */
+bool draws_add_impostors(rasterizer *r, const instance_data *instances, unsigned masked) {
+    visibility *tile = &r->tile;
+    const unsigned shaded = tile->view->for_shadows ? 0 : r->impostors.in_tile;
+    uint32_t ids = 1;
+    for (unsigned left = shaded; left; left &= left - 1) {
+        const int lane = __builtin_ctz(left);
+        ids += impostor_most_ids(r->impostors.rects[lane]);
+        prefetch(&instances[lane], instances[lane].normal_matrix);
     }
+    if (!reserve(r, BVH_WIDTH, ids) || !LIST_RESERVE(&r->spots, r->id_count + ids))
+        return false;
+    tile->spots = r->spots.items;
+    tile->next_id = r->id_count;
+    const unsigned shown = r->kernels->impostor->draw(tile, (uint32_t)r->draws.count, &r->impostors);
+    for (unsigned left = shown & shaded; left; left &= left - 1) {
+        const int lane = __builtin_ctz(left);
+        draw *d = &r->draws.items[r->draws.count + (size_t)lane];
+        r->kernels->cull->project(tile->view, instances[lane].transform, d->matrix);
+        d->meshlet = instances[lane].mesh->meshlets;
+        d->instance = &instances[lane];
+    }
+    r->has_masks |= shown & masked;
+    if (shown)
+        keep(r, BVH_WIDTH);
     return true;
 }
 

@@ -13,5 +13,9 @@ typedef struct placed_mesh {
 /* Draws one of its meshlets with the next free ids, and lists it if anything of it may show. */
 bool draws_add(rasterizer *r, const placed_mesh *placed, uint32_t number);
 
+/* The same for r->impostors, whose lanes stand for these instances. `masked` has a bit for each that is not
+ * opaque. */
+bool draws_add_impostors(rasterizer *r, const instance_data *instances, unsigned masked);
+
 /* Draws the listed blended ones again. */
 void draws_repeat_blended(rasterizer *r);

@@ -1,5 +1,7 @@
 library_sources += files(
   'clip.c',
   'draws.c',
+  'impostors.c',
+  'portrait.c',
   'rasterizer.c',
 )

@@ -5,19 +5,20 @@
 #include "kernels/raster/hiz.h"
 #include "raster/clip.h"
 #include "raster/draws.h"
+#include "raster/impostors.h"
+#include "scene/crowd.h"
 #include "scene/detail.h"
 
 #include <stdlib.h>
 
 void rasterizer_release(rasterizer *r) {
+    if (r->studio)
+        rasterizer_release(r->studio);
+    free(r->studio);
     free(r->queue.items);
     free(r->draws.items);
     free(r->sources.items);
-}
-
-static void prefetch(const void *from, const void *end) {
-    for (const char *line = from; line < (const char *)end; line += CACHE_LINE)
-        __builtin_prefetch(line);
+    free(r->spots.items);
 }
 
 static void clear_once(rasterizer *r) {
@@ -26,20 +27,33 @@ static void clear_once(rasterizer *r) {
     r->is_cleared = true;
 }
 
+/* Drawing a meshlet refreshes the depth that it is tested against, but an impostor leaves that to its node.
+ */
 static bool is_hidden(rasterizer *r, visit v) {
-    return r->is_cleared && r->kernels->hiz->hidden(&r->tile, v.rect, visit_nearest(v));
+    const hiz_kernels *hiz = r->kernels->hiz;
+    return r->is_cleared &&
+           (r->has_impostors ? hiz->hidden_or_refresh : hiz->hidden)(&r->tile, v.rect, visit_nearest(v));
 }
 
-static bool is_left_out(const raster_view *view, const instance_data *instance) {
-    return (view->inside_out && instance->alpha != ALPHA_OPAQUE) ||
-           (view->bulb_radius > 0 &&
-            instance_is_in_ball(instance, dvec3_from(view->bulb), view->bulb_radius));
+/* Those of a leaf's instances that the view does not leave out. */
+static unsigned wanted_instances(const raster_view *view, const instance_data *instances, unsigned lanes) {
+    for (unsigned left = view->inside_out || view->bulb_radius > 0 ? lanes : 0; left; left &= left - 1) {
+        const int lane = __builtin_ctz(left);
+        if ((view->inside_out && instances[lane].alpha != ALPHA_OPAQUE) ||
+            (view->bulb_radius > 0 &&
+             instance_is_in_ball(&instances[lane], dvec3_from(view->bulb), view->bulb_radius)))
+            lanes &= ~(1U << lane);
+    }
+    return lanes;
+}
+
+static bool is_exact(const raster_view *view) {
+    return view->detail.per_metre == 0 && view->detail.constant == 0;
 }
 
 /* NULL when memory runs out. */
 static const brume_mesh *mesh_of(const raster_view *view, const instance_data *instance) {
-    const bool exact = view->detail.per_metre == 0 && view->detail.constant == 0;
-    return exact ? instance->mesh : detail_choose(instance, &view->detail);
+    return is_exact(view) ? instance->mesh : detail_choose(instance, &view->detail);
 }
 
 static void place_mesh(const rasterizer *r, const instance_data *instance, const brume_mesh *mesh,
@@ -66,7 +80,7 @@ static int draw_small_instances(rasterizer *r, const bvh_node *leaf, unsigned la
         meshes[lane] = mesh_of(r->tile.view, &instances[lane]);
         if (!meshes[lane])
             return -1;
-        if (meshes[lane]->meshlet_count == 1 && !is_left_out(r->tile.view, &instances[lane]))
+        if (meshes[lane]->meshlet_count == 1)
             small |= 1U << lane;
     }
     uint8_t order[BVH_WIDTH];
@@ -106,6 +120,16 @@ static bool open_scene_node(rasterizer *r, const bvh_node *node) {
     unsigned lanes = r->kernels->cull->children(&r->tile, (const void *)matrix, node, NULL, &bounds);
     if (r->tile.view->least_size > 0)
         lanes = large_children(r->tile.view, node, lanes, &bounds);
+    if (node->is_leaf)
+        lanes = wanted_instances(r->tile.view, r->scene->instances.items + node->first, lanes);
+    if (node->is_leaf && r->has_impostors && lanes) {
+        r->kernels->raster->flush(&r->tile);
+        clear_once(r);
+        const int left = impostors_draw(r, node, (const void *)matrix, lanes, bounds.nearest);
+        if (left < 0)
+            return false;
+        lanes = (unsigned)left;
+    }
     for (unsigned left = lanes; left; left &= left - 1) {
         const uint32_t child = node->first + (uint32_t)__builtin_ctz(left);
         if (node->is_leaf)
@@ -155,8 +179,6 @@ static bool draw_leaf(rasterizer *r, const placed_mesh *placed, const bvh_node *
 static bool open_mesh_node(rasterizer *r, visit v) {
     const raster_view *view = r->tile.view;
     const instance_data *instance = &r->scene->instances.items[visit_owner(v) - 1];
-    if (is_left_out(view, instance))
-        return true;
     const brume_mesh *mesh = mesh_of(view, instance);
     if (!mesh)
         return false;
@@ -203,6 +225,7 @@ static void begin_tile(visibility *tile, const brume_scene *scene, const raster_
     tile->width = MIN(view->width - x, TILE_SIZE);
     tile->height = MIN(view->height - y, TILE_SIZE);
     tile->queue.count = 0;
+    tile->spots = NULL;
     tile->stack = NULL;
     tile->translucent = NULL;
     if (view->clipped)
@@ -218,8 +241,10 @@ static bool draw_solid(rasterizer *r, const kernel_set *kernels, const brume_sce
     r->queue.count = r->draws.count = 0;
     r->id_count = 1;
     r->is_cleared = r->has_blended = r->has_masks = false;
-    if (!LIST_RESERVE(&r->queue, BVH_WIDTH))
+    const bool wants_impostors = !is_exact(view) && !view->inside_out;
+    if ((wants_impostors && !crowds_find(scene)) || !LIST_RESERVE(&r->queue, BVH_WIDTH))
         return false;
+    r->has_impostors = wants_impostors && scene->crowd_leaves;
     if (!open_scene_node(r, scene->nodes) || !walk(r, false))
         return false;
     r->solid_count = r->draws.count;

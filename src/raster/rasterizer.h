@@ -4,6 +4,7 @@
 #pragma once
 
 #include "kernels/kernels.h"
+#include "kernels/raster/impostor.h"
 #include "kernels/raster/raster.h"
 #include "raster/queue.h"
 #include "scene/scene.h"
@@ -12,14 +13,16 @@
 typedef struct rasterizer {
     visibility tile;
     meshlet_vertices vertices;
+    impostor_batch impostors;
     const kernel_set *kernels;
     const brume_scene *scene;
+    struct rasterizer *studio; /* makes impostors; or NULL */
     visit_queue queue;
-    LIST(draw) draws;       /* the solid ones, then the blended */
-    LIST(uint32_t) sources; /* room alone: id_count counts them */
+    LIST(draw) draws;              /* the solid ones, then the blended */
+    LIST(uint32_t) sources, spots; /* room alone: id_count counts them */
     size_t solid_count;
     uint32_t id_count;
-    bool is_cleared, has_blended;
+    bool is_cleared, has_blended, has_impostors;
     bool has_masks; /* whether a draw that is not opaque has left anything */
     uint64_t triangles,
         triangles_in_view; /* running totals: set up, and in drawn meshlets that begin in the tile */

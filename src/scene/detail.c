@@ -1,6 +1,5 @@
 #include "scene/detail.h"
 
-#include "scene/hull.h"
 #include "scene/simplify.h"
 
 enum {
@@ -47,30 +46,12 @@ static const brume_mesh *find_level(brume_mesh *mesh, int level) {
     return mesh->levels[level];
 }
 
-static bool find_hulls(brume_mesh *mesh) {
-    if (!mesh->hulls_made) {
-        pthread_mutex_lock(&mesh->lock);
-        if (!mesh->hulls_made)
-            mesh->hulls_made = hulls_make(mesh);
-        pthread_mutex_unlock(&mesh->lock);
-    }
-    return mesh->hulls_made;
-}
-
 const brume_mesh *detail_choose(const instance_data *instance, const raster_detail *detail) {
     brume_mesh *mesh = (brume_mesh *)instance->mesh;
-    const double size = box_longest_side(mesh->bounds), allowed = allowed_error(instance, detail),
-                 excess = size / 4 / allowed;
+    const double excess = box_longest_side(mesh->bounds) / 4 / allowed_error(instance, detail);
     if (mesh->triangle_count <= FEWEST_TRIANGLES ||
         !(excess > 0 && excess * excess < 1 << (DETAIL_LEVELS - 1)))
         return mesh;
-    if (instance->alpha == ALPHA_OPAQUE && allowed >= size * LEAST_HULL_ERROR) {
-        if (!find_hulls(mesh))
-            return NULL;
-        for (const mesh_hull *hull = mesh->hulls; hull < mesh->hulls + HULL_COUNT; hull++)
-            if (hull->mesh && hull->error <= allowed)
-                return hull->mesh;
-    }
     return find_level(mesh, excess < 1 ? 0 : 32 - __builtin_clz((uint32_t)(excess * excess)));
 }
 
@@ -78,6 +59,4 @@ void detail_release(brume_mesh *mesh) {
     for (int level = 0; level < DETAIL_LEVELS; level++)
         if (mesh->levels[level] != mesh)
             brume_mesh_destroy(mesh->levels[level]);
-    for (int i = 0; i < HULL_COUNT; i++)
-        brume_mesh_destroy(mesh->hulls[i].mesh);
 }

@@ -8,15 +8,8 @@
 #include <string.h>
 
 enum {
-    DETAIL_LEVELS = 24,
-    HULL_COUNT = 4
+    DETAIL_LEVELS = 24
 };
-
-/* See scene/hull.h. */
-typedef struct mesh_hull {
-    struct brume_mesh *mesh; /* or NULL */
-    double error;
-} mesh_hull;
 
 struct brume_mesh {
     mesh_node *nodes; /* the root is first */
@@ -32,9 +25,7 @@ struct brume_mesh {
 
     _Atomic double radius;                              /* 0 until mesh_radius is asked */
     _Atomic(struct brume_mesh *) levels[DETAIL_LEVELS]; /* see scene/detail.h */
-    mesh_hull hulls[HULL_COUNT];                        /* from the simplest */
-    atomic_bool hulls_made;
-    pthread_mutex_t lock; /* held while one is made */
+    pthread_mutex_t lock;                               /* held while one is made */
 };
 
 /* From options that are known to be sound. `origin` is subtracted from the positions. NULL when memory runs

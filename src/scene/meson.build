@@ -3,8 +3,8 @@ library_sources += files(
   'bvh.c',
   'camera.c',
   'clusters.c',
+  'crowd.c',
   'detail.c',
-  'hull.c',
   'indexed.c',
   'mesh.c',
   'mesh_check.c',
@@ -12,7 +12,6 @@ library_sources += files(
   'mirrors.c',
   'outermost.c',
   'partition.c',
-  'portrait.c',
   'scene.c',
   'simplify.c',
 )

@@ -4,6 +4,7 @@
 #include "material/material.h"
 #include "scene/alpha_map.h"
 #include "scene/bvh.h"
+#include "scene/crowd.h"
 #include "scene/mesh.h"
 
 #include <inttypes.h>
@@ -197,6 +198,7 @@ static bool is_all_blended(const brume_scene *scene, const bvh_node *parent, uin
 
 static bool pack_nodes(brume_scene *scene, const bvh *tree) {
     scene->nodes = allocate(tree->branches.count, sizeof *scene->nodes);
+    scene->node_count = tree->branches.count;
     for (size_t i = tree->branches.count; scene->nodes && i-- > 0;) {
         const bvh_branch *branch = &tree->branches.items[i];
         bvh_node *node = &scene->nodes[i];
@@ -261,6 +263,7 @@ static void merge_uv_sets(brume_scene *scene) {
 }
 
 static bool build(brume_scene *scene, const brume_scene_options *options) {
+    scene->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     scene->bounds = BOX_EMPTY;
     scene->materials = allocate(options->material_count, sizeof *scene->materials);
     scene->lights = allocate(options->light_count, sizeof *scene->lights);
@@ -297,6 +300,8 @@ brume_status brume_scene_create(const brume_scene_options *options, brume_scene 
 void brume_scene_destroy(brume_scene *scene) {
     if (!scene)
         return;
+    crowds_release(scene);
+    pthread_mutex_destroy(&scene->lock);
     free(scene->instances.items);
     free(scene->nodes);
     free(scene->materials);

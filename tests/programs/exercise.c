@@ -9,7 +9,8 @@
 
 enum {
     CELLS = 16, /* enough for several meshlets */
-    COPIES = 30
+    COPIES = 30,
+    CROWD = 1000
 };
 
 void exercise_fold(exercise *run, const brume_image *image) {
@@ -175,6 +176,37 @@ brume_status exercise_light(exercise *run, brume_error *error) {
     return exercise_frame(run, run->world->lit_scene, &view, error);
 }
 
+/* Its scene is new each time, so that the impostors are too. */
+brume_status exercise_crowd(exercise *run, brume_error *error) {
+    brume_instance *instances = allocate(CROWD, sizeof *instances);
+    if (!instances)
+        return FAIL_MEMORY(error);
+    for (int i = 0; i < CROWD; i++) {
+        const int column = i % 50, row = i / 50;
+        instances[i] = brume_instance_defaults();
+        instances[i].mesh = run->world->mesh;
+        instances[i].transform[0][3] = column * 3.1 - 75;
+        instances[i].transform[1][3] = row * 1.1 - 10;
+        instances[i].transform[2][3] = -150 - i % 7;
+    }
+    const brume_material material = brume_material_defaults();
+    brume_scene_options options = brume_scene_defaults();
+    options.instances = instances;
+    options.instance_count = CROWD;
+    options.materials = &material;
+    options.material_count = 1;
+    brume_scene *scene = NULL;
+    brume_status status = brume_scene_create(&options, &scene, error);
+    free(instances);
+    brume_view view = brume_view_defaults();
+    view.sky = run->world->sky;
+    view.detail = 0.5F;
+    if (status == BRUME_OK)
+        status = exercise_frame(run, scene, &view, error);
+    brume_scene_destroy(scene);
+    return status;
+}
+
 brume_status exercise_truth(exercise *run, brume_error *error) {
     uint32_t ids[HEIGHT][WIDTH];
     float normals[HEIGHT][WIDTH][3];
@@ -256,8 +288,9 @@ brume_status exercise_cubemap(exercise *run, brume_error *error) {
 }
 
 brume_status exercise_core(exercise *run, brume_error *error) {
-    static exercise_step *const steps[] = {exercise_render, exercise_light,      exercise_truth,
-                                           exercise_fog,    exercise_photograph, exercise_cubemap};
+    static exercise_step *const steps[] = {exercise_render, exercise_light, exercise_crowd,
+                                           exercise_truth,  exercise_fog,   exercise_photograph,
+                                           exercise_cubemap};
     for (size_t i = 0; i < COUNT_OF(steps); i++)
         TRY(steps[i](run, error));
     return BRUME_OK;

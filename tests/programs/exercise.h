@@ -44,6 +44,7 @@ typedef brume_status exercise_step(exercise *run, brume_error *error);
 
 exercise_step exercise_render;     /* with one sample, and with four */
 exercise_step exercise_light;      /* lit fog, soft shadows, occlusion, passes and bloom */
+exercise_step exercise_crowd;      /* impostors */
 exercise_step exercise_truth;      /* ids and normals */
 exercise_step exercise_fog;        /* over a picture with holes and sky */
 exercise_step exercise_photograph; /* lit fog and smooth edges, with small and sparse depth */

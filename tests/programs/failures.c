@@ -127,13 +127,13 @@ static void fail_in_turn(trial tried, const sample_world *world) {
 
 int main(int argc, char **argv) {
     static const trial trials[] = {
-        {"threads", exercise_threads, false},      {"world", exercise_world, false},
-        {"render", exercise_render, true},         {"fog", exercise_fog, true},
-        {"light", exercise_light, true},           {"truth", exercise_truth, true},
-        {"photograph", exercise_photograph, true}, {"cubemap", exercise_cubemap, false},
-        {"failures.png", exercise_image, false},   {"failures.jpg", exercise_image, false},
-        {"failures.hdr", exercise_image, false},   {"failures.npy", exercise_image, false},
-        {"failures.pfm", exercise_image, false},
+        {"threads", exercise_threads, false},    {"world", exercise_world, false},
+        {"render", exercise_render, true},       {"fog", exercise_fog, true},
+        {"light", exercise_light, true},         {"truth", exercise_truth, true},
+        {"crowd", exercise_crowd, true},         {"photograph", exercise_photograph, true},
+        {"cubemap", exercise_cubemap, false},    {"failures.png", exercise_image, false},
+        {"failures.jpg", exercise_image, false}, {"failures.hdr", exercise_image, false},
+        {"failures.npy", exercise_image, false}, {"failures.pfm", exercise_image, false},
 #ifdef HAVE_EXR
         {"failures.exr", exercise_image, false},
 #endif

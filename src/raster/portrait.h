@@ -1,0 +1,10 @@
+/* Making a crowd's impostors, each when it is first needed. */
+#pragma once
+
+#include "raster/rasterizer.h"
+#include "scene/crowd.h"
+
+/* By its number in the level. Any thread may call it, in the middle of its own tile. NULL when memory runs
+ * out.
+ */
+const impostor *portrait_find(rasterizer *r, crowd *c, int32_t fineness, int32_t number, bool two_sided);
