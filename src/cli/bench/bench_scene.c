@@ -1,12 +1,16 @@
 #include "cli/bench/bench_scene.h"
 
+#include "core/error.h"
+#include "core/memory.h"
+
+#include <stdlib.h>
 #include <string.h>
 
 enum {
     CELLS = 32, /* on a side of a hill */
     VERTICES = (CELLS + 1) * (CELLS + 1),
     HILLS_ACROSS = 12,
-    HILLS = HILLS_ACROSS * HILLS_ACROSS,
+    CROWD_ACROSS = 300,
 };
 
 #define HILL_WIDTH 60.0
@@ -49,22 +53,30 @@ static brume_status create_lake(brume_mesh **mesh, brume_error *error) {
     return brume_mesh_create(&options, mesh, error);
 }
 
+/* A crowd's hills are about as tall as they are wide. */
+static brume_instance place_hill(const bench_scene *scene, const bench_features *with, int across, int i) {
+    const int column = i % across - across / 2, row = i / across;
+    const double width = with->crowd ? HILL_WIDTH / 60 : with->dense ? HILL_WIDTH / 6 : HILL_WIDTH;
+    brume_instance hill = brume_instance_defaults();
+    hill.mesh = scene->hill;
+    hill.transform[0][0] = hill.transform[2][2] = width;
+    hill.transform[1][1] = width * (1 + i % 5 + (with->crowd ? 12 : 0));
+    hill.transform[0][3] = column * width;
+    hill.transform[2][3] = -(row + 1) * width - (with->dense ? 2 * HILL_WIDTH : 0);
+    return hill;
+}
+
 brume_status bench_scene_place(const bench_scene *scene, const bench_features *with, brume_scene **placed,
                                brume_error *error) {
-    brume_instance hills[HILLS + 1];
-    const double width = with->dense ? HILL_WIDTH / 6 : HILL_WIDTH;
-    for (int i = 0; i < HILLS; i++) {
-        const int column = i % HILLS_ACROSS - HILLS_ACROSS / 2, row = i / HILLS_ACROSS;
-        hills[i] = brume_instance_defaults();
-        hills[i].mesh = scene->hill;
-        hills[i].transform[0][0] = hills[i].transform[2][2] = width;
-        hills[i].transform[1][1] = width * (1 + i % 5);
-        hills[i].transform[0][3] = column * width;
-        hills[i].transform[2][3] = -(row + 1) * width - (with->dense ? 2 * HILL_WIDTH : 0);
-    }
-    hills[HILLS] = brume_instance_defaults();
-    hills[HILLS].mesh = scene->lake;
-    hills[HILLS].material = 1;
+    const int across = with->crowd ? CROWD_ACROSS : HILLS_ACROSS, count = across * across;
+    brume_instance *hills = allocate((size_t)count + 1, sizeof *hills);
+    if (!hills)
+        return FAIL_MEMORY(error);
+    for (int i = 0; i < count; i++)
+        hills[i] = place_hill(scene, with, across, i);
+    hills[count] = brume_instance_defaults();
+    hills[count].mesh = scene->lake;
+    hills[count].material = 1;
     brume_material materials[] = {brume_material_defaults(), brume_material_defaults()};
     materials[0].color_map.texture = with->textured || with->masked || with->blended ? scene->texture : NULL;
     materials[0].alpha_mode = with->masked    ? BRUME_ALPHA_MASK
@@ -82,12 +94,14 @@ brume_status bench_scene_place(const bench_scene *scene, const bench_features *w
     }
     brume_scene_options options = brume_scene_defaults();
     options.instances = hills;
-    options.instance_count = with->lake || with->mirror || with->waves ? HILLS + 1 : HILLS;
+    options.instance_count = (size_t)count + (with->lake || with->mirror || with->waves);
     options.materials = materials;
     options.material_count = 2;
     options.lights = lamps;
     options.light_count = with->lamps ? BENCH_LAMPS : 0;
-    return brume_scene_create(&options, placed, error);
+    const brume_status status = brume_scene_create(&options, placed, error);
+    free(hills);
+    return status;
 }
 
 brume_status bench_panorama_create(brume_context *context, const brume_image *noise, brume_sky **sky,

@@ -137,6 +137,7 @@ static brume_view view_for(const bench_fixture *fixture, const bench_features *w
     view.sun.shadows = with->shadows;
     view.fog = fog_for(fixture, with);
     view.samples = with->four_samples ? 4 : 1;
+    view.detail = with->crowd ? 0.5F : 0;
     view.tonemap = with->agx       ? BRUME_TONEMAP_AGX
                    : with->aces    ? BRUME_TONEMAP_ACES
                    : with->neutral ? BRUME_TONEMAP_NEUTRAL

@@ -47,6 +47,7 @@ const bench_workload bench_workloads[] = {
     STAGE("render/raster", 8, raster_ms, PLAIN),
     STAGE("render/raster-4x", 32, raster_ms, .four_samples = true),
     STAGE("render/micropolygons", 32, raster_ms, .four_samples = true, .dense = true),
+    STAGE("render/impostors", 32, raster_ms, .four_samples = true, .dense = true, .crowd = true),
     STAGE("render/masked", 12, raster_ms, .masked = true),
     STAGE("render/blended", 12, raster_ms, .blended = true),
     STAGE("render/shadow", 4, shadow_ms, .lambert = true, .shadows = true),

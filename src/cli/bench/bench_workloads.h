@@ -10,7 +10,7 @@ typedef struct bench_features {
     bool air, layers, glow, scattering, shadowing, noise, bodies, hard;
     bool transmittance, inverse_depth, small_depth, sparse_depth, smooth_edges, no_sky;
     bool look_up, panorama;
-    bool four_samples, dense, textured, masked, blended, rough, lake, waves, mirror;
+    bool four_samples, dense, crowd, textured, masked, blended, rough, lake, waves, mirror;
     bool lambert, pbr, shadows, soft_sun, lamps, lamp_shadows, occlusion, floor;
     bool dither, neutral, aces, agx, bloom, two_passes;
 } bench_features;
