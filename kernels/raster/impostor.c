@@ -1,8 +1,9 @@
-/* In a crowd, most of an impostor is empty or behind others, and little of it is in the cache. So the
- * ceilings first pick the pixels that may change. Those of several impostors then go through each step
- * together, which fills the vectors and keeps many loads under way. */
-#include "kernels/raster/box_query.h"
+/* In a crowd, most of an impostor is empty or behind others, and little of it is in the cache. So its roof
+ * picks the blocks that may change, and its ceiling the pixels. Those of several impostors then go through
+ * each step together, which fills the vectors and keeps many loads under way. */
+#include "kernels/raster/hiz.h"
 #include "kernels/raster/impostor_setup.h"
+#include "kernels/simd/vector.h"
 
 enum {
     PIXEL_BATCH = 96, /* with more, impostors would hide too little of each other */
@@ -47,8 +48,10 @@ INLINE int list_blocks(const visibility *restrict tile, const impostor_batch *re
             const vf depth =
                 (vf)vi_load_rows((const char *)&tile->block_depth[top * TILE_BLOCKS_ACROSS + left],
                                  TILE_BLOCKS_ACROSS * sizeof(float));
-            const vm open = vm_and(vm_not(vi_negative((right - column) | (bottom - row))),
-                                   vf_le(depth, vf_set(b->nearest[lane])));
+            const vf roof =
+                plane_at(&b->roof, lane, vf_from_int(column * BLOCK_SIZE), vf_from_int(row * BLOCK_SIZE));
+            const vm open =
+                vm_and(vm_not(vi_negative((right - column) | (bottom - row))), vf_le(depth, roof));
             count = vi_append(list, count, open,
                               (row * TILE_BLOCKS_ACROSS + column) * BLOCK_PIXELS + (lane << LANE_SHIFT));
         }

@@ -29,6 +29,7 @@ static inline int32_t impostors_along(const float cells[3], int axis) {
 
 typedef struct impostor_frame {
     float left, top, width, height; /* in texels, from the ray through the cube's centre */
+    float roof[4];                  /* no height is above [0] * column + [1] * row + [2] */
 } impostor_frame;
 
 typedef struct impostor_texel {
@@ -77,11 +78,11 @@ typedef struct impostor_batch {
     /* From the caller. */
     const impostor *impostors[BVH_WIDTH];
     impostor_frame frames[BVH_WIDTH];
-    float nearest[BVH_WIDTH];
 
     /* From `place`. */
     screen_planes column, row, key;                         /* the last at a height of 0 */
     screen_planes ceiling_column, ceiling_row, ceiling_key; /* the first two from -1 */
+    screen_planes roof; /* a bound on the keys in the block that starts there */
     float width[BVH_WIDTH], height[BVH_WIDTH];
     float to_sample[2][WIDEST_VECTOR];
     tile_rect rects[BVH_WIDTH];

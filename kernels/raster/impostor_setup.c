@@ -170,6 +170,20 @@ INLINE vm pixel_range(vf middle, vf reach, int32_t size, vu *range) {
     return vi_lt(first, end);
 }
 
+/* Four floats of each of a vector's frames. */
+INLINE void load_quads(const void *of_first, vf out[4]) {
+    UNROLL
+    for (size_t k = 0; k < 4; k++)
+        out[k] =
+            (vf)vi_load_rows((const char *)of_first + k * sizeof(impostor_frame), 4 * sizeof(impostor_frame));
+    vf_transpose_quads(out);
+}
+
+INLINE plane plane_fma(plane p, vf scale, plane base) {
+    return (plane){vf_fma(p.per_x, scale, base.per_x), vf_fma(p.per_y, scale, base.per_y),
+                   vf_fma(p.at_center, scale, base.at_center)};
+}
+
 void FOR_ISA(place_impostors)(const visibility *tile, impostor_batch *batch, unsigned lanes) {
     const raster_view *view = tile->view;
     const float spread = view->samples > 1 ? 0.375F : 0; /* from a pixel's centre to its samples */
@@ -179,11 +193,9 @@ void FOR_ISA(place_impostors)(const visibility *tile, impostor_batch *batch, uns
     }
     batch->has_ceiling = batch->in_tile = 0;
     for (int first = 0; lanes >> first; first += LANES) {
-        vf frame[4];
-        UNROLL
-        for (int k = 0; k < 4; k++)
-            frame[k] = (vf)vi_load_rows((const char *)&batch->frames[first + k], 4 * sizeof(impostor_frame));
-        vf_transpose_quads(frame);
+        vf frame[4], roof[4];
+        load_quads(&batch->frames[first].left, frame);
+        load_quads(batch->frames[first].roof, roof);
         const vf left = frame[0], top = frame[1], width = frame[2], height = frame[3],
                  per_height = vf_load(batch->key_per_height + first);
         const vf3 center = vf3_load(batch->center[0] + first, BVH_WIDTH),
@@ -199,6 +211,11 @@ void FOR_ISA(place_impostors)(const visibility *tile, impostor_batch *batch, uns
         store_plane(&batch->key, first, key, center);
         vf_store(batch->width + first, width);
         vf_store(batch->height + first, height);
+
+        plane bound = plane_fma(column, roof[0] * per_height, plane_fma(row, roof[1] * per_height, key));
+        bound.at_center +=
+            roof[2] * per_height + (bound.per_x + bound.per_y) * 1.5F + change_within(bound, 1.5F + spread);
+        store_plane(&batch->roof, first, bound, center);
 
         const vf across = change_within(column, spread), down = change_within(row, spread),
                  reach = vf_set(CEILING_REACH);

@@ -3,8 +3,7 @@
 #include "raster/draws.h"
 #include "raster/portrait.h"
 
-int impostors_draw(rasterizer *r, const bvh_node *leaf, const float (*matrix)[4], unsigned lanes,
-                   const float nearest[BVH_WIDTH]) {
+int impostors_draw(rasterizer *r, const bvh_node *leaf, const float (*matrix)[4], unsigned lanes) {
     if (r->queue.count > 0 && visit_owner(r->queue.items[0]) == SCENE_NODE) {
         const crowd_leaf *next = &r->scene->crowd_leaves[r->queue.items[0].node];
         prefetch(next, next + 1);
@@ -24,7 +23,6 @@ int impostors_draw(rasterizer *r, const bvh_node *leaf, const float (*matrix)[4]
         batch->impostors[lane] = found;
         batch->frames[lane] = found->frame;
     }
-    memcpy(batch->nearest, nearest, sizeof batch->nearest);
     r->kernels->impostor->place(&r->tile, batch, aimed);
     if (batch->in_tile && !draws_add_impostors(r, r->scene->instances.items + leaf->first, members->masked))
         return -1;

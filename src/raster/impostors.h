@@ -5,5 +5,4 @@
 
 /* Of the `lanes` of one of the scene's leaves, draws those that an impostor can stand for. Returns the
  * others, or -1 when memory runs out. The tile must be cleared, and its queue of triangles empty. */
-int impostors_draw(rasterizer *r, const bvh_node *leaf, const float (*matrix)[4], unsigned lanes,
-                   const float nearest[BVH_WIDTH]);
+int impostors_draw(rasterizer *r, const bvh_node *leaf, const float (*matrix)[4], unsigned lanes);

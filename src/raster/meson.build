@@ -1,4 +1,5 @@
 library_sources += files(
+  'ceiling.c',
   'clip.c',
   'draws.c',
   'impostors.c',

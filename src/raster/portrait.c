@@ -1,5 +1,6 @@
 #include "raster/portrait.h"
 
+#include "raster/ceiling.h"
 #include "scene/mesh.h"
 #include "scene/meshlet.h"
 
@@ -55,8 +56,10 @@ static impostor_frame frame_mesh(const brume_mesh *mesh, const raster_view *view
         }
     }
     const float left = (float)round(seen.low.x) - 1, top = (float)round(seen.low.y) - 1;
-    return (impostor_frame){left, top, (float)round(seen.high.x) + 1 - left,
-                            (float)round(seen.high.y) + 1 - top};
+    return (impostor_frame){.left = left,
+                            .top = top,
+                            .width = (float)round(seen.high.x) + 1 - left,
+                            .height = (float)round(seen.high.y) + 1 - top};
 }
 
 static impostor *make_empty(impostor_frame frame) {
@@ -150,41 +153,6 @@ static bool sit(const rasterizer *r, const crowd *c, instance_data *sitter, rast
     return true;
 }
 
-/* The first texel within reach of one of the ceiling's squares, and the one past the last. */
-static void span_square(int square, double size, int32_t span[2]) {
-    const double step = (size - 2 + 2 * CEILING_REACH) / CEILING_SIDE;
-    span[0] = (int32_t)MAX(1 + square * step - 2 * CEILING_REACH, 0);
-    span[1] = (int32_t)MIN(ceil(1 + (square + 1) * step), size);
-}
-
-/* The greatest heights of eight columns, between two rows. */
-static void highest_of_columns(const impostor *made, int32_t left, const int32_t rows[2],
-                               uint8_t *restrict highest) {
-    memset(highest, 0, 8);
-    for (int32_t y = rows[0]; y < rows[1]; y++) {
-        const uint8_t *run = &made->heights[IMPOSTOR_INDEX(left, y, (int32_t)made->frame.width)];
-        for (int i = 0; i < 8; i++)
-            highest[i] = MAX(run[i], highest[i]);
-    }
-}
-
-static void fit_ceiling(impostor *made) {
-    int32_t rows[CEILING_SIDE][2], columns[CEILING_SIDE][2];
-    for (int i = 0; i < CEILING_SIDE; i++) {
-        span_square(i, made->frame.height, rows[i]);
-        span_square(i, made->frame.width, columns[i]);
-    }
-    for (int row = 0; row < CEILING_SIDE; row++) {
-        for (int32_t left = 0; left < (int32_t)made->frame.width; left += 8) {
-            uint8_t highest[8];
-            highest_of_columns(made, left, rows[row], highest);
-            for (int column = 0; column < CEILING_SIDE; column++)
-                for (int32_t x = MAX(columns[column][0], left); x < MIN(columns[column][1], left + 8); x++)
-                    made->ceiling[row][column] = MAX(highest[x - left], made->ceiling[row][column]);
-        }
-    }
-}
-
 static impostor *make(rasterizer *r, const crowd *c, const crowd_level *level, int32_t number,
                       bool two_sided) {
     const ray_cell rays = rays_of(level, number);
@@ -200,7 +168,7 @@ static impostor *make(rasterizer *r, const crowd *c, const crowd_level *level, i
         free(made);
         return NULL;
     }
-    fit_ceiling(made);
+    ceiling_fit(made);
     return made;
 }
 

@@ -125,7 +125,7 @@ static bool open_scene_node(rasterizer *r, const bvh_node *node) {
     if (node->is_leaf && r->has_impostors && lanes) {
         r->kernels->raster->flush(&r->tile);
         clear_once(r);
-        const int left = impostors_draw(r, node, (const void *)matrix, lanes, bounds.nearest);
+        const int left = impostors_draw(r, node, (const void *)matrix, lanes);
         if (left < 0)
             return false;
         lanes = (unsigned)left;

@@ -1,4 +1,5 @@
 /* Impostors, against the meshes that they stand for. */
+#include "raster/ceiling.h"
 #include "shape/shape.h"
 #include "tests/render/studio.h"
 
@@ -353,6 +354,36 @@ Test(impostor, loses_no_sample_beside_what_hides_it) {
     }
     cr_expect_eq(s.stats.triangles_rasterized, 0);
     studio_close(&s);
+}
+
+Test(impostor, is_under_its_roof_and_touches_it) {
+    enum {
+        WIDTH = 37,
+        HEIGHT = 22
+    };
+    studio s = {.seed = 1};
+    for (int round = 0; round < 20; round++) {
+        impostor *made = allocate_zeroed(1, sizeof *made + (size_t)40 * 24);
+        made->frame = (impostor_frame){.width = WIDTH, .height = HEIGHT};
+        const dvec3 slope = studio_random_point(&s, 2);
+        for (int y = 1; y < HEIGHT - 1; y++)
+            for (int x = 1; x < WIDTH - 1; x++)
+                made->heights[IMPOSTOR_INDEX(x, y, WIDTH)] =
+                    (uint8_t)(120 + slope.x * x + slope.y * y + studio_random(&s, 0, 9));
+        ceiling_fit(made);
+        double gap = INFINITY;
+        for (int i = 0; i < WIDTH * HEIGHT * 4; i++) {
+            const int x = i / 4 % WIDTH, y = i / 4 / WIDTH,
+                      height = made->heights[IMPOSTOR_INDEX(x, y, WIDTH)];
+            const float *roof = made->frame.roof;
+            if (height)
+                gap = fmin(roof[0] * (x + (i & 1)) + roof[1] * (y + (i >> 1 & 1)) + roof[2] - height, gap);
+        }
+        cr_expect(gap > 0 && gap < 1, "%g", gap);
+        cr_expect_float_eq(made->frame.roof[0], slope.x, 0.5);
+        cr_expect_float_eq(made->frame.roof[1], slope.y, 0.75);
+        free(made);
+    }
 }
 
 /* Small cubes, which no simpler version stands for. */
