@@ -14,7 +14,7 @@ enum {
 
 typedef struct pixel_list {
     alignas(64) int32_t pixels[MOST_PIXELS];
-    float farthest[MOST_PIXELS]; /* of its samples */
+    int32_t farthest[MOST_PIXELS]; /* the bits of the least key among its samples */
 } pixel_list;
 
 typedef struct sample_list {
@@ -29,12 +29,14 @@ INLINE vf plane_at(const screen_planes *p, int lane, vf x, vf y) {
     return vf_fma(x, vf_set(p->per_x[lane]), vf_fma(y, vf_set(p->per_y[lane]), vf_set(p->base[lane])));
 }
 
-INLINE vf look_up(const float table[BVH_WIDTH], vi lanes) {
-    return (vf)vi_lookup16(table, lanes);
+/* Where a vector holds just one pixel, that is one load. */
+INLINE vf look_up(const float table[BVH_WIDTH], vi lanes, int samples) {
+    return samples == LANES ? vf_set(table[lanes[0]]) : (vf)vi_lookup16(table, lanes);
 }
 
-INLINE vf planes_at(const screen_planes *p, vi lanes, vf x, vf y) {
-    return vf_fma(x, look_up(p->per_x, lanes), vf_fma(y, look_up(p->per_y, lanes), look_up(p->base, lanes)));
+INLINE vf planes_at(const screen_planes *p, vi lanes, int samples, vf x, vf y) {
+    return vf_fma(x, look_up(p->per_x, lanes, samples),
+                  vf_fma(y, look_up(p->per_y, lanes, samples), look_up(p->base, lanes, samples)));
 }
 
 /* Those that do not hide it, as their first pixels. A vector takes four from each of some rows. */
@@ -86,7 +88,9 @@ INLINE int list_pixels(const visibility *restrict tile, const impostor_batch *re
 }
 
 /* A pixel's value in each of its samples' lanes. */
-INLINE vi for_each_sample(const void *pixels, int samples) {
+INLINE vi for_each_sample(const int32_t *pixels, int samples) {
+    if (samples == LANES)
+        return vi_broadcast(pixels);
     return samples == 1 ? vi_load(pixels) : vi_lookup8(pixels, vi_lane_index() / samples);
 }
 
@@ -106,11 +110,12 @@ INLINE void find_texels(const impostor_batch *restrict b, const pixel_list *rest
             x += (vf)vi_lookup8(b->to_sample[0], sample);
             y += (vf)vi_lookup8(b->to_sample[1], sample);
         }
-        const vf width = look_up(b->width, lanes);
-        const vi column = texel_along(planes_at(&b->column, lanes, x, y), width),
-                 row = texel_along(planes_at(&b->row, lanes, x, y), look_up(b->height, lanes));
+        const vf width = look_up(b->width, lanes, samples);
+        const vi column = texel_along(planes_at(&b->column, lanes, samples, x, y), width),
+                 row = texel_along(planes_at(&b->row, lanes, samples, x, y),
+                                   look_up(b->height, lanes, samples));
         vi_store(list->texels + at, IMPOSTOR_INDEX(column, row, vi_truncate(width)));
-        vf_store(list->keys + at, planes_at(&b->key, lanes, x, y));
+        vf_store(list->keys + at, planes_at(&b->key, lanes, samples, x, y));
     }
 }
 
@@ -132,7 +137,7 @@ INLINE int keep_near_samples(const impostor_batch *restrict b, const pixel_list 
     for (int at = 0; at < count * samples; at += LANES) {
         const vi pixel = for_each_sample(from->pixels + at / samples, samples),
                  height = vi_load_bytes(list->heights + at);
-        const vf key = vf_fma(vf_from_int(height), look_up(b->key_per_height, pixel >> LANE_SHIFT),
+        const vf key = vf_fma(vf_from_int(height), look_up(b->key_per_height, pixel >> LANE_SHIFT, samples),
                               vf_load(list->keys + at));
         const vm near = vm_and(vi_lt(vi_set(0), height),
                                vf_lt((vf)for_each_sample(from->farthest + at / samples, samples), key));
@@ -179,7 +184,7 @@ INLINE unsigned draw_pixels(visibility *tile, uint32_t first_number, const impos
                             pixel_list *pixels, int count, int samples, bool depth_only) {
     sample_list list;
     vi_store(pixels->pixels + count, vi_set(0));
-    vf_store(pixels->farthest + count, vf_set(0));
+    vi_store(pixels->farthest + count, vi_set(0));
     find_texels(b, pixels, count, samples, &list);
     fetch_heights(b, pixels, count, samples, &list);
     const int kept = keep_near_samples(b, pixels, count, samples, depth_only, &list);
