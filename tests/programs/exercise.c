@@ -178,9 +178,11 @@ brume_status exercise_light(exercise *run, brume_error *error) {
 
 /* Its scene is new each time, so that the impostors are too. */
 brume_status exercise_crowd(exercise *run, brume_error *error) {
-    brume_instance *instances = allocate(CROWD, sizeof *instances);
-    if (!instances)
-        return FAIL_MEMORY(error);
+    brume_instance *instances = malloc(CROWD * sizeof *instances);
+    if (!instances) {
+        *error = (brume_error){.status = BRUME_ERROR_MEMORY, .message = "out of memory"};
+        return error->status;
+    }
     for (int i = 0; i < CROWD; i++) {
         const int column = i % 50, row = i / 50;
         instances[i] = brume_instance_defaults();

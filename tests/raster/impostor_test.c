@@ -132,7 +132,7 @@ static double check_cubes(studio *s, int across, double size) {
     for (int i = 0; i < SIDE * SIDE; i++) {
         const int x = i % SIDE, y = i / SIDE, square = y * across / SIDE * across + x * across / SIDE;
         const affine m = placement_of(&s->instances.items[CROWD + square]);
-        cr_assert_eq(ids[i], s->color[i][3] > 0 ? CROWD + square + 1 : 0, "at %d, %d", x, y);
+        cr_assert_eq(ids[i], s->color[i][3] > 0 ? (uint32_t)(CROWD + square + 1) : 0, "at %d, %d", x, y);
         if (!ids[i]) {
             cr_assert(!is_surrounded(s, &m, x, y, s->view.detail, true), "a hole at %d, %d", x, y);
             continue;
