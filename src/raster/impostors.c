@@ -4,6 +4,7 @@
 #include "raster/portrait.h"
 
 int impostors_draw(rasterizer *r, const bvh_node *leaf, const float (*matrix)[4], unsigned lanes) {
+    /* A leaf is drawn too quickly to wait for its members, so the next one is fetched meanwhile. */
     if (r->queue.count > 0 && visit_owner(r->queue.items[0]) == SCENE_NODE) {
         const crowd_leaf *next = &r->scene->crowd_leaves[r->queue.items[0].node];
         prefetch(next, next + 1);
@@ -15,8 +16,9 @@ int impostors_draw(rasterizer *r, const bvh_node *leaf, const float (*matrix)[4]
                    two_sided = r->tile.view->for_shadows ? aimed : members->double_sided;
     for (unsigned left = aimed; left; left &= left - 1) {
         const int lane = __builtin_ctz(left);
-        const impostor *found = portrait_find(r, members->crowds[lane], batch->levels[lane],
-                                              batch->numbers[lane], two_sided >> lane & 1);
+        crowd *c = members->crowds[lane];
+        const impostor *found =
+            portrait_find(r, c, &c->levels[batch->levels[lane]], batch->numbers[lane], two_sided >> lane & 1);
         if (!found)
             return -1;
         __builtin_prefetch(found->ceiling);

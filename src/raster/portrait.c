@@ -181,8 +181,8 @@ static void *publish(_Atomic(void *) *place, void *made) {
     return found;
 }
 
-const impostor *portrait_find(rasterizer *r, crowd *c, int32_t fineness, int32_t number, bool two_sided) {
-    crowd_level *level = &c->levels[fineness];
+const impostor *portrait_find(rasterizer *r, const crowd *c, crowd_level *level, int32_t number,
+                              bool two_sided) {
     _Atomic(void *) *slots = level->slots[two_sided];
     if (!slots)
         slots = publish(&level->slots[two_sided], allocate_zeroed((size_t)level->count, sizeof *slots));

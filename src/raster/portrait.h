@@ -4,7 +4,6 @@
 #include "raster/rasterizer.h"
 #include "scene/crowd.h"
 
-/* By its number in the level. Any thread may call it, in the middle of its own tile. NULL when memory runs
- * out.
- */
-const impostor *portrait_find(rasterizer *r, crowd *c, int32_t fineness, int32_t number, bool two_sided);
+/* Any thread may call it, in the middle of its own tile. NULL when memory runs out. */
+const impostor *portrait_find(rasterizer *r, const crowd *c, crowd_level *level, int32_t number,
+                              bool two_sided);

@@ -27,8 +27,7 @@ static void clear_once(rasterizer *r) {
     r->is_cleared = true;
 }
 
-/* Drawing a meshlet refreshes the depth that it is tested against, but an impostor leaves that to its node.
- */
+/* A meshlet refreshes the depth that it is tested against. An impostor leaves that to its node. */
 static bool is_hidden(rasterizer *r, visit v) {
     const hiz_kernels *hiz = r->kernels->hiz;
     return r->is_cleared &&

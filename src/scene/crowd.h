@@ -10,8 +10,8 @@
 typedef struct crowd_level {
     float cells[3]; /* along each axis */
     int32_t count;
-    _Atomic(void *)
-        slots[2]; /* arrays of them, or NULL until one is made; [1] shows both sides of triangles */
+    /* Arrays of them, or NULL until one is made. The second shows both sides of triangles. */
+    _Atomic(void *) slots[2];
 } crowd_level;
 
 typedef struct crowd {
