@@ -161,8 +161,7 @@ INLINE plane in_squares(plane texels, vf size, vf reach) {
                    vf_fma(texels.at_center - 1 + reach, scale, vf_set(1))};
 }
 
-/* The pixels within `reach` of `middle`, as the first and the last in bytes 0 and 2. Says if there are any.
- */
+/* Whether any pixel is within `reach` of `middle`. The first and the last go in bytes 0 and 2. */
 INLINE vm pixel_range(vf middle, vf reach, int32_t size, vu *range) {
     const vi first = vi_truncate(vf_clamp(middle - reach + 0.999F, 0, (float)size)),
              end = vi_truncate(vf_clamp(middle + reach + 1, 0, (float)size));

@@ -57,8 +57,7 @@ static const brume_mesh *add_cube(studio *s, int faces, int cuts, brume_material
     return s->instances.items[--s->instances.count].mesh;
 }
 
-/* Turned any way, stretched, sheared a little, and mirrored half of the time. No edge is longer than `size`.
- */
+/* Turned any way, stretched, sheared, and mirrored half of the time. No edge is longer than `size`. */
 static affine toss(studio *s, dvec3 center, double size) {
     const dvec3 a = dvec3_normalize(studio_random_point(s, 1)),
                 b = dvec3_normalize(dvec3_cross(a, studio_random_point(s, 1))),
