@@ -1,7 +1,7 @@
 #include "kernels/raster/cull.h"
 
 #include "kernels/kernels.h"
-#include "kernels/simd/vector3.h"
+#include "kernels/raster/coordinate.h"
 
 /* The camera is subtracted in double, so that large world coordinates cost no precision. */
 static void project(const raster_view *view, const double transform[3][4], float matrix[4][4]) {
@@ -67,12 +67,6 @@ INLINE vm faces_away(const eye *from, const normal_cones *cones, int first, boxe
     return vf_lt(needed, vf3_dot(ray, vf3_load(cones->axis[0] + first, BVH_WIDTH)) * side);
 }
 
-/* One of X, Y and Z over each box: its value at the centre, and its gradient. */
-typedef struct coordinate {
-    vf center;
-    vf3 gradient;
-} coordinate;
-
 INLINE coordinate coordinate_of(const float (*m)[4], int axis, boxes b) {
     const vf3 gradient = {vf_set(m[0][axis]), vf_set(m[1][axis]), vf_set(m[2][axis])};
     return (coordinate){vf3_dot(gradient, b.center) + m[3][axis], gradient};
@@ -132,11 +126,8 @@ INLINE vm to_pixels(interval range, float center, int size, int per_pixel, vi *f
 }
 
 INLINE vm passes_clip_plane(const float plane[4], coordinate x, coordinate y, coordinate z, boxes b) {
-    const vf3 gradient =
-        vf3_fma(x.gradient, vf_set(plane[0]),
-                vf3_fma(y.gradient, vf_set(plane[1]), vf3_scale(z.gradient, vf_set(plane[2]))));
-    const vf center = vf3_dot((vf3){x.center, y.center, z.center}, vf3_set(plane)) + plane[3];
-    return vf_le(vf_set(0), center + reach(gradient, b));
+    const coordinate past = past_plane(plane, x, y, z);
+    return vf_le(vf_set(0), past.center + reach(past.gradient, b));
 }
 
 static unsigned cull_children(const visibility *tile, const float (*m)[4], const bvh_node *node,

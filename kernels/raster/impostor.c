@@ -104,8 +104,7 @@ INLINE void find_texels(const impostor_batch *restrict b, const pixel_list *rest
     const vi sample = vi_lane_index() % samples;
     for (int at = 0; at < count * samples; at += LANES) {
         const vi pixel = for_each_sample(from->pixels + at / samples, samples), lanes = pixel >> LANE_SHIFT;
-        vf x = vf_from_int((pixel & 3) | (pixel >> 2 & 60)),
-           y = vf_from_int((pixel >> 2 & 3) | (pixel >> 6 & 60));
+        vf x = vf_from_int(vi_index_x(pixel)), y = vf_from_int(vi_index_y(pixel));
         if (samples > 1) {
             x += (vf)vi_lookup8(b->to_sample[0], sample);
             y += (vf)vi_lookup8(b->to_sample[1], sample);

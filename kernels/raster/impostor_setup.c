@@ -1,36 +1,20 @@
 #include "kernels/raster/impostor_setup.h"
 
-#include "kernels/simd/vector3.h"
-
-/* A coordinate over the cube: its value at the centre, and its gradient. */
-typedef struct linear {
-    vf center;
-    vf3 gradient;
-} linear;
+#include "kernels/raster/coordinate.h"
 
 typedef struct cube {
     vf3 center, axes[3];
 } cube;
 
-INLINE linear over_cube(const cube *c, const float gradient[3], float at_origin) {
-    const vf3 g = vf3_set(gradient);
-    return (linear){vf3_dot(g, c->center) + at_origin,
-                    {vf3_dot(g, c->axes[0]), vf3_dot(g, c->axes[1]), vf3_dot(g, c->axes[2])}};
+/* X, Y or Z, with its gradient along the cube's own axes. */
+INLINE coordinate over_cube(const cube *c, const float (*matrix)[4], int axis) {
+    const vf3 g = {vf_set(matrix[0][axis]), vf_set(matrix[1][axis]), vf_set(matrix[2][axis])};
+    return (coordinate){vf3_dot(g, c->center) + matrix[3][axis],
+                        {vf3_dot(g, c->axes[0]), vf3_dot(g, c->axes[1]), vf3_dot(g, c->axes[2])}};
 }
 
-/* X, Y or Z. */
-INLINE linear coordinate(const cube *c, const float (*matrix)[4], int axis) {
-    return over_cube(c, (float[]){matrix[0][axis], matrix[1][axis], matrix[2][axis]}, matrix[3][axis]);
-}
-
-INLINE vf least_of(linear c) {
+INLINE vf least_of(coordinate c) {
     return c.center - (vf_abs(c.gradient.x) + vf_abs(c.gradient.y) + vf_abs(c.gradient.z));
-}
-
-INLINE linear past_clip_plane(const float plane[4], linear x, linear y, linear z) {
-    const vf3 p = vf3_set(plane);
-    return (linear){vf3_dot(p, (vf3){x.center, y.center, z.center}) + plane[3],
-                    vf3_fma(x.gradient, p.x, vf3_fma(y.gradient, p.y, vf3_scale(z.gradient, p.z)))};
 }
 
 /* The least anywhere in each ball. See raster_detail. */
@@ -57,9 +41,9 @@ INLINE vi choose_level(vf coarseness, vf allowed) {
 }
 
 /* c / z, to the first order. */
-INLINE linear divide(linear c, linear z, vf per_z) {
+INLINE coordinate divide(coordinate c, coordinate z, vf per_z) {
     const vf ratio = c.center * per_z;
-    return (linear){ratio, vf3_scale(vf3_fma(z.gradient, -ratio, c.gradient), per_z)};
+    return (coordinate){ratio, vf3_scale(vf3_fma(z.gradient, -ratio, c.gradient), per_z)};
 }
 
 /* The axis that each ray is most nearly along. */
@@ -89,21 +73,20 @@ unsigned FOR_ISA(aim_impostors)(const visibility *tile, const float (*matrix)[4]
                         {vf3_load(subjects->axes[0][0] + first, BVH_WIDTH),
                          vf3_load(subjects->axes[1][0] + first, BVH_WIDTH),
                          vf3_load(subjects->axes[2][0] + first, BVH_WIDTH)}};
-        const linear z = coordinate(&c, matrix, 2);
-        linear x = coordinate(&c, matrix, 0), y = coordinate(&c, matrix, 1),
-               key = {-z.center, vf3_scale(z.gradient, vf_set(-1))};
+        const coordinate z = over_cube(&c, matrix, 2);
+        coordinate x = over_cube(&c, matrix, 0), y = over_cube(&c, matrix, 1),
+                   key = {-z.center, vf3_scale(z.gradient, vf_set(-1))};
         const vf radius = vf_load(subjects->radius + first), front = least_of(z);
         vf allowed = allowed_error(&view->detail, leaf, c.center, radius);
         vm is_whole = vf_lt(vf_set(view->near_plane), front);
         if (view->clipped)
-            is_whole =
-                vm_and(is_whole, vf_lt(vf_set(0), least_of(past_clip_plane(tile->clip_plane, x, y, z))));
+            is_whole = vm_and(is_whole, vf_lt(vf_set(0), least_of(past_plane(tile->clip_plane, x, y, z))));
         if (!view->orthographic) {
             const vf per_z = 1 / z.center;
             allowed -= radius * radius / (front + front); /* for taking its rays as parallel */
             x = divide(x, z, per_z);
             y = divide(y, z, per_z);
-            key = divide((linear){.center = vf_set(1)}, z, per_z);
+            key = divide((coordinate){.center = vf_set(1)}, z, per_z);
         }
         const vi level = choose_level(vf_load(subjects->coarseness + first), allowed);
         const vf3 exact = vf3_scale(vf3_load(subjects->shares[0] + first, BVH_WIDTH),
@@ -169,15 +152,6 @@ INLINE vm pixel_range(vf middle, vf reach, int32_t size, vu *range) {
     return vi_lt(first, end);
 }
 
-/* Four floats of each of a vector's frames. */
-INLINE void load_quads(const void *of_first, vf out[4]) {
-    UNROLL
-    for (size_t k = 0; k < 4; k++)
-        out[k] =
-            (vf)vi_load_rows((const char *)of_first + k * sizeof(impostor_frame), 4 * sizeof(impostor_frame));
-    vf_transpose_quads(out);
-}
-
 INLINE plane plane_fma(plane p, vf scale, plane base) {
     return (plane){vf_fma(p.per_x, scale, base.per_x), vf_fma(p.per_y, scale, base.per_y),
                    vf_fma(p.at_center, scale, base.at_center)};
@@ -193,8 +167,8 @@ void FOR_ISA(place_impostors)(const visibility *tile, impostor_batch *batch, uns
     batch->has_ceiling = batch->in_tile = 0;
     for (int first = 0; lanes >> first; first += LANES) {
         vf frame[4], roof[4];
-        load_quads(&batch->frames[first].left, frame);
-        load_quads(batch->frames[first].roof, roof);
+        vf_load_spaced_quads(&batch->frames[first], sizeof(impostor_frame), frame);
+        vf_load_spaced_quads(batch->frames[first].roof, sizeof(impostor_frame), roof);
         const vf left = frame[0], top = frame[1], width = frame[2], height = frame[3],
                  per_height = vf_load(batch->key_per_height + first);
         const vf3 center = vf3_load(batch->center[0] + first, BVH_WIDTH),

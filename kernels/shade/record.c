@@ -22,6 +22,7 @@ typedef struct triangle {
     const float *vertices[3];
 } triangle;
 
+/* With no `impostors`, clearing their bit lets the compiler drop all that tests it. */
 INLINE void find_triangle(const visibility *tile, uint32_t id, bool impostors, triangle *t) {
     const uint32_t source = tile->sources[id] & (impostors ? UINT32_MAX : ~SOURCE_IS_IMPOSTOR);
     t->draw = draw_of_source(tile, source);
@@ -65,10 +66,7 @@ typedef struct vf4 {
 
 INLINE vf4 load_field(const void *of_first) {
     vf v[4];
-    UNROLL
-    for (size_t k = 0; k < 4; k++)
-        v[k] = (vf)vi_load_rows((const char *)of_first + k * sizeof(triangle), 4 * sizeof(triangle));
-    vf_transpose_quads(v);
+    vf_load_spaced_quads(of_first, sizeof(triangle), v);
     return (vf4){{v[0], v[1], v[2]}, v[3]};
 }
 
@@ -90,10 +88,10 @@ INLINE void shift_to_spots(const visibility *tile, vi spot, const vf3 h[3], vf s
     const vf3 seen =
         vf3_fma(h[1], vf_from_int(spot >> SPOT_WEIGHTS_SHIFT & 255) * (1.0F / 255),
                 vf3_fma(h[2], vf_from_int(spot >> (SPOT_WEIGHTS_SHIFT + 8) & 255) * (1.0F / 255), h[0]));
-    const vi block = (tile->view->samples > 1 ? spot >> 6 : spot >> 4) & (TILE_BLOCKS - 1);
+    const vi pixel =
+        tile->view->samples > 1 ? (spot >> 2 & -BLOCK_PIXELS) | (spot & (BLOCK_PIXELS - 1)) : spot;
     vf point[2];
-    shading_point(tile, (block & 15) << 2 | (spot & 3), (block >> 4) << 2 | (spot >> 2 & 3),
-                  vi_set(1) << (spot >> 4 & 3), point);
+    shading_point(tile, vi_index_x(pixel), vi_index_y(pixel), vi_set(1) << (spot >> 4 & 3), point);
     const vf scale = tile->view->orthographic ? vf_set(-1) : -1 / seen.z;
     const vm none = vi_eq(spot, vi_set(NO_SPOT));
     shift[0] = vf_select(none, shift[0], vf_fma(seen.x, scale, point[0]));

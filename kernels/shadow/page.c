@@ -51,10 +51,7 @@ INLINE void bound_windows(const float *columns, bool highest, float *bounds) {
     float blocks[TILE_BLOCKS + BOUNDS_MARGIN] = {0};
     for (ptrdiff_t first = 0; first < TILE_BLOCKS; first += LANES) {
         vf v[4];
-        UNROLL
-        for (int k = 0; k < 4; k++)
-            v[k] = (vf)vi_load_rows((const char *)(columns + (first + k) * BLOCK_SIZE), 4 * sizeof(quad));
-        vf_transpose_quads(v);
+        vf_load_spaced_quads(columns + first * BLOCK_SIZE, sizeof(quad), v);
         vf_store(blocks + first,
                  extreme(extreme(v[0], v[1], highest), extreme(v[2], v[3], highest), highest));
     }

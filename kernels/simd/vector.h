@@ -358,10 +358,26 @@ INLINE void vf_load_groups(const void *base, const uint32_t *at, ptrdiff_t count
         vf_load_quads(groups + group, at, out[group]);
 }
 
+/* As vf_load_quads, where the lanes' bytes are evenly spaced. */
+INLINE void vf_load_spaced_quads(const void *first, ptrdiff_t stride, vf out[4]) {
+    UNROLL
+    for (ptrdiff_t k = 0; k < 4; k++)
+        out[k] = (vf)vi_load_rows((const char *)first + k * stride, 4 * stride);
+    vf_transpose_quads(out);
+}
+
 /* Where the lanes of the vector that starts at pixel `first` of a tile lie in that tile. */
 INLINE vi vi_tile_x(int first) {
     return (vi_lane_index() & 3) + (first >> 2 & 60);
 }
 INLINE vi vi_tile_y(int first) {
     return (vi_lane_index() >> 2) + ((first >> 2 & 3) + (first >> 6 & 60));
+}
+
+/* tile_x and tile_y of any index in each lane. Bits above an index are ignored. */
+INLINE vi vi_index_x(vi index) {
+    return (index & 3) | (index >> 2 & 60);
+}
+INLINE vi vi_index_y(vi index) {
+    return (index >> 2 & 3) | (index >> 6 & 60);
 }

@@ -82,13 +82,12 @@ typedef struct seen_triangle {
 static seen_triangle find_triangle(const visibility *tile, const brume_mesh *mesh, uint32_t source) {
     const float(*matrix)[4] = draw_of_source(tile, source)->matrix;
     const meshlet *m = draw_of_source(tile, source)->meshlet;
-    const ptrdiff_t plane = padded_count(m->vertex_count);
     vec2 at[3], a, b;
     for (int k = 0; k < 3; k++) {
-        const float *p = m->positions + meshlet_corner(m, source & SOURCE_TRIANGLE_MASK, k);
+        float p[3];
+        dvec3_store_floats(p, meshlet_position(m, meshlet_corner(m, source & SOURCE_TRIANGLE_MASK, k)));
         for (int i = 0; i < 2; i++)
-            at[k][i] =
-                matrix[0][i] * p[0] + matrix[1][i] * p[plane] + matrix[2][i] * p[2 * plane] + matrix[3][i];
+            at[k][i] = matrix[0][i] * p[0] + matrix[1][i] * p[1] + matrix[2][i] * p[2] + matrix[3][i];
     }
     glm_vec2_sub(at[1], at[0], a);
     glm_vec2_sub(at[2], at[0], b);
