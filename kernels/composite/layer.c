@@ -71,6 +71,23 @@ static void list(const surface_plane *plane, fragment_list *f) {
     vi_store(f->places + count, vi_set((int32_t)f->places[count - 1]));
 }
 
+/* A gather would be slower than either way. */
+INLINE void replace_ids(fragment_list *restrict f, const uint32_t *restrict offsets, uint32_t id_count) {
+    const bool permutes = LANES == WIDEST_VECTOR && id_count <= FEWEST_OFFSETS;
+    for (uint32_t *ids = f->ids, *end = ids + f->count; ids < end; ids += LANES) {
+        if (permutes) {
+            vi_store(ids, vi_lookup(offsets, FEWEST_OFFSETS, vi_load(ids)));
+            continue;
+        }
+        UNROLL
+        for (int lane = 0; lane < LANES; lane++) {
+            uint32_t offset = offsets[ids[lane]];
+            __asm__("" : "+r"(offset)); /* or the compiler would put a vector together */
+            ids[lane] = offset;
+        }
+    }
+}
+
 /* Clearing an entry's low byte changes no offset, and marks NO_RECORD as wanted. So no step needs a branch.
  */
 static int assign_records(fragment_list *restrict f, uint32_t *restrict offsets, uint32_t id_count,
@@ -87,8 +104,7 @@ static int assign_records(fragment_list *restrict f, uint32_t *restrict offsets,
                           vi_lane_index() + (int32_t)id);
     for (int i = 0; i < fresh; i++, next_offset += sizeof(triangle_record))
         offsets[f->fresh[i]] = next_offset;
-    for (int at = 0; at < f->count; at += LANES)
-        vi_store(f->ids + at, vi_gather(offsets, vi_load(f->ids + at)));
+    replace_ids(f, offsets, id_count);
     return fresh;
 }
 

@@ -4,7 +4,8 @@
 #include "kernels/shade/surface.h"
 
 enum {
-    NO_RECORD = -1
+    NO_RECORD = -1,
+    FEWEST_OFFSETS = 256
 };
 
 typedef struct surface_plane {
@@ -31,8 +32,7 @@ typedef struct layer_kernels {
 
     void (*list)(const surface_plane *plane, fragment_list *fragments);
 
-    /* Replaces each id by its entry in `offsets`, which is padded. Those that have NO_RECORD there take the
-     * next records, and are listed as `fresh`. Returns how many are. */
+    /* Replaces each id by its entry in `offsets`, which is padded, and has at least FEWEST_OFFSETS. Those that have NO_RECORD there take the next records, and are listed as `fresh`. Returns how many are. */
     int (*assign_records)(fragment_list *fragments, uint32_t *offsets, uint32_t id_count,
                           uint32_t next_offset);
 
