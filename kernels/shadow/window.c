@@ -44,33 +44,48 @@ static void locate(const shadow_projection *restrict projection, const shadow_po
     }
 }
 
-/* A vector seldom has more than two pages, so they are looked up one by one, after the last of the
- * vector before. */
+/* Any 4x4 pages of a layer have a slot each. */
+INLINE vi recent_slot(vi place, vi layer) {
+    return vi_dot16(place, vi_pair(1, 4)) + (layer & 7) * 2;
+}
+
+INLINE void remember(recent_pages *recent, const page_entry *entry) {
+    const int slot = recent_slot(vi_set(entry->key.place), vi_set(entry->key.layer))[0] & (RECENT_PAGES - 1);
+    recent->place[slot] = entry->key.place;
+    recent->layer[slot] = entry->key.layer;
+    recent->light[slot] = entry->key.light;
+    recent->start[slot] = entry->start;
+}
+
+/* The pages that are not recent are looked up one by one. */
 static int find_pages(const page_table *restrict table, int32_t light, window_request request,
                       shadow_windows *restrict windows, page_key missing[restrict SHADOW_BATCH]) {
+    recent_pages *recent = &windows->recent;
     int missing_count = 0;
-    int32_t flags = 0;
-    vi any_page = vi_set(EMPTY_PAGE);
-    page_entry last = {.start = EMPTY_PAGE};
+    vi flags = vi_set(0), any_page = vi_set(EMPTY_PAGE);
     const int32_t *layers = request.layers;
     FOR_EACH_VECTOR_IN(at, request.groups) {
-        const vi place = vi_load(windows->place + at), layer = vi_load(layers + at);
+        const vi place = vi_load(windows->place + at), layer = vi_load(layers + at),
+                 slot = recent_slot(place, layer);
         const vm used = vm_and(vm_first(request.count - at), vm_not(vi_eq(layer, vi_set(0)))),
-                 as_before =
-                     vm_and(used, vi_eq((place ^ last.key.place) | (layer ^ last.key.layer), vi_set(0)));
-        vi page = vi_select(as_before, vi_set(last.start), vi_set(EMPTY_PAGE));
-        for (unsigned waiting = vm_bits(used) & ~vm_bits(as_before); waiting;) {
+                 is_recent = vm_and(used, vi_eq((place ^ vi_lookup16(recent->place, slot)) |
+                                                    (layer ^ vi_lookup16(recent->layer, slot)) |
+                                                    (light ^ vi_lookup16(recent->light, slot)),
+                                                vi_set(0)));
+        vi page = vi_select(is_recent, vi_lookup16(recent->start, slot), vi_set(EMPTY_PAGE));
+        for (unsigned waiting = vm_bits(used) & ~vm_bits(is_recent); waiting;) {
             const int lane = at + __builtin_ctz(waiting);
             const page_key key = {windows->place[lane], layers[lane], light};
             const page_entry *entry = page_table_find(table, key);
             const vm same = vi_eq((place ^ key.place) | (layer ^ key.layer), vi_set(0));
-            if (!entry->key.layer)
+            if (entry->key.layer)
+                remember(recent, entry);
+            else
                 missing[missing_count++] = key;
-            last = (page_entry){key, entry->start};
             page = vi_select(same, vi_set(entry->start), page);
-            flags |= entry->start;
             waiting &= ~vm_bits(same);
         }
+        flags |= page;
         const vm has_texels = vi_eq(page & PAGE_IS_FLAT, vi_set(0));
         vi_store(windows->flat + at, vi_select(has_texels, vi_set(0), page - PAGE_IS_FLAT));
         page = vi_select(has_texels, page, vi_set(EMPTY_PAGE));
@@ -78,7 +93,7 @@ static int find_pages(const page_table *restrict table, int32_t light, window_re
         vi_store(windows->page + at, page);
         vi_store(windows->first + at, (page & ~PAGE_FLAGS) + vi_load(windows->in_page + at));
     }
-    windows->has_panes = flags & PAGE_HAS_PANES;
+    windows->has_panes = !vm_all(vi_eq(flags & PAGE_HAS_PANES, vi_set(0)));
     windows->has_texels = !vm_all(vi_eq(any_page, vi_set(EMPTY_PAGE)));
     return missing_count;
 }

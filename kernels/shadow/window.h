@@ -3,6 +3,16 @@
 
 #include "kernels/shadow/projection.h"
 
+enum {
+    RECENT_PAGES = 16
+};
+
+/* A direct-mapped cache of a page table, which all lanes look up at once. All zeros is empty. */
+typedef struct recent_pages {
+    alignas(64) int32_t place[RECENT_PAGES];
+    int32_t layer[RECENT_PAGES], light[RECENT_PAGES], start[RECENT_PAGES];
+} recent_pages;
+
 typedef struct shadow_windows {
     alignas(64) int32_t place[SHADOW_PLANE];
     float fraction[2][SHADOW_PLANE]; /* how far the point is past the last texel before the window's middle */
@@ -10,6 +20,7 @@ typedef struct shadow_windows {
     uint32_t first[SHADOW_PLANE];    /* and among all pages */
     int32_t page[SHADOW_PLANE];      /* the page's start, with its flags */
     int32_t flat[SHADOW_PLANE];      /* the start of a flat page, for which `page` is the empty one; or 0 */
+    recent_pages recent; /* lasts as long as the table */
     bool has_panes, has_texels;
 } shadow_windows;
 

@@ -77,6 +77,7 @@ bool shadow_reader_start(shadow_reader *reader, shadow_map *map) {
     if (!reader->scratch)
         return false;
     reader->scratch->pages = map->first_pages;
+    reader->scratch->windows.recent = (recent_pages){0};
     if (!page_table_clear(&reader->scratch->seen))
         return false;
     reader->map = map;
