@@ -5,34 +5,38 @@
  * to come to the bottom of the signed numbers; those that are done then wrap around to the top. */
 INLINE void split_as(const visibility *tile, bool first, uint32_t *pending, uint32_t *surfaces,
                      block_set *blocks) {
-    block_set unfinished = {0};
-    FOR_EACH_BLOCK_OF_SET(block, blocks) {
-        const uint32_t *samples = tile->surface + (ptrdiff_t)block * BLOCK_PIXELS * MOST_SAMPLES;
-        vm more = vm_from_bits(0);
-        UNROLL
-        for (int part = 0; part < BLOCK_PIXELS; part += LANES) {
-            const ptrdiff_t pixel = (ptrdiff_t)block * BLOCK_PIXELS + part;
-            const vu shift = first ? (vu){0} : (vu)vi_load(pending + pixel);
-            vi seen[MOST_SAMPLES], least = vi_set(INT32_MAX), last = vi_set(0), coverage = vi_set(0);
+    for (int row = 0; row < TILE_BLOCKS_ACROSS; row++) {
+        unsigned unfinished = 0;
+        for (unsigned left = blocks->rows[row]; left; left &= left - 1) {
+            const int block = row * TILE_BLOCKS_ACROSS + __builtin_ctz(left);
+            const uint32_t *samples = tile->surface + (ptrdiff_t)block * BLOCK_PIXELS * MOST_SAMPLES;
+            vm more = vm_from_bits(0);
             UNROLL
-            for (int sample = 0; sample < MOST_SAMPLES; sample++) {
-                seen[sample] = vi_load(samples + sample_index(part, sample, MOST_SAMPLES));
-                least = sample ? vi_min(least, (vi)((vu)seen[sample] + shift)) : (vi)((vu)seen[0] + shift);
-                last = sample ? vi_max(last, seen[sample]) : seen[0];
+            for (int part = 0; part < BLOCK_PIXELS; part += LANES) {
+                const ptrdiff_t pixel = (ptrdiff_t)block * BLOCK_PIXELS + part;
+                const vu shift = first ? (vu){0} : (vu)vi_load(pending + pixel);
+                vi seen[MOST_SAMPLES], least = vi_set(INT32_MAX), last = vi_set(0), coverage = vi_set(0);
+                UNROLL
+                for (int sample = 0; sample < MOST_SAMPLES; sample++) {
+                    seen[sample] = vi_load(samples + sample_index(part, sample, MOST_SAMPLES));
+                    least =
+                        sample ? vi_min(least, (vi)((vu)seen[sample] + shift)) : (vi)((vu)seen[0] + shift);
+                    last = sample ? vi_max(last, seen[sample]) : seen[0];
+                }
+                const vi next = (vi)((vu)least - shift);
+                UNROLL
+                for (int sample = 0; sample < MOST_SAMPLES; sample++)
+                    coverage |= vi_select(vi_eq(seen[sample], next), vi_set(sample_bit(sample)), vi_set(0));
+                const vm found = first ? vm_from_bits(ALL_LANES) : vi_negative(least);
+                const vi done = vi_select(found, next, last);
+                vi_store(surfaces + pixel, vi_select(found, (next & ID_MASK) | coverage, vi_set(0)));
+                vi_store(pending + pixel, INT32_MAX - done);
+                more = vm_or(more, vi_lt(done, last));
             }
-            const vi next = (vi)((vu)least - shift);
-            UNROLL
-            for (int sample = 0; sample < MOST_SAMPLES; sample++)
-                coverage |= vi_select(vi_eq(seen[sample], next), vi_set(sample_bit(sample)), vi_set(0));
-            const vm found = first ? vm_from_bits(ALL_LANES) : vi_negative(least);
-            const vi done = vi_select(found, next, last);
-            vi_store(surfaces + pixel, vi_select(found, (next & ID_MASK) | coverage, vi_set(0)));
-            vi_store(pending + pixel, INT32_MAX - done);
-            more = vm_or(more, vi_lt(done, last));
+            unfinished |= (unsigned)vm_any(more) << __builtin_ctz(left);
         }
-        block_set_add(&unfinished, block, vm_any(more));
+        blocks->rows[row] = (uint16_t)unfinished;
     }
-    *blocks = unfinished;
 }
 
 static void split(const visibility *tile, bool first, uint32_t *pending, uint32_t *surfaces,

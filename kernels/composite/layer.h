@@ -32,7 +32,8 @@ typedef struct layer_kernels {
 
     void (*list)(const surface_plane *plane, fragment_list *fragments);
 
-    /* Replaces each id by its entry in `offsets`, which is padded, and has at least FEWEST_OFFSETS. Those that have NO_RECORD there take the next records, and are listed as `fresh`. Returns how many are. */
+    /* Replaces each id by its entry in `offsets`, which is padded, and has at least FEWEST_OFFSETS. Those
+     * that have NO_RECORD there take the next records, and are listed as `fresh`. Returns how many are. */
     int (*assign_records)(fragment_list *fragments, uint32_t *offsets, uint32_t id_count,
                           uint32_t next_offset);
 

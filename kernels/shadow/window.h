@@ -20,7 +20,7 @@ typedef struct shadow_windows {
     uint32_t first[SHADOW_PLANE];    /* and among all pages */
     int32_t page[SHADOW_PLANE];      /* the page's start, with its flags */
     int32_t flat[SHADOW_PLANE];      /* the start of a flat page, for which `page` is the empty one; or 0 */
-    recent_pages recent; /* lasts as long as the table */
+    recent_pages recent;             /* lasts as long as the table */
     bool has_panes, has_texels;
 } shadow_windows;
 

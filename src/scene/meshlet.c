@@ -1,5 +1,7 @@
 #include "scene/meshlet.h"
 
+#include "core/memory.h"
+
 #include <cglm/vec3.h>
 #include <string.h>
 
@@ -24,10 +26,18 @@ static vertex_attributes read_vertex(const brume_mesh_options *options, size_t v
     return out;
 }
 
+/* So that no vector of positions lies across two cache lines, nor most vertices. */
+static size_t whole_lines(size_t bytes) {
+    return (bytes + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+}
+
+static size_t corner_bytes(const meshlet *m) {
+    return whole_lines((size_t)padded_count(m->triangle_count) * 3);
+}
+
 size_t meshlet_bytes(const meshlet *m) {
-    const size_t vertex_plane = (size_t)padded_count(m->vertex_count) * sizeof(float);
-    return vertex_plane * 4 + (size_t)padded_count(m->triangle_count) * 3 +
-           (size_t)m->vertex_count * m->vertex_quads * 16;
+    return whole_lines((size_t)padded_count(m->vertex_count) * sizeof(float[3]) + corner_bytes(m) +
+                       m->vertex_count * (m->vertex_quads * sizeof(float[4]) + sizeof(uint32_t)));
 }
 
 const uint32_t *meshlet_vertex_numbers(const meshlet *m) {
@@ -39,7 +49,7 @@ box meshlet_store(meshlet *m, const meshlet_layout *layout, const brume_mesh_opt
                     corner_plane = padded_count(m->triangle_count);
     float *positions = (float *)m->positions;
     uint8_t *corners = (uint8_t *)(positions + 3 * vertex_plane);
-    float *attributes = (void *)(corners + 3 * corner_plane);
+    float *attributes = (void *)(corners + corner_bytes(m));
     m->corners = corners;
     m->attributes = attributes;
 

@@ -41,7 +41,8 @@ static bool make_records(shader *s, const rasterizer *r, const surface_job *job)
     fragment_list *f = &s->fragments;
     if (s->record_count + f->count > MOST_RECORDS)
         forget_records(s);
-    const size_t ids = (size_t)padded_count((int)MAX(r->id_count, FEWEST_OFFSETS)), unknown = ids - s->record_offsets.count;
+    const size_t ids = (size_t)padded_count((int)MAX(r->id_count, FEWEST_OFFSETS)),
+                 unknown = ids - s->record_offsets.count;
     if (!LIST_RESERVE(&s->record_offsets, unknown))
         return false;
     uint32_t *offsets = s->record_offsets.items;
