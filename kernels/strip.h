@@ -42,14 +42,18 @@ typedef enum strip_order {
     UNROLL for (size_t down = 0, at = block * BLOCK_PIXELS; down < BLOCK_SIZE;                               \
                 down += VECTOR_ROWS, at += LANES)
 
-/* Runs a statement for each vector of a block_set. It starts `at` floats into the tile. */
-#define FOR_EACH_VECTOR_OF(at, set)                                                                          \
-    for (int quarter = 0; quarter < 4; quarter++)                                                            \
-        for (uint64_t blocks_left = block_set_quarter(set, quarter); blocks_left;                            \
-             blocks_left &= blocks_left - 1)                                                                 \
-            for (int at = (quarter * 64 + __builtin_ctzll(blocks_left)) * BLOCK_PIXELS,                      \
-                     block_end = at + BLOCK_PIXELS;                                                          \
-                 at < block_end; at += LANES)
+/* Runs a statement for the number of each block of a block_set. Row by row, more loops would end unforeseen.
+ */
+#define FOR_EACH_BLOCK_OF(block, set)                                                                        \
+    for (int quarter = 0, block = 0; quarter < 4; quarter++)                                                 \
+        for (uint64_t blocks_left = block_set_quarter(set, quarter);                                         \
+             blocks_left && (block = quarter * 64 + __builtin_ctzll(blocks_left), true);                     \
+             blocks_left &= blocks_left - 1)
+
+/* And for each vector of a block, or of a set. It starts `at` floats into the tile. */
+#define FOR_EACH_VECTOR_OF_BLOCK(at, block)                                                                  \
+    for (int at = (block)*BLOCK_PIXELS; at < ((block) + 1) * BLOCK_PIXELS; at += LANES)
+#define FOR_EACH_VECTOR_OF(at, set) FOR_EACH_BLOCK_OF(its_block, set) FOR_EACH_VECTOR_OF_BLOCK(at, its_block)
 
 /* The same for the blocks in a mask, in a strip of either order. In rows, it does all of the strip or none.
  */

@@ -79,6 +79,10 @@ static inline uint64_t block_set_quarter(const block_set *blocks, int quarter) {
     return bits;
 }
 
+static inline void block_set_put_quarter(block_set *blocks, int quarter, uint64_t bits) {
+    memcpy(blocks->rows + (ptrdiff_t)quarter * 4, &bits, sizeof bits);
+}
+
 static inline int block_set_count(const block_set *blocks) {
     int count = 0;
     for (int quarter = 0; quarter < 4; quarter++)

@@ -59,7 +59,7 @@ STEP vf find_cells(const froxels *restrict table, const pixel_choice *restrict c
                 vi_pack16(vi_load(choice->places + at) & 255, vi_load(choice->places + at) >> 8 & 255),
                 vi_set(0));
         else if (choice->covered)
-            counts = vm_not(vi_eq(vi_load(choice->covered + at), vi_set(0)));
+            counts = vi_nonzero(vi_load(choice->covered + at));
         counts = vm_and(counts, vi_eq(vi_min16(place, last), place));
         const vf z = vf_select(counts, vf_clamp(vf_load(pixels->depth + at), 0, AIR_ENDLESS), vf_set(0));
         const vf cell = vf_select(counts, table->is_needed ? cell_at_depth(table->slices, z) : vf_set(0),

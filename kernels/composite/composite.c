@@ -24,7 +24,7 @@ INLINE vf take_share(composite *out, int pixel, vi coverage, vf alpha, int sampl
     UNROLL
     for (int sample = 0; sample < samples; sample++) {
         const vf passing = vf_load(out->transmittance[sample] + pixel);
-        const vf wanted = vf_select(nonzero(coverage & vi_set(1 << sample)), passing * alpha, vf_set(0));
+        const vf wanted = vf_select(vi_nonzero(coverage & vi_set(1 << sample)), passing * alpha, vf_set(0));
         const vf taken =
             blended ? vf_select(vf_lt(passing - wanted, vf_set(LEAST_PASSING)), passing, wanted) : wanted;
         share += taken;
@@ -113,7 +113,7 @@ INLINE void add_as(composite *out, const surface_plane *plane, const tile_layer 
     const uint32_t *surfaces = plane->surfaces;
     vf least = vf_set(1);
     int next = 0;
-    FOR_EACH_BLOCK_OF_SET(block, &plane->blocks) {
+    FOR_EACH_BLOCK_OF(block, &plane->blocks) {
         layer_part parts[BLOCK_VECTORS];
         vf peak = vf_set(0);
         UNROLL
@@ -172,7 +172,7 @@ static void add(composite *out, const surface_plane *plane, const tile_layer *la
 
 /* Where all the layers of a pixel cover the same samples, undoing the squeeze gives the sum or more. */
 static void soften_edges(composite *out) {
-    FOR_EACH_VECTOR_OF_SET(pixel, &out->bright) {
+    FOR_EACH_VECTOR_OF(pixel, &out->bright) {
         const vf white = out->transparent ? vf_load(out->sum.alpha + pixel) * out->white : vf_set(out->white);
         float *sum = (float *)out->sum.color + pixel;
         const vf3 plain = vf3_load(sum, TILE_PLANE);
@@ -186,14 +186,14 @@ static void soften_edges(composite *out) {
 INLINE void drop_unseen_of(const composite *out, int samples, surface_plane *plane, uint32_t *surfaces) {
     block_set left = {0};
     const uint32_t *from = plane->surfaces;
-    FOR_EACH_VECTOR_OF_SET(pixel, &plane->blocks) {
+    FOR_EACH_VECTOR_OF(pixel, &plane->blocks) {
         vi open = {0};
         UNROLL
         for (int sample = 0; sample < samples; sample++)
             open = vi_select(vf_lt(vf_set(0), vf_load(out->transmittance[sample] + pixel)),
                              open | vi_set(sample_bit(sample)), open);
         const vi surface = vi_load(from + pixel);
-        const vm seen = nonzero(surface & open);
+        const vm seen = vi_nonzero(surface & open);
         vi_store(surfaces + pixel, vi_select(seen, surface, vi_set(0)));
         block_set_add(&left, pixel / BLOCK_PIXELS, vm_any(seen));
     }

@@ -2,40 +2,45 @@
 #include "kernels/kernels.h"
 
 /* Takes each pixel's ids in rising order, so the sky is first. `pending` is what moves the ids that are yet
- * to come to the bottom of the signed numbers; those that are done then wrap around to the top. */
+ * to come to the bottom of the signed numbers; those that are done then wrap around to the top. Returns
+ * whether any is left. */
+INLINE bool split_block(const visibility *tile, ptrdiff_t block, bool first, uint32_t *pending,
+                        uint32_t *surfaces) {
+    const uint32_t *samples = tile->surface + block * BLOCK_PIXELS * MOST_SAMPLES;
+    vm more = vm_from_bits(0);
+    UNROLL
+    for (int part = 0; part < BLOCK_PIXELS; part += LANES) {
+        const ptrdiff_t pixel = block * BLOCK_PIXELS + part;
+        const vu shift = first ? (vu){0} : (vu)vi_load(pending + pixel);
+        vi seen[MOST_SAMPLES], least = vi_set(INT32_MAX), last = vi_set(0), coverage = vi_set(0);
+        UNROLL
+        for (int sample = 0; sample < MOST_SAMPLES; sample++) {
+            seen[sample] = vi_load(samples + sample_index(part, sample, MOST_SAMPLES));
+            least = sample ? vi_min(least, (vi)((vu)seen[sample] + shift)) : (vi)((vu)seen[0] + shift);
+            last = sample ? vi_max(last, seen[sample]) : seen[0];
+        }
+        const vi next = (vi)((vu)least - shift);
+        UNROLL
+        for (int sample = 0; sample < MOST_SAMPLES; sample++)
+            coverage = vi_select(vi_eq(seen[sample], next), coverage | sample_bit(sample), coverage);
+        const vm found = first ? vm_from_bits(ALL_LANES) : vi_negative(least);
+        const vi done = vi_select(found, next, last);
+        vi_store(surfaces + pixel, vi_select(found, (next & ID_MASK) | coverage, vi_set(0)));
+        vi_store(pending + pixel, INT32_MAX - done);
+        more = vm_or(more, vi_lt(done, last));
+    }
+    return vm_any(more);
+}
+
 INLINE void split_as(const visibility *tile, bool first, uint32_t *pending, uint32_t *surfaces,
                      block_set *blocks) {
-    for (int row = 0; row < TILE_BLOCKS_ACROSS; row++) {
-        unsigned unfinished = 0;
-        for (unsigned left = blocks->rows[row]; left; left &= left - 1) {
-            const int block = row * TILE_BLOCKS_ACROSS + __builtin_ctz(left);
-            const uint32_t *samples = tile->surface + (ptrdiff_t)block * BLOCK_PIXELS * MOST_SAMPLES;
-            vm more = vm_from_bits(0);
-            UNROLL
-            for (int part = 0; part < BLOCK_PIXELS; part += LANES) {
-                const ptrdiff_t pixel = (ptrdiff_t)block * BLOCK_PIXELS + part;
-                const vu shift = first ? (vu){0} : (vu)vi_load(pending + pixel);
-                vi seen[MOST_SAMPLES], least = vi_set(INT32_MAX), last = vi_set(0), coverage = vi_set(0);
-                UNROLL
-                for (int sample = 0; sample < MOST_SAMPLES; sample++) {
-                    seen[sample] = vi_load(samples + sample_index(part, sample, MOST_SAMPLES));
-                    least =
-                        sample ? vi_min(least, (vi)((vu)seen[sample] + shift)) : (vi)((vu)seen[0] + shift);
-                    last = sample ? vi_max(last, seen[sample]) : seen[0];
-                }
-                const vi next = (vi)((vu)least - shift);
-                UNROLL
-                for (int sample = 0; sample < MOST_SAMPLES; sample++)
-                    coverage |= vi_select(vi_eq(seen[sample], next), vi_set(sample_bit(sample)), vi_set(0));
-                const vm found = first ? vm_from_bits(ALL_LANES) : vi_negative(least);
-                const vi done = vi_select(found, next, last);
-                vi_store(surfaces + pixel, vi_select(found, (next & ID_MASK) | coverage, vi_set(0)));
-                vi_store(pending + pixel, INT32_MAX - done);
-                more = vm_or(more, vi_lt(done, last));
-            }
-            unfinished |= (unsigned)vm_any(more) << __builtin_ctz(left);
+    for (int quarter = 0; quarter < 4; quarter++) {
+        uint64_t unfinished = 0;
+        for (uint64_t left = block_set_quarter(blocks, quarter); left; left &= left - 1) {
+            const int bit = __builtin_ctzll(left);
+            unfinished |= (uint64_t)split_block(tile, quarter * 64 + bit, first, pending, surfaces) << bit;
         }
-        blocks->rows[row] = (uint16_t)unfinished;
+        block_set_put_quarter(blocks, quarter, unfinished);
     }
 }
 
@@ -56,18 +61,20 @@ static block_set blocks_with(const uint8_t counts[TILE_BLOCKS], int layer) {
     return blocks;
 }
 
-static void list(const surface_plane *plane, fragment_list *f) {
-    int count = 0;
-    FOR_EACH_VECTOR_OF_SET(pixel, &plane->blocks) {
-        const vi surface = vi_load(plane->surfaces + pixel);
-        const vi place = vi_tile_x(pixel) | vi_tile_y(pixel) << PLACE_Y_SHIFT |
+static void list(const surface_plane *restrict plane, fragment_list *restrict f) {
+    const uint32_t *surfaces = plane->surfaces;
+    ptrdiff_t count = 0;
+    FOR_EACH_VECTOR_OF(pixel, &plane->blocks) {
+        const vi surface = vi_load(surfaces + pixel);
+        const int corner = tile_x(pixel) | tile_y(pixel) << PLACE_Y_SHIFT;
+        const vi place = ((vi_tile_x(0) | vi_tile_y(0) << PLACE_Y_SHIFT) + corner) |
                          (vi)((vu)surface >> COVERAGE_SHIFT << PLACE_COVERAGE_SHIFT);
         const vm live = shows_triangle(surface);
         vi_store(f->ids + count, vi_compress(live, surface & ID_MASK));
         vi_store(f->places + count, vi_compress(live, place));
         count += vm_count(live);
     }
-    f->count = count;
+    f->count = (int)count;
     if (count == 0)
         return;
     vi_store(f->ids + count,
@@ -133,7 +140,7 @@ static void spread(const surface_plane *plane, int count, bool with_alpha, tile_
         for (int channel = 0; channel < 3; channel++)
             spread_plane(layer->color[channel], count, pixel, live, vf_set(0));
         spread_plane(layer->depth, count, pixel, live,
-                     vf_select(nonzero(surface), vf_set(__builtin_inff()), vf_set(1)));
+                     vf_select(vi_nonzero(surface), vf_set(__builtin_inff()), vf_set(1)));
         if (with_alpha)
             spread_plane(layer->alpha, count, pixel, live, vf_set(0));
     }

@@ -11,7 +11,7 @@ STEP void pack_haze(const haze_source *restrict source, const haze_grid *restric
     FOR_EACH_STRIP(row) {
         haze_planes_move(&planes, IN_BLOCKS, row);
         FOR_EACH_IN_STRIP(at, IN_BLOCKS, pixels->blocks->rows[row]) {
-            const vm live = vm_not(vi_eq(vi_load(pixels->covered + row * STRIP_PIXELS + at), vi_set(0)));
+            const vm live = vi_nonzero(vi_load(pixels->covered + row * STRIP_PIXELS + at));
             const vf3 haze =
                 grid->rough.rows[row] & blocks_at(IN_BLOCKS, at)
                     ? haze_exact(source, grid, columns_at(IN_BLOCKS, at), rows_at(IN_BLOCKS, row, at))

@@ -50,7 +50,7 @@ INLINE int trim(blend_stack *stack, const visibility *tile, int pixel, int sampl
         UNROLL
         for (int sample = 0; sample < samples; sample++)
             surface = vi_select(vf_lt(depth, solid[sample]), surface & ~sample_bit(sample), surface);
-        const vm shows = vm_and(vf_le(opaque, depth), vm_not(vi_eq(surface & ~ID_MASK, vi_set(0))));
+        const vm shows = vm_and(vf_le(opaque, depth), vi_nonzero(surface & ~ID_MASK));
         vi_store(stack->surface[layer] + pixel, vi_select(shows, surface, vi_set(0)));
         used = vm_any(shows) ? layer + 1 : used;
     }

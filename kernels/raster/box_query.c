@@ -4,6 +4,7 @@
 #include "kernels/raster/box_query.h"
 
 #include "kernels/raster/blend.h"
+#include "kernels/strip.h"
 
 INLINE quad quad_cross(quad a, quad b) {
     const quad turned =
@@ -65,35 +66,52 @@ void FOR_ISA(find_front_faces)(const visibility *restrict tile, const float matr
     }
 }
 
-INLINE bool shows_in_block(const box_query *box, const float *depth, int block, int samples) {
-    vm shows = vm_from_bits(0);
+/* The box along one row of blocks, for each vector of a block. */
+typedef struct box_row {
+    vf start[3];
+    vf nearest; /* or NaN, above and below its rectangle */
+} box_row;
+
+INLINE box_row box_row_at(const box_query *box, vi y) {
+    const front_faces *faces = box->faces;
+    box_row row = {.nearest = vf_select(vi_negative((y - box->rect.top) | (box->rect.bottom - y)),
+                                        vf_set(__builtin_nanf("")), vf_set(box->nearest))};
     UNROLL
-    for (int first = 0; first < BLOCK_PIXELS; first += LANES) {
-        const int pixel = block * BLOCK_PIXELS + first;
-        const vi x = vi_tile_x(pixel), y = vi_tile_y(pixel);
-        const vi outside =
-            (x - box->rect.left) | (box->rect.right - x) | (y - box->rect.top) | (box->rect.bottom - y);
-        vf key = vf_set(box->nearest), farthest = vf_load(depth + sample_index(pixel, 0, samples));
-        UNROLL
-        for (int axis = 0; axis < 3; axis++)
-            key = vf_min(vf_fma(vf_from_int(x), vf_set(box->faces->per_x[axis][box->child]),
-                                vf_fma(vf_from_int(y), vf_set(box->faces->per_y[axis][box->child]),
-                                       vf_set(box->faces->base[axis][box->child]))),
-                         key);
-        UNROLL
-        for (int sample = 1; sample < samples; sample++)
-            farthest = vf_min(vf_load(depth + sample_index(pixel, sample, samples)), farthest);
-        shows = vm_or(shows, vm_and(vi_lt(vi_set(-1), outside), vf_le(farthest, key)));
-    }
-    return vm_any(shows);
+    for (int axis = 0; axis < 3; axis++)
+        row.start[axis] = vf_fma(vf_from_int(y), vf_set(faces->per_y[axis][box->child]),
+                                 vf_set(faces->base[axis][box->child]));
+    return row;
 }
 
-INLINE bool shows_anywhere(const visibility *tile, const box_query *box, const float *depth, int samples) {
+INLINE bool shows_anywhere(const visibility *restrict tile, const box_query *restrict box,
+                           const float *restrict depth, int samples) {
     const unsigned columns = columns_of(box->rect);
-    for (int row = box->rect.top / BLOCK_SIZE; row <= box->rect.bottom / BLOCK_SIZE; row++)
-        for (unsigned open = open_blocks(tile, row, columns, box->nearest); open; open &= open - 1)
-            if (shows_in_block(box, depth, row * TILE_BLOCKS_ACROSS + __builtin_ctz(open), samples))
+    const vf left = vf_set(box->rect.left), right = vf_set(box->rect.right);
+    for (int row = box->rect.top / BLOCK_SIZE; row <= box->rect.bottom / BLOCK_SIZE; row++) {
+        box_row parts[BLOCK_PIXELS / LANES];
+        UNROLL
+        for (int part = 0; part < BLOCK_PIXELS / LANES; part++)
+            parts[part] = box_row_at(box, vi_tile_y(part * LANES) + row * BLOCK_SIZE);
+        FOR_EACH_BLOCK(block, open_blocks(tile, row, columns, box->nearest)) {
+            const vf x = block_columns(block);
+            vm shows = vm_from_bits(0);
+            FOR_EACH_PART(block, down, at) {
+                const box_row *part = &parts[down / VECTOR_ROWS];
+                const ptrdiff_t pixel = (ptrdiff_t)row * STRIP_PIXELS + (ptrdiff_t)at;
+                vf key = part->nearest, farthest = vf_load(depth + sample_index(pixel, 0, samples));
+                UNROLL
+                for (int axis = 0; axis < 3; axis++)
+                    key = vf_min(vf_fma(x, vf_set(box->faces->per_x[axis][box->child]), part->start[axis]),
+                                 key);
+                UNROLL
+                for (int sample = 1; sample < samples; sample++)
+                    farthest = vf_min(vf_load(depth + sample_index(pixel, sample, samples)), farthest);
+                shows = vm_or(shows, vf_le(farthest, key));
+            }
+            if (vm_any(vm_and(shows, vm_and(vf_le(left, x), vf_le(x, right)))))
                 return true;
+        }
+    }
     return false;
 }
 

@@ -80,8 +80,8 @@ INLINE int list_samples(const triangle_setups *restrict s, int at, int sample, i
                         sample_list *restrict list, int count) {
     const vi first = vi_load(s->first_pixel + at),
              place = (vi_lane_index() + at) << 16 | sample * BLOCK_PIXELS;
-    while (!vm_all(vi_eq(covered, vi_set(0)))) {
-        const vm live = vm_not(vi_eq(covered, vi_set(0)));
+    while (vm_any(vi_nonzero(covered))) {
+        const vm live = vi_nonzero(covered);
         const vi lowest = covered & (vi)(0 - (vu)covered), bit = ((vi)vf_from_int(lowest) >> 23) - 127;
         const vi x = (first & 0xffff) + (bit & 3), y = (first >> 16) + (bit >> 2 & 3),
                  second = samples == 1 ? vi_set(0) : bit & PIXELS;

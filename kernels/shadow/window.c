@@ -67,7 +67,7 @@ static int find_pages(const page_table *restrict table, int32_t light, window_re
     FOR_EACH_VECTOR_IN(at, request.groups) {
         const vi place = vi_load(windows->place + at), layer = vi_load(layers + at),
                  slot = recent_slot(place, layer);
-        const vm used = vm_and(vm_first(request.count - at), vm_not(vi_eq(layer, vi_set(0)))),
+        const vm used = vm_and(vm_first(request.count - at), vi_nonzero(layer)),
                  is_recent = vm_and(used, vi_eq((place ^ vi_lookup16(recent->place, slot)) |
                                                     (layer ^ vi_lookup16(recent->layer, slot)) |
                                                     (light ^ vi_lookup16(recent->light, slot)),
@@ -93,7 +93,7 @@ static int find_pages(const page_table *restrict table, int32_t light, window_re
         vi_store(windows->page + at, page);
         vi_store(windows->first + at, (page & ~PAGE_FLAGS) + vi_load(windows->in_page + at));
     }
-    windows->has_panes = !vm_all(vi_eq(flags & PAGE_HAS_PANES, vi_set(0)));
+    windows->has_panes = vm_any(vi_nonzero(flags & PAGE_HAS_PANES));
     windows->has_texels = !vm_all(vi_eq(any_page, vi_set(EMPTY_PAGE)));
     return missing_count;
 }

@@ -73,6 +73,9 @@ INLINE vm vi_eq(vi a, vi b) {
 INLINE uint32_t bits_below16(const int16_t *from, int16_t limit) {
     return _mm512_cmpgt_epi16_mask(_mm512_set1_epi16(limit), I(vi_load(from)));
 }
+INLINE vm vi_nonzero(vi v) {
+    return _mm512_test_epi32_mask(I(v), I(v));
+}
 INLINE vm vi_negative(vi v) {
     return _mm512_movepi32_mask(I(v));
 }

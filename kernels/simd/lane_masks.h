@@ -16,6 +16,9 @@ INLINE vm vi_lt(vi a, vi b) {
 INLINE vm vi_eq(vi a, vi b) {
     return a == b;
 }
+INLINE vm vi_nonzero(vi v) {
+    return v != 0;
+}
 INLINE vm vi_negative(vi v) {
     return v >> 31;
 }

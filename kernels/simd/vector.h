@@ -10,7 +10,7 @@
  *   vf_fma(a, b, c)               a * b + c, rounded once
  *   vf_sqrt, vf_floor
  *   vi_round(v)                   to nearest, ties to even; clamp first, as overflow differs between CPUs
- *   vf_lt, vf_le, vf_eq, vi_lt, vi_eq, vi_negative
+ *   vf_lt, vf_le, vf_eq, vi_lt, vi_eq, vi_nonzero, vi_negative
  *   vi_select(m, a, b)            a where m is set, else b
  *   vm_and, vm_or, vm_not, vm_bits, vm_from_bits, vm_any
  *   vi_load_bytes(from)           one byte a lane
