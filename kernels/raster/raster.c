@@ -5,11 +5,9 @@
 #include "kernels/raster/places.h"
 #include "kernels/raster/vertex_lookup.h"
 
-/* Triangles hide nothing while they are in the queue. So they wait only until there are this many, or one is
- * as large as this power of two. */
+/* Triangles hide nothing while they are in the queue. So they wait only until there are this many. */
 enum {
-    ENOUGH_TRIANGLES = 64,
-    LARGE_TRIANGLE = 32 * SUBPIXELS
+    ENOUGH_TRIANGLES = 64
 };
 
 INLINE vi bit_where(vm m, int32_t bit) {
@@ -115,7 +113,6 @@ INLINE vi fetch_corner(const meshlet_vertices *v, const uint8_t *numbers, ptrdif
 typedef struct triangle_lists {
     int32_t short_ones[SETUP_PLANE], long_ones[SETUP_PLANE];
     int short_count, long_count;
-    bool any_large;
 } triangle_lists;
 
 INLINE void sort_out_triangles(const visibility *tile, const draw *d, bool clips, meshlet_vertices *v,
@@ -126,7 +123,6 @@ INLINE void sort_out_triangles(const visibility *tile, const draw *d, bool clips
     const vi mirror = vi_set(d->instance->mirrored != tile->view->inside_out ? -1 : 0);
     const vm both_sides = vm_from_bits(shows_both_sides(tile->view, d->instance) ? ALL_LANES : 0);
     int short_count = 0, long_count = 0;
-    vi sizes = vi_set(0);
     v->to_clip_count = 0;
     for (int first = 0; first < count; first += LANES) {
         const vi triangle = vi_lane_index() + first;
@@ -158,7 +154,6 @@ INLINE void sort_out_triangles(const visibility *tile, const draw *d, bool clips
         const vi area = double_area(place);
         const vm front = vi_negative(area ^ mirror);
         keep = vm_and(vm_and(keep, vm_or(front, both_sides)), vm_not(vm_or(is_long, vi_eq(area, vi_set(0)))));
-        sizes = vi_select(keep, sizes | bounds.size, sizes);
         const vi others =
             vi_select(vi_negative(area), vertex[2] << 8 | vertex[1] << 16, vertex[1] << 8 | vertex[2] << 16);
         const vu source = (vu)vi_select(front, triangle, triangle | SOURCE_BACK);
@@ -168,7 +163,6 @@ INLINE void sort_out_triangles(const visibility *tile, const draw *d, bool clips
     vi_store(lists->short_ones + short_count, vi_set(0));
     lists->short_count = short_count;
     lists->long_count = long_count;
-    lists->any_large = long_count > 0 || !vm_all(vi_eq(sizes & vi_set16(-LARGE_TRIANGLE), vi_set(0)));
 }
 
 static void flush(visibility *tile) {
@@ -243,7 +237,7 @@ static void draw_meshlet(visibility *tile, uint32_t number, meshlet_vertices *v)
     list_triangles(tile, d, v, &lists);
     if (lists.short_count > 0)
         draw_short_triangles(tile, number, v, &lists);
-    if (tile->queue.count >= ENOUGH_TRIANGLES || lists.any_large || v->to_clip_count > 0)
+    if (tile->queue.count >= ENOUGH_TRIANGLES || lists.long_count > 0 || v->to_clip_count > 0)
         flush(tile);
     for (int i = 0; i < lists.long_count; i++) {
         raster_vertex three[3];

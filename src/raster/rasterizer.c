@@ -137,7 +137,6 @@ static bool open_scene_node(rasterizer *r, const bvh_node *node) {
             prefetch(&r->scene->nodes[child], &r->scene->nodes[child + 1]);
     }
     if (node->is_leaf && node != r->scene->nodes) {
-        r->kernels->raster->flush(&r->tile); /* while those arrive */
         const int left = draw_small_instances(r, node, lanes & ~blended, &bounds);
         if (left < 0)
             return false;
