@@ -42,6 +42,11 @@ typedef struct tile_layer {
     float depth[TILE_PLANE]; /* planar metres; +infinity is the sky */
 } tile_layer;
 
+/* Some of a tile's pixels, inclusive. */
+typedef struct tile_rect {
+    uint8_t left, top, right, bottom;
+} tile_rect;
+
 /* Some of a tile's blocks: bit x of rows[y]. */
 typedef struct block_set {
     uint16_t rows[TILE_BLOCKS_ACROSS];

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/raster/geometry.h"
+#include "kernels/tile.h"
 
 /* A simpler version of a mesh may be off by constant + per_metre * its distance from `eye`, in metres. Off
  * the axis a metre is longer on the screen, so the second is times the squared cosine of that angle, or of
@@ -47,4 +48,5 @@ typedef struct draw {
     const instance_data *instance;
     uint32_t first_id; /* of its triangles in the tile */
     uint32_t seed;     /* the same in every tile, and unlike other draws' */
+    tile_rect opening; /* it is hidden elsewhere */
 } draw;

@@ -81,37 +81,59 @@ INLINE uint64_t runs_of(unsigned blocks, int row) {
     return (uint64_t)(blocks * 0x249 >> 9 & 15) << row * RUNS_ACROSS;
 }
 
-INLINE uint64_t open_runs(const visibility *tile, tile_rect rect, float nearest) {
+/* Where in a rectangle something may show. */
+typedef struct opening {
+    uint64_t runs;
+    unsigned columns; /* of blocks */
+} opening;
+
+INLINE opening find_opening(const visibility *tile, tile_rect rect, float nearest) {
     const unsigned columns = columns_of(rect);
-    uint64_t runs = 0;
-    for (int row = rect.top / BLOCK_SIZE; row <= rect.bottom / BLOCK_SIZE; row++)
-        runs |= runs_of(open_blocks(tile, row, columns, nearest), row);
-    return runs;
+    opening open = {0};
+    for (int row = rect.top / BLOCK_SIZE; row <= rect.bottom / BLOCK_SIZE; row++) {
+        const unsigned blocks = open_blocks(tile, row, columns, nearest);
+        open.runs |= runs_of(blocks, row);
+        open.columns |= blocks;
+    }
+    return open;
 }
 
-static bool hidden_or_refresh(visibility *tile, tile_rect rect, float nearest) {
-    const uint64_t open = open_runs(tile, rect, nearest), stale = open & tile->stale;
-    if (!stale)
-        return !open;
-    refresh(tile, stale);
-    return open == stale && !open_runs(tile, rect, nearest);
+INLINE tile_rect rect_around(opening open) {
+    _Static_assert((int)RUNS_ACROSS == BLOCK_SIZE, "a run's number is a row of its pixels");
+    return (tile_rect){(uint8_t)(__builtin_ctz(open.columns) * BLOCK_SIZE),
+                       (uint8_t)(__builtin_ctzll(open.runs) & -BLOCK_SIZE),
+                       (uint8_t)((32 - __builtin_clz(open.columns)) * BLOCK_SIZE - 1),
+                       (uint8_t)((63 - __builtin_clzll(open.runs)) | (BLOCK_SIZE - 1))};
 }
 
-static bool hides_meshlet(visibility *tile, const box_query *box) {
-    const uint64_t open = open_runs(tile, box->rect, box->nearest);
-    if (!open || !FOR_ISA(box_shows)(tile, box))
+static bool hidden_or_refresh(visibility *tile, tile_rect *rect, float nearest) {
+    const opening open = find_opening(tile, *rect, nearest);
+    if (!open.runs)
         return true;
-    if (open & tile->stale)
-        refresh(tile, open & tile->stale);
+    *rect = rect_around(open);
+    const uint64_t stale = open.runs & tile->stale;
+    if (!stale)
+        return false;
+    refresh(tile, stale);
+    return open.runs == stale && !find_opening(tile, *rect, nearest).runs;
+}
+
+static bool hides_meshlet(visibility *tile, box_query *box) {
+    const opening open = find_opening(tile, box->rect, box->nearest);
+    if (!open.runs || !FOR_ISA(box_shows)(tile, box))
+        return true;
+    box->rect = rect_around(open);
+    if (open.runs & tile->stale)
+        refresh(tile, open.runs & tile->stale);
     return false;
 }
 
 static bool hidden(visibility *tile, tile_rect rect, float nearest) {
-    const uint64_t open = open_runs(tile, rect, nearest);
+    const uint64_t open = find_opening(tile, rect, nearest).runs;
     if (!open || open & ~tile->stale)
         return !open;
     refresh(tile, open);
-    return !open_runs(tile, rect, nearest);
+    return !find_opening(tile, rect, nearest).runs;
 }
 
 const hiz_kernels FOR_ISA(hiz_kernels) = {clear, hidden, hidden_or_refresh, hides_meshlet,

@@ -30,11 +30,12 @@ typedef struct hiz_kernels {
     /* Whether every block that the rectangle touches has something nearer than the key in each sample. */
     bool (*hidden)(visibility *tile, tile_rect rect, float nearest);
 
-    /* The same, and leaves the rectangle up to date, for the triangles of a meshlet. */
-    bool (*hidden_or_refresh)(visibility *tile, tile_rect rect, float nearest);
+    /* The same, for the triangles of a meshlet: it narrows the rectangle to the blocks where they may show,
+     * and leaves those up to date. */
+    bool (*hidden_or_refresh)(visibility *tile, tile_rect *rect, float nearest);
 
     /* The same for a meshlet's box, sample by sample. */
-    bool (*hides_meshlet)(visibility *tile, const box_query *box);
+    bool (*hides_meshlet)(visibility *tile, box_query *box);
 
     /* `matrix` is a draw's, and `nearest` has a key for each child. */
     void (*find_faces)(const visibility *tile, const float matrix[4][4], const bvh_node *node,

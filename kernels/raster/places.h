@@ -37,17 +37,20 @@ INLINE vi double_area(const vi place[3]) {
     return vi_dot16(perpendicular(vi_sub16(place[1], place[0])), vi_sub16(place[2], place[0]));
 }
 
-/* The tile's pixels that have a sample within a triangle's range, from the middle. */
+INLINE vi from_middle(int x, int y) {
+    return vi_pair((int16_t)(x - TILE_MIDDLE), (int16_t)(y - TILE_MIDDLE));
+}
+
+/* Those of some pixels that have a sample within a triangle's range, from the middle. */
 typedef struct pixel_bounds {
     vi first, last;
     vi size; /* of the range, in subpixels and unsigned */
 } pixel_bounds;
 
-INLINE pixel_bounds bound_places(const vi place[3], int samples) {
+INLINE pixel_bounds bound_places(const vi place[3], int samples, vi least, vi most) {
     const vi low = vi_min16(place[0], vi_min16(place[1], place[2])),
              high = vi_max16(place[0], vi_max16(place[1], place[2]));
     const vi16 first = (vi16)vi_add16(low, vi_set16(SUBPIXELS - 1 - sample_reach(samples))) >> SUBPIXEL_BITS,
                last = (vi16)vi_add16(high, vi_set16(sample_reach(samples) - 1)) >> SUBPIXEL_BITS;
-    return (pixel_bounds){vi_max16((vi)first, vi_set16(-TILE_MIDDLE)),
-                          vi_min16((vi)last, vi_set16(TILE_MIDDLE - 1)), vi_sub16(high, low)};
+    return (pixel_bounds){vi_max16((vi)first, least), vi_min16((vi)last, most), vi_sub16(high, low)};
 }

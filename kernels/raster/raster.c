@@ -122,6 +122,8 @@ INLINE void sort_out_triangles(const visibility *tile, const draw *d, bool clips
     const ptrdiff_t plane = padded_count(count);
     const vi mirror = vi_set(d->instance->mirrored != tile->view->inside_out ? -1 : 0);
     const vm both_sides = vm_from_bits(shows_both_sides(tile->view, d->instance) ? ALL_LANES : 0);
+    const vi first_open = from_middle(d->opening.left, d->opening.top),
+             last_open = from_middle(d->opening.right, d->opening.bottom);
     int short_count = 0, long_count = 0;
     v->to_clip_count = 0;
     for (int first = 0; first < count; first += LANES) {
@@ -133,7 +135,7 @@ INLINE void sort_out_triangles(const visibility *tile, const draw *d, bool clips
         UNROLL
         for (int k = 0; k < 3; k++)
             place[k] = fetch_corner(v, corners + k * plane + first, 1, &unused);
-        const pixel_bounds bounds = bound_places(place, tile->view->samples);
+        const pixel_bounds bounds = bound_places(place, tile->view->samples, first_open, last_open);
         vm keep = both_at_least_zero(vi_sub16(bounds.last, bounds.first));
         if (clips) {
             const vi a = vi_lookup(v->outcode, MESHLET_VERTICES, vertex[0]),

@@ -58,7 +58,8 @@ INLINE void set_up_sampled(const raster_view *view, const triangle_queue *restri
             place[k] = vi_load(queue->place[k] + at);
             z[k] = vf_load(queue->depth[k] + at);
         }
-        const pixel_bounds bounds = bound_places(place, samples);
+        const pixel_bounds bounds =
+            bound_places(place, samples, from_middle(0, 0), from_middle(TILE_SIZE - 1, TILE_SIZE - 1));
         set_up_edges(place, bounds.first, offsets, samples, s, at);
         set_up_depth(place, z, offsets, samples, s, at);
         vi_store(s->first_pixel + at, vi_add16(bounds.first, vi_set16(TILE_MIDDLE)));

@@ -68,11 +68,6 @@ static inline ptrdiff_t sample_index(ptrdiff_t pixel, int sample, int samples) {
            (pixel & (BLOCK_PIXELS - 1));
 }
 
-/* Some of a tile's pixels, inclusive. */
-typedef struct tile_rect {
-    uint8_t left, top, right, bottom;
-} tile_rect;
-
 /* Short triangles that wait to be drawn, clockwise on the screen and with consecutive ids. A distant tree has
  * too few to fill the vectors and loops that draw them, so they are taken a few meshlets at a time. */
 typedef struct triangle_queue {

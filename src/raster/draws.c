@@ -89,7 +89,7 @@ static void keep(rasterizer *r, size_t draws) {
     r->id_count = r->tile.next_id;
 }
 
-bool draws_add(rasterizer *r, const placed_mesh *placed, uint32_t number) {
+bool draws_add(rasterizer *r, const placed_mesh *placed, uint32_t number, tile_rect opening) {
     visibility *tile = &r->tile;
     const instance_data *instance = placed->instance;
     if (!reserve(r, 1, MESHLET_IDS))
@@ -100,6 +100,7 @@ bool draws_add(rasterizer *r, const placed_mesh *placed, uint32_t number) {
     d->meshlet = &placed->mesh->meshlets[number];
     d->instance = instance;
     d->first_id = r->id_count;
+    d->opening = opening;
     d->seed = (instance->number + tile->view->seed * 0x85ebca6b) * 0x9e3779b1 + number * MESHLET_TRIANGLES;
     rasterize(r, (uint32_t)r->draws.count);
     r->has_masks |= tile->touched && instance->alpha != ALPHA_OPAQUE;

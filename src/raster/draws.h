@@ -10,8 +10,9 @@ typedef struct placed_mesh {
     const brume_mesh *mesh;
 } placed_mesh;
 
-/* Draws one of its meshlets with the next free ids, and lists it if anything of it may show. */
-bool draws_add(rasterizer *r, const placed_mesh *placed, uint32_t number);
+/* Draws one of its meshlets with the next free ids, leaving out the triangles that miss the opening, and
+ * lists it if anything of it may show. */
+bool draws_add(rasterizer *r, const placed_mesh *placed, uint32_t number, tile_rect opening);
 
 /* The same for r->impostors, whose lanes stand for these instances. `masked` has a bit for each that is not
  * opaque. */

@@ -30,8 +30,8 @@ static void clear_once(rasterizer *r) {
 /* A meshlet refreshes the depth that it is tested against. An impostor leaves that to its node. */
 static bool is_hidden(rasterizer *r, visit v) {
     const hiz_kernels *hiz = r->kernels->hiz;
-    return r->is_cleared &&
-           (r->has_impostors ? hiz->hidden_or_refresh : hiz->hidden)(&r->tile, v.rect, visit_nearest(v));
+    return r->is_cleared && (r->has_impostors ? hiz->hidden_or_refresh(&r->tile, &v.rect, visit_nearest(v))
+                                              : hiz->hidden(&r->tile, v.rect, visit_nearest(v)));
 }
 
 /* Those of a leaf's instances that the view does not leave out. */
@@ -62,9 +62,10 @@ static void place_mesh(const rasterizer *r, const instance_data *instance, const
     placed->mesh = mesh;
 }
 
-static bool draw_meshlet(rasterizer *r, const placed_mesh *placed, uint32_t number, bool begins_here) {
+static bool draw_meshlet(rasterizer *r, const placed_mesh *placed, uint32_t number, tile_rect opening,
+                         bool begins_here) {
     r->triangles_in_view += begins_here ? placed->mesh->meshlets[number].triangle_count : 0;
-    return draws_add(r, placed, number);
+    return draws_add(r, placed, number, opening);
 }
 
 /* An instance of one meshlet, as a distant tree is, costs less to draw than to queue and cull again. Returns
@@ -86,11 +87,12 @@ static int draw_small_instances(rasterizer *r, const bvh_node *leaf, unsigned la
     for (int i = 0, count = r->kernels->cull->sort(bounds, small, order); i < count; i++) {
         const uint32_t lane = order[i];
         clear_once(r);
-        if (r->kernels->hiz->hidden_or_refresh(&r->tile, bounds->rect[lane], bounds->nearest[lane]))
+        tile_rect opening = bounds->rect[lane];
+        if (r->kernels->hiz->hidden_or_refresh(&r->tile, &opening, bounds->nearest[lane]))
             continue;
         placed_mesh placed;
         place_mesh(r, &instances[lane], meshes[lane], &placed);
-        if (!draw_meshlet(r, &placed, 0, bounds->begin_here >> lane & 1))
+        if (!draw_meshlet(r, &placed, 0, opening, bounds->begin_here >> lane & 1))
             return -1;
     }
     return (int)(lanes & ~small);
@@ -163,12 +165,12 @@ static bool draw_leaf(rasterizer *r, const placed_mesh *placed, const bvh_node *
     for (int i = 0, count = r->kernels->cull->sort(bounds, lanes, order); i < count; i++) {
         const uint32_t lane = order[i];
         clear_once(r);
-        const box_query query = {&faces, (int)lane, bounds->rect[lane], bounds->nearest[lane]};
+        box_query query = {&faces, (int)lane, bounds->rect[lane], bounds->nearest[lane]};
         if (r->kernels->hiz->hides_meshlet(&r->tile, &query))
             continue;
         if (i + 1 < count)
             prefetch(meshlets[order[i + 1]].positions, meshlets[order[i + 1]].attributes);
-        if (!draw_meshlet(r, placed, leaf->first + lane, bounds->begin_here >> lane & 1))
+        if (!draw_meshlet(r, placed, leaf->first + lane, query.rect, bounds->begin_here >> lane & 1))
             return false;
     }
     return true;
