@@ -155,6 +155,15 @@ INLINE void store_normals(const triangle *t, const vf3 edges[2], triangle_record
     store_vertices(out->attributes[QUAD_NORMAL_U], at);
 }
 
+INLINE void store_unlit_u(const triangle *t, triangle_record *out) {
+    vf u[3];
+    UNROLL
+    for (int k = 0; k < 3; k++)
+        u[k] = load_field(t->attributes[k][QUAD_NORMAL_U]).w;
+    store_field((char *)out + offsetof(triangle_record, unlit_u), (vf3){u[0], u[1] - u[0], u[2] - u[0]},
+                load_field(&t->side).xyz.z);
+}
+
 INLINE void store_colors(const triangle *t, triangle_record *out) {
     const vf3 color = load_field(t->color).xyz;
     vf4 at[3];
@@ -276,29 +285,33 @@ INLINE void store_extras(const material_data *material, shading_model model, con
         store_tangents(t, &material->maps[MAP_CLEARCOAT_NORMAL], out);
 }
 
-static bool build_vector(const visibility *tile, const triangle *t, int count, shading_model model,
-                         triangle_record *out) {
+static unsigned build_vector(const visibility *tile, const triangle *t, int count, shading_model model,
+                             triangle_record *out) {
     const vf3 own[3] = {load_field(&t->corner).xyz, load_field(&t->edges[0]).xyz,
                         load_field(&t->edges[1]).xyz};
     const unsigned imprecise = store_planes(tile, t, own, out);
-    store_normals(t, own + 1, out);
+    if (model == SHADING_UNLIT)
+        store_unlit_u(t, out);
+    else
+        store_normals(t, own + 1, out);
     store_colors(t, out);
     for (unsigned left = imprecise; left; left &= left - 1)
         store_precise_planes(tile, &t[__builtin_ctz(left)], &out[__builtin_ctz(left)]);
-    bool has_maps = false;
+    unsigned have = 0;
     for (int i = 0; i < count && i < LANES; i++) {
         const material_data *material = &tile->materials[t[i].material];
         store_extras(material, model, &t[i], &out[i]);
-        has_maps |= material->has_maps;
+        have |= material->has_maps ? RECORDS_HAVE_MAPS : 0;
+        have |= t[i].draw->meshlet->vertex_quads > QUAD_TANGENT ? RECORDS_HAVE_TANGENTS : 0;
     }
-    return has_maps;
+    return have;
 }
 
 /* Finding a triangle is a chain of loads. In a loop of its own, many of those chains are under way at once.
  */
-static bool build(const visibility *tile, const uint32_t *ids, int count, shading_model model,
-                  triangle_record *records) {
-    bool has_maps = false;
+static unsigned build(const visibility *tile, const uint32_t *ids, int count, shading_model model,
+                      triangle_record *records) {
+    unsigned have = 0;
     for (int first = 0; first < count; first += AT_ONCE) {
         triangle found[AT_ONCE];
         const int now = count - first < AT_ONCE ? count - first : AT_ONCE;
@@ -313,9 +326,9 @@ static bool build(const visibility *tile, const uint32_t *ids, int count, shadin
         for (int i = now; i % LANES; i++)
             found[i] = found[0];
         for (int i = 0; i < now; i += LANES)
-            has_maps |= build_vector(tile, &found[i], now - i, model, &records[first + i]);
+            have |= build_vector(tile, &found[i], now - i, model, &records[first + i]);
     }
-    return has_maps;
+    return have;
 }
 
 const record_kernels FOR_ISA(record_kernels) = {build};

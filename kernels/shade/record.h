@@ -18,15 +18,24 @@ typedef struct triangle_record {
      * which is as precise on the near end of a huge triangle as anywhere. Otherwise plane 0 is just its [2],
      * and the depth is its [0] * x + [1] * y + [3]. */
     alignas(64) float planes[3][4];
-    float face_normal[3];
+    union {
+        float face_normal[3];
+        float unlit_u[3]; /* without lighting, u is all that the first group of attributes would give */
+    };
     uint32_t material;
     /* Each group of vertex_attributes at vertex 0, then its change to vertices 1 and 2. Directions are in
      * world axes and turned to the side that is seen, and colours are multiplied by the material's. */
     float attributes[VERTEX_QUADS][3][4];
 } triangle_record;
 
+/* What some records have, so that shading can leave out the rest. */
+enum {
+    RECORDS_HAVE_MAPS = 1,
+    RECORDS_HAVE_TANGENTS = 2 /* that vary across the triangle */
+};
+
 typedef struct record_kernels {
-    /* Writes whole vectors of records. Returns whether the material of any has a map. */
-    bool (*build)(const visibility *tile, const uint32_t *ids, int count, shading_model model,
-                  triangle_record *records);
+    /* Writes whole vectors of records, and returns what they have. */
+    unsigned (*build)(const visibility *tile, const uint32_t *ids, int count, shading_model model,
+                      triangle_record *records);
 } record_kernels;

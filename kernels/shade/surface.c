@@ -8,9 +8,9 @@ typedef struct vector_list {
     int count;
 } vector_list;
 
-/* Fills in the places of a vector, and the face's normal. Returns the weights, and the material. */
+/* Fills in the places of a vector. Returns the weights, and the group that has the material. */
 INLINE weights place_vector(const surface_job *job, surface_batch *batch, int at, lane_records r,
-                            vi *material) {
+                            vf face[4]) {
     const visibility *tile = job->tile;
     const vi place = vi_load(batch->places + at);
     vf point[2], depth, fetched[4][4];
@@ -20,10 +20,9 @@ INLINE weights place_vector(const surface_job *job, surface_batch *batch, int at
     vf_store(batch->x + at, point[0] + (float)tile->x);
     vf_store(batch->y + at, point[1] + (float)tile->y);
     vf_store(batch->depth + at, vf_clamp(depth, tile->view->near_plane, tile->view->far_plane));
-    if (job->face_normals)
-        vf3_store(batch->face_normal[0] + at, BATCH_PLANE,
-                  (vf3){fetched[3][0], fetched[3][1], fetched[3][2]});
-    *material = (vi)fetched[3][3];
+    UNROLL
+    for (int k = 0; k < 4; k++)
+        face[k] = fetched[3][k];
     return w;
 }
 
@@ -34,12 +33,18 @@ INLINE void interpolate_vectors(material_run *restrict run, const vector_list *r
     for (int i = 0; i < list->count; i++) {
         const int vector = list->which[i], at = vector * LANES;
         const lane_records r = records_at(run, at, uniform);
-        const weights w = place_vector(&job, batch, at, r, &materials[vector]);
+        vf face[4];
+        const weights w = place_vector(&job, batch, at, r, face);
+        materials[vector] = (vi)face[3];
+        if (lit && job.face_normals)
+            vf3_store(batch->face_normal[0] + at, BATCH_PLANE, (vf3){face[0], face[1], face[2]});
         if (maps)
             run->weights[vector] = w;
         __asm__("" ::: "memory"); /* or every lane's offset would be kept, in registers that there are not */
-        vf fetched[6][4];
-        fetch_groups(r, offsetof(triangle_record, attributes), 6, fetched);
+        vf fetched[6][4] = {{[3] = face[0]}, {[3] = face[1]}, {[3] = face[2]}};
+        const int skipped = lit ? 0 : 3;
+        fetch_groups(r, offsetof(triangle_record, attributes) + (size_t)skipped * sizeof(quad), 6 - skipped,
+                     fetched + skipped);
         const interpolated first = mix_vertices(fetched, &w), second = mix_vertices(fetched + 3, &w);
         if (lit)
             vf3_store(batch->normal[0] + at, BATCH_PLANE,
@@ -90,10 +95,10 @@ static void apply_materials(material_run *run, vi *materials, int vectors) {
 }
 
 static void place(const surface_job *job, surface_batch *batch) {
-    vi unused;
+    vf unused[4];
     for (int at = 0; at < batch->count; at += LANES)
         place_vector(job, batch, at, (lane_records){(const char *)job->records, batch->records + at, false},
-                     &unused);
+                     unused);
 }
 
 static void evaluate(const surface_job *job, surface_batch *batch) {
@@ -111,12 +116,12 @@ static void evaluate(const surface_job *job, surface_batch *batch) {
     uniform.count = uniform_count;
     mixed.count = vectors - uniform_count;
     vi materials[BATCH_VECTORS];
-    if (!job->has_maps)
-        interpolate_batch(&run, &uniform, &mixed, true, false, materials);
-    else if (job->model == SHADING_UNLIT)
+    if (job->model == SHADING_UNLIT)
         interpolate_batch(&run, &uniform, &mixed, false, true, materials);
-    else
+    else if (job->records_have & RECORDS_HAVE_MAPS)
         interpolate_batch(&run, &uniform, &mixed, true, true, materials);
+    else
+        interpolate_batch(&run, &uniform, &mixed, true, false, materials);
     apply_materials(&run, materials, vectors);
 }
 

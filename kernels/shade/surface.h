@@ -59,7 +59,7 @@ typedef struct surface_job {
     const wave_frame *waves;
     shading_model model;
     bool face_normals, blended;
-    bool has_maps; /* the material of some record may */
+    unsigned records_have;
 } surface_job;
 
 typedef struct surface_kernels {

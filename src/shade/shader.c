@@ -28,7 +28,7 @@ void shader_release(shader *s) {
 static void forget_records(shader *s) {
     s->record_offsets.count = 0;
     s->record_count = 0;
-    s->records_have_maps = false;
+    s->records_have = 0;
 }
 
 void shader_begin_tile(shader *s) {
@@ -52,7 +52,7 @@ static bool make_records(shader *s, const rasterizer *r, const surface_job *job)
     const kernel_set *kernels = s->frame.kernels;
     const int fresh = kernels->layer->assign_records(f, offsets, r->id_count,
                                                      (uint32_t)s->record_count * sizeof(triangle_record));
-    s->records_have_maps |=
+    s->records_have |=
         kernels->record->build(&r->tile, f->fresh, fresh, job->model, s->records + s->record_count);
     s->record_count += fresh;
     s->triangles += (uint64_t)fresh;
@@ -91,7 +91,7 @@ static bool paint(shader *s, const rasterizer *r, const surface_plane *plane, su
     kernels->layer->list(plane, &s->fragments);
     if (s->fragments.count > 0 && !make_records(s, r, job))
         return false;
-    job->has_maps = s->records_have_maps;
+    job->records_have = s->records_have;
     surface_batch *batch = &s->batch;
     s->layer_has_glass = false;
     for (int first = 0; first < s->fragments.count; first += BATCH) {

@@ -15,7 +15,7 @@ typedef struct shader {
     triangle_record *records;
     LIST(uint32_t) record_offsets; /* by triangle id */
     int record_count;
-    bool records_have_maps;
+    unsigned records_have;
     glass_tints *tints; /* NULL until there is glass */
     bool tile_has_glass, layer_has_glass;
     uint64_t triangles; /* given a record since the start */
