@@ -84,12 +84,17 @@ static void list(const surface_plane *restrict plane, fragment_list *restrict f)
 
 /* A gather would be slower than either way. */
 INLINE void replace_ids(fragment_list *restrict f, const uint32_t *restrict offsets, uint32_t id_count) {
-    const bool permutes = LANES == WIDEST_VECTOR && id_count <= FEWEST_OFFSETS;
-    for (uint32_t *ids = f->ids, *end = ids + f->count; ids < end; ids += LANES) {
-        if (permutes) {
-            vi_store(ids, vi_lookup(offsets, FEWEST_OFFSETS, vi_load(ids)));
-            continue;
-        }
+    const uint32_t *end = f->ids + f->count;
+    if (LANES == WIDEST_VECTOR && id_count <= FEWEST_OFFSETS) {
+        vi in_registers[FEWEST_OFFSETS / LANES];
+        UNROLL
+        for (ptrdiff_t i = 0; i < FEWEST_OFFSETS / LANES; i++)
+            in_registers[i] = vi_load(offsets + i * LANES);
+        for (uint32_t *ids = f->ids; ids < end; ids += LANES)
+            vi_store(ids, vi_lookup(in_registers, FEWEST_OFFSETS, vi_load(ids)));
+        return;
+    }
+    for (uint32_t *ids = f->ids; ids < end; ids += LANES) {
         UNROLL
         for (int lane = 0; lane < LANES; lane++) {
             uint32_t offset = offsets[ids[lane]];
@@ -99,15 +104,30 @@ INLINE void replace_ids(fragment_list *restrict f, const uint32_t *restrict offs
     }
 }
 
+/* Lists each id at least once. Most are left out, as the same as one to the left or above in their block. */
+INLINE int thin_ids(const fragment_list *f, int32_t *listed) {
+    vi_store(listed, vi_load(f->ids));
+    int count = LANES;
+    for (const uint32_t *at = f->ids + LANES, *end = f->ids + f->count; at < end; at += LANES) {
+        const vi ids = vi_load(at);
+        count = vi_append(
+            listed, count,
+            vm_and(vi_nonzero(ids ^ vi_load(at - 1)), vi_nonzero(ids ^ vi_load(at - BLOCK_SIZE))), ids);
+    }
+    return count;
+}
+
 /* Clearing an entry's low byte changes no offset, and marks NO_RECORD as wanted. So no step needs a branch.
  */
 static int assign_records(fragment_list *restrict f, uint32_t *restrict offsets, uint32_t id_count,
                           uint32_t next_offset) {
     _Static_assert(sizeof(triangle_record) % 256 == 0, "offsets need their low byte");
-    for (int at = 0; at < f->count; at += LANES) {
+    const int listed = thin_ids(f, (int32_t *)f->fresh);
+    vi_store(f->fresh + listed, vi_set((int32_t)f->ids[0]));
+    for (int at = 0; at < listed; at += 4) {
         UNROLL
-        for (int lane = 0; lane < LANES; lane++)
-            *(uint8_t *)&offsets[f->ids[at + lane]] = 0;
+        for (int k = 0; k < 4; k++)
+            *(uint8_t *)&offsets[f->fresh[at + k]] = 0;
     }
     int fresh = 0;
     for (uint32_t id = 0; id < id_count; id += LANES)
