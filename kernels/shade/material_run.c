@@ -152,13 +152,12 @@ static void apply_normal_map(material_run *run, float *normals, int kind, float 
     const int count = run->count;
     vf given[BATCH_VECTORS][4];
     vf3 units[BATCH_VECTORS], tangents[BATCH_VECTORS];
-    for (int i = 0; i < count; i++) {
-        const lane_records r = records_at(run, run->starts[i], false);
-        if (run->job->records_have & RECORDS_HAVE_TANGENTS)
-            interpolate_values(r, QUAD_TANGENT, &run->weights[run->starts[i] / LANES], given[i]);
-        else
-            fetch(r, offsetof(triangle_record, attributes[QUAD_TANGENT]), given[i]);
-    }
+    if (run->job->records_have & RECORDS_HAVE_TANGENTS)
+        for (int i = 0; i < count; i++)
+            interpolate_values(records_at(run, run->starts[i], false), QUAD_TANGENT, &run->weights[run->starts[i] / LANES], given[i]);
+    else
+        for (int i = 0; i < count; i++)
+            fetch(records_at(run, run->starts[i], false), offsetof(triangle_record, attributes[QUAD_TANGENT]), given[i]);
     for (int i = 0; i < count; i++)
         units[i] = vf3_normalize(run_load3(run, i, normals));
     for (int i = 0; i < count; i++) {
