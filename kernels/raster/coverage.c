@@ -71,23 +71,36 @@ INLINE job_runner *runner_of(const visibility *tile, const triangle_setups *s) {
                                                    : FOR_ISA(run_see_through_jobs);
 }
 
-/* Lists the jobs of a batch of squares, but for those whose block hides all of their triangle. Returns their
- * number. */
+/* Those of a square's first so many blocks that do not hide all of its triangle. */
+INLINE unsigned unhidden_blocks(const visibility *tile, const triangle_setups *s, job first_job, int blocks) {
+    const vf nearest = vf_set(s->nearest[first_job.triangle]);
+    unsigned hidden = 0;
+    UNROLL
+    for (int first = 0; first < blocks; first += LANES) {
+        const float *row = tile->block_depth + first_job.block + (ptrdiff_t)first / 4 * TILE_BLOCKS_ACROSS;
+        hidden |=
+            vm_bits(vf_lt(nearest, (vf)vi_load_rows((const char *)row, TILE_BLOCKS_ACROSS * sizeof *row)))
+            << first;
+    }
+    return ~hidden;
+}
+
+/* Lists the jobs of a batch of squares, and returns their number. In a single loop, each store's address
+ * would wait for a depth test, and a CPU may hold later loads back until it is known. */
 INLINE int list_jobs(const visibility *restrict tile, const triangle_setups *restrict s,
                      const square_list *restrict squares, int batch, int blocks, int32_t *restrict jobs) {
+    const int32_t *first_jobs = squares->first_jobs + batch;
+    const int square_count = squares->count - batch < SQUARE_BATCH ? squares->count - batch : SQUARE_BATCH;
+    unsigned showing[SQUARE_BATCH];
+    for (int i = 0; i < square_count; i++)
+        showing[i] =
+            (unsigned)squares->blocks[batch + i] & unhidden_blocks(tile, s, job_at(first_jobs, i), blocks);
     size_t count = 0;
-    for (int i = batch, end = squares->count < batch + SQUARE_BATCH ? squares->count : batch + SQUARE_BATCH;
-         i < end; i++) {
-        const job j = job_at(squares->first_jobs, i);
-        const vf nearest = vf_set(s->nearest[j.triangle]);
+    for (int i = 0; i < square_count; i++) {
         UNROLL
         for (int first = 0; first < blocks; first += LANES) {
-            const float *row = tile->block_depth + j.block + (ptrdiff_t)first / 4 * TILE_BLOCKS_ACROSS;
-            const vm hidden =
-                vf_lt(nearest, (vf)vi_load_rows((const char *)row, TILE_BLOCKS_ACROSS * sizeof *row));
-            const unsigned shows = (unsigned)squares->blocks[i] >> first & ALL_LANES & ~vm_bits(hidden);
-            vi_store(jobs + count,
-                     vi_compress_bits(shows, squares->first_jobs[i] + jobs_at(block_corners(first))));
+            const unsigned shows = showing[i] >> first & ALL_LANES;
+            vi_store(jobs + count, vi_compress_bits(shows, first_jobs[i] + jobs_at(block_corners(first))));
             count += (size_t)count_lanes(shows);
         }
     }

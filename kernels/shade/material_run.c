@@ -154,10 +154,12 @@ static void apply_normal_map(material_run *run, float *normals, int kind, float 
     vf3 units[BATCH_VECTORS], tangents[BATCH_VECTORS];
     if (run->job->records_have & RECORDS_HAVE_TANGENTS)
         for (int i = 0; i < count; i++)
-            interpolate_values(records_at(run, run->starts[i], false), QUAD_TANGENT, &run->weights[run->starts[i] / LANES], given[i]);
+            interpolate_values(records_at(run, run->starts[i], false), QUAD_TANGENT,
+                               &run->weights[run->starts[i] / LANES], given[i]);
     else
         for (int i = 0; i < count; i++)
-            fetch(records_at(run, run->starts[i], false), offsetof(triangle_record, attributes[QUAD_TANGENT]), given[i]);
+            fetch(records_at(run, run->starts[i], false), offsetof(triangle_record, attributes[QUAD_TANGENT]),
+                  given[i]);
     for (int i = 0; i < count; i++)
         units[i] = vf3_normalize(run_load3(run, i, normals));
     for (int i = 0; i < count; i++) {
