@@ -3,6 +3,10 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+enum {
+    BAND_ROWS = 3
+};
+
 /* Each thread works through a run of tiles of its own. Neighbours share geometry and shadow pages, so it
  * finds those in its cache, and seldom waits for a page that another is drawing. */
 typedef struct tile_run {
@@ -19,7 +23,7 @@ typedef struct shift {
     crew *crew;
     const request *request;
     tile_loop loop;
-    size_t tiles_across;
+    size_t tiles_across, tiles_down;
     atomic_bool failed;
 } shift;
 
@@ -67,12 +71,21 @@ static bool steal_tiles(const crew *c, crew_member *thief) {
     }
 }
 
+/* Tiles are numbered in a zigzag along bands of a few rows, so that most of a tile's neighbours come while
+ * the cache still has what they share. */
+static void place_tile(const shift *s, size_t tile, painter *p) {
+    const size_t top = tile / (s->tiles_across * BAND_ROWS) * BAND_ROWS,
+                 in_band = tile - top * s->tiles_across, rows = MIN(s->tiles_down - top, BAND_ROWS),
+                 column = in_band / rows, step = in_band % rows;
+    p->x = (int32_t)(column * TILE_SIZE);
+    p->y = (int32_t)((top + (column % 2 ? rows - 1 - step : step)) * TILE_SIZE);
+}
+
 static bool paint_tile(const shift *s, crew_member *member, uint32_t tile) {
     if (!member->started && !start_member(member, s))
         return false;
     painter *p = member->painter;
-    p->x = (int32_t)(tile % s->tiles_across * TILE_SIZE);
-    p->y = (int32_t)(tile / s->tiles_across * TILE_SIZE);
+    place_tile(s, tile, p);
     const bool painted = s->loop.job(s->loop.user, p);
     painter_lap(p, STAGE_OUTPUT);
     return painted;
@@ -99,8 +112,12 @@ bool crew_run(crew *c, const request *r, tile_loop loop) {
     if (!c->members)
         return false;
     c->count = r->context->threads;
-    shift s = {.crew = c, .request = r, .loop = loop, .tiles_across = tiles_over(loop.width)};
-    const size_t tiles = s.tiles_across * tiles_over(loop.height), count = (size_t)c->count;
+    shift s = {.crew = c,
+               .request = r,
+               .loop = loop,
+               .tiles_across = tiles_over(loop.width),
+               .tiles_down = tiles_over(loop.height)};
+    const size_t tiles = s.tiles_across * s.tiles_down, count = (size_t)c->count;
     for (size_t i = 0; i < count; i++)
         c->members[i].run = (tile_run){(uint32_t)(tiles * i / count), (uint32_t)(tiles * (i + 1) / count)};
     /* With a task to spare, the loop counts as parallel on one thread too. */
