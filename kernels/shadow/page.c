@@ -5,11 +5,20 @@
 
 #include <math.h>
 
-static void store(const float *tile, float plane[TILE_PIXELS]) {
-    for (int y = 0; y < TILE_SIZE; y++) {
+static void store(const float *restrict tile, float plane[restrict TILE_PIXELS]) {
+    for (ptrdiff_t y = 0; y < TILE_SIZE; y += LANES / BLOCK_SIZE) {
+        const float *blocks = tile + tile_index(0, (int)y);
         UNROLL
-        for (int x = 0; x < TILE_SIZE; x += BLOCK_SIZE)
-            quad_store(plane + (y * TILE_SIZE + x), quad_load(tile + tile_index(x, y)));
+        for (ptrdiff_t x = 0; x < TILE_SIZE; x += LANES) {
+            vi rows[LANES / BLOCK_SIZE];
+            UNROLL
+            for (ptrdiff_t i = 0; i < LANES / BLOCK_SIZE; i++)
+                rows[i] = vi_load(blocks + x * BLOCK_SIZE + i * BLOCK_PIXELS);
+            vi_transpose_rows(rows);
+            UNROLL
+            for (ptrdiff_t i = 0; i < LANES / BLOCK_SIZE; i++)
+                vi_store(plane + (y + i) * TILE_SIZE + x, rows[i]);
+        }
     }
 }
 

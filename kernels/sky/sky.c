@@ -5,8 +5,7 @@
 #include "kernels/kernels.h"
 #include "kernels/sky/sky_fields.h"
 #include "kernels/sky/tile_cubic.h"
-
-#define NOINLINE static __attribute__((noinline))
+#include "kernels/strip.h"
 
 /* A tile that is being painted. Strips are the lanes of one vector in each block along a row of blocks. */
 typedef struct sky_tile {
@@ -16,10 +15,6 @@ typedef struct sky_tile {
     float *color;
     tile_cubic cubic;
 } sky_tile;
-
-#define FOR_EACH_BLOCK(block, set)                                                                           \
-    for (unsigned rest = (set), block; rest && ((block) = (unsigned)__builtin_ctz(rest), true);              \
-         rest &= rest - 1)
 
 INLINE vf3 ray_at(const sky_tile *tile, vf x, vf y) {
     const pixel_rays *rays = &tile->painter->rays;
@@ -45,7 +40,7 @@ INLINE vf grid_y(const float lines[16], int first) {
     return (vf)vi_lookup16(lines, (vi_lane_index() + first) >> 2);
 }
 
-NOINLINE void field_on_grid(const sky_tile *tile, const float lines[16], float values[3 * 16]) {
+STEP void field_on_grid(const sky_tile *tile, const float lines[16], float values[3 * 16]) {
     for (int first = 0; first < 16; first += LANES) {
         const vf x = (grid_x(lines, first) + 1) * CUBIC_HALF_TILE,
                  y = (grid_y(lines, first) + 1) * CUBIC_HALF_TILE;
@@ -95,30 +90,26 @@ static bool fit_field(sky_tile *tile) {
     return true;
 }
 
-INLINE vf strip_x(unsigned block) {
-    return vf_from_int(vi_tile_x(0)) + (float)(int)(block * BLOCK_SIZE);
-}
-
-NOINLINE void exact_strip(const sky_tile *tile, int first, unsigned blocks, vf3 *restrict field) {
+STEP void exact_strip(const sky_tile *tile, int first, unsigned blocks, vf3 *restrict field) {
     const vf y = vf_from_int(vi_tile_y(first));
     FOR_EACH_BLOCK(block, blocks)
-        field[block] = field_at(tile, strip_x(block), y);
+        field[block] = field_at(tile, block_columns(block), y);
 }
 
-NOINLINE void fitted_strip(const sky_tile *tile, int first, unsigned blocks, vf3 *restrict field) {
+STEP void fitted_strip(const sky_tile *tile, int first, unsigned blocks, vf3 *restrict field) {
     const row_cubic row = tile_cubic_row(&tile->cubic, cubic_coordinate(vf_from_int(vi_tile_y(first))));
     FOR_EACH_BLOCK(block, blocks)
-        field[block] = row_cubic_at(&row, cubic_coordinate(strip_x(block)));
+        field[block] = row_cubic_at(&row, cubic_coordinate(block_columns(block)));
 }
 
 /* Most of a procedural sky. */
-NOINLINE void paint_fitted_strip(const sky_tile *tile, int first, unsigned blocks) {
+STEP void paint_fitted_strip(const sky_tile *tile, int first, unsigned blocks) {
     const row_cubic row = tile_cubic_row(&tile->cubic, cubic_coordinate(vf_from_int(vi_tile_y(first))));
     const vf intensity = vf_set(tile->painter->intensity);
     float *color = tile->color + first;
     FOR_EACH_BLOCK(block, blocks)
-        vf3_store(color + (size_t)block * BLOCK_PIXELS, TILE_PLANE,
-                  vf3_scale(row_cubic_at(&row, cubic_coordinate(strip_x(block))), intensity));
+        vf3_store(color + block * BLOCK_PIXELS, TILE_PLANE,
+                  vf3_scale(row_cubic_at(&row, cubic_coordinate(block_columns(block))), intensity));
 }
 
 /* The weights of three texels in a line, for positions between the first two or the last two. */
@@ -160,7 +151,7 @@ INLINE vf3 filter_magnified(const float *rgb, int32_t width, const texel_positio
 }
 
 /* Replaces places by the colours there. */
-NOINLINE void filter_strip(const sky_source *source, unsigned blocks, vf3 *restrict field) {
+STEP void filter_strip(const sky_source *source, unsigned blocks, vf3 *restrict field) {
     const bool is_cube = source->form == SKY_CUBE;
     const float *rgb = is_cube ? source->cube.rgb : source->panorama.rgb;
     const int32_t width = is_cube ? source->cube.size : source->panorama.width;
@@ -181,9 +172,9 @@ INLINE void store_strip(const sky_tile *tile, int first, unsigned blocks, unsign
     const vf intensity = vf_set(tile->painter->intensity);
     float *color = tile->color + first;
     FOR_EACH_BLOCK(block, blocks & ~mixed)
-        vf3_store(color + (size_t)block * BLOCK_PIXELS, TILE_PLANE, vf3_scale(colors[block], intensity));
+        vf3_store(color + block * BLOCK_PIXELS, TILE_PLANE, vf3_scale(colors[block], intensity));
     FOR_EACH_BLOCK(block, mixed) {
-        const size_t at = (size_t)block * BLOCK_PIXELS;
+        const size_t at = block * BLOCK_PIXELS;
         const vf3 sky = vf3_scale(colors[block], intensity), surface = vf3_load(color + at, TILE_PLANE);
         vf3_store(color + at, TILE_PLANE, vf3_select(is_sky(tile->depth + first + at), sky, surface));
     }
@@ -193,7 +184,7 @@ INLINE void store_strip(const sky_tile *tile, int first, unsigned blocks, unsign
 INLINE unsigned classify_strip(const float *depth, unsigned *blocks) {
     unsigned some = 0, mixed = 0;
     FOR_EACH_BLOCK(block, *blocks) {
-        const unsigned lanes = vm_bits(is_sky(depth + (size_t)block * BLOCK_PIXELS));
+        const unsigned lanes = vm_bits(is_sky(depth + block * BLOCK_PIXELS));
         some |= (unsigned)(lanes != 0) << block;
         mixed |= (unsigned)(lanes != ALL_LANES) << block;
     }
