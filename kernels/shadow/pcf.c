@@ -29,27 +29,32 @@ INLINE void load_row(const float *plane, const uint32_t *first, ptrdiff_t row, v
     vf_load_scaled_quads(plane + row * TILE_SIZE, first, sizeof(float), out);
 }
 
+typedef struct window_keys {
+    vf at[PCF_WINDOW][PCF_WINDOW];
+} window_keys;
+
 /* A window as its receiver sees it, without the lift. */
 typedef struct surroundings {
-    vf heights[PCF_WINDOW][PCF_WINDOW]; /* keys, and then keys above the receiver's plane */
+    vf heights[PCF_WINDOW][PCF_WINDOW]; /* keys above the receiver's plane */
     vf offsets[2][PCF_WINDOW];          /* of each column and row from the receiver */
     vf unit, tolerance;                 /* the last is how well the receiver's plane is known */
 } surroundings;
 
+/* Fills in every `step`th row and column. */
 INLINE void level_with_receiver(const shadow_points *points, const shadow_windows *windows, int at,
-                                surroundings *s) {
+                                const window_keys *keys, int step, surroundings *s) {
     const vf slope[2] = {vf_load(points->slope[0] + at), vf_load(points->slope[1] + at)};
     UNROLL
-    for (int tap = 0; tap < PCF_WINDOW; tap++) {
+    for (int tap = 0; tap < PCF_WINDOW; tap += step) {
         s->offsets[0][tap] = from_point(windows, at, 0, tap) + vf_load(points->lift[0] + at);
         s->offsets[1][tap] = from_point(windows, at, 1, tap) + vf_load(points->lift[1] + at);
     }
     UNROLL
-    for (int row = 0; row < PCF_WINDOW; row++) {
+    for (int row = 0; row < PCF_WINDOW; row += step) {
         const vf own = vf_fma(slope[1], s->offsets[1][row], vf_load(points->surface_key + at));
         UNROLL
-        for (int tap = 0; tap < PCF_WINDOW; tap++)
-            s->heights[row][tap] -= vf_fma(slope[0], s->offsets[0][tap], own);
+        for (int tap = 0; tap < PCF_WINDOW; tap += step)
+            s->heights[row][tap] = keys->at[row][tap] - vf_fma(slope[0], s->offsets[0][tap], own);
     }
     s->unit = vf_load(points->unit + at);
     s->tolerance = (s->unit + vf_abs(slope[0]) + vf_abs(slope[1])) * SNAPPING;
@@ -174,8 +179,8 @@ INLINE vm is_bare(const shadow_points *points, const shadow_windows *windows, in
 }
 
 INLINE void load_keys(const shadow_windows *windows, int at, const float *pages, const flat_planes *flat,
-                      surroundings *s) {
-    load_taps(pages + PAGE_KEYS, windows->first + at, s->heights);
+                      window_keys *keys) {
+    load_taps(pages + PAGE_KEYS, windows->first + at, keys->at);
     if (!flat->any)
         return;
     UNROLL
@@ -183,13 +188,13 @@ INLINE void load_keys(const shadow_windows *windows, int at, const float *pages,
         const vf start = vf_fma(flat->slope[1], vf_set((float)row), flat->key);
         UNROLL
         for (int tap = 0; tap < PCF_WINDOW; tap++)
-            s->heights[row][tap] =
-                vf_max(s->heights[row][tap], vf_fma(flat->slope[0], vf_set((float)tap), start));
+            keys->at[row][tap] =
+                vf_max(keys->at[row][tap], vf_fma(flat->slope[0], vf_set((float)tap), start));
     }
 }
 
 INLINE vf count_lit_taps(const shadow_points *points, const shadow_windows *windows, int at,
-                         const surroundings *s) {
+                         const window_keys *keys) {
     vf sum = vf_set(0);
     UNROLL
     for (int row = 0; row < PCF_WINDOW; row++) {
@@ -197,7 +202,7 @@ INLINE vf count_lit_taps(const shadow_points *points, const shadow_windows *wind
         vf in_row = vf_set(0);
         UNROLL
         for (int tap = 0; tap < PCF_WINDOW; tap++) {
-            const vm lit = vf_le(s->heights[row][tap], own + own_rise(points, windows, at, 0, tap));
+            const vm lit = vf_le(keys->at[row][tap], own + own_rise(points, windows, at, 0, tap));
             in_row = vf_select(lit, in_row + tap_weight(windows, at, 0, tap), in_row);
         }
         sum = vf_fma(in_row, tap_weight(windows, at, 1, row), sum);
@@ -206,20 +211,10 @@ INLINE vf count_lit_taps(const shadow_points *points, const shadow_windows *wind
 }
 
 /* Whether a corner of the window is above the receiver's plane, as one must be near a joint. */
-INLINE vm has_raised_corner(const shadow_points *points, const shadow_windows *windows, int at,
-                            const surroundings *s) {
-    vf rise[2][2], highest = vf_set(-__builtin_inff());
-    UNROLL
-    for (int i = 0; i < 4; i++)
-        rise[i / 2][i % 2] =
-            vf_load(points->slope[i / 2] + at) *
-            (from_point(windows, at, i / 2, i % 2 * LAST_TAP) + vf_load(points->lift[i / 2] + at));
-    UNROLL
-    for (int i = 0; i < 4; i++)
-        highest = vf_max(s->heights[i / 2 * LAST_TAP][i % 2 * LAST_TAP] - (rise[1][i / 2] + rise[0][i % 2]),
-                         highest);
-    return vf_lt(vf_fma(vf_load(points->unit + at), vf_set(0.5F), vf_load(points->surface_key + at)),
-                 highest);
+INLINE vm has_raised_corner(const surroundings *s) {
+    const vf top = vf_max(s->heights[0][0], s->heights[0][LAST_TAP]),
+             bottom = vf_max(s->heights[LAST_TAP][0], s->heights[LAST_TAP][LAST_TAP]);
+    return vf_lt(s->unit * 0.5F, vf_max(top, bottom));
 }
 
 /* The filter is too long for the CPU to reach the next vector's loads by itself. Neighbours share lines. */
@@ -249,21 +244,26 @@ static bool filter(shadow_points *restrict points, const shadow_windows *restric
             vf_store(share + at, if_settled);
             continue;
         }
-        surroundings s;
-        load_keys(windows, at, pages, &flat, &s);
-        vf sum = count_lit_taps(points, windows, at, &s);
+        window_keys keys;
+        load_keys(windows, at, pages, &flat, &keys);
+        surroundings corners;
+        level_with_receiver(points, windows, at, &keys, LAST_TAP, &corners);
+        vf sum = count_lit_taps(points, windows, at, &keys);
         const vm has_light = vm_and(vf_lt(vf_set(0), sum), vm_not(settled));
-        const vm near_joint = vm_and(has_light, has_raised_corner(points, windows, at, &s));
+        const vm near_joint = vm_and(has_light, has_raised_corner(&corners));
         const vm stretched_edge =
-            vm_and(vm_and(has_light, vf_lt(sum, vf_set(8.999F))), wants_finer_page(points, windows, at));
-        if (vm_any(vm_or(near_joint, stretched_edge))) {
-            level_with_receiver(points, windows, at, &s);
-            const vm sealed = vm_and(near_joint, sealed_by_joint(&s));
+            vm_and(vm_and(has_light, vf_lt(sum, vf_set(8.999F))),
+                   vm_and(wants_finer_page(points, windows, at), face_fills_window(&corners)));
+        vm sealed = near_joint;
+        if (vm_any(near_joint)) {
+            surroundings s;
+            level_with_receiver(points, windows, at, &keys, 1, &s);
+            sealed = vm_and(near_joint, sealed_by_joint(&s));
             sum = vf_select(sealed, vf_set(0), sum);
-            vm moving = vm_and(vm_and(stretched_edge, vm_not(sealed)), face_fills_window(&s));
-            const vi finer =
-                vm_any(moving) ? FOR_ISA(find_finer_bits)(points, at) >> LAYER_FINER_SHIFT : vi_set(0);
-            moving = vm_and(moving, vi_lt(vi_set(0), finer));
+        }
+        if (vm_any(stretched_edge)) {
+            const vi finer = FOR_ISA(find_finer_bits)(points, at) >> LAYER_FINER_SHIFT;
+            const vm moving = vm_and(vm_and(stretched_edge, vm_not(sealed)), vi_lt(vi_set(0), finer));
             if (vm_any(moving)) {
                 move_to_finer_layer(points, at, moving, layer, finer);
                 any_finer = true;
