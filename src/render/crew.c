@@ -23,7 +23,7 @@ typedef struct shift {
     crew *crew;
     const request *request;
     tile_loop loop;
-    size_t tiles_across, tiles_down;
+    size_t tiles_across, tiles_down, band_rows;
     atomic_bool failed;
 } shift;
 
@@ -74,8 +74,8 @@ static bool steal_tiles(const crew *c, crew_member *thief) {
 /* Tiles are numbered in a zigzag along bands of a few rows, so that most of a tile's neighbours come while
  * the cache still has what they share. */
 static void place_tile(const shift *s, size_t tile, painter *p) {
-    const size_t top = tile / (s->tiles_across * BAND_ROWS) * BAND_ROWS,
-                 in_band = tile - top * s->tiles_across, rows = MIN(s->tiles_down - top, BAND_ROWS),
+    const size_t top = tile / (s->tiles_across * s->band_rows) * s->band_rows,
+                 in_band = tile - top * s->tiles_across, rows = MIN(s->tiles_down - top, s->band_rows),
                  column = in_band / rows, step = in_band % rows;
     p->x = (int32_t)(column * TILE_SIZE);
     p->y = (int32_t)((top + (column % 2 ? rows - 1 - step : step)) * TILE_SIZE);
@@ -116,7 +116,9 @@ bool crew_run(crew *c, const request *r, tile_loop loop) {
                .request = r,
                .loop = loop,
                .tiles_across = tiles_over(loop.width),
-               .tiles_down = tiles_over(loop.height)};
+               .tiles_down = tiles_over(loop.height),
+               /* Tiles share impostors too, and most of all with those at their own height. */
+               .band_rows = r->view.detail > 0 ? 1 : BAND_ROWS};
     const size_t tiles = s.tiles_across * s.tiles_down, count = (size_t)c->count;
     for (size_t i = 0; i < count; i++)
         c->members[i].run = (tile_run){(uint32_t)(tiles * i / count), (uint32_t)(tiles * (i + 1) / count)};
