@@ -5,9 +5,11 @@
 #include "kernels/raster/places.h"
 #include "kernels/raster/vertex_lookup.h"
 
-/* Triangles hide nothing while they are in the queue. So they wait only until there are this many. */
+/* Triangles hide nothing while they are in the queue. So they wait only until there are this many, or one is
+ * as large as this power of two. */
 enum {
-    ENOUGH_TRIANGLES = 64
+    ENOUGH_TRIANGLES = 64,
+    LARGE_TRIANGLE = 64 * SUBPIXELS
 };
 
 INLINE vi bit_where(vm m, int32_t bit) {
@@ -113,6 +115,7 @@ INLINE vi fetch_corner(const meshlet_vertices *v, const uint8_t *numbers, ptrdif
 typedef struct triangle_lists {
     int32_t short_ones[SETUP_PLANE], long_ones[SETUP_PLANE];
     int short_count, long_count;
+    bool any_large;
 } triangle_lists;
 
 INLINE void sort_out_triangles(const visibility *tile, const draw *d, bool clips, meshlet_vertices *v,
@@ -125,6 +128,7 @@ INLINE void sort_out_triangles(const visibility *tile, const draw *d, bool clips
     const vi first_open = from_middle(d->opening.left, d->opening.top),
              last_open = from_middle(d->opening.right, d->opening.bottom);
     int short_count = 0, long_count = 0;
+    vi sizes = vi_set(0);
     v->to_clip_count = 0;
     for (int first = 0; first < count; first += LANES) {
         const vi triangle = vi_lane_index() + first;
@@ -156,6 +160,7 @@ INLINE void sort_out_triangles(const visibility *tile, const draw *d, bool clips
         const vi area = double_area(place);
         const vm front = vi_negative(area ^ mirror);
         keep = vm_and(vm_and(keep, vm_or(front, both_sides)), vm_not(vm_or(is_long, vi_eq(area, vi_set(0)))));
+        sizes = vi_select(keep, sizes | bounds.size, sizes);
         const vi others =
             vi_select(vi_negative(area), vertex[2] << 8 | vertex[1] << 16, vertex[1] << 8 | vertex[2] << 16);
         const vu source = (vu)vi_select(front, triangle, triangle | SOURCE_BACK);
@@ -165,6 +170,7 @@ INLINE void sort_out_triangles(const visibility *tile, const draw *d, bool clips
     vi_store(lists->short_ones + short_count, vi_set(0));
     lists->short_count = short_count;
     lists->long_count = long_count;
+    lists->any_large = long_count > 0 || vm_any(vi_nonzero(sizes & vi_set16(-LARGE_TRIANGLE)));
 }
 
 static void flush(visibility *tile) {
@@ -239,7 +245,7 @@ static void draw_meshlet(visibility *tile, uint32_t number, meshlet_vertices *v)
     list_triangles(tile, d, v, &lists);
     if (lists.short_count > 0)
         draw_short_triangles(tile, number, v, &lists);
-    if (tile->queue.count >= ENOUGH_TRIANGLES || lists.long_count > 0 || v->to_clip_count > 0)
+    if (tile->queue.count >= ENOUGH_TRIANGLES || lists.any_large || v->to_clip_count > 0)
         flush(tile);
     for (int i = 0; i < lists.long_count; i++) {
         raster_vertex three[3];
