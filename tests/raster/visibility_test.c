@@ -333,6 +333,34 @@ Test(visibility, a_meshlet_just_under_a_slope_is_not_set_up) {
     }
 }
 
+/* Behind four walls, two meshlets each have a triangle in every square of 16 pixels. The first brings the
+ * hierarchical depth up to date. */
+Test(visibility, a_meshlet_is_set_up_only_where_it_may_show) {
+    studio s = studio_open(64, 64);
+    s.view.camera.projection = BRUME_PROJECTION_ORTHOGRAPHIC;
+    s.view.camera.ortho_height = 64;
+    const double walls[4][4] = {{-48, 0, 32, 64}, {32, 0, 32, 64}, {0, 32, 64, 32}, {0, -48, 64, 32}};
+    for (int i = 0; i < 4; i++)
+        studio_add_card(&s, (dvec3){walls[i][0], walls[i][1], -1}, (dvec3){walls[i][2], 0, 0},
+                        (dvec3){0, walls[i][3], 0}, matte(1, 0, 0));
+    studio_render(&s);
+    const uint64_t of_walls = s.stats.triangles_rasterized;
+    for (int layer = 0; layer < 2; layer++) {
+        vertex vertices[16 * 3];
+        for (int i = 0; i < 16 * 3; i++) {
+            const int column = i / 3 % 4, row = i / 12;
+            vertices[i] = vertex_at((dvec3){column * 16 - 31 + layer * 7 + (i % 3 == 1) * 7,
+                                            row * 16 - 31 + (i % 3 == 2) * 7, -2 - layer});
+        }
+        studio_add(&s, vertices, 16, matte(0, 1, (float)layer), AFFINE_IDENTITY);
+    }
+    studio_render(&s);
+    expect_pixel(&s, 18, 45, (dvec3){0, 1, 0}, 0);
+    expect_pixel(&s, 25, 45, (dvec3){0, 1, 1}, 0);
+    cr_expect_leq(s.stats.triangles_rasterized, of_walls + 16 + 1);
+    studio_close(&s);
+}
+
 Test(visibility, what_is_hidden_or_off_screen_is_not_set_up) {
     studio s = studio_open(64, 64);
     studio_fill_view(&s, 1, matte(1, 0, 0));
