@@ -333,6 +333,39 @@ Test(visibility, a_meshlet_just_under_a_slope_is_not_set_up) {
     }
 }
 
+/* Each seam is a sparse second layer, which is fogged apart from the first. Both are wholly haze. */
+Test(visibility, seams_do_not_show_in_fog) {
+    enum {
+        SIDE = 128
+    };
+    static float seamless[SIDE * SIDE][4];
+    brume_context *context = NULL;
+    cr_assert_eq(brume_context_create(NULL, &context, NULL), BRUME_OK);
+    brume_sky_options sunset = brume_sky_defaults();
+    memcpy(sunset.sun_direction, (float[]){0.2F, 0.1F, -1}, sizeof sunset.sun_direction);
+    for (int fov = 1; fov <= 64; fov *= 2) {
+        studio s = studio_open(SIDE, SIDE);
+        brume_sky_destroy(s.sky);
+        cr_assert_eq(brume_sky_create(context, &sunset, &s.sky, NULL), BRUME_OK);
+        s.view.sky = s.sky;
+        s.view.samples = 4;
+        s.view.camera.fov = fov;
+        s.view.fog.distance.enabled = true;
+        s.view.fog.distance.end = 1;
+        studio_add_card(&s, (dvec3){0, 0, -20}, (dvec3){90, 0, 0}, (dvec3){0, 30, 0}, matte(1, 0, 0));
+        studio_render(&s);
+        memcpy(seamless, s.color, sizeof seamless);
+        for (int i = 0; i < 12; i++)
+            studio_add_card(&s, dvec3_add((dvec3){0, 0, -15}, studio_random_point(&s, fov / 8.0)),
+                            (dvec3){fov / 20.0, 0.1, 0}, (dvec3){0, fov / 20.0, 0}, matte(0, 1, 0));
+        studio_render(&s);
+        for (int i = 0; i < SIDE * SIDE; i++)
+            expect_pixel(&s, i % SIDE, i / SIDE, dvec3_from_floats(seamless[i]), 1e-6);
+        studio_close(&s);
+    }
+    brume_context_destroy(context);
+}
+
 /* Behind four walls, two meshlets each have a triangle in every square of 16 pixels. The first brings the
  * hierarchical depth up to date. */
 Test(visibility, a_meshlet_is_set_up_only_where_it_may_show) {

@@ -76,6 +76,8 @@ void studio_add(studio *s, const vertex *vertices, size_t triangles, brume_mater
     options.positions = (brume_attribute){vertices->position, sizeof *vertices};
     if (dvec3_length(dvec3_from_floats(vertices->normal)) > 0)
         options.normals = (brume_attribute){vertices->normal, sizeof *vertices};
+    if (vertices->tangent[3] != 0)
+        options.tangents = (brume_attribute){vertices->tangent, sizeof *vertices};
     options.uvs[0] = (brume_attribute){vertices->uv, sizeof *vertices};
     options.uvs[1] = (brume_attribute){vertices->second_uv, sizeof *vertices};
     options.colors = (brume_attribute){vertices->color, sizeof *vertices};

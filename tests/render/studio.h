@@ -9,7 +9,7 @@
 #include <criterion/criterion.h>
 
 typedef struct vertex {
-    float position[3], normal[3], uv[2], second_uv[2], color[4];
+    float position[3], normal[3], uv[2], second_uv[2], color[4], tangent[4];
 } vertex;
 
 typedef struct world_triangle {
@@ -45,7 +45,7 @@ void studio_aim(studio *s, dvec3 position, dvec3 look_at);
 brume_material matte(float red, float green, float blue);
 vertex vertex_at(dvec3 position); /* white, with no normal */
 
-/* Three vertices a triangle. The mesh has normals if the first vertex has one. */
+/* Three vertices a triangle. The mesh has normals, or tangents, if the first vertex has one. */
 void studio_add(studio *s, const vertex *vertices, size_t triangles, brume_material material,
                 affine transform);
 

@@ -135,3 +135,29 @@ Test(truth, a_world_with_z_up_looks_like_its_twin_with_y_up) {
     studio_close(&y);
     studio_close(&z);
 }
+
+/* The map leans every normal 45 degrees toward the tangent, which turns from +X to +Y across the triangle. */
+Test(truth, normals_follow_tangents_that_vary) {
+    studio s = studio_open(WIDTH, HEIGHT);
+    s.view.camera.projection = BRUME_PROJECTION_ORTHOGRAPHIC;
+    s.view.camera.ortho_height = HEIGHT;
+    vertex vertices[3] = {vertex_at((dvec3){-WIDTH / 2.0, -HEIGHT, -1}), vertex_at((dvec3){WIDTH, 0, -1}),
+                          vertex_at((dvec3){-WIDTH / 2.0, HEIGHT, -1})};
+    for (int k = 0; k < 3; k++)
+        vertices[k].tangent[k == 1] = vertices[k].tangent[3] = 1;
+    brume_material material = matte(1, 1, 1);
+    material.normal_map.texture =
+        studio_texture(&s, (brume_texture_options){.is_data = true}, (uint8_t[]){255, 128, 255, 255}, 1, 1);
+    studio_add(&s, vertices, 1, material, AFFINE_IDENTITY);
+    static float normals[HEIGHT][WIDTH][3];
+    const brume_output output = {.type = BRUME_OUTPUT_NORMALS,
+                                 .image = brume_image_packed(normals, WIDTH, HEIGHT, BRUME_FORMAT_RGB_FLOAT)};
+    studio_render_into(&s, &(brume_target){.outputs = &output, .output_count = 1});
+    for (int x = 0; x < WIDTH; x++) {
+        const double turned = (x + 0.5) / (1.5 * WIDTH);
+        const dvec3 tangent = dvec3_normalize((dvec3){1 - turned, turned, 0}),
+                    expected = dvec3_normalize(dvec3_add(tangent, (dvec3){0, 0, 1}));
+        cr_assert_lt(dvec3_length(dvec3_sub(dvec3_from_floats(normals[HEIGHT / 2][x]), expected)), 0.005);
+    }
+    studio_close(&s);
+}
