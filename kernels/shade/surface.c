@@ -2,11 +2,9 @@
 
 #include "kernels/shade/material_run.h"
 
-/* Some of a batch's vectors, by number. */
-typedef struct vector_list {
-    uint8_t which[BATCH_VECTORS];
-    int count;
-} vector_list;
+/* A bit for each of some of a batch's vectors. */
+typedef uint64_t vector_set;
+_Static_assert(BATCH_VECTORS <= 64, "a vector_set has too few bits");
 
 /* Fills in the places of a vector. Returns the weights, and the group that has the material. */
 INLINE weights place_vector(const surface_job *job, surface_batch *batch, int at, lane_records r,
@@ -26,12 +24,12 @@ INLINE weights place_vector(const surface_job *job, surface_batch *batch, int at
     return w;
 }
 
-INLINE void interpolate_vectors(material_run *restrict run, const vector_list *restrict list, bool uniform,
-                                bool lit, bool maps, vi *restrict materials) {
+INLINE void interpolate_vectors(material_run *restrict run, vector_set set, bool uniform, bool lit, bool maps,
+                                vi *restrict materials) {
     const surface_job job = *run->job;
     surface_batch *restrict batch = run->batch;
-    for (int i = 0; i < list->count; i++) {
-        const int vector = list->which[i], at = vector * LANES;
+    for (; set; set &= set - 1) {
+        const int vector = __builtin_ctzll(set), at = vector * LANES;
         const lane_records r = records_at(run, at, uniform);
         vf face[4];
         const weights w = place_vector(&job, batch, at, r, face);
@@ -58,8 +56,8 @@ INLINE void interpolate_vectors(material_run *restrict run, const vector_list *r
     }
 }
 
-INLINE void interpolate_batch(material_run *run, const vector_list *uniform, const vector_list *mixed,
-                              bool lit, bool maps, vi *materials) {
+INLINE void interpolate_batch(material_run *run, vector_set uniform, vector_set mixed, bool lit, bool maps,
+                              vi *materials) {
     interpolate_vectors(run, uniform, true, lit, maps, materials);
     interpolate_vectors(run, mixed, false, lit, maps, materials);
 }
@@ -106,22 +104,19 @@ static void evaluate(const surface_job *job, surface_batch *batch) {
     run.job = job;
     run.batch = batch;
     const int vectors = (batch->count + LANES - 1) / LANES;
-    vector_list uniform, mixed;
-    int uniform_count = 0;
-    for (int vector = 0; vector < vectors; vector++) {
+    vector_set uniform = 0;
+    for (int vector = vectors; vector-- > 0;) {
         const uint32_t *offsets = batch->records + (ptrdiff_t)vector * LANES;
-        uniform.which[uniform_count] = mixed.which[vector - uniform_count] = (uint8_t)vector;
-        uniform_count += vm_all(vi_eq(vi_load(offsets), vi_set((int32_t)offsets[0])));
+        uniform += uniform + !vm_any(vi_nonzero(vi_load(offsets) ^ (int32_t)offsets[0]));
     }
-    uniform.count = uniform_count;
-    mixed.count = vectors - uniform_count;
+    const vector_set mixed = (UINT64_MAX >> (64 - vectors)) & ~uniform;
     vi materials[BATCH_VECTORS];
     if (job->model == SHADING_UNLIT)
-        interpolate_batch(&run, &uniform, &mixed, false, true, materials);
+        interpolate_batch(&run, uniform, mixed, false, true, materials);
     else if (job->records_have & RECORDS_HAVE_MAPS)
-        interpolate_batch(&run, &uniform, &mixed, true, true, materials);
+        interpolate_batch(&run, uniform, mixed, true, true, materials);
     else
-        interpolate_batch(&run, &uniform, &mixed, true, false, materials);
+        interpolate_batch(&run, uniform, mixed, true, false, materials);
     apply_materials(&run, materials, vectors);
 }
 
