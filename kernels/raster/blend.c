@@ -17,7 +17,7 @@ static void start(blend_stack *stack, const visibility *tile) {
     const int samples = tile->view->samples;
     for (int pixel = 0; pixel < TILE_PIXELS; pixel += LANES) /* an empty place must be behind it */
         vf_store(stack->opaque_depth + pixel,
-                 vf_max(farthest_sample(tile, pixel, samples), vf_set(-FLT_MAX)));
+                 vf_max(farthest_sample(tile->depth, pixel, samples), vf_set(-FLT_MAX)));
     stack->is_deeper = false;
     empty(stack, samples);
 }

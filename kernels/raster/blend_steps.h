@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/raster/blend.h"
-#include "kernels/simd/vector.h"
+#include "kernels/raster/depth_steps.h"
 
 INLINE void fill_plane(float *plane, float value) {
     for (int pixel = 0; pixel < TILE_PIXELS; pixel += LANES)
@@ -11,13 +11,6 @@ INLINE void fill_plane(float *plane, float value) {
 
 INLINE vm has_sample(vi surface, int sample) {
     return vi_eq(surface & sample_bit(sample), vi_set(sample_bit(sample)));
-}
-
-INLINE vf farthest_sample(const visibility *tile, int pixel, int samples) {
-    vf depth = vf_load(tile->depth + sample_index(pixel, 0, samples));
-    for (int sample = 1; sample < samples; sample++)
-        depth = vf_min(vf_load(tile->depth + sample_index(pixel, sample, samples)), depth);
-    return depth;
 }
 
 /* Nearer, or as near and drawn earlier. */

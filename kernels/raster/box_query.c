@@ -4,6 +4,7 @@
 #include "kernels/raster/box_query.h"
 
 #include "kernels/raster/blend.h"
+#include "kernels/raster/depth_steps.h"
 #include "kernels/strip.h"
 
 INLINE quad quad_cross(quad a, quad b) {
@@ -74,8 +75,8 @@ typedef struct box_row {
 
 INLINE box_row box_row_at(const box_query *box, vi y) {
     const front_faces *faces = box->faces;
-    box_row row = {.nearest = vf_select(vi_negative((y - box->rect.top) | (box->rect.bottom - y)),
-                                        vf_set(__builtin_nanf("")), vf_set(box->nearest))};
+    const vm outside = vi_negative((y - box->rect.top) | (box->rect.bottom - y));
+    box_row row = {.nearest = vf_nan_unless(vm_not(outside), vf_set(box->nearest))};
     UNROLL
     for (int axis = 0; axis < 3; axis++)
         row.start[axis] = vf_fma(vf_from_int(y), vf_set(faces->per_y[axis][box->child]),
@@ -83,34 +84,33 @@ INLINE box_row box_row_at(const box_query *box, vi y) {
     return row;
 }
 
+INLINE bool shows_in_block(const box_query *box, const box_row *parts, const float *depth, int row,
+                           size_t block, int samples) {
+    const vf x = block_columns(block);
+    vm shows = vm_from_bits(0);
+    FOR_EACH_PART(block, down, at) {
+        const box_row *part = &parts[down / VECTOR_ROWS];
+        vf key = part->nearest;
+        UNROLL
+        for (int axis = 0; axis < 3; axis++)
+            key = vf_min(vf_fma(x, vf_set(box->faces->per_x[axis][box->child]), part->start[axis]), key);
+        const ptrdiff_t pixel = (ptrdiff_t)row * STRIP_PIXELS + (ptrdiff_t)at;
+        shows = vm_or(shows, vf_le(farthest_sample(depth, pixel, samples), key));
+    }
+    return vm_any(vm_and(shows, vm_and(vf_le(vf_set(box->rect.left), x), vf_le(x, vf_set(box->rect.right)))));
+}
+
 INLINE bool shows_anywhere(const visibility *restrict tile, const box_query *restrict box,
                            const float *restrict depth, int samples) {
     const unsigned columns = columns_of(box->rect);
-    const vf left = vf_set(box->rect.left), right = vf_set(box->rect.right);
     for (int row = box->rect.top / BLOCK_SIZE; row <= box->rect.bottom / BLOCK_SIZE; row++) {
         box_row parts[BLOCK_PIXELS / LANES];
         UNROLL
         for (int part = 0; part < BLOCK_PIXELS / LANES; part++)
             parts[part] = box_row_at(box, vi_tile_y(part * LANES) + row * BLOCK_SIZE);
-        FOR_EACH_BLOCK(block, open_blocks(tile, row, columns, box->nearest)) {
-            const vf x = block_columns(block);
-            vm shows = vm_from_bits(0);
-            FOR_EACH_PART(block, down, at) {
-                const box_row *part = &parts[down / VECTOR_ROWS];
-                const ptrdiff_t pixel = (ptrdiff_t)row * STRIP_PIXELS + (ptrdiff_t)at;
-                vf key = part->nearest, farthest = vf_load(depth + sample_index(pixel, 0, samples));
-                UNROLL
-                for (int axis = 0; axis < 3; axis++)
-                    key = vf_min(vf_fma(x, vf_set(box->faces->per_x[axis][box->child]), part->start[axis]),
-                                 key);
-                UNROLL
-                for (int sample = 1; sample < samples; sample++)
-                    farthest = vf_min(vf_load(depth + sample_index(pixel, sample, samples)), farthest);
-                shows = vm_or(shows, vf_le(farthest, key));
-            }
-            if (vm_any(vm_and(shows, vm_and(vf_le(left, x), vf_le(x, right)))))
+        FOR_EACH_BLOCK(block, open_blocks(tile, row, columns, box->nearest))
+            if (shows_in_block(box, parts, depth, row, block, samples))
                 return true;
-        }
     }
     return false;
 }

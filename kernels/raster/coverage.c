@@ -1,5 +1,6 @@
 /* Most triangles touch a block or two, and a loop over each one's blocks would mispredict at every end. So
  * the triangles first become a list of (triangle, block) jobs, which one loop then runs without a branch. */
+#include "kernels/raster/depth_steps.h"
 #include "kernels/raster/micropolygons.h"
 #include "kernels/raster/squares.h"
 
@@ -77,10 +78,8 @@ INLINE unsigned unhidden_blocks(const visibility *tile, const triangle_setups *s
     unsigned hidden = 0;
     UNROLL
     for (int first = 0; first < blocks; first += LANES) {
-        const float *row = tile->block_depth + first_job.block + (ptrdiff_t)first / 4 * TILE_BLOCKS_ACROSS;
-        hidden |=
-            vm_bits(vf_lt(nearest, (vf)vi_load_rows((const char *)row, TILE_BLOCKS_ACROSS * sizeof *row)))
-            << first;
+        const vf depths = block_depths(tile, first_job.block + (ptrdiff_t)first / 4 * TILE_BLOCKS_ACROSS);
+        hidden |= vm_bits(vf_lt(nearest, depths)) << first;
     }
     return ~hidden;
 }

@@ -1,9 +1,9 @@
 /* In a crowd, most of an impostor is empty or behind others, and little of it is in the cache. So its roof
  * picks the blocks that may change, and its ceiling the pixels. Those of several impostors then go through
  * each step together, which fills the vectors and keeps many loads under way. */
+#include "kernels/raster/depth_steps.h"
 #include "kernels/raster/hiz.h"
 #include "kernels/raster/impostor_setup.h"
-#include "kernels/simd/vector.h"
 
 enum {
     PIXEL_BATCH = 96, /* with more, impostors would hide too little of each other */
@@ -47,9 +47,7 @@ INLINE int list_blocks(const visibility *restrict tile, const impostor_batch *re
     for (int top = rect.top / BLOCK_SIZE; top <= bottom; top += LANES / 4) {
         for (int left = rect.left / BLOCK_SIZE; left <= right; left += 4) {
             const vi column = (vi_lane_index() & 3) + left, row = (vi_lane_index() >> 2) + top;
-            const vf depth =
-                (vf)vi_load_rows((const char *)&tile->block_depth[top * TILE_BLOCKS_ACROSS + left],
-                                 TILE_BLOCKS_ACROSS * sizeof(float));
+            const vf depth = block_depths(tile, top * TILE_BLOCKS_ACROSS + left);
             const vf roof =
                 plane_at(&b->roof, lane, vf_from_int(column * BLOCK_SIZE), vf_from_int(row * BLOCK_SIZE));
             const vm open =
@@ -73,10 +71,7 @@ INLINE int list_pixels(const visibility *restrict tile, const impostor_batch *re
         const vi column = vi_truncate(plane_at(&b->ceiling_column, lane, x, y)) - 1,
                  row = vi_truncate(plane_at(&b->ceiling_row, lane, x, y)) - 1,
                  height = vi_lookup16(ceiling, row + row + (column >> 2)) >> (column & 3) * 8 & 255;
-        vf farthest = vf_load(tile->depth + sample_index(pixel, 0, samples));
-        UNROLL
-        for (int sample = 1; sample < samples; sample++)
-            farthest = vf_min(vf_load(tile->depth + sample_index(pixel, sample, samples)), farthest);
+        const vf farthest = farthest_sample(tile->depth, pixel, samples);
         const vf key = vf_fma(vf_from_int(height), vf_set(b->key_per_height[lane]),
                               plane_at(&b->ceiling_key, lane, x, y));
         const vm inside = vi_eq(((column | row) & -CEILING_SIDE) | (height - 1) >> 31, vi_set(0)),

@@ -154,7 +154,7 @@ INLINE void draw_blended(visibility *tile, const triangle_setups *s, const candi
         draw_solid(tile, s, c, vf_select(solid, vf_set(1), vf_set(0)), (vu){0}, samples);
         if (how == ON_STACK) {
             float *opaque = tile->stack->opaque_depth + c->pixel;
-            vf_store(opaque, vf_max(farthest_sample(tile, c->pixel, samples), vf_load(opaque)));
+            vf_store(opaque, vf_max(farthest_sample(tile->depth, c->pixel, samples), vf_load(opaque)));
         }
     }
     if (how == ON_STACK)

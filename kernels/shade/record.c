@@ -250,7 +250,8 @@ static quad tangent_from_uvs(const triangle *t, const map_data *map) {
     return tangent;
 }
 
-static void store_tangents(const triangle *t, const map_data *map, triangle_record *out) {
+/* Returns RECORDS_HAVE_TANGENTS if they are the mesh's own. */
+static unsigned store_tangents(const triangle *t, const map_data *map, triangle_record *out) {
     const instance_data *instance = t->draw->instance;
     const bool given = t->draw->meshlet->vertex_quads > QUAD_TANGENT;
     quad tangents[3];
@@ -266,11 +267,12 @@ static void store_tangents(const triangle *t, const map_data *map, triangle_reco
     if (!given)
         tangents[1] = tangents[2] = tangents[0];
     store_attribute(out, QUAD_TANGENT, tangents);
+    return given ? RECORDS_HAVE_TANGENTS : 0;
 }
 
-/* The groups of attributes that only some materials read. */
-INLINE void store_extras(const material_data *material, shading_model model, const triangle *t,
-                         triangle_record *out) {
+/* The groups of attributes that only some materials read. Returns as store_tangents does. */
+INLINE unsigned store_extras(const material_data *material, shading_model model, const triangle *t,
+                             triangle_record *out) {
     if (t->draw->instance->alpha != ALPHA_OPAQUE || material->uses_second_uv) {
         const quad scale = {t->color[3], 1, 1, 0};
         store_attribute(out, QUAD_ALPHA_SECOND_UV,
@@ -278,11 +280,12 @@ INLINE void store_extras(const material_data *material, shading_model model, con
                                  second_uv_quad(t, 2) * scale});
     }
     if (model != SHADING_PBR)
-        return;
+        return 0;
     if (material->maps[MAP_NORMAL].texture)
-        store_tangents(t, &material->maps[MAP_NORMAL], out);
-    else if (material->features & FEATURE_CLEARCOAT && material->maps[MAP_CLEARCOAT_NORMAL].texture)
-        store_tangents(t, &material->maps[MAP_CLEARCOAT_NORMAL], out);
+        return store_tangents(t, &material->maps[MAP_NORMAL], out);
+    if (material->features & FEATURE_CLEARCOAT && material->maps[MAP_CLEARCOAT_NORMAL].texture)
+        return store_tangents(t, &material->maps[MAP_CLEARCOAT_NORMAL], out);
+    return 0;
 }
 
 static unsigned build_vector(const visibility *tile, const triangle *t, int count, shading_model model,
@@ -300,9 +303,8 @@ static unsigned build_vector(const visibility *tile, const triangle *t, int coun
     unsigned have = 0;
     for (int i = 0; i < count && i < LANES; i++) {
         const material_data *material = &tile->materials[t[i].material];
-        store_extras(material, model, &t[i], &out[i]);
+        have |= store_extras(material, model, &t[i], &out[i]);
         have |= material->has_maps ? RECORDS_HAVE_MAPS : 0;
-        have |= t[i].draw->meshlet->vertex_quads > QUAD_TANGENT ? RECORDS_HAVE_TANGENTS : 0;
     }
     return have;
 }

@@ -56,10 +56,15 @@ INLINE void interpolate_vectors(material_run *restrict run, vector_set set, bool
     }
 }
 
-INLINE void interpolate_batch(material_run *run, vector_set uniform, vector_set mixed, bool lit, bool maps,
+INLINE void interpolate_batch(material_run *run, vector_set uniform, vector_set mixed, bool lit,
                               vi *materials) {
-    interpolate_vectors(run, uniform, true, lit, maps, materials);
-    interpolate_vectors(run, mixed, false, lit, maps, materials);
+    if (run->job->records_have & RECORDS_HAVE_MAPS) {
+        interpolate_vectors(run, uniform, true, lit, true, materials);
+        interpolate_vectors(run, mixed, false, lit, true, materials);
+    } else {
+        interpolate_vectors(run, uniform, true, lit, false, materials);
+        interpolate_vectors(run, mixed, false, lit, false, materials);
+    }
 }
 
 /* Takes the materials one at a time. The lanes that have had theirs are marked -1. */
@@ -107,16 +112,14 @@ static void evaluate(const surface_job *job, surface_batch *batch) {
     vector_set uniform = 0;
     for (int vector = vectors; vector-- > 0;) {
         const uint32_t *offsets = batch->records + (ptrdiff_t)vector * LANES;
-        uniform += uniform + !vm_any(vi_nonzero(vi_load(offsets) ^ (int32_t)offsets[0]));
+        uniform = uniform << 1 | vm_all(vi_eq(vi_load(offsets), vi_set((int32_t)offsets[0])));
     }
     const vector_set mixed = (UINT64_MAX >> (64 - vectors)) & ~uniform;
     vi materials[BATCH_VECTORS];
     if (job->model == SHADING_UNLIT)
-        interpolate_batch(&run, uniform, mixed, false, true, materials);
-    else if (job->records_have & RECORDS_HAVE_MAPS)
-        interpolate_batch(&run, uniform, mixed, true, true, materials);
+        interpolate_batch(&run, uniform, mixed, false, materials);
     else
-        interpolate_batch(&run, uniform, mixed, true, false, materials);
+        interpolate_batch(&run, uniform, mixed, true, materials);
     apply_materials(&run, materials, vectors);
 }
 

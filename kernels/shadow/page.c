@@ -1,22 +1,22 @@
 #include "kernels/shadow/page.h"
 
 #include "kernels/kernels.h"
-#include "kernels/simd/vector.h"
+#include "kernels/strip.h"
 
 #include <math.h>
 
 static void store(const float *restrict tile, float plane[restrict TILE_PIXELS]) {
-    for (ptrdiff_t y = 0; y < TILE_SIZE; y += LANES / BLOCK_SIZE) {
+    for (ptrdiff_t y = 0; y < TILE_SIZE; y += VECTOR_ROWS) {
         const float *blocks = tile + tile_index(0, (int)y);
         UNROLL
         for (ptrdiff_t x = 0; x < TILE_SIZE; x += LANES) {
-            vi rows[LANES / BLOCK_SIZE];
+            vi rows[VECTOR_ROWS];
             UNROLL
-            for (ptrdiff_t i = 0; i < LANES / BLOCK_SIZE; i++)
+            for (ptrdiff_t i = 0; i < VECTOR_ROWS; i++)
                 rows[i] = vi_load(blocks + x * BLOCK_SIZE + i * BLOCK_PIXELS);
             vi_transpose_rows(rows);
             UNROLL
-            for (ptrdiff_t i = 0; i < LANES / BLOCK_SIZE; i++)
+            for (ptrdiff_t i = 0; i < VECTOR_ROWS; i++)
                 vi_store(plane + (y + i) * TILE_SIZE + x, rows[i]);
         }
     }

@@ -254,7 +254,7 @@ static bool filter(shadow_points *restrict points, const shadow_windows *restric
         const vm stretched_edge =
             vm_and(vm_and(has_light, vf_lt(sum, vf_set(8.999F))),
                    vm_and(wants_finer_page(points, windows, at), face_fills_window(&corners)));
-        vm sealed = near_joint;
+        vm sealed = vm_from_bits(0);
         if (vm_any(near_joint)) {
             surroundings s;
             level_with_receiver(points, windows, at, &keys, 1, &s);

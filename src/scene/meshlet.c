@@ -28,7 +28,7 @@ static vertex_attributes read_vertex(const brume_mesh_options *options, size_t v
 
 /* So that no vector of positions lies across two cache lines, nor most vertices. */
 static size_t whole_lines(size_t bytes) {
-    return (bytes + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+    return piece_count(bytes, CACHE_LINE) * CACHE_LINE;
 }
 
 static size_t corner_bytes(const meshlet *m) {
