@@ -196,7 +196,7 @@ static void paint(const sky_painter *painter, int32_t x, int32_t y, const block_
                   const float *depth, float color[3][TILE_PLANE]) {
     sky_tile tile = {painter, (float)x + 0.5F, (float)y + 0.5F, depth, .color = (float *)color};
     bool tried_fit = false, fitted = false;
-    for (int row = 0; row < TILE_BLOCKS_ACROSS; row++) {
+    for (int row = TILE_BLOCKS_ACROSS; row-- > 0;) {
         for (int lane = 0; lane < BLOCK_PIXELS; lane += LANES) {
             const int first = row * TILE_BLOCKS_ACROSS * BLOCK_PIXELS + lane;
             unsigned wanted = blocks->rows[row];
