@@ -1,7 +1,7 @@
 #include "kernels/raster/blend.h"
 
-#include "kernels/kernels.h"
 #include "kernels/raster/blend_steps.h"
+#include "kernels/raster/coverage.h"
 
 #include <float.h>
 
@@ -13,7 +13,9 @@ static void empty(blend_stack *stack, int samples) {
     stack->overflowed = false;
 }
 
-static void start(blend_stack *stack, const visibility *tile) {
+void FOR_ISA(start_stack)(visibility *tile) {
+    blend_stack *stack = tile->stack = tile->idle_stack;
+    tile->idle_stack = NULL;
     const int samples = tile->view->samples;
     for (int pixel = 0; pixel < TILE_PIXELS; pixel += LANES) /* an empty place must be behind it */
         vf_store(stack->opaque_depth + pixel,
@@ -81,4 +83,4 @@ static bool go_deeper(blend_stack *stack) {
     return true;
 }
 
-const blend_kernels FOR_ISA(blend_kernels) = {start, finish, go_deeper};
+const blend_kernels FOR_ISA(blend_kernels) = {finish, go_deeper};

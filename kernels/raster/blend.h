@@ -32,9 +32,6 @@ typedef struct blend_stack {
 } blend_stack;
 
 typedef struct blend_kernels {
-    /* Empties the stack, in front of the solid surfaces of the tile. */
-    void (*start)(blend_stack *stack, const visibility *tile);
-
     /* After the draws: takes out what those that came later have hidden. It closes the blocks
      * that had room for all, so that drawing again costs only where it is needed. */
     void (*finish)(blend_stack *stack, visibility *tile);

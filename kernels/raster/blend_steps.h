@@ -83,13 +83,13 @@ INLINE vf next_float(vf v) {
 }
 
 /* The stack is larger than the cache, and a block's last layers are far apart. */
-INLINE void prefetch_stack(const blend_stack *stack, int pixel) {
-    const int layers = stack->layers[pixel / BLOCK_PIXELS];
+INLINE void prefetch_stack(const blend_stack *stack, size_t pixel) {
+    const size_t layers = stack->layers[pixel / BLOCK_PIXELS],
+                 first = layers < 2 ? 0 : layers - 2 - (layers == BLEND_LAYERS);
     UNROLL
-    for (int back = 0; back < 3; back++) {
-        const int layer = layers > back ? layers - back - (layers == BLEND_LAYERS) : 0;
-        __builtin_prefetch(stack->depth[layer] + pixel);
-        __builtin_prefetch(stack->surface[layer] + pixel);
+    for (size_t layer = 0; layer < 3; layer++) {
+        __builtin_prefetch(stack->depth[first + layer] + pixel);
+        __builtin_prefetch(stack->surface[first + layer] + pixel);
     }
 }
 

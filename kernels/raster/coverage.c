@@ -155,6 +155,10 @@ INLINE void fill_tile(visibility *restrict tile, const triangle_setups *restrict
 }
 
 void FOR_ISA(cover_triangles)(visibility *tile, const triangle_setups *setups) {
+    if (!tile->is_cleared)
+        FOR_ISA(clear_tile)(tile);
+    if (tile->idle_stack)
+        FOR_ISA(start_stack)(tile);
     const int samples = tile->view->samples;
     if (setups->long_edges && is_opaque(setups) && fills_tile(setups, samples)) {
         if (samples > 1)

@@ -57,6 +57,11 @@ typedef struct triangle_setups {
 /* Empties the tile's queue into the edges, depths and bounds. */
 void FOR_ISA(set_up_queue)(visibility *tile, triangle_setups *setups);
 
+void FOR_ISA(clear_tile)(visibility *tile);
+
+/* Empties the idle stack, in front of the solid surfaces, and puts it to use. */
+void FOR_ISA(start_stack)(visibility *tile);
+
 void FOR_ISA(cover_triangles)(visibility *tile, const triangle_setups *setups);
 
 /* Each triangle is listed as four bytes: its vertices and its source. */

@@ -2,12 +2,13 @@
 
 #include "kernels/raster/blend.h"
 #include "kernels/raster/box_query.h"
+#include "kernels/raster/coverage.h"
 
 enum {
     RUNS_ACROSS = TILE_BLOCKS_ACROSS / STALE_BLOCKS
 };
 
-static void clear(visibility *tile) {
+void FOR_ISA(clear_tile)(visibility *tile) {
     const int samples = tile->view->samples;
     const vf farthest = vf_set(depth_key(tile->view, tile->view->far_plane));
     for (int at = 0; at < TILE_PIXELS * samples; at += LANES)
@@ -17,6 +18,7 @@ static void clear(visibility *tile) {
     for (int block = 0; block < TILE_BLOCKS; block += LANES)
         vf_store(tile->block_depth + block, farthest);
     tile->stale = 0;
+    tile->is_cleared = true;
     if (tile->width == TILE_SIZE && tile->height == TILE_SIZE)
         return;
     /* Nothing gets in front of infinity, so nothing is drawn outside the image. */
@@ -136,5 +138,5 @@ static bool hidden(visibility *tile, tile_rect rect, float nearest) {
     return !find_opening(tile, rect, nearest).runs;
 }
 
-const hiz_kernels FOR_ISA(hiz_kernels) = {clear, hidden, hidden_or_refresh, hides_meshlet,
+const hiz_kernels FOR_ISA(hiz_kernels) = {FOR_ISA(clear_tile), hidden, hidden_or_refresh, hides_meshlet,
                                           FOR_ISA(find_front_faces)};

@@ -194,14 +194,14 @@ INLINE void run(visibility *tile, const triangle_setups *s, const int32_t *jobs,
         done += find_candidates(tile, s, jobs + done, count - done, samples, how, &found);
         if (found.count == 0)
             continue;
-        tile->touched = true;
         for (int i = 0; how == ON_STACK && i < found.count; i++)
-            prefetch_stack(tile->stack, found.items[i].pixel);
+            prefetch_stack(tile->stack, (size_t)found.items[i].pixel);
         interpolate_candidates(tile, s, instance->alpha_map ? &material->maps[MAP_COLOR] : NULL, &found,
                                &places);
         if (instance->alpha_map)
             apply_map(instance, material, cuts, &places, &found);
         if (how == AS_MASK) {
+            tile->touched = true;
             draw_masked(tile, s, &found, samples);
             continue;
         }
@@ -211,6 +211,7 @@ INLINE void run(visibility *tile, const triangle_setups *s, const int32_t *jobs,
             showing[shown] = (uint8_t)i;
             shown += vm_any(vm_and(found.items[i].live, vf_le(vf_set(1e-5F), found.items[i].alpha)));
         }
+        tile->touched |= shown > 0;
         for (int i = 0; i < shown; i++)
             draw_blended(tile, s, &found.items[showing[i]], samples, how);
     }

@@ -98,9 +98,11 @@ typedef struct visibility {
     uint32_t *sources, *spots; /* by id; the second is NULL until an impostor is drawn */
     uint32_t next_id;
     struct blend_stack *stack;             /* where blended draws go, or NULL */
+    struct blend_stack *idle_stack;        /* is started, and becomes that, when the first of them is drawn */
     struct translucent_layer *translucent; /* the same for shadows */
-    bool masks_cutouts;                    /* for want of colour, blended leaves are drawn as masked ones */
-    bool touched;                          /* set whenever a see-through draw leaves something */
+    bool is_cleared;    /* the first triangle sees to that; until then, no plane is defined */
+    bool masks_cutouts; /* for want of colour, blended leaves are drawn as masked ones */
+    bool touched;       /* set whenever a see-through draw leaves something */
 } visibility;
 
 static inline const draw *draw_of_source(const visibility *tile, uint32_t source) {

@@ -21,17 +21,12 @@ void rasterizer_release(rasterizer *r) {
     free(r->spots.items);
 }
 
-static void clear_once(rasterizer *r) {
-    if (!r->is_cleared)
-        r->kernels->hiz->clear(&r->tile);
-    r->is_cleared = true;
-}
-
 /* A meshlet refreshes the depth that it is tested against. An impostor leaves that to its node. */
 static bool is_hidden(rasterizer *r, visit v) {
     const hiz_kernels *hiz = r->kernels->hiz;
-    return r->is_cleared && (r->has_impostors ? hiz->hidden_or_refresh(&r->tile, &v.rect, visit_nearest(v))
-                                              : hiz->hidden(&r->tile, v.rect, visit_nearest(v)));
+    return r->tile.is_cleared &&
+           (r->has_impostors ? hiz->hidden_or_refresh(&r->tile, &v.rect, visit_nearest(v))
+                             : hiz->hidden(&r->tile, v.rect, visit_nearest(v)));
 }
 
 /* Those of a leaf's instances that the view does not leave out. */
@@ -86,9 +81,9 @@ static int draw_small_instances(rasterizer *r, const bvh_node *leaf, unsigned la
     uint8_t order[BVH_WIDTH];
     for (int i = 0, count = r->kernels->cull->sort(bounds, small, order); i < count; i++) {
         const uint32_t lane = order[i];
-        clear_once(r);
         tile_rect opening = bounds->rect[lane];
-        if (r->kernels->hiz->hidden_or_refresh(&r->tile, &opening, bounds->nearest[lane]))
+        if (r->tile.is_cleared &&
+            r->kernels->hiz->hidden_or_refresh(&r->tile, &opening, bounds->nearest[lane]))
             continue;
         placed_mesh placed;
         place_mesh(r, &instances[lane], meshes[lane], &placed);
@@ -125,7 +120,8 @@ static bool open_scene_node(rasterizer *r, const bvh_node *node) {
         lanes = wanted_instances(r->tile.view, r->scene->instances.items + node->first, lanes);
     if (node->is_leaf && r->has_impostors && lanes) {
         r->kernels->raster->flush(&r->tile);
-        clear_once(r);
+        if (!r->tile.is_cleared)
+            r->kernels->hiz->clear(&r->tile);
         const int left = impostors_draw(r, node, (const void *)matrix, lanes);
         if (left < 0)
             return false;
@@ -164,9 +160,8 @@ static bool draw_leaf(rasterizer *r, const placed_mesh *placed, const bvh_node *
     uint8_t order[BVH_WIDTH];
     for (int i = 0, count = r->kernels->cull->sort(bounds, lanes, order); i < count; i++) {
         const uint32_t lane = order[i];
-        clear_once(r);
         box_query query = {&faces, (int)lane, bounds->rect[lane], bounds->nearest[lane]};
-        if (r->kernels->hiz->hides_meshlet(&r->tile, &query))
+        if (r->tile.is_cleared && r->kernels->hiz->hides_meshlet(&r->tile, &query))
             continue;
         if (i + 1 < count)
             prefetch(meshlets[order[i + 1]].positions, meshlets[order[i + 1]].attributes);
@@ -226,7 +221,8 @@ static void begin_tile(visibility *tile, const brume_scene *scene, const raster_
     tile->height = MIN(view->height - y, TILE_SIZE);
     tile->queue.count = 0;
     tile->spots = NULL;
-    tile->stack = NULL;
+    tile->stack = tile->idle_stack = NULL;
+    tile->is_cleared = false;
     tile->translucent = NULL;
     if (view->clipped)
         clip_plane_in_view(view, tile->clip_plane);
@@ -240,7 +236,7 @@ static bool draw_solid(rasterizer *r, const kernel_set *kernels, const brume_sce
     r->scene = scene;
     r->queue.count = r->draws.count = 0;
     r->id_count = 1;
-    r->is_cleared = r->has_blended = r->has_masks = false;
+    r->has_blended = r->has_masks = false;
     const bool wants_impostors = !is_exact(view) && !view->inside_out;
     if ((wants_impostors && !crowds_find(scene)) || !LIST_RESERVE(&r->queue, BVH_WIDTH))
         return false;
@@ -251,8 +247,6 @@ static bool draw_solid(rasterizer *r, const kernel_set *kernels, const brume_sce
     while (r->queue.count > 0 && is_hidden(r, r->queue.items[0]))
         queue_pop(&r->queue);
     r->has_blended = r->queue.count > 0;
-    if (r->has_blended)
-        clear_once(r);
     return true;
 }
 
@@ -280,12 +274,19 @@ void rasterizer_name_instances(const rasterizer *r, const instance_data *instanc
 }
 
 bool rasterizer_draw_blended(rasterizer *r, blend_stack *stack) {
-    r->tile.stack = stack;
-    if (stack->is_deeper)
-        draws_repeat_blended(r);
-    else if (!walk(r, true))
+    r->tile.idle_stack = stack;
+    if (!walk(r, true))
         return false;
-    r->kernels->blend->finish(stack, &r->tile);
+    if (rasterizer_has_stacked(r))
+        r->kernels->blend->finish(stack, &r->tile);
+    return true;
+}
+
+bool rasterizer_go_deeper(rasterizer *r) {
+    if (!r->kernels->blend->go_deeper(r->tile.stack))
+        return false;
+    draws_repeat_blended(r);
+    r->kernels->blend->finish(r->tile.stack, &r->tile);
     return true;
 }
 

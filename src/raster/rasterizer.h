@@ -22,7 +22,7 @@ typedef struct rasterizer {
     LIST(uint32_t) sources, spots; /* room alone: id_count counts them */
     size_t solid_count;
     uint32_t id_count;
-    bool is_cleared, has_blended, has_impostors;
+    bool has_blended, has_impostors;
     bool has_masks; /* whether a draw that is not opaque has left anything */
     uint64_t triangles,
         triangles_in_view; /* running totals: set up, and in drawn meshlets that begin in the tile */
@@ -39,11 +39,12 @@ bool rasterizer_draw(rasterizer *r, const kernel_set *kernels, const brume_scene
 bool rasterizer_draw_depth(rasterizer *r, const kernel_set *kernels, const brume_scene *scene,
                            const raster_view *view, int32_t x, int32_t y);
 
-/* Whether the tile has nothing in it, blended or not. Its planes are then undefined. */
+/* Whether the tile has nothing in it so far. Its planes are then undefined. */
 static inline bool rasterizer_is_empty(const rasterizer *r) {
-    return r->draws.count == 0 && !r->has_blended;
+    return r->draws.count == 0;
 }
 
+/* Whether any blended mesh may show, and is yet to be drawn. */
 static inline bool rasterizer_has_blended(const rasterizer *r) {
     return r->has_blended;
 }
@@ -52,9 +53,17 @@ static inline bool rasterizer_has_blended(const rasterizer *r) {
 void rasterizer_name_instances(const rasterizer *r, const instance_data *instances[TILE_PIXELS]);
 
 /* Then draws what is blended. Texels of alpha 1 join the tile's solid samples, and the others go on the
- * stack. After go_deeper, it draws the same triangles again, with the same ids.
- */
+ * stack. */
 bool rasterizer_draw_blended(rasterizer *r, struct blend_stack *stack);
 
-/* The same for a shadow's view. */
+/* Whether any of that showed. The stack is undefined without. */
+static inline bool rasterizer_has_stacked(const rasterizer *r) {
+    return r->draws.count > r->solid_count;
+}
+
+/* Fills the stack with what lies behind the surfaces that filled it, with the same ids. False when none of
+ * that can show. */
+bool rasterizer_go_deeper(rasterizer *r);
+
+/* In place of a stack, for a shadow's view. */
 bool rasterizer_draw_translucent(rasterizer *r, translucent_layer *layer);

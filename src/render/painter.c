@@ -138,12 +138,10 @@ static bool paint_blended(painter *p) {
     if (!p->stack)
         p->stack = allocate(1, sizeof *p->stack);
     blend_stack *stack = p->stack;
-    if (!stack)
+    if (!stack || !rasterizer_draw_blended(&p->rasterizer, stack))
         return false;
-    p->kernels->blend->start(stack, &p->rasterizer.tile);
-    do {
-        if (!rasterizer_draw_blended(&p->rasterizer, stack))
-            return false;
+    for (bool more = rasterizer_has_stacked(&p->rasterizer); more;
+         more = rasterizer_go_deeper(&p->rasterizer)) {
         painter_lap(p, STAGE_RASTER);
         for (int layer = 0; layer < BLEND_LAYERS; layer++) {
             const surface_plane plane = {stack->surface[layer],
@@ -155,7 +153,7 @@ static bool paint_blended(painter *p) {
             if (!add_layer(p, plane, LAYER_BLENDED, NULL))
                 return false;
         }
-    } while (p->kernels->blend->go_deeper(stack));
+    }
     return true;
 }
 
@@ -197,13 +195,6 @@ static bool paint_sky(painter *p) {
     return fogged;
 }
 
-static bool paint_surfaces(painter *p) {
-    shader_begin_tile(&p->shader);
-    const bool painted = (!rasterizer_has_blended(&p->rasterizer) || paint_blended(p)) && paint_solid(p);
-    painter_lap(p, STAGE_SHADE);
-    return painted;
-}
-
 bool painter_paint(painter *p, float white) {
     const frame *f = p->frame;
     if (!rasterizer_draw(&p->rasterizer, p->kernels, f->scene, &f->raster, p->x, p->y))
@@ -211,7 +202,14 @@ bool painter_paint(painter *p, float white) {
     painter_lap(p, STAGE_RASTER);
     composite_begin(&p->composite, white);
     fog_tile_begin(p->fog, &f->fog, p->x, p->y);
-    return rasterizer_is_empty(&p->rasterizer) ? paint_sky(p) : paint_surfaces(p);
+    shader_begin_tile(&p->shader);
+    if (rasterizer_has_blended(&p->rasterizer) && !paint_blended(p))
+        return false;
+    if (rasterizer_is_empty(&p->rasterizer))
+        return paint_sky(p);
+    const bool painted = paint_solid(p);
+    painter_lap(p, STAGE_SHADE);
+    return painted;
 }
 
 bool painter_rasterize(painter *p, const raster_view *view) {
