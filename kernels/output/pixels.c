@@ -80,22 +80,17 @@ typedef struct byte_strip {
     window_strip to;
 } byte_strip;
 
-/* In a block's order. */
-INLINE vi encode_part(const byte_strip *strip, size_t block, size_t down, bool transparent, bool dither) {
-    const size_t at = block * BLOCK_PIXELS + down * BLOCK_SIZE;
+/* In a block's order. Three bytes leave the fourth undefined. */
+INLINE vi encode_part(const byte_strip *strip, size_t at, size_t size, bool transparent, const vf *noise) {
     const float *color = strip->color + strip->planes.first + at;
-    vf noise;
-    if (dither)
-        noise = (vf)vi_load_rows(
-            (const char *)dither_at(strip->noise, block * BLOCK_SIZE, strip->row * BLOCK_SIZE + down),
-            sizeof strip->noise->codes[0]);
     vi pixels = transparent ? (vi)((vu)vi_round(vf_saturate(vf_load(strip->alpha + at)) * 255) << 24)
                             : vi_set(~0xffffff);
     UNROLL
-    for (int k = 0; k < 3; k++)
-        pixels |=
-            srgb_to_byte(srgb_spread(vf_at_least(vf_load(color + k * strip->planes.step), 0), strip->gain),
-                         dither ? &noise : NULL, k);
+    for (int k = 0; k < 3; k++) {
+        const vi code = srgb_round(
+            srgb_spread(vf_at_least(vf_load(color + k * strip->planes.step), 0), strip->gain), noise);
+        pixels = size == 3 && k == 0 ? vi_move_byte(code, 1, 0) : vi_insert_byte(pixels, code, 1, k);
+    }
     return pixels;
 }
 
@@ -108,12 +103,21 @@ INLINE void store_row(char *to, size_t size, vi pixels) {
 }
 
 INLINE void write_bytes_as(const byte_strip strip, size_t size, bool transparent, bool dither) {
+    vf noise[DITHER_SIZE * BLOCK_SIZE / LANES];
+    for (size_t block = 0; dither && block < DITHER_SIZE / BLOCK_SIZE; block++)
+        FOR_EACH_PART(block, down, at)
+            noise[at / LANES] = (vf)vi_load_rows(
+                (const char *)dither_at(strip.noise, block * BLOCK_SIZE, strip.row * BLOCK_SIZE + down),
+                sizeof strip.noise->codes[0]);
     for (size_t x = 0; x < strip.width; x += LANES) {
         for (size_t down = 0; down < BLOCK_SIZE; down += VECTOR_ROWS) {
             vi pixels[VECTOR_ROWS];
             UNROLL
-            for (size_t i = 0; i < VECTOR_ROWS; i++)
-                pixels[i] = encode_part(&strip, x / BLOCK_SIZE + i, down, transparent, dither);
+            for (size_t i = 0; i < VECTOR_ROWS; i++) {
+                const size_t at = (x + down) * BLOCK_SIZE + i * BLOCK_PIXELS;
+                pixels[i] = encode_part(&strip, at, size, transparent,
+                                        dither ? &noise[at % (DITHER_SIZE * BLOCK_SIZE) / LANES] : NULL);
+            }
             vi_transpose_rows(pixels);
             UNROLL
             for (size_t i = 0; i < VECTOR_ROWS; i++)

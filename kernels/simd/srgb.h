@@ -46,11 +46,6 @@ INLINE vi srgb_round(vf x, const vf *noise) {
     return (vi)vf_fma(sum, x, noise ? constant + *noise : constant);
 }
 
-/* The same in the given byte, among zeros. */
-INLINE vi srgb_to_byte(vf x, const vf *noise, int byte) {
-    return vi_move_byte(srgb_round(x, noise), 1, byte);
-}
-
 /* The same for a value from 0 to 1 that is encoded already. */
 INLINE vi encoded_to_byte(vf encoded, vf noise, int byte) {
     return vi_move_byte((vi)vf_fma(vf_saturate(encoded), vf_set(255), noise + CODE_ROUNDER), 1, byte);
