@@ -5,6 +5,7 @@
 #include "cli/progress.h"
 #include "cli/report.h"
 #include "core/error.h"
+#include "core/memory.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -70,7 +71,7 @@ static brume_status fit_images(const outputs *files, const int32_t size[2], lane
         brume_format format;
         TRY(output_format(files, kind, &format, error));
         free(image->pixels);
-        *image = brume_image_packed(malloc((size_t)size[0] * (size_t)size[1] * brume_format_size(format)),
+        *image = brume_image_packed(allocate((size_t)size[0] * (size_t)size[1], brume_format_size(format)),
                                     size[0], size[1], format);
         if (!image->pixels)
             return FAIL(error, BRUME_ERROR_MEMORY, "out of memory for an image of %dx%d", size[0], size[1]);
