@@ -53,6 +53,7 @@ typedef struct bvh_node {
     uint32_t first;             /* the first child: a node or, in a leaf, an instance or a meshlet */
     int32_t count;
     uint16_t all_blended[2]; /* in a scene, a bit for each child with nothing solid; [1] masks cutouts */
+    uint16_t small;          /* in a scene's leaf, a bit for each instance of one meshlet */
     bool is_leaf;
     bool has_cones;
 } bvh_node;

@@ -68,15 +68,13 @@ static bool draw_meshlet(rasterizer *r, const placed_mesh *placed, uint32_t numb
 static int draw_small_instances(rasterizer *r, const bvh_node *leaf, unsigned lanes,
                                 const screen_bounds *bounds) {
     const instance_data *instances = r->scene->instances.items + leaf->first;
-    const brume_mesh *meshes[BVH_WIDTH];
-    unsigned small = 0;
-    for (unsigned left = lanes; left; left &= left - 1) {
+    unsigned small = lanes & leaf->small;
+    for (unsigned left = is_exact(r->tile.view) ? 0 : lanes & ~small; left; left &= left - 1) {
         const int lane = __builtin_ctz(left);
-        meshes[lane] = mesh_of(r->tile.view, &instances[lane]);
-        if (!meshes[lane])
+        const brume_mesh *mesh = mesh_of(r->tile.view, &instances[lane]);
+        if (!mesh)
             return -1;
-        if (meshes[lane]->meshlet_count == 1)
-            small |= 1U << lane;
+        small |= (unsigned)(mesh->meshlet_count == 1) << lane;
     }
     uint8_t order[BVH_WIDTH];
     for (int i = 0, count = r->kernels->cull->sort(bounds, small, order); i < count; i++) {
@@ -86,8 +84,8 @@ static int draw_small_instances(rasterizer *r, const bvh_node *leaf, unsigned la
             r->kernels->hiz->hidden_or_refresh(&r->tile, &opening, bounds->nearest[lane]))
             continue;
         placed_mesh placed;
-        place_mesh(r, &instances[lane], meshes[lane], &placed);
-        if (!draw_meshlet(r, &placed, 0, opening, bounds->begin_here >> lane & 1))
+        place_mesh(r, &instances[lane], mesh_of(r->tile.view, &instances[lane]), &placed);
+        if (!placed.mesh || !draw_meshlet(r, &placed, 0, opening, bounds->begin_here >> lane & 1))
             return -1;
     }
     return (int)(lanes & ~small);

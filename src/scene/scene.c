@@ -203,6 +203,9 @@ static bool pack_nodes(brume_scene *scene, const bvh *tree) {
         const bvh_branch *branch = &tree->branches.items[i];
         bvh_node *node = &scene->nodes[i];
         *node = bvh_pack(tree, branch, choose_origin(tree, branch));
+        for (uint32_t child = 0; node->is_leaf && child < branch->count; child++)
+            node->small |=
+                (uint16_t)((scene->instances.items[branch->first + child].mesh->meshlet_count == 1) << child);
         for (int masks_cutouts = 0; masks_cutouts < 2 && scene->has_blended; masks_cutouts++)
             for (uint32_t child = 0; child < branch->count; child++)
                 node->all_blended[masks_cutouts] |=
