@@ -11,7 +11,8 @@ enum {
 typedef struct material_run {
     const surface_job *job;
     surface_batch *batch;
-    weights weights[BATCH_VECTORS]; /* these two for every vector of the batch, if the job has maps */
+    /* For every vector of the batch, where the job's records have a use for them. */
+    weights weights[BATCH_VECTORS];
     texture_point points[2][BATCH_VECTORS];
 
     const material_data *material;

@@ -304,7 +304,8 @@ static unsigned build_vector(const visibility *tile, const triangle *t, int coun
     for (int i = 0; i < count && i < LANES; i++) {
         const material_data *material = &tile->materials[t[i].material];
         have |= store_extras(material, model, &t[i], &out[i]);
-        have |= material->has_maps ? RECORDS_HAVE_MAPS : 0;
+        have |= (material->has_maps ? RECORDS_HAVE_MAPS : 0U) |
+                (material->uses_second_uv ? RECORDS_HAVE_SECOND_UV : 0U);
     }
     return have;
 }

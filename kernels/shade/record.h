@@ -31,7 +31,8 @@ typedef struct triangle_record {
 /* What some records have, so that shading can leave out the rest. */
 enum {
     RECORDS_HAVE_MAPS = 1,
-    RECORDS_HAVE_TANGENTS = 2 /* that vary across the triangle */
+    RECORDS_HAVE_TANGENTS = 2, /* that vary across the triangle */
+    RECORDS_HAVE_SECOND_UV = 4 /* that a map reads */
 };
 
 typedef struct record_kernels {

@@ -6,18 +6,26 @@
 typedef uint64_t vector_set;
 _Static_assert(BATCH_VECTORS <= 64, "a vector_set has too few bits");
 
+/* What places need of the tile. As a copy, it is not loaded again after each store. */
+typedef struct tile_frame {
+    float x, y, near_plane, far_plane;
+} tile_frame;
+
+INLINE tile_frame frame_of(const visibility *tile) {
+    return (tile_frame){(float)tile->x, (float)tile->y, tile->view->near_plane, tile->view->far_plane};
+}
+
 /* Fills in the places of a vector. Returns the weights, and the group that has the material. */
-INLINE weights place_vector(const surface_job *job, surface_batch *batch, int at, lane_records r,
-                            vf face[4]) {
-    const visibility *tile = job->tile;
+INLINE weights place_vector(const visibility *tile, tile_frame frame, surface_batch *batch, int at,
+                            lane_records r, vf face[4]) {
     const vi place = vi_load(batch->places + at);
     vf point[2], depth, fetched[4][4];
     shading_point(tile, place & 255, place >> PLACE_Y_SHIFT & 255, place >> PLACE_COVERAGE_SHIFT, point);
     fetch_groups(r, offsetof(triangle_record, planes), 4, fetched);
     const weights w = weigh(fetched, point, tile->view->orthographic, &depth);
-    vf_store(batch->x + at, point[0] + (float)tile->x);
-    vf_store(batch->y + at, point[1] + (float)tile->y);
-    vf_store(batch->depth + at, vf_clamp(depth, tile->view->near_plane, tile->view->far_plane));
+    vf_store(batch->x + at, point[0] + frame.x);
+    vf_store(batch->y + at, point[1] + frame.y);
+    vf_store(batch->depth + at, vf_clamp(depth, frame.near_plane, frame.far_plane));
     UNROLL
     for (int k = 0; k < 4; k++)
         face[k] = fetched[3][k];
@@ -27,18 +35,21 @@ INLINE weights place_vector(const surface_job *job, surface_batch *batch, int at
 INLINE void interpolate_vectors(material_run *restrict run, vector_set set, bool uniform, bool lit, bool maps,
                                 vi *restrict materials) {
     const surface_job job = *run->job;
+    const tile_frame frame = frame_of(job.tile);
     surface_batch *restrict batch = run->batch;
     for (; set; set &= set - 1) {
         const int vector = __builtin_ctzll(set), at = vector * LANES;
-        const lane_records r = records_at(run, at, uniform);
+        lane_records r = records_at(run, at, uniform);
         vf face[4];
-        const weights w = place_vector(&job, batch, at, r, face);
+        const weights w = place_vector(job.tile, frame, batch, at, r, face);
         materials[vector] = (vi)face[3];
         if (lit && job.face_normals)
             vf3_store(batch->face_normal[0] + at, BATCH_PLANE, (vf3){face[0], face[1], face[2]});
-        if (maps)
+        if (maps && job.records_have & (RECORDS_HAVE_TANGENTS | RECORDS_HAVE_SECOND_UV))
             run->weights[vector] = w;
-        __asm__("" ::: "memory"); /* or every lane's offset would be kept, in registers that there are not */
+        __asm__(
+            ""
+            : "+r"(r.offsets)); /* or every lane's offset would be kept, in registers that there are not */
         vf fetched[6][4] = {{[3] = face[0]}, {[3] = face[1]}, {[3] = face[2]}};
         const int skipped = lit ? 0 : 3;
         fetch_groups(r, offsetof(triangle_record, attributes) + (size_t)skipped * sizeof(quad), 6 - skipped,
@@ -100,8 +111,8 @@ static void apply_materials(material_run *run, vi *materials, int vectors) {
 static void place(const surface_job *job, surface_batch *batch) {
     vf unused[4];
     for (int at = 0; at < batch->count; at += LANES)
-        place_vector(job, batch, at, (lane_records){(const char *)job->records, batch->records + at, false},
-                     unused);
+        place_vector(job->tile, frame_of(job->tile), batch, at,
+                     (lane_records){(const char *)job->records, batch->records + at, false}, unused);
 }
 
 static void evaluate(const surface_job *job, surface_batch *batch) {
