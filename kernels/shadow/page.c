@@ -54,16 +54,21 @@ INLINE vf extreme(vf a, vf b, bool highest) {
     return highest ? vf_max(a, b) : vf_min(a, b);
 }
 
-/* From a value for each column of each block. Windows do not start in the last blocks of a row or a column,
- * so it is no matter what those get. */
-INLINE void bound_windows(const float *columns, bool highest, float *bounds) {
-    float blocks[TILE_BLOCKS + BOUNDS_MARGIN] = {0};
+/* From a value for each column of each block. */
+INLINE void bound_blocks(const float *columns, bool highest, float *blocks) {
     for (ptrdiff_t first = 0; first < TILE_BLOCKS; first += LANES) {
         vf v[4];
         vf_load_spaced_quads(columns + first * BLOCK_SIZE, sizeof(quad), v);
         vf_store(blocks + first,
                  extreme(extreme(v[0], v[1], highest), extreme(v[2], v[3], highest), highest));
     }
+}
+
+/* From the same. Windows do not start in the last blocks of a row or a column, so it is no matter what those
+ * get. */
+INLINE void bound_windows(const float *columns, bool highest, float *bounds) {
+    float blocks[TILE_BLOCKS + BOUNDS_MARGIN] = {0};
+    bound_blocks(columns, highest, blocks);
     for (int first = 0; first < TILE_BLOCKS; first += LANES) {
         vf found = vf_load(blocks + first);
         UNROLL
@@ -83,13 +88,14 @@ INLINE vf raise_to_silhouette(vf highest, vf a, vf b, vf step) {
 }
 
 static void bound(float *page, float step) {
-    alignas(64) float highest[TILE_BLOCKS * BLOCK_SIZE], lowest[TILE_BLOCKS * BLOCK_SIZE];
+    alignas(64) float tops[TILE_BLOCKS * BLOCK_SIZE], highest[TILE_BLOCKS * BLOCK_SIZE],
+        lowest[TILE_BLOCKS * BLOCK_SIZE];
     page[PAGE_KEYS + TILE_PIXELS] = 0; /* right of the last texel */
     for (int at = 0; at < TILE_BLOCKS * BLOCK_SIZE; at += LANES) {
         const int x = at % TILE_SIZE, top = at / TILE_SIZE * BLOCK_SIZE;
         const vf step_right =
             vf_select(vi_eq(vi_lane_index(), vi_set(TILE_SIZE - 1 - x)), vf_set(INFINITY), vf_set(step));
-        vf high = vf_set(-INFINITY), low = vf_set(INFINITY);
+        vf high = vf_set(-INFINITY), peak = high, low = vf_set(INFINITY);
         UNROLL
         for (int y = top; y < top + BLOCK_SIZE; y++) {
             const float *keys = page + PAGE_KEYS + (y * TILE_SIZE + x);
@@ -97,10 +103,13 @@ static void bound(float *page, float step) {
             high = raise_to_silhouette(high, key, vf_load(keys + 1), step_right);
             high = raise_to_silhouette(high, key, below, vf_set(step));
             low = vf_min(key, low);
+            peak = vf_max(key, peak);
         }
+        vf_store(tops + at, peak);
         vf_store(highest + at, high);
         vf_store(lowest + at, low);
     }
+    bound_blocks(tops, true, page + PAGE_TOPS);
     bound_windows(highest, true, page + PAGE_HIGHEST);
     bound_windows(lowest, false, page + PAGE_LOWEST);
 }

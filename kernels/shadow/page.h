@@ -17,9 +17,10 @@ enum {
 enum {
     PAGE_KEYS = 0, /* of depth, so that larger is nearer to the light */
 
-    /* For a light with a size: bounds on all the PCSS windows that start in each block. The highest key is
-     * that of a silhouette, since nothing else casts a penumbra. */
-    PAGE_HIGHEST = TILE_PIXELS,
+    /* For a light with a size: each block's highest key, and bounds on all the PCSS windows that start in
+     * it. Their highest key is that of a silhouette, since nothing else casts a penumbra. */
+    PAGE_TOPS = TILE_PIXELS,
+    PAGE_HIGHEST = PAGE_TOPS + TILE_BLOCKS,
     PAGE_LOWEST = PAGE_HIGHEST + TILE_BLOCKS,
 
     /* Where there are blended surfaces: a translucent_layer. */

@@ -180,7 +180,7 @@ INLINE vm is_bare(const shadow_points *points, const shadow_windows *windows, in
 
 INLINE void load_keys(const shadow_windows *windows, int at, const float *pages, const flat_planes *flat,
                       window_keys *keys) {
-    load_taps(pages + PAGE_KEYS, windows->first + at, keys->at);
+    load_taps(pages + PAGE_KEYS, windows->first + at, TILE_SIZE, keys->at);
     if (!flat->any)
         return;
     UNROLL

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "kernels/shadow/blockers.h"
+#include "kernels/shadow/taps.h"
 
-/* Where the bounds on each window are, from PAGE_HIGHEST or PAGE_LOWEST. */
+/* Where the bounds on each window are, from PAGE_TOPS, PAGE_HIGHEST or PAGE_LOWEST. */
 INLINE vi bounds_index(const shadow_windows *windows, int at) {
     const vi in_page = vi_load(windows->in_page + at);
     return (vi_load(windows->page + at) & ~PAGE_FLAGS) + (in_page >> 4 & 0xf0) + (in_page >> 2 & 0x0f);
@@ -16,6 +17,34 @@ INLINE void start_doubts(doubts *d) {
 
 INLINE void add_doubts(doubts *d, vm lanes, void *plane, vf values) {
     vi_store((float *)plane + d->count, vi_compress(lanes, (vi)values));
+}
+
+/* Whether one of the blocks that a window spans is high enough to hold a blocker whose penumbra counts at
+ * this level, and near enough for that to reach the point. Without one, `judge` would find nothing. */
+INLINE vm is_in_reach(const shadow_windows *windows, int at, const float *pages, vf key, vf scale) {
+    vf squared[2][4]; /* the distance to each column and row of blocks */
+    UNROLL
+    for (int axis = 0; axis < 2; axis++) {
+        const vi start = vi_load(windows->in_page + at) >> axis * 6 & (BLOCK_SIZE - 1);
+        const vf point = vf_from_int(start + (HALF_WINDOW - 1)) + vf_load(windows->fraction[axis] + at);
+        UNROLL
+        for (int block = 0; block < 4; block++) {
+            const vf gap = vf_at_least(vf_abs(point - ((float)(block * BLOCK_SIZE) + 1.5F)) - 1.5F, 0);
+            squared[axis][block] = gap * gap;
+        }
+    }
+    lane_offsets first;
+    lane_offsets_set(&first, (vu)bounds_index(windows, at));
+    vf tops[4][4], margin = vf_set(-1);
+    load_taps(pages + PAGE_TOPS, first.at, TILE_BLOCKS_ACROSS, tops);
+    UNROLL
+    for (int i = 0; i < 16; i++) {
+        const vf reach = vf_min(vf_fma(tops[i / 4][i % 4] - key, scale, vf_set(1.02F)), vf_set(HALF_WINDOW));
+        margin = vf_max(
+            vf_min(vf_fma(reach, reach, -squared[0][i % 4]) - squared[1][i / 4], reach - (NARROWEST + 1)),
+            margin);
+    }
+    return vf_lt(vf_set(0), margin);
 }
 
 /* `scale` is the radius of a penumbra for each unit of key, and `highest` the windows' bound. The bounds
@@ -31,7 +60,8 @@ INLINE void settle_by_bounds(const shadow_points *points, const shadow_windows *
     d->asked |= (uint64_t)1 << at / LANES;
     const vf lowest = vf_gather(pages + PAGE_LOWEST, bounds_index(windows, at));
     const vm covered = vm_and(near_blocker, vf_le(vf_set(NARROW), (lowest - key) * scale)),
-             at_edge = d->lanes[at / LANES] = vm_and(near_blocker, vm_not(covered));
+             at_edge = d->lanes[at / LANES] =
+                 vm_and(vm_and(near_blocker, vm_not(covered)), is_in_reach(windows, at, pages, key, scale));
     add_doubts(d, at_edge, d->first, (vf)vi_load(windows->first + at));
     add_doubts(d, at_edge, d->key, key);
     add_doubts(d, at_edge, d->scale, scale);

@@ -76,7 +76,7 @@ static int32_t store_page(const page_drawer *drawer, const shadow_map *map, page
     float *page = page_cache_reserve(map->pages,
                                      panes->any ? LARGEST_PAGE
                                      : soft     ? PAGE_NEAREST_PANE
-                                                : PAGE_HIGHEST,
+                                                : PAGE_TOPS,
                                      &start);
     if (!page)
         return MISSING_PAGE;
