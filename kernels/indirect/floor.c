@@ -2,7 +2,7 @@
 
 #include "kernels/indirect/sectors.h"
 #include "kernels/kernels.h"
-#include "kernels/simd/vector3.h"
+#include "kernels/strip.h"
 
 /* The light below an elevation is the square of its sine. */
 INLINE vf sector_of(vf height, float distance_squared) {
@@ -31,51 +31,90 @@ static void find_hidden(const floor_map *map, int32_t y, float hidden[FLOOR_SIZE
     }
 }
 
-/* For the vector that starts at `pixel` of the tile. The map's rim is 0, so clamping ends the shadow. */
-INLINE vf shadow_at(const floor_view *view, int32_t x, int32_t y, int pixel) {
-    const vf column = vf_from_int(vi_tile_x(pixel) + x) + 0.5F,
-             row = vf_from_int(vi_tile_y(pixel) + y) + 0.5F;
+/* Where rays meet the floor, in texels. */
+typedef struct floor_point {
+    vf u, v;
+    vm descends; /* or it never does */
+} floor_point;
+
+INLINE floor_point meet_floor(const floor_view *view, vi x, vi y) {
+    const vf column = vf_from_int(x) + 0.5F, row = vf_from_int(y) + 0.5F;
     const vf3 start = ray_point(&view->rays, column, row, vf_set(0));
     const vf3 origin = vf3_fma(start, vf_set(view->texels_per_metre), vf3_set(view->eye));
     const vf3 ray = view->rays.orthographic ? vf3_set(view->rays.forward)
                                             : ray_point(&view->rays, column, row, vf_set(1));
     const vf reach = origin.y / vf_max(-ray.y, vf_set(1e-12F));
-    const vf u = vf_clamp(vf_fma(ray.x, reach, origin.x), 0, FLOOR_SIZE - 1);
-    const vf v = vf_clamp(vf_fma(ray.z, reach, origin.z), 0, FLOOR_SIZE - 1);
-    const vf middle = vf_set((FLOOR_SIZE - 1) / 2.0F);
-    const vm hits = vm_and(vm_and(vf_lt(ray.y, vf_set(0)), vf_lt(vf_set(0), origin.y)),
-                           vf_lt(vf_max(vf_abs(u - middle), vf_abs(v - middle)), middle));
-    if (!vm_any(hits))
-        return vf_set(0);
-    lane_offsets offsets;
-    lane_offsets_set(&offsets, (vu)(vi_truncate(v) * FLOOR_STRIDE + vi_truncate(u)));
-    vf above[4], below[4];
-    vf_load_scaled_quads(view->map->shadow[1], offsets.at, sizeof(float), above);
-    vf_load_scaled_quads(view->map->shadow[2], offsets.at, sizeof(float), below);
-    const vf across = u - vf_floor(u);
-    const vf shadow =
-        vf_mix(vf_mix(above[0], above[1], across), vf_mix(below[0], below[1], across), v - vf_floor(v));
-    return vf_select(hits, shadow, vf_set(0));
+    return (floor_point){vf_clamp(vf_fma(ray.x, reach, origin.x), 0, FLOOR_SIZE - 1),
+                         vf_clamp(vf_fma(ray.z, reach, origin.z), 0, FLOOR_SIZE - 1),
+                         vm_and(vf_lt(ray.y, vf_set(0)), vf_lt(vf_set(0), origin.y))};
+}
+
+/* Whether a tile's four corners are all past one side of the map. */
+INLINE bool misses_map(const floor_view *view, int32_t x, int32_t y) {
+    const vi corner = vi_lane_index() & 3;
+    const floor_point p =
+        meet_floor(view, (corner & 1) * (TILE_SIZE - 1) + x, (corner >> 1) * (TILE_SIZE - 1) + y);
+    const vf first = vf_set(0), last = vf_set(FLOOR_SIZE - 1);
+    return vm_all(p.descends) && (vm_all(vf_eq(p.u, first)) || vm_all(vf_eq(p.u, last)) ||
+                                  vm_all(vf_eq(p.v, first)) || vm_all(vf_eq(p.v, last)));
+}
+
+/* For some blocks of a strip. The map's rim is 0, so clamping ends the shadow. */
+STEP void find_shadow(const floor_view *restrict view, int32_t x, int32_t y, size_t blocks,
+                      float *restrict shadow) {
+    uint32_t offsets[STRIP_PIXELS];
+    float across[STRIP_PIXELS], below[STRIP_PIXELS];
+    FOR_EACH_BLOCK(block, blocks) {
+        FOR_EACH_PART(block, down, at) {
+            const floor_point p = meet_floor(view, vi_tile_x((int)at) + x, vi_tile_y((int)at) + y);
+            const vf v = vf_select(p.descends, p.v, vf_set(0));
+            vi_store(offsets + at, vi_dot16(vi_truncate(v), vi_set(FLOOR_STRIDE)) + vi_truncate(p.u));
+            vf_store(across + at, p.u - vf_floor(p.u));
+            vf_store(below + at, v - vf_floor(v));
+        }
+    }
+    FOR_EACH_BLOCK(block, blocks) {
+        FOR_EACH_PART(block, down, at) {
+            vf texels[2][4];
+            vf_load_windows(view->map->shadow[1], offsets + at, FLOOR_STRIDE, 2, texels);
+            vf_store(shadow + at,
+                     vf_mix(vf_mix(texels[0][0], texels[0][1], vf_load(across + at)),
+                            vf_mix(texels[1][0], texels[1][1], vf_load(across + at)), vf_load(below + at)));
+        }
+    }
+}
+
+INLINE vm is_open(const float *depth) {
+    return vf_eq(vf_load(depth), vf_set(INFINITY));
 }
 
 static void darken(const floor_view *view, int32_t x, int32_t y, const block_set *blocks, tile_layer *layer) {
-    for (int pixel = 0; pixel < TILE_PIXELS; pixel += LANES) {
-        const int block = pixel / BLOCK_PIXELS;
-        if (!(blocks->rows[block / TILE_BLOCKS_ACROSS] >> block % TILE_BLOCKS_ACROSS & 1))
-            continue;
-        const vm open = vf_eq(vf_load(layer->depth + pixel), vf_set(__builtin_inff()));
-        if (!vm_any(open))
-            continue;
-        const vf light = vf_select(open, 1 - shadow_at(view, x, y, pixel), vf_set(1));
-        vf3_store(layer->color[0] + pixel, TILE_PLANE,
-                  vf3_scale(vf3_load(layer->color[0] + pixel, TILE_PLANE), light));
+    if (misses_map(view, x, y))
+        return;
+    FOR_EACH_STRIP(row) {
+        const float *depth = layer->depth + row * STRIP_PIXELS;
+        float *color = (float *)layer->color + row * STRIP_PIXELS, shadow[STRIP_PIXELS];
+        size_t open = 0;
+        FOR_EACH_BLOCK(block, blocks->rows[row])
+            FOR_EACH_PART(block, down, at)
+                open |= (size_t)vm_any(is_open(depth + at)) << block;
+        find_shadow(view, x, y + (int32_t)row * BLOCK_SIZE, open, shadow);
+        FOR_EACH_BLOCK(block, open)
+            FOR_EACH_PART(block, down, at)
+                vf3_store(color + at, TILE_PLANE,
+                          vf3_scale(vf3_load(color + at, TILE_PLANE),
+                                    vf_select(is_open(depth + at), 1 - vf_load(shadow + at), vf_set(1))));
     }
 }
 
 static void underlay(const floor_view *view, int32_t x, int32_t y, tile_layer *layer) {
-    for (int pixel = 0; pixel < TILE_PIXELS; pixel += LANES) {
-        const vf alpha = vf_load(layer->alpha + pixel);
-        vf_store(layer->alpha + pixel, vf_fma(1 - alpha, shadow_at(view, x, y, pixel), alpha));
+    if (misses_map(view, x, y))
+        return;
+    FOR_EACH_STRIP(row) {
+        float *alpha = layer->alpha + row * STRIP_PIXELS, shadow[STRIP_PIXELS];
+        find_shadow(view, x, y + (int32_t)row * BLOCK_SIZE, WHOLE_STRIP, shadow);
+        for (size_t at = 0; at < STRIP_PIXELS; at += LANES)
+            vf_store(alpha + at, vf_fma(1 - vf_load(alpha + at), vf_load(shadow + at), vf_load(alpha + at)));
     }
 }
 

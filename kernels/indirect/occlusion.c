@@ -129,18 +129,16 @@ static void look_up(const occlusion_map *map, const shadow_receivers *surfaces, 
                  below = vf_load(fraction[1] + at);
         const vf strictness = rough_inverse(
             vf_fma(spread_at(map, depth), vf_set(3 * map->inverse_focal[1]), vf_abs(depth) * 0x1p-14F));
-        vf sum = vf_set(0), total = vf_set(1e-3F);
+        vf sum = vf_set(0), total = vf_set(1e-3F), texels[2][4];
+        vf_load_windows(map->result, first + at, map->result_stride, 2, texels);
         UNROLL
-        for (ptrdiff_t row = 0; row < 2; row++) {
-            vf texels[4];
-            vf_load_scaled_quads(map->result + row * map->result_stride, first + at, sizeof *map->result,
-                                 texels);
+        for (int row = 0; row < 2; row++) {
             UNROLL
             for (int column = 0; column < 2; column++) {
-                const vf off = vf_at_most(vf_abs(texels[column] - depth) * strictness, 1e9F);
+                const vf off = vf_at_most(vf_abs(texels[row][column] - depth) * strictness, 1e9F);
                 const vf weight = (column ? right : 1 - right) * (row ? below : 1 - below) *
                                   rough_inverse(vf_fma(off, off, vf_set(1)));
-                sum = vf_fma(vf_from_int((vi)texels[column] & 255), weight, sum);
+                sum = vf_fma(vf_from_int((vi)texels[row][column] & 255), weight, sum);
                 total += weight;
             }
         }

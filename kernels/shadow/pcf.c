@@ -1,7 +1,7 @@
 #include "kernels/shadow/pcf.h"
 
+#include "kernels/shadow/flat_page.h"
 #include "kernels/shadow/levels.h"
-#include "kernels/shadow/taps.h"
 
 enum {
     LAST_TAP = PCF_WINDOW - 1
@@ -180,7 +180,7 @@ INLINE vm is_bare(const shadow_points *points, const shadow_windows *windows, in
 
 INLINE void load_keys(const shadow_windows *windows, int at, const float *pages, const flat_planes *flat,
                       window_keys *keys) {
-    load_taps(pages + PAGE_KEYS, windows->first + at, TILE_SIZE, keys->at);
+    vf_load_windows(pages + PAGE_KEYS, windows->first + at, TILE_SIZE, PCF_WINDOW, keys->at);
     if (!flat->any)
         return;
     UNROLL

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "kernels/shadow/blockers.h"
-#include "kernels/shadow/taps.h"
 
 /* Where the bounds on each window are, from PAGE_TOPS, PAGE_HIGHEST or PAGE_LOWEST. */
 INLINE vi bounds_index(const shadow_windows *windows, int at) {
@@ -36,7 +35,7 @@ INLINE vm is_in_reach(const shadow_windows *windows, int at, const float *pages,
     lane_offsets first;
     lane_offsets_set(&first, (vu)bounds_index(windows, at));
     vf tops[4][4], margin = vf_set(-1);
-    load_taps(pages + PAGE_TOPS, first.at, TILE_BLOCKS_ACROSS, tops);
+    vf_load_windows(pages + PAGE_TOPS, first.at, TILE_BLOCKS_ACROSS, 4, tops);
     UNROLL
     for (int i = 0; i < 16; i++) {
         const vf reach = vf_min(vf_fma(tops[i / 4][i % 4] - key, scale, vf_set(1.02F)), vf_set(HALF_WINDOW));

@@ -326,6 +326,22 @@ INLINE void vf_load_quads(const void *base, const uint32_t *at, vf out[4]) {
     vf_load_scaled_quads(base, at, 1, out);
 }
 
+/* The same for some rows of a plane, from each lane's `first` float. It takes a few lanes at a time with all
+ * of their rows, as the offsets of every lane would not stay in registers. */
+INLINE void vf_load_windows(const void *plane, const uint32_t *first, ptrdiff_t stride, ptrdiff_t rows,
+                            vf out[][4]) {
+    UNROLL
+    for (int k = 0; k < 4; k++) {
+        UNROLL
+        for (ptrdiff_t row = 0; row < rows; row++)
+            out[row][k] =
+                vf_from_quads((const char *)((const float *)plane + row * stride), first + k, sizeof(float));
+    }
+    UNROLL
+    for (ptrdiff_t row = 0; row < rows; row++)
+        vf_transpose_quads(out[row]);
+}
+
 /* The same for up to six groups of four floats in a row. The widest vectors take two in each load, and a few
  * lanes at a time, as the offsets of all would not stay in registers. */
 INLINE void vf_load_groups(const void *base, const uint32_t *at, ptrdiff_t count, vf out[][4]) {

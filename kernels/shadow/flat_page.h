@@ -1,22 +1,8 @@
-/* Reading pages, for the filters. */
+/* Reading flat pages, for kernels/shadow/pcf.c. */
 #pragma once
 
 #include "kernels/shadow/window.h"
 #include "kernels/simd/vector.h"
-
-/* The 4x4 values from each lane's `first`. It takes a few lanes at a time with all of their rows, as the
- * offsets of every lane would not stay in registers. */
-INLINE void load_taps(const float *plane, const uint32_t *first, ptrdiff_t stride, vf out[4][4]) {
-    UNROLL
-    for (int k = 0; k < 4; k++) {
-        UNROLL
-        for (ptrdiff_t row = 0; row < 4; row++)
-            out[row][k] = vf_from_quads((const char *)(plane + row * stride), first + k, sizeof(float));
-    }
-    UNROLL
-    for (int row = 0; row < 4; row++)
-        vf_transpose_quads(out[row]);
-}
 
 /* The planes of flat pages. */
 typedef struct flat_planes {
