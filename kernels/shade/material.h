@@ -36,6 +36,8 @@ typedef struct texture_data {
 
 typedef struct map_data {
     const texture_data *texture; /* NULL when there is no map */
+    const texture_data
+        *next; /* that of the following map, if it is another that is read in the same places */
     float transform[2][3];
     bool transformed, second_uv;
     uint8_t footprint; /* the same for those of a material's maps that read the same places */
@@ -47,6 +49,7 @@ typedef enum alpha_mode {
     ALPHA_BLEND
 } alpha_mode;
 
+/* In the order in which they are read. */
 enum {
     MAP_COLOR,
     MAP_LIGHT,

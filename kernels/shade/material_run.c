@@ -14,6 +14,10 @@ INLINE int place_map_as(const material_run *restrict run, const map_data *restri
     return packed;
 }
 
+INLINE const texture_data *next_texture(const material_run *run, const map_data *map) {
+    return run->job->model == SHADING_PBR ? map->next : NULL;
+}
+
 static void locate_map(material_run *run, const map_data *map) {
     texture_places places;
     const int packed =
@@ -23,15 +27,18 @@ static void locate_map(material_run *run, const map_data *map) {
     vi_store(places.detail + packed, vi_set(0));
     run->footprint_count = (packed + LANES - 1) / LANES;
     FOR_ISA(texture_locate)(map->texture, &places, run->footprint_count, run->footprints);
+    /* A set of maps seldom fits in the cache. For a lone one, a thorough look costs more than it saves. */
+    FOR_ISA(texture_prefetch)(map->texture, run->footprints, run->footprint_count, next_texture(run, map));
 }
 
 static void filter_map(material_run *run, const map_data *map) {
+    const texture_data *next = next_texture(run, map);
     if (run->is_whole) {
-        FOR_ISA(texture_filter)(map->texture, run->footprints, run->footprint_count, &run->texels);
+        FOR_ISA(texture_filter)(map->texture, run->footprints, run->footprint_count, next, &run->texels);
         return;
     }
     texel_planes packed;
-    FOR_ISA(texture_filter)(map->texture, run->footprints, run->footprint_count, &packed);
+    FOR_ISA(texture_filter)(map->texture, run->footprints, run->footprint_count, next, &packed);
     vi_store(packed.red_blue + (ptrdiff_t)run->footprint_count * LANES, vi_set(0));
     vi_store(packed.green_alpha + (ptrdiff_t)run->footprint_count * LANES, vi_set(0));
     for (ptrdiff_t i = 0, at = 0, count = run->count; i < count; i++) {

@@ -54,24 +54,51 @@ INLINE texel filter_narrow(const char *texels, const level_footprint *at) {
                      texel_mix(widen(upper[1]), widen(lower[1]), at->down), at->across);
 }
 
-/* The diagonal of a block meets each of its rows of texels, whichever way those run. */
-INLINE void prefetch_level(const char *texels, const level_footprint *at, size_t size) {
+INLINE void prefetch_level(const char *texels, const level_footprint *at, size_t size, int step) {
     const uint32_t *upper = (const void *)&at->upper, *lower = (const void *)&at->lower;
     UNROLL
-    for (int lane = 0; lane < LANES; lane += 5) {
+    for (int lane = 0; lane < LANES; lane += step) {
         __builtin_prefetch(texels + upper[lane] * size);
         __builtin_prefetch(texels + lower[lane] * size);
     }
 }
 
-INLINE void filter(const char *texels, const footprint *footprints, int count, texel_planes *out, bool wide) {
-    for (int i = 0; i < count; i++) {
-        prefetch_level(texels, &footprints[i].fine, wide ? 8 : 4);
-        if (footprints[i].is_between)
-            prefetch_level(texels, &footprints[i].coarse, wide ? 8 : 4);
+/* The diagonal of a block meets each of its rows of texels, whichever way those run. Where a texture is
+ * minified, that misses many lines, which a `thorough` look finds. */
+INLINE void prefetch_footprint(const char *texels, const footprint *at, size_t size, bool thorough) {
+    const int diagonal = BLOCK_SIZE + 1;
+    if (!at->is_between) {
+        prefetch_level(texels, &at->fine, size, diagonal);
+        return;
     }
+    prefetch_level(texels, &at->fine, size, thorough ? 1 : diagonal);
+    prefetch_level(texels, &at->coarse, size, thorough ? 3 : diagonal);
+}
+
+INLINE void prefetch(const texture_data *texture, const footprint *at, bool thorough) {
+    if (texture->wide)
+        prefetch_footprint(texture->texels, at, 8, thorough);
+    else
+        prefetch_footprint(texture->texels, at, 4, thorough);
+}
+
+void FOR_ISA(texture_prefetch)(const texture_data *restrict texture, const footprint *restrict footprints,
+                               int count, bool thorough) {
+    if (thorough)
+        for (int i = 0; i < count; i++)
+            prefetch(texture, &footprints[i], true);
+    else
+        for (int i = 0; i < count; i++)
+            prefetch(texture, &footprints[i], false);
+}
+
+INLINE void filter(const char *texels, const footprint *footprints, int count, const texture_data *next,
+                   texel_planes *out, bool wide) {
     for (ptrdiff_t i = 0; i < count; i++) {
         const footprint *at = &footprints[i];
+        if (next)
+            prefetch(next, at, true);
+        __asm__("" : "+r"(at)); /* or the compiler would load every offset once, and spill them */
         texel found = wide ? filter_wide(texels, &at->fine) : filter_narrow(texels, &at->fine);
         if (at->is_between)
             found =
@@ -83,9 +110,9 @@ INLINE void filter(const char *texels, const footprint *footprints, int count, t
 }
 
 void FOR_ISA(texture_filter)(const texture_data *texture, const footprint *footprints, int count,
-                             texel_planes *texels) {
+                             const texture_data *next, texel_planes *texels) {
     if (texture->wide)
-        filter(texture->texels, footprints, count, texels, true);
+        filter(texture->texels, footprints, count, next, texels, true);
     else
-        filter(texture->texels, footprints, count, texels, false);
+        filter(texture->texels, footprints, count, next, texels, false);
 }

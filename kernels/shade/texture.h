@@ -76,11 +76,13 @@ INLINE texture_place place_in_map(const map_data *map, texture_point p) {
                            level_of_detail(layout, &p)};
 }
 
-/* Both take `count` vectors. */
+/* Each takes `count` vectors. Filtering prefetches the same footprints of `next`, if there is one. */
 void FOR_ISA(texture_locate)(const texture_data *texture, const texture_places *places, int count,
                              footprint *footprints);
+void FOR_ISA(texture_prefetch)(const texture_data *texture, const footprint *footprints, int count,
+                               bool thorough);
 void FOR_ISA(texture_filter)(const texture_data *texture, const footprint *footprints, int count,
-                             texel_planes *texels);
+                             const texture_data *next, texel_planes *texels);
 
 INLINE vf texel_channel(vi value) {
     return vf_from_int(value) * (1.0F / TEXEL_ONE);

@@ -192,6 +192,7 @@ INLINE unsigned classify_strip(const float *depth, unsigned *blocks) {
     return some & mixed;
 }
 
+/* From the bottom up, so that the cache still has the rows that are read first. */
 static void paint(const sky_painter *painter, int32_t x, int32_t y, const block_set *blocks,
                   const float *depth, float color[3][TILE_PLANE]) {
     sky_tile tile = {painter, (float)x + 0.5F, (float)y + 0.5F, depth, .color = (float *)color};

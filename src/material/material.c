@@ -200,6 +200,7 @@ static bool read_same_places(const map_data *a, const map_data *b) {
 }
 
 static bool convert_maps(const brume_material *material, material_data *out) {
+    map_data *last = NULL;
     for (int kind = 0; kind < map_count(material); kind++) {
         const brume_map *map = map_of(material, kind);
         if (!map->texture)
@@ -215,6 +216,9 @@ static bool convert_maps(const brume_material *material, material_data *out) {
             to->transformed |= map->transform[i / 3][i % 3] != (i / 3 == i % 3 ? 1.0F : 0.0F);
         while (to->footprint < kind && !read_same_places(&out->maps[to->footprint], to))
             to->footprint++;
+        if (last && last->footprint == to->footprint && last->texture != to->texture)
+            last->next = to->texture;
+        last = to;
         out->has_maps = true;
         out->uses_second_uv |= to->second_uv;
     }
