@@ -1,5 +1,6 @@
 kernel_sources += files(
   'page.c',
+  'panes.c',
   'pcf.c',
   'pcss.c',
   'projection.c',

@@ -1,37 +1,10 @@
 #include "kernels/shadow/pcf.h"
 
-#include "kernels/shadow/flat_page.h"
 #include "kernels/shadow/levels.h"
-
-enum {
-    LAST_TAP = PCF_WINDOW - 1
-};
+#include "kernels/shadow/taps.h"
 
 /* How far, in texels, the snapping of its vertices can move a face. */
 static const float SNAPPING = 1.0F / SUBPIXELS;
-
-INLINE vf from_point(const shadow_windows *windows, int at, int axis, int tap) {
-    return (float)(tap - 1) - vf_load(windows->fraction[axis] + at);
-}
-
-/* How much nearer to the light the surface itself is at a tap. Never less than 0, or creases would darken. */
-INLINE vf own_rise(const shadow_points *points, const shadow_windows *windows, int at, int axis, int tap) {
-    return vf_max(vf_load(points->slope[axis] + at) * from_point(windows, at, axis, tap), vf_set(0));
-}
-
-/* A box three texels wide, moved smoothly over four. */
-INLINE vf tap_weight(const shadow_windows *windows, int at, int axis, int tap) {
-    const vf fraction = vf_load(windows->fraction[axis] + at);
-    return tap == 0 ? 1 - fraction : tap == LAST_TAP ? fraction : vf_set(1);
-}
-
-INLINE void load_row(const float *plane, const uint32_t *first, ptrdiff_t row, vf out[PCF_WINDOW]) {
-    vf_load_scaled_quads(plane + row * TILE_SIZE, first, sizeof(float), out);
-}
-
-typedef struct window_keys {
-    vf at[PCF_WINDOW][PCF_WINDOW];
-} window_keys;
 
 /* A window as its receiver sees it, without the lift. */
 typedef struct surroundings {
@@ -217,15 +190,6 @@ INLINE vm has_raised_corner(const surroundings *s) {
     return vf_lt(s->unit * 0.5F, vf_max(top, bottom));
 }
 
-/* The filter is too long for the CPU to reach the next vector's loads by itself. Neighbours share lines. */
-INLINE void prefetch_windows(const shadow_windows *windows, int count, const float *pages) {
-    for (int i = 0; i < count; i += 5) {
-        UNROLL
-        for (ptrdiff_t row = 0; row < PCF_WINDOW; row++)
-            __builtin_prefetch(pages + windows->first[i] + row * TILE_SIZE + 1);
-    }
-}
-
 static bool filter(shadow_points *restrict points, const shadow_windows *restrict windows,
                    const float *restrict pages, float *restrict share) {
     bool any_finer = false;
@@ -274,31 +238,4 @@ static bool filter(shadow_points *restrict points, const shadow_windows *restric
     return any_finer;
 }
 
-/* Exact behind all the panes, and on or behind the first two. */
-static void filter_panes(const shadow_points *points, const shadow_windows *windows, const float *pages,
-                         float *share) {
-    for (int at = 0; at < points->count; at += LANES) {
-        const vm paned = vi_eq(vi_load(windows->page + at) & PAGE_HAS_PANES, vi_set(PAGE_HAS_PANES));
-        lane_offsets first;
-        lane_offsets_set(&first, (vu)vi_select(paned, vi_load(windows->first + at), vi_set(EMPTY_PAGE)));
-        vf stopped = vf_set(0);
-        for (int row = 0; row < PCF_WINDOW && vm_any(paned); row++) {
-            vf nearest[PCF_WINDOW], second[PCF_WINDOW], past_nearest[PCF_WINDOW], past_all[PCF_WINDOW];
-            load_row(pages + PAGE_NEAREST_PANE, first.at, row, nearest);
-            load_row(pages + PAGE_SECOND_PANE, first.at, row, second);
-            load_row(pages + PAGE_NEAREST_TRANSMITTANCE, first.at, row, past_nearest);
-            load_row(pages + PAGE_TRANSMITTANCE, first.at, row, past_all);
-            const vf own_in_row = vf_load(points->key + at) + own_rise(points, windows, at, 1, row);
-            UNROLL
-            for (int tap = 0; tap < PCF_WINDOW; tap++) {
-                const vf own = own_in_row + own_rise(points, windows, at, 0, tap);
-                const vf opacity = 1 - vf_select(vf_lt(own, second[tap]), past_all[tap], past_nearest[tap]);
-                const vf weight = tap_weight(windows, at, 0, tap) * tap_weight(windows, at, 1, row);
-                stopped = vf_select(vf_lt(own, nearest[tap]), vf_fma(opacity, weight, stopped), stopped);
-            }
-        }
-        vf_store(share + at, vf_max(vf_fma(stopped, vf_set(-1.0F / 9), vf_set(1)), vf_set(0)));
-    }
-}
-
-const pcf_kernels FOR_ISA(pcf_kernels) = {filter, filter_panes};
+const pcf_kernels FOR_ISA(pcf_kernels) = {filter, FOR_ISA(filter_panes)};
