@@ -197,10 +197,9 @@ static void apply_occlusion(material_run *run) {
 static void apply_polish(const material_run *run) {
     const size_t changes = offsetof(triangle_record, attributes[QUAD_NORMAL_U][1]);
     for (int i = 0; i < run->count; i++) {
-        vf first[4], second[4];
-        fetch(records_at(run, run->starts[i], false), changes, first);
-        fetch(records_at(run, run->starts[i], false), changes + sizeof(quad), second);
-        const vf3 a = {first[0], first[1], first[2]}, b = {second[0], second[1], second[2]};
+        vf to[2][4];
+        fetch_groups(records_at(run, run->starts[i], false), changes, 2, to);
+        const vf3 a = {to[0][0], to[0][1], to[0][2]}, b = {to[1][0], to[1][1], to[1][2]};
         const vm flat = vf_lt(vf3_dot(a, a) + vf3_dot(b, b), vf_set(1e-10F));
         const vf roughness = run_load(run, i, run->batch->roughness);
         const vf ratio = roughness * roughness * (1 / LEAST_ALPHA);
