@@ -39,6 +39,26 @@ Test(fog_output, dither_never_moves_an_exact_code) {
     picture_destroy(&pass);
 }
 
+/* The noise has 256 even steps over 0.92 of a code. */
+Test(fog_output, dither_rounds_up_in_proportion_over_a_square_of_16_pixels) {
+    const brume_fog_pass pass = picture_create(16, 16, BRUME_FORMAT_RGB_FLOAT, BRUME_FORMAT_RGB8);
+    brume_view view = plain_view();
+    view.dither = true;
+    fill_image(&pass.depth, 1);
+    double last = -1;
+    for (int step = 10; step < 90; step++) {
+        fill_image(&pass.color, reference_linear(100 + step / 100.0));
+        fog_picture(&view, &pass);
+        double raised = 0;
+        for (int i = 0; i < 256; i++)
+            raised += channel_at(&pass.output, i % 16, i / 16, 0) - 100;
+        cr_assert_float_eq(raised / 256, (step / 100.0 - 0.04) / 0.92, 0.03);
+        cr_assert(last < 0 || (raised > last && raised < last + 5), "from %g to %g", last, raised);
+        last = raised;
+    }
+    picture_destroy(&pass);
+}
+
 Test(fog_output, every_code_survives_the_faintest_fog_even_with_dither) {
     const brume_fog_pass pass = picture_create(64, 256, BRUME_FORMAT_RGB8, BRUME_FORMAT_RGB8);
     brume_view view = plain_view();

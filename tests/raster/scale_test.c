@@ -66,6 +66,30 @@ Test(scale, a_tile_holds_any_number_of_instances) {
     studio_close(&s);
 }
 
+/* Loose triangles fill a meshlet with 21. */
+Test(scale, many_instances_of_a_few_meshlets_are_each_drawn_whole) {
+    enum {
+        SIZE = 64
+    };
+    studio s = studio_open(SIZE, SIZE);
+    studio_fill_view(&s, 2, matte(0, 0, 0));
+    for (int32_t y = 0; y < SIZE; y++) {
+        vertex corners[SIZE][3];
+        for (int32_t x = 0; x <= y; x++) {
+            for (int k = 0; k < 3; k++) {
+                const ray r = studio_ray(&s, x + (k == 2 ? 1.2 : 0.2), y + (k == 1 ? 1.2 : 0.2));
+                corners[x][k] = vertex_at(dvec3_add(r.origin, r.direction));
+            }
+        }
+        studio_add(&s, corners[0], (size_t)y + 1, matte(1, 1, 1), AFFINE_IDENTITY);
+    }
+    studio_render(&s);
+    for (int32_t y = 0; y < SIZE; y++)
+        for (int32_t x = 0; x < SIZE; x++)
+            expect_pixel(&s, x, y, (dvec3){x <= y, x <= y, x <= y}, 0);
+    studio_close(&s);
+}
+
 Test(scale, panes_are_drawn_once_for_each_255_of_them) {
     for (int panes = 250; panes <= 500; panes += 250) {
         studio s = studio_open(8, 4);

@@ -8,8 +8,8 @@ enum {
 };
 
 /* A ball of radius 1 on a floor at a height of 3, before a white backdrop. */
-static studio ball_on_floor(void) {
-    studio s = studio_open(SIZE, SIZE);
+static studio ball_on_floor(int32_t size) {
+    studio s = studio_open(size, size);
     studio_add_ball(&s, (dvec3){5, 4, -2}, 1, matte(1, 0, 0));
     studio_aim(&s, (dvec3){5, 4.5, 4}, (dvec3){5, 3, -2});
     s.view.backdrop = (brume_backdrop){.type = BRUME_BACKDROP_COLOR, .color = {1, 1, 1}};
@@ -18,7 +18,7 @@ static studio ball_on_floor(void) {
 }
 
 Test(floor_shadow, is_the_balls_occlusion_under_it_and_fades_to_nothing) {
-    studio s = ball_on_floor();
+    studio s = ball_on_floor(SIZE);
     studio_render(&s);
     int under = 0;
     for (int32_t i = 0; i < SIZE * SIZE; i++) {
@@ -45,8 +45,34 @@ Test(floor_shadow, is_the_balls_occlusion_under_it_and_fades_to_nothing) {
     studio_close(&s);
 }
 
+/* The last camera is under the floor, and looks away from it. */
+Test(floor_shadow, is_whole_in_every_tile_from_any_side) {
+    studio s = ball_on_floor(200);
+    int shaded = 0;
+    for (int i = 0; i <= 12; i++) {
+        const double away = i < 12 ? 2.5 + i / 3.0 : 1;
+        const dvec3 eye = {5 + away * cos_degrees(i * 37), i < 12 ? 3.5 + i % 4 : 2.5,
+                           away * sin_degrees(i * 37) - 2};
+        studio_aim(&s, eye, (dvec3){5 + i % 3, i < 12 ? 3 : 1, -2});
+        studio_render(&s);
+        for (int32_t at = 0; at < s.width * s.height; at++) {
+            const int32_t x = at % s.width, y = at / s.width;
+            const ray r = studio_ray(&s, x + 0.5, y + 0.5);
+            const double reach = (3 - r.origin.y) / r.direction.y,
+                         aside = hypot(r.origin.x + r.direction.x * reach - 5,
+                                       r.origin.z + r.direction.z * reach + 2);
+            if (s.depth[at] < INFINITY || (reach > 0 && aside > 2.7))
+                continue;
+            cr_assert_eq(s.color[at][0]<1, reach> 0, "camera %d, at (%d, %d)", i, x, y);
+            shaded += reach > 0;
+        }
+    }
+    cr_assert_gt(shaded, 50000);
+    studio_close(&s);
+}
+
 Test(floor_shadow, is_alpha_when_transparent_and_unseen_from_below) {
-    studio s = ball_on_floor();
+    studio s = ball_on_floor(SIZE);
     studio_render(&s);
     static float opaque[SIZE * SIZE][4];
     memcpy(opaque, s.color, sizeof opaque);

@@ -1,3 +1,4 @@
+#include "kernels/shadow/page.h"
 #include "tests/shadow/service.h"
 
 #include <string.h>
@@ -118,6 +119,53 @@ Test(shadow, a_wide_sun_leaves_a_bare_slope_lit) {
         for (int i = 0; i < 30; i++)
             cr_assert_float_eq(service_share(&v, SHADOW_SUN, (dvec3){0.1 * i, 0, -0.37 * i}, UP, 1), 1, 1e-5);
     }
+    service_close(&v);
+}
+
+static const page_kernels *true_page_kernels;
+
+static void bound_with_endless_tops(float *page, float step) {
+    true_page_kernels->bound(page, step);
+    for (int block = 0; block < TILE_BLOCKS; block++)
+        page[PAGE_TOPS + block] = INFINITY;
+}
+
+Test(shadow, the_tops_of_blocks_spare_work_and_change_no_bit) {
+    enum {
+        ROWS = 40
+    };
+    service v = service_open(SHADOW_BATCH, 256, (dvec3){0, 7, 3}, (dvec3){0});
+    for (int i = 0; i < 30; i++) {
+        const dvec3 place = studio_random_point(&v.studio, 3);
+        add_box(&v.studio,
+                upright_box((dvec3){place.x, 0.3 + 0.1 * i, place.z}, (dvec3){0.2, 0.02, 0.1}, i * 17));
+    }
+    v.settings.sun_angle = 12;
+    static float shares[2][ROWS][SHADOW_BATCH];
+    for (int run = 0; run < 2; run++) {
+        service_start(&v);
+        kernel_set kernels = *v.map.kernels;
+        true_page_kernels = kernels.page;
+        page_kernels endless = *kernels.page;
+        endless.bound = bound_with_endless_tops;
+        kernels.page = run ? &endless : kernels.page;
+        v.map.kernels = &kernels;
+        for (int row = 0; row < ROWS; row++) {
+            float x[SHADOW_BATCH], y[SHADOW_BATCH];
+            for (int i = 0; i < SHADOW_BATCH; i++) {
+                x[i] = (float)i;
+                y[i] = (float)(8 + 6 * row);
+            }
+            service_ask_floor(&v, SHADOW_SUN, x, y, SHADOW_BATCH, false, shares[run][row]);
+        }
+    }
+    int in_penumbra = 0;
+    for (int i = 0; i < ROWS * SHADOW_BATCH; i++) {
+        const float spared = shares[0][i % ROWS][i / ROWS], full = shares[1][i % ROWS][i / ROWS];
+        cr_assert_eq(spared, full, "%g, not %g", spared, full);
+        in_penumbra += full > 0.05F && full < 0.95F;
+    }
+    cr_assert_gt(in_penumbra, 500);
     service_close(&v);
 }
 
