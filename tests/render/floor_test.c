@@ -45,29 +45,39 @@ Test(floor_shadow, is_the_balls_occlusion_under_it_and_fades_to_nothing) {
     studio_close(&s);
 }
 
-/* The last camera is under the floor, and looks away from it. */
+/* Returns how many pixels are shaded. The shadow reaches at least 2.7 m from the ball. */
+static int expect_whole_shadow(studio *s, dvec3 eye, dvec3 look_at) {
+    studio_aim(s, eye, look_at);
+    studio_render(s);
+    int shaded = 0;
+    for (int32_t at = 0; at < s->width * s->height; at++) {
+        const int32_t x = at % s->width, y = at / s->width;
+        const ray r = studio_ray(s, x + 0.5, y + 0.5);
+        const double reach = (3 - r.origin.y) / r.direction.y,
+                     aside = hypot(r.origin.x + r.direction.x * reach - 5,
+                                   r.origin.z + r.direction.z * reach + 2);
+        if (s->depth[at] < INFINITY || (reach > 0 && aside > 2.7))
+            continue;
+        cr_assert_eq(s->color[at][0]<1, reach> 0, "at (%d, %d)", x, y);
+        shaded += reach > 0;
+    }
+    return shaded;
+}
+
 Test(floor_shadow, is_whole_in_every_tile_from_any_side) {
     studio s = ball_on_floor(200);
-    int shaded = 0;
-    for (int i = 0; i <= 12; i++) {
-        const double away = i < 12 ? 2.5 + i / 3.0 : 1;
-        const dvec3 eye = {5 + away * cos_degrees(i * 37), i < 12 ? 3.5 + i % 4 : 2.5,
-                           away * sin_degrees(i * 37) - 2};
-        studio_aim(&s, eye, (dvec3){5 + i % 3, i < 12 ? 3 : 1, -2});
-        studio_render(&s);
-        for (int32_t at = 0; at < s.width * s.height; at++) {
-            const int32_t x = at % s.width, y = at / s.width;
-            const ray r = studio_ray(&s, x + 0.5, y + 0.5);
-            const double reach = (3 - r.origin.y) / r.direction.y,
-                         aside = hypot(r.origin.x + r.direction.x * reach - 5,
-                                       r.origin.z + r.direction.z * reach + 2);
-            if (s.depth[at] < INFINITY || (reach > 0 && aside > 2.7))
-                continue;
-            cr_assert_eq(s.color[at][0]<1, reach> 0, "camera %d, at (%d, %d)", i, x, y);
-            shaded += reach > 0;
-        }
+    for (int i = 0; i < 12; i++) {
+        const dvec3 eye = {5 + (3 + i) * cos_degrees(i * 37), 3.5 + i % 4, (3 + i) * sin_degrees(i * 37) - 2};
+        cr_assert_gt(expect_whole_shadow(&s, eye, (dvec3){5, 3, -2}), 0);
     }
-    cr_assert_gt(shaded, 50000);
+    cr_assert_eq(expect_whole_shadow(&s, (dvec3){5, 2.5, -1}, (dvec3){5, 1, -2}), 0,
+                 "seen from under the floor");
+    s.view.camera.projection = BRUME_PROJECTION_ORTHOGRAPHIC;
+    s.view.camera.ortho_height = 16;
+    for (int i = 0; i < 10; i++)
+        cr_assert_gt(
+            expect_whole_shadow(&s, (dvec3){3 + i / 2.0, 30, i / 2.0}, (dvec3){3 + i / 2.0, 3, i / 2.0 - 4}),
+            2000);
     studio_close(&s);
 }
 
