@@ -34,7 +34,7 @@ static void find_hidden(const floor_map *map, int32_t y, float hidden[FLOOR_SIZE
 /* Where rays meet the floor, in texels. */
 typedef struct floor_point {
     vf u, v;
-    vm descends; /* or it never does */
+    vm descends; /* from above it; the others never meet it */
 } floor_point;
 
 INLINE floor_point meet_floor(const floor_view *view, vi x, vi y) {

@@ -36,8 +36,7 @@ typedef struct texture_data {
 
 typedef struct map_data {
     const texture_data *texture; /* NULL when there is no map */
-    const texture_data
-        *next; /* that of the following map, if it is another that is read in the same places */
+    const texture_data *next;    /* the following map's, if that is another in the same places */
     float transform[2][3];
     bool transformed, second_uv;
     uint8_t footprint; /* the same for those of a material's maps that read the same places */

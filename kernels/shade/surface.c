@@ -47,9 +47,7 @@ INLINE void interpolate_vectors(material_run *restrict run, vector_set set, bool
             vf3_store(batch->face_normal[0] + at, BATCH_PLANE, (vf3){face[0], face[1], face[2]});
         if (maps && job.records_have & (RECORDS_HAVE_TANGENTS | RECORDS_HAVE_SECOND_UV))
             run->weights[vector] = w;
-        __asm__(
-            ""
-            : "+r"(r.offsets)); /* or every lane's offset would be kept, in registers that there are not */
+        r.offsets = afresh(r.offsets);
         vf fetched[6][4] = {{[3] = face[0]}, {[3] = face[1]}, {[3] = face[2]}};
         const int skipped = lit ? 0 : 3;
         fetch_groups(r, offsetof(triangle_record, attributes) + (size_t)skipped * sizeof(quad), 6 - skipped,

@@ -98,7 +98,7 @@ INLINE void filter(const char *texels, const footprint *footprints, int count, c
         const footprint *at = &footprints[i];
         if (next)
             prefetch(next, at, true);
-        __asm__("" : "+r"(at)); /* or the compiler would load every offset once, and spill them */
+        at = afresh(at);
         texel found = wide ? filter_wide(texels, &at->fine) : filter_narrow(texels, &at->fine);
         if (at->is_between)
             found =

@@ -65,8 +65,7 @@ INLINE void load_radii(const doubts *restrict d, int at, const float *restrict k
     const vf offset = vf_fma(-key, scale, vf_set(rounder));
     for (ptrdiff_t row = 0; row < HALF_WINDOW; row++) {
         vf pairs[PCSS_WINDOW];
-        const uint32_t *first = d->first + at;
-        __asm__("" : "+r"(first)); /* or the compiler would load every offset once, and spill them */
+        const uint32_t *first = afresh(d->first + at);
         UNROLL
         for (int i = 0; i < PCSS_WINDOW; i++) {
             const int k = i / 3, left = i % 3 * 4;

@@ -34,16 +34,17 @@ INLINE vm is_in_reach(const shadow_windows *windows, int at, const float *pages,
     }
     lane_offsets first;
     lane_offsets_set(&first, (vu)bounds_index(windows, at));
-    vf tops[4][4], margin = vf_set(-1);
+    vf tops[4][4];
     vf_load_windows(pages + PAGE_TOPS, first.at, TILE_BLOCKS_ACROSS, 4, tops);
+    vi falls_short = vi_set(-1); /* in its sign */
     UNROLL
     for (int i = 0; i < 16; i++) {
-        const vf reach = vf_min(vf_fma(tops[i / 4][i % 4] - key, scale, vf_set(1.02F)), vf_set(HALF_WINDOW));
-        margin = vf_max(
-            vf_min(vf_fma(reach, reach, -squared[0][i % 4]) - squared[1][i / 4], reach - (NARROWEST + 1)),
-            margin);
+        /* A texel past its radius, as in `search`, and a little for the rounding there. */
+        const vf reach = vf_at_most(vf_fma(tops[i / 4][i % 4] - key, scale, vf_set(1.02F)), HALF_WINDOW);
+        falls_short &= (vi)(vf_fma(reach, reach, -squared[0][i % 4]) - squared[1][i / 4]) |
+                       (vi)(reach - (NARROWEST + 1));
     }
-    return vf_lt(vf_set(0), margin);
+    return vm_not(vi_negative(falls_short));
 }
 
 /* `scale` is the radius of a penumbra for each unit of key, and `highest` the windows' bound. The bounds

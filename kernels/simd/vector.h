@@ -269,6 +269,13 @@ INLINE void lane_offsets_set(lane_offsets *offsets, vu bytes) {
     __asm__("" : "+m"(*offsets)); /* or the compiler would extract each lane after all */
 }
 
+/* The same pointer, but what has been read through it must be read again. The compiler would otherwise keep
+ * every lane's offset, in registers that there are not. */
+INLINE const void *afresh(const void *pointer) {
+    __asm__("" : "+r"(pointer));
+    return pointer;
+}
+
 /* Transposes each 4x4 square of lanes. */
 INLINE void vf_transpose_quads(vf v[4]) {
     const vf low01 = vf_interleave_low(v[0], v[1]), high01 = vf_interleave_high(v[0], v[1]);
