@@ -46,6 +46,14 @@ static void make_codes(const epipolar_rows *restrict rows, const row_cells *rest
     vi_store(fan->greatest, greatest);
 }
 
+/* The least of some values, or with a `sign` of -1 the greatest. */
+INLINE int32_t extreme_of(const int32_t *values, int count, int32_t sign) {
+    vi least = vi_set(INT32_MAX);
+    for (int at = 0; at < count; at += LANES)
+        least = vi_select(vm_first(count - at), vi_min(vi_load(values + at) * sign, least), least);
+    return vi_least(least) * sign;
+}
+
 static void aim(const epipolar_rows *rows, const medium *air, const float *x, const float *y, int count,
                 epipolar_rays *rays) {
     for (int at = 0; at < count; at += LANES) {
@@ -57,17 +65,9 @@ static void aim(const epipolar_rows *rows, const medium *air, const float *x, co
         vi_store(rays->cell + at,
                  vi_round(vf_fma(vf_log2(away), vf_set(rows->cells_per_octave), vf_set(rows->cell_offset))));
     }
-    epipolar_range range = {INT32_MAX, 0, INT32_MAX, INT32_MIN, INT32_MAX, INT32_MIN};
-    for (int i = 0; i < count; i++) {
-        const int32_t row = rays->row[i], cell = rays->cell[i];
-        range.first_row = row < range.first_row ? row : range.first_row;
-        range.last_row = row + 1 > range.last_row ? row + 1 : range.last_row;
-        range.first_cell = cell < range.first_cell ? cell : range.first_cell;
-        range.last_cell = cell > range.last_cell ? cell : range.last_cell;
-        range.least_code = rays->code[1][i] < range.least_code ? rays->code[1][i] : range.least_code;
-        range.greatest_code = rays->code[0][i] > range.greatest_code ? rays->code[0][i] : range.greatest_code;
-    }
-    rays->range = range;
+    rays->range = (epipolar_range){extreme_of(rays->row, count, 1),     extreme_of(rays->row, count, -1) + 1,
+                                   extreme_of(rays->cell, count, 1),    extreme_of(rays->cell, count, -1),
+                                   extreme_of(rays->code[1], count, 1), extreme_of(rays->code[0], count, -1)};
     rays->count = count;
 }
 

@@ -112,37 +112,62 @@ INLINE void locate_texels(const shadow_projection *projection, const shadow_poin
     }
 }
 
-INLINE vf keys_in_page(const float *pages, int32_t start, vi in_page) {
-    const float *page = pages + (start & ~PAGE_FLAGS);
-    if (start == EMPTY_PAGE)
-        return vf_set(-__builtin_inff());
-    if (!(start & PAGE_IS_FLAT))
-        return vf_gather(page + PAGE_KEYS, in_page);
-    return page[FLAT_KEY] + vf_fma(vf_set(page[FLAT_SLOPE]), vf_from_int(in_page & (TILE_SIZE - 1)),
-                                   page[FLAT_SLOPE + 1] * vf_from_int((vi)((vu)in_page / TILE_SIZE)));
-}
-
-static int read_keys(const shadow_projection *restrict projection, const shadow_points *restrict points,
-                     const page_table *restrict table, const float *restrict pages, float *restrict keys,
-                     page_key missing[restrict SHADOW_BATCH]) {
-    alignas(64) int32_t places[SHADOW_BATCH], in_page[SHADOW_BATCH];
-    locate_texels(projection, points, places, in_page);
+/* Replaces each place by its page's start. Neighbours are mostly in one page, which is cheaper to check than
+ * the recent ones. */
+INLINE int find_starts(const page_table *table, int32_t light, const shadow_points *points, int32_t *places,
+                       page_key *missing) {
     int missing_count = 0;
     page_entry last = {.start = EMPTY_PAGE};
     for (int at = 0; at < points->count; at += LANES) {
         const vi place = vi_load(places + at), layer = vi_load(points->layer + at);
-        vf found = keys_in_page(pages, last.start, vi_load(in_page + at));
+        vi starts = vi_set(last.start);
         unsigned waiting = points->count - at < LANES ? (1U << (points->count - at)) - 1 : ALL_LANES;
         waiting &= ~vm_bits(vi_eq((place ^ last.key.place) | (layer ^ last.key.layer), vi_set(0)));
         while (waiting) {
             const int lane = at + __builtin_ctz(waiting);
-            const page_key key = {places[lane], points->layer[lane], projection->light};
+            const page_key key = {places[lane], points->layer[lane], light};
             const page_entry *entry = page_table_find(table, key);
             const vm same = vi_eq((place ^ key.place) | (layer ^ key.layer), vi_set(0));
             if (!entry->key.layer)
                 missing[missing_count++] = key;
             last = (page_entry){key, entry->start};
-            found = vf_select(same, keys_in_page(pages, last.start, vi_load(in_page + at)), found);
+            starts = vi_select(same, vi_set(last.start), starts);
+            waiting &= ~vm_bits(same);
+        }
+        vi_store(places + at, starts);
+    }
+    return missing_count;
+}
+
+/* Faster than a gather. */
+INLINE vf load_texels(const float *pages, vi index) {
+    lane_offsets first;
+    lane_offsets_set(&first, (vu)index);
+    vf found[4];
+    vf_load_scaled_quads(pages + PAGE_KEYS, first.at, sizeof(float), found);
+    return found[0];
+}
+
+static int read_keys(const shadow_projection *restrict projection, const shadow_points *restrict points,
+                     const page_table *restrict table, const float *restrict pages, float *restrict keys,
+                     page_key missing[restrict SHADOW_BATCH]) {
+    alignas(64) int32_t starts[SHADOW_BATCH], in_page[SHADOW_BATCH];
+    locate_texels(projection, points, starts, in_page);
+    const int missing_count = find_starts(table, projection->light, points, starts, missing);
+    for (int at = 0; missing_count == 0 && at < points->count; at += LANES) {
+        const vi start = vi_load(starts + at), texel = vi_load(in_page + at);
+        const vm is_flat = vi_nonzero(start & PAGE_IS_FLAT);
+        const vi page = vi_select(is_flat, vi_set(EMPTY_PAGE), start & ~PAGE_FLAGS);
+        vf found = vm_any(vi_nonzero(page)) ? load_texels(pages, page + texel) : vf_set(-__builtin_inff());
+        for (unsigned waiting = vm_bits(is_flat); waiting;) {
+            const int32_t first = starts[at + __builtin_ctz(waiting)];
+            const float *flat = pages + (first & ~PAGE_FLAGS);
+            const vm same = vi_eq(start, vi_set(first));
+            found = vf_select(same,
+                              flat[FLAT_KEY] +
+                                  vf_fma(vf_set(flat[FLAT_SLOPE]), vf_from_int(texel & (TILE_SIZE - 1)),
+                                         flat[FLAT_SLOPE + 1] * vf_from_int((vi)((vu)texel / TILE_SIZE))),
+                              found);
             waiting &= ~vm_bits(same);
         }
         vf_store(keys + at, found);

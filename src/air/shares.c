@@ -19,30 +19,6 @@ static ray_list rays_through(air_tile *tile, const int32_t *places, int count) {
     return (ray_list){room->x, room->y, count, &room->shadows, NOT_AIMED};
 }
 
-/* Whether the four rays around a block are more than `tolerance` apart in what they gather from a run,
- * scaled to the length of a coarse one. */
-static bool rays_differ(const froxels *table, const froxel_light *light, int block, int run,
-                        float tolerance) {
-    const lit_froxel *front =
-        light->sheets[0] + (run * RUN_SLICES * table->ray_count + first_ray_of(table, block));
-    const int rays[4] = {0, 1, table->side, table->side + 1};
-    uint32_t differing = 0;
-    for (int i = 0; i < RUN_SLICES; i++)
-        for (int k = 1; k < 4; k++)
-            differing |=
-                front[i * table->ray_count + rays[k]].bits ^ front[i * table->ray_count + rays[0]].bits;
-    if (!(differing & CELL_BITS))
-        return false;
-    float least = INFINITY, greatest = 0;
-    for (int k = 0; k < 4; k++) {
-        const lit_froxel *last = &front[(RUN_SLICES - 1) * table->ray_count + rays[k]];
-        const float gained = last->lit + last->each * (float)lit_cells_of(last) - front[rays[k]].lit;
-        least = MIN(gained, least);
-        greatest = MAX(gained, greatest);
-    }
-    return (greatest - least) * (float)(1 << table->slices->chunks[run / CHUNK_RUNS].grade) > tolerance;
-}
-
 static int block_at(const air_pixels *pixels, int at) {
     return pixel_of_place(pixels->place[at]) / BLOCK_PIXELS;
 }
@@ -62,30 +38,17 @@ static pixel_run run_around(const air_pixels *pixels, int at) {
     return run;
 }
 
-/* A block's pixels look for their own shadows from where the lattice's rays part ways. Those may agree again
- * by chance, a whole stripe apart, so no later run is left out. */
 static bool follow_block(air_tile *tile, air_sun *sun, pixel_run pixels) {
-    const froxels *table = &tile->table;
-    const froxel_light *light = &tile->columns[sun->column];
-    float deepest = 0, tolerance = INFINITY;
-    for (int at = pixels.first; at < pixels.first + pixels.count; at++) {
-        const float cell = tile->pixels.cell[at];
-        deepest = MAX(cell, deepest);
-        if (cell >= (float)(light->clear * SLICE_CELLS))
-            tolerance = MIN(tile->doubts.tolerance[at], tolerance);
-    }
-    const int last = MIN((int)deepest / RUN_CELLS, table->marched / RUN_SLICES - 1);
-    int first = light->clear / RUN_SLICES;
-    while (first <= last && !rays_differ(table, light, pixels.block, first, tolerance / 2))
-        first++;
-    if (first > last)
-        return true;
     const follow_kernels *kernels = tile->stage->kernels->follow;
+    followed_block block;
+    block.table = &tile->table;
+    block.light = &tile->columns[sun->column];
+    block.pixels = pixels;
+    if (!kernels->start(&tile->pixels, &tile->doubts, &block))
+        return true;
     ray_list rays = rays_through(tile, tile->pixels.place + pixels.first, pixels.count);
-    followed_block block = {.table = table, .light = light, .pixels = pixels, .first_run = first};
-    kernels->start(&tile->pixels, &block);
-    for (cell_runs runs = {first, 0}; runs.first <= last; runs.first += runs.count) {
-        runs.count = MIN(last + 1 - runs.first, CHUNK_RUNS - runs.first % CHUNK_RUNS);
+    for (cell_runs runs = {block.first_run, 0}; runs.first <= block.last_run; runs.first += runs.count) {
+        runs.count = MIN(block.last_run + 1 - runs.first, CHUNK_RUNS - runs.first % CHUNK_RUNS);
         if (!air_tile_find_lit(tile, sun, &rays, runs, false, tile->lit))
             return false;
         kernels->add(runs, tile->lit, rays.aims->between, &block);
@@ -94,21 +57,17 @@ static bool follow_block(air_tile *tile, air_sun *sun, pixel_run pixels) {
     return true;
 }
 
-static bool any_lit(lit_cells lit, int ray, int cells) {
-    uint32_t any = 0;
-    for (int run = 0; run < CHUNK_RUNS && cells > 0; run++, cells -= RUN_CELLS)
-        any |= (lit[run][0][ray] & lit[run][1][ray]) << MAX(RUN_CELLS - cells, 0);
-    return any;
-}
-
 /* A ray of the lattice may pass outside a wall that a pixel's ray stays inside. So where light borders on
  * none, each pixel asks whether its own ray meets any. Those that do leave the list. */
-static bool stop_leaks(air_tile *tile, air_sun *sun, int32_t *pixels, int count) {
-    float deepest = 0;
-    for (int i = 0; i < count; i++)
-        deepest = MAX(deepest, tile->pixels.cell[pixels[i]]);
+static bool stop_leaks(air_tile *tile, air_sun *sun, const int32_t *leaks, int count) {
+    int32_t pixels[LATTICE_RAYS] = {0}, cells[LATTICE_RAYS] = {0}, deepest = 0;
+    for (int i = 0; i < count; i++) {
+        pixels[i] = leaks[i];
+        cells[i] = MAX((int32_t)tile->pixels.cell[leaks[i]], 1);
+        deepest = MAX(deepest, cells[i]);
+    }
     ray_list rays = {0};
-    for (int chunk = MIN((int)deepest / CHUNK_CELLS, tile->table.marched / CHUNK_SLICES - 1);
+    for (int chunk = MIN(deepest / CHUNK_CELLS, tile->table.marched / CHUNK_SLICES - 1);
          chunk >= 0 && count > 0; chunk--) {
         if (rays.count != count) {
             int32_t places[LATTICE_RAYS];
@@ -118,11 +77,7 @@ static bool stop_leaks(air_tile *tile, air_sun *sun, int32_t *pixels, int count)
         }
         if (!air_tile_find_lit(tile, sun, &rays, runs_of_chunk(chunk), true, tile->lit))
             return false;
-        count = 0;
-        for (int i = 0; i < rays.count; i++) {
-            const int32_t pixel = pixels[count] = pixels[i];
-            count += !any_lit(tile->lit, i, MAX((int)tile->pixels.cell[pixel], 1) - chunk * CHUNK_CELLS);
-        }
+        count = tile->stage->kernels->follow->drop_lit(tile->lit, chunk, pixels, cells, count);
     }
     for (int i = 0; i < count; i++)
         for (int c = 0; c < 3; c++)
