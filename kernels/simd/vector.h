@@ -198,22 +198,6 @@ INLINE int vi_append(int32_t *list, int count, vm m, vi values) {
     return count + vm_count(m);
 }
 
-/* The least of the lanes, none of which may be NaN. */
-INLINE float vf_least(vf v) {
-    float least = v[0];
-    UNROLL
-    for (int lane = 1; lane < LANES; lane++)
-        least = v[lane] < least ? v[lane] : least;
-    return least;
-}
-INLINE int32_t vi_least(vi v) {
-    int32_t least = v[0];
-    UNROLL
-    for (int lane = 1; lane < LANES; lane++)
-        least = v[lane] < least ? v[lane] : least;
-    return least;
-}
-
 INLINE vf vf_saturate(vf v) {
     return vf_clamp(v, 0, 1);
 }
@@ -320,6 +304,26 @@ INLINE vi vi_fill_quads(vi v, int k) {
     return k == 0 ? FILLED(0) : k == 1 ? FILLED(1) : k == 2 ? FILLED(2) : FILLED(3);
 #undef FILLED
 #undef FOUR
+}
+
+/* The least of the lanes, none of which may be NaN. */
+INLINE float vf_least(vf v) {
+    v = vf_min(vf_interleave_low(v, v), vf_interleave_high(v, v));
+    v = vf_min(vf_interleave_high(v, v), v);
+    float least = v[0];
+    UNROLL
+    for (int lane = 4; lane < LANES; lane += 4)
+        least = v[lane] < least ? v[lane] : least;
+    return least;
+}
+INLINE int32_t vi_least(vi v) {
+    v = vi_min((vi)vf_interleave_low((vf)v, (vf)v), (vi)vf_interleave_high((vf)v, (vf)v));
+    v = vi_min((vi)vf_interleave_high((vf)v, (vf)v), v);
+    int32_t least = v[0];
+    UNROLL
+    for (int lane = 4; lane < LANES; lane += 4)
+        least = v[lane] < least ? v[lane] : least;
+    return least;
 }
 
 /* out[k] is float k of the 16 bytes at each lane's offset. About as fast as one gather, not four. */
