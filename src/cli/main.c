@@ -1,7 +1,6 @@
 #include "cli/commands.h"
 #include "cli/report.h"
 
-#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -57,7 +56,5 @@ int main(int argc, char **argv) {
     signal(SIGXFSZ, SIG_IGN);
     signal(SIGPIPE, SIG_IGN);
     const int status = dispatch(argc - 1, argv + 1);
-    if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_OK)
-        return report_failure("standard output: %s", strerror(errno));
-    return status;
+    return status == EXIT_OK ? flush_output() : status;
 }

@@ -2,9 +2,11 @@
 
 #include "core/text.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 /* The name of a file must not be able to break the line or command the terminal. */
@@ -47,4 +49,11 @@ int report_usage(const char *command, const char *format, ...) {
 void report_warning(void *user, const char *message) {
     (void)user;
     report_note("warning: %s", message);
+}
+
+/* errno no longer tells why an earlier write failed. */
+int flush_output(void) {
+    if (fflush(stdout) != 0)
+        return report_failure("standard output: %s", strerror(errno));
+    return ferror(stdout) ? report_failure("standard output: not all of it could be written") : EXIT_OK;
 }

@@ -13,6 +13,9 @@ enum {
 int report_error(const brume_error *error);
 __attribute__((format(printf, 1, 2))) int report_failure(const char *format, ...);
 
+/* Flushes standard output. Returns an exit status, and has reported any write to it that failed. */
+int flush_output(void);
+
 /* For what is no failure. */
 __attribute__((format(printf, 1, 2))) void report_note(const char *format, ...);
 

@@ -18,6 +18,15 @@ Test(bench, a_saved_run_can_be_compared_with) {
     cr_assert_not_null(strstr(second.out, "%\n"), "%s", second.out);
 }
 
+Test(bench, output_that_cannot_be_written_is_an_error_with_its_true_cause) {
+    const char *const commands[][6] = {{"bench", "--size", "16x8", "--filter", "sky/"}, {"--version"}};
+    for (int i = 0; i < 2; i++) {
+        const command_result result = run_brume_into("/dev/full", commands[i]);
+        cr_assert_eq(result.status, 1);
+        cr_assert_str_eq(result.err, "brume: standard output: No space left on device\n");
+    }
+}
+
 Test(bench, a_run_that_cannot_be_compared_with_is_refused_with_the_reason) {
     const char *const cases[][2] = {
         {"workload isa", "not the output of"},

@@ -30,7 +30,7 @@ static size_t append_words(char **list, size_t count, const char *const *words) 
     return count;
 }
 
-command_result run_brume_with(const char *const *arguments, const char *const *environment) {
+static command_result run(const char *const *arguments, const char *const *environment, FILE *out) {
     char *words[MAX_WORDS] = {BRUME_PROGRAM};
     append_words(words, 1, arguments);
 
@@ -43,7 +43,7 @@ command_result run_brume_with(const char *const *arguments, const char *const *e
     if (environment)
         append_words(variables, variable_count, environment);
 
-    FILE *out = tmpfile(), *err = tmpfile();
+    FILE *err = tmpfile();
     cr_assert(out && err);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -60,4 +60,12 @@ command_result run_brume_with(const char *const *arguments, const char *const *e
     result.out_size = read_start(out, result.out, sizeof result.out);
     read_start(err, result.err, sizeof result.err);
     return result;
+}
+
+command_result run_brume_with(const char *const *arguments, const char *const *environment) {
+    return run(arguments, environment, tmpfile());
+}
+
+command_result run_brume_into(const char *path, const char *const *arguments) {
+    return run(arguments, NULL, fopen(path, "w+"));
 }

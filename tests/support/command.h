@@ -14,4 +14,7 @@ typedef struct command_result {
  * too, or is NULL to pass on the test's own. */
 command_result run_brume_with(const char *const *arguments, const char *const *environment);
 
+/* With standard output in a file. */
+command_result run_brume_into(const char *path, const char *const *arguments);
+
 #define RUN_BRUME(...) run_brume_with((const char *const[]){__VA_ARGS__, NULL}, NULL)

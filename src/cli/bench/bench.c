@@ -83,7 +83,6 @@ static void print_result(bench_run *run, const bench_workload *workload, brume_i
     if (saved_ns > 0)
         printf(" %9.2f %+7.0f%%", saved_ns, (ns / saved_ns - 1) * 100);
     putchar('\n');
-    fflush(stdout);
 }
 
 static brume_status run_workload(bench_run *run, const bench_workload *workload, brume_error *error) {
@@ -119,9 +118,12 @@ static int run_all(bench_run *run) {
     else
         printf("%-24s %-9s %9s %9s%s\n", "workload", "isa", "ns/pixel", "x stream",
                run->saved ? "     saved   change" : "");
-    for (const bench_workload *workload = bench_workloads; workload->name; workload++)
+    for (const bench_workload *workload = bench_workloads; workload->name; workload++) {
         if (run_workload(run, workload, &error) != BRUME_OK)
             return report_error(&error);
+        if (flush_output() != EXIT_OK)
+            return EXIT_BAD_INPUT;
+    }
     if (run->json)
         puts("\n  ]\n}");
     return EXIT_OK;
