@@ -4,6 +4,7 @@ test_sources += files(
   'leak_test.c',
   'march.c',
   'motion_test.c',
+  'rays_test.c',
   'sameness_test.c',
   'scenes.c',
 )
