@@ -22,9 +22,11 @@ enum {
     TILE_PLANE = TILE_PIXELS + 16,
 };
 
+/* Unsigned, so that dividing is a plain shift. */
 static inline int tile_index(int x, int y) {
-    const int block = y / BLOCK_SIZE * TILE_BLOCKS_ACROSS + x / BLOCK_SIZE;
-    return block * BLOCK_PIXELS + y % BLOCK_SIZE * BLOCK_SIZE + x % BLOCK_SIZE;
+    const unsigned column = (unsigned)x, row = (unsigned)y,
+                   block = row / BLOCK_SIZE * TILE_BLOCKS_ACROSS + column / BLOCK_SIZE;
+    return (int)(block * BLOCK_PIXELS + row % BLOCK_SIZE * BLOCK_SIZE + column % BLOCK_SIZE);
 }
 
 /* The other way. */

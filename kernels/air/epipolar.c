@@ -46,12 +46,12 @@ static void make_codes(const epipolar_rows *restrict rows, const row_cells *rest
     vi_store(fan->greatest, greatest);
 }
 
-/* The least of some values, or with a `sign` of -1 the greatest. */
-INLINE int32_t extreme_of(const int32_t *values, int count, int32_t sign) {
+INLINE int32_t extreme_of(const int32_t *values, int count, bool greatest) {
+    const int32_t flip = -(int32_t)greatest;
     vi least = vi_set(INT32_MAX);
     for (int at = 0; at < count; at += LANES)
-        least = vi_select(vm_first(count - at), vi_min(vi_load(values + at) * sign, least), least);
-    return vi_least(least) * sign;
+        least = vi_select(vm_first(count - at), vi_min(vi_load(values + at) ^ flip, least), least);
+    return vi_least(least) ^ flip;
 }
 
 static void aim(const epipolar_rows *rows, const medium *air, const float *x, const float *y, int count,
@@ -65,9 +65,10 @@ static void aim(const epipolar_rows *rows, const medium *air, const float *x, co
         vi_store(rays->cell + at,
                  vi_round(vf_fma(vf_log2(away), vf_set(rows->cells_per_octave), vf_set(rows->cell_offset))));
     }
-    rays->range = (epipolar_range){extreme_of(rays->row, count, 1),     extreme_of(rays->row, count, -1) + 1,
-                                   extreme_of(rays->cell, count, 1),    extreme_of(rays->cell, count, -1),
-                                   extreme_of(rays->code[1], count, 1), extreme_of(rays->code[0], count, -1)};
+    rays->range =
+        (epipolar_range){extreme_of(rays->row, count, false),     extreme_of(rays->row, count, true) + 1,
+                         extreme_of(rays->cell, count, false),    extreme_of(rays->cell, count, true),
+                         extreme_of(rays->code[1], count, false), extreme_of(rays->code[0], count, true)};
     rays->count = count;
 }
 
