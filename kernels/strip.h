@@ -103,6 +103,10 @@ INLINE size_t blocks_at(strip_order order, size_t at) {
                             : (size_t)1 << at / BLOCK_PIXELS;
 }
 
+INLINE vm is_sky(const float *depth) {
+    return vf_eq(vf_load(depth), vf_set(INFINITY));
+}
+
 /* Whether a strip of depths has any sky, or any surface. Most that do show it in their first pixel. */
 INLINE bool strip_has(const float *depth, bool sky) {
     if ((depth[0] == INFINITY) == sky)

@@ -31,10 +31,10 @@ INLINE vf weigh_corners(const corners *c, const float *first) {
 
 /* Whether the four rays around a block are more than `tolerance` apart in what they gather from a run,
  * scaled to the length of a coarse one. */
-INLINE bool rays_differ(const froxels *table, const froxel_light *light, int block, int run,
-                        float tolerance) {
+INLINE bool rays_differ(const followed_block *block, int run, float tolerance) {
+    const froxels *table = block->table;
     const lit_froxel *front =
-        light->sheets[0] + (run * RUN_SLICES * table->ray_count + first_ray_of(table, block));
+        block->light->sheets[0] + (run * RUN_SLICES * table->ray_count + block->first_ray);
     const int rays[4] = {0, 1, table->side, table->side + 1};
     uint32_t differing = 0;
     for (int i = 0; i < RUN_SLICES; i++)
@@ -72,16 +72,16 @@ INLINE bool find_runs(const air_pixels *pixels, const share_doubts *doubts, foll
     block->last_run = reached < marched ? reached : marched;
     for (block->first_run = light->clear / RUN_SLICES; block->first_run <= block->last_run;
          block->first_run++)
-        if (rays_differ(block->table, light, block->pixels.block, block->first_run, allowed))
+        if (rays_differ(block, block->first_run, allowed))
             return true;
     return false;
 }
 
 static bool start(const air_pixels *restrict pixels, const share_doubts *restrict doubts,
                   followed_block *restrict block) {
+    block->first_ray = first_ray_of(block->table, block->pixels.block);
     if (!find_runs(pixels, doubts, block))
         return false;
-    block->first_ray = first_ray_of(block->table, block->pixels.block);
     for (int at = 0; at < block->pixels.count; at += LANES) {
         const int pixel = block->pixels.first + at;
         const vm counts = vm_first(block->pixels.count - at);

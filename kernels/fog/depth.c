@@ -70,8 +70,7 @@ static color_sums sum_sky(const tile_layer *layer, int32_t width, int32_t height
         vf3 color = {0};
         vf count = {0};
         for (int first = part; first < TILE_PIXELS; first += BLOCK_PIXELS) {
-            const vm sky = vm_and(is_inside(first, width, height),
-                                  vf_eq(vf_load(&layer->depth[first]), vf_set(INFINITY)));
+            const vm sky = vm_and(is_inside(first, width, height), is_sky(&layer->depth[first]));
             color = vf3_select(sky, vf3_add(color, vf3_load(&layer->color[0][first], TILE_PLANE)), color);
             count = vf_select(sky, count + 1, count);
         }

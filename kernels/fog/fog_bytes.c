@@ -215,7 +215,7 @@ STEP void add_sky(const byte_rows *restrict from, const float *restrict depth, c
         vf3 light = {0};
         vf count = {0};
         FOR_EACH_DOWN(down) {
-            const vm sky = vf_eq(vf_load(depth + down * TILE_SIZE + x), vf_set(INFINITY));
+            const vm sky = is_sky(depth + down * TILE_SIZE + x);
             const vf weight = vf_select(sky, vf_set(1), vf_set(0));
             const vf3 codes = load_codes(*from, pixel_size(from->format), down, x);
             light = vf3_fma(decode(codes, decoding_offset(vf3_all(0))), weight, light);

@@ -84,10 +84,6 @@ STEP void find_shadow(const floor_view *restrict view, int32_t x, int32_t y, siz
     }
 }
 
-INLINE vm is_open(const float *depth) {
-    return vf_eq(vf_load(depth), vf_set(INFINITY));
-}
-
 static void darken(const floor_view *view, int32_t x, int32_t y, const block_set *blocks, tile_layer *layer) {
     if (misses_map(view, x, y))
         return;
@@ -97,13 +93,13 @@ static void darken(const floor_view *view, int32_t x, int32_t y, const block_set
         size_t open = 0;
         FOR_EACH_BLOCK(block, blocks->rows[row])
             FOR_EACH_PART(block, down, at)
-                open |= (size_t)vm_any(is_open(depth + at)) << block;
+                open |= (size_t)vm_any(is_sky(depth + at)) << block;
         find_shadow(view, x, y + (int32_t)row * BLOCK_SIZE, open, shadow);
         FOR_EACH_BLOCK(block, open)
             FOR_EACH_PART(block, down, at)
                 vf3_store(color + at, TILE_PLANE,
                           vf3_scale(vf3_load(color + at, TILE_PLANE),
-                                    vf_select(is_open(depth + at), 1 - vf_load(shadow + at), vf_set(1))));
+                                    vf_select(is_sky(depth + at), 1 - vf_load(shadow + at), vf_set(1))));
     }
 }
 

@@ -164,10 +164,6 @@ STEP void filter_strip(const sky_source *source, unsigned blocks, vf3 *restrict 
                                  : texels_filter(rgb, width + 2, positions[block]);
 }
 
-INLINE vm is_sky(const float *depth) {
-    return vf_eq(vf_load(depth), vf_set(INFINITY));
-}
-
 INLINE void store_strip(const sky_tile *tile, int first, unsigned blocks, unsigned mixed, const vf3 *colors) {
     const vf intensity = vf_set(tile->painter->intensity);
     float *color = tile->color + first;

@@ -17,21 +17,26 @@ static studio ball_on_floor(int32_t size) {
     return s;
 }
 
+/* Returns how far from the ball's foot a pixel's ray meets the floor, `reach` along it. */
+static double meet_floor(const studio *s, int32_t x, int32_t y, double *reach) {
+    const ray r = studio_ray(s, x + 0.5, y + 0.5);
+    *reach = (3 - r.origin.y) / r.direction.y;
+    return hypot(r.origin.x + r.direction.x * *reach - 5, r.origin.z + r.direction.z * *reach + 2);
+}
+
 Test(floor_shadow, is_the_balls_occlusion_under_it_and_fades_to_nothing) {
     studio s = ball_on_floor(SIZE);
     studio_render(&s);
     int under = 0;
     for (int32_t i = 0; i < SIZE * SIZE; i++) {
         const int32_t x = i % SIZE, y = i / SIZE;
-        const ray r = studio_ray(&s, x + 0.5, y + 0.5);
         if (s.depth[i] < INFINITY) {
             expect_pixel(&s, x, y, (dvec3){1, 0, 0}, 0);
             cr_assert_lt(s.depth[i], 6.2, "the floor has a depth");
             continue;
         }
-        const double reach = (3 - r.origin.y) / r.direction.y;
-        const double aside =
-            hypot(r.origin.x + r.direction.x * reach - 5, r.origin.z + r.direction.z * reach + 2);
+        double reach;
+        const double aside = meet_floor(&s, x, y, &reach);
         const double shadow = 1 - s.color[i][0], exact = pow(1 + aside * aside, -1.5);
         if (reach < 0 || aside > 4)
             cr_assert_eq(shadow, 0);
@@ -52,13 +57,11 @@ static int expect_whole_shadow(studio *s, dvec3 eye, dvec3 look_at) {
     int shaded = 0;
     for (int32_t at = 0; at < s->width * s->height; at++) {
         const int32_t x = at % s->width, y = at / s->width;
-        const ray r = studio_ray(s, x + 0.5, y + 0.5);
-        const double reach = (3 - r.origin.y) / r.direction.y,
-                     aside = hypot(r.origin.x + r.direction.x * reach - 5,
-                                   r.origin.z + r.direction.z * reach + 2);
+        double reach;
+        const double aside = meet_floor(s, x, y, &reach);
         if (s->depth[at] < INFINITY || (reach > 0 && aside > 2.7))
             continue;
-        cr_assert_eq(s->color[at][0]<1, reach> 0, "at (%d, %d)", x, y);
+        cr_assert_eq((s->color[at][0] < 1), (reach > 0), "at (%d, %d)", x, y);
         shaded += reach > 0;
     }
     return shaded;
