@@ -165,7 +165,7 @@ INLINE chord clip_to_body(const air_body *body, const air_ray *local, chord c, f
 /* s, the metres inside the body, of a point in its axes. */
 INLINE vf depth_in_body(const air_body *body, vf3 p) {
     if (body->sphere)
-        return body->half_size[0] - vf_sqrt(vf3_dot(p, p));
+        return body->half_size[0] - vf3_length(p);
     return vf_min(vf_min(body->half_size[0] - vf_abs(p.x), body->half_size[1] - vf_abs(p.y)),
                   body->half_size[2] - vf_abs(p.z));
 }

@@ -39,7 +39,7 @@ INLINE layers_on_ray layers_of(const halo_rays *rays, int at) {
 
 /* A cone of up to 90 degrees holds one stretch of a ray, where a quadratic in w is negative. */
 INLINE chord clip_to_cone(const lamp *light, const passage *p, chord c) {
-    const float cosine = -light->cone_offset / light->cone_scale;
+    const float cosine = lamp_outer_cosine(light);
     const vf height = vf_sqrt(vf_max(p->squared_offset, vf_set(1e-20F)));
     const vf along = vf3_dot(p->along, vf3_set(light->direction));
     const vf across = vf3_dot(p->offset, vf3_set(light->direction)) / height;

@@ -14,7 +14,7 @@ INLINE vf planar_depth(const depth_reader *reader, brume_depth_kind kind, vf sto
         return stored;
     if (kind == BRUME_DEPTH_RADIAL) {
         const vf3 ray = ray_side(rays, x, y, vf3_set(rays->forward));
-        return vf_select(vf_le(vf_set(SKY_DEPTH), stored), sky, stored / vf_sqrt(vf3_dot(ray, ray)));
+        return vf_select(vf_le(vf_set(SKY_DEPTH), stored), sky, stored / vf3_length(ray));
     }
     /* These test the stored value for the far plane, which rounding could bring nearer. */
     if (kind == BRUME_DEPTH_INVERSE) {

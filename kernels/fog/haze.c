@@ -97,7 +97,7 @@ static unsigned coarsest_cells(const haze_source *source, const haze_grid *grid)
     const vf3 ray = ray_side(&source->rays, vf_set(grid->x + half), vf_set(grid->y + half),
                              vf3_set(source->rays.forward));
     const vf major = vf_max(vf_abs(ray.x), vf_max(vf_abs(ray.y), vf_abs(ray.z)));
-    const vf cosine = vf_max(major / vf_sqrt(vf3_dot(ray, ray)) - reach, vf_set(0));
+    const vf cosine = vf_max(major / vf3_length(ray) - reach, vf_set(0));
     const float texel = vf_max(2 * cosine * cosine, vf_set(0.94F))[0] / (float)source->cube.size;
     unsigned shift = HAZE_COARSEST;
     while (shift >= HAZE_FINEST && texel < (float)(2 << shift) * source->pixel_angle)

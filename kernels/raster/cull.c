@@ -61,9 +61,8 @@ typedef struct boxes {
 /* The cone test of meshoptimizer's meshopt_computeMeshletBounds, on the sphere around each box. */
 INLINE vm faces_away(const eye *from, const normal_cones *cones, int first, boxes b, float side) {
     const vf3 ray = vf3_sub(vf3_scale(b.center, vf_set(from->weight)), vf3_set(from->position));
-    const vf sine = vf_load(cones->sine + first),
-             radius = vf_sqrt(vf3_dot(b.extent, b.extent)) * from->weight;
-    const vf needed = vf_fma(sine, vf_sqrt(vf3_dot(ray, ray)) + radius, radius);
+    const vf sine = vf_load(cones->sine + first), radius = vf3_length(b.extent) * from->weight;
+    const vf needed = vf_fma(sine, vf3_length(ray) + radius, radius);
     return vf_lt(needed, vf3_dot(ray, vf3_load(cones->axis[0] + first, BVH_WIDTH)) * side);
 }
 

@@ -25,7 +25,7 @@ INLINE vf allowed_error(const raster_detail *detail, const bvh_node *leaf, vf3 c
         forward[i] = (float)detail->forward[i];
     }
     const vf3 to_center = vf3_add(center, vf3_set(to_origin));
-    const vf distance = vf_sqrt(vf3_dot(to_center, to_center)),
+    const vf distance = vf3_length(to_center),
              cosine = vf_max(vf3_dot(to_center, vf3_set(forward)) - radius, vf_set(0)) / (distance + radius);
     return vf_fma(vf_max(distance - radius, vf_set(0)) * detail->per_metre,
                   vf_max(cosine * cosine, vf_set(detail->in_corners)), vf_set(detail->constant));

@@ -12,3 +12,8 @@ typedef struct lamp {
     float radius;
     bool directional, shadows;
 } lamp;
+
+/* Of the angle at which a spot's light ends. */
+static inline float lamp_outer_cosine(const lamp *spot) {
+    return -spot->cone_offset / spot->cone_scale;
+}

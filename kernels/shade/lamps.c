@@ -26,6 +26,16 @@ INLINE point_box box_of(const incident_light *in, int count) {
     return box;
 }
 
+/* Which lamps have some of the ball around a box in their cones. */
+INLINE vm meet_cones(const lamp_bounds *bounds, int first, const point_box *box) {
+    const vf3 low = vf3_set(box->low), half = vf3_scale(vf3_sub(vf3_set(box->high), low), vf_set(0.5F)),
+              offset = vf3_add(vf3_sub(low, vf3_load(bounds->center[0] + first, MOST_LAMPS)), half),
+              axis = vf3_load(bounds->axis[0] + first, MOST_LAMPS);
+    const vf gap = vf_load(bounds->cosine + first) * vf3_length(vf3_cross(offset, axis)) -
+                   vf_load(bounds->sine + first) * vf3_dot(offset, axis);
+    return vm_not(vf_lt(vf3_length(half), gap));
+}
+
 static void find(const lighting *light, const lamp_bounds *bounds, const surface_batch *batch,
                  incident_light *in, lamp_list *found) {
     const pixel_rays rays = light->rays;
@@ -47,7 +57,8 @@ static void find(const lighting *light, const lamp_bounds *bounds, const surface
         }
         const vm near = vf_le(squared, vf_load(bounds->squared_radius + first));
         if (vm_any(near))
-            count = vi_append(found->numbers, count, near, vi_lane_index() + first);
+            count = vi_append(found->numbers, count, vm_and(near, meet_cones(bounds, first, &box)),
+                              vi_lane_index() + first);
     }
     found->count = count;
 }
@@ -101,43 +112,66 @@ static bool face(const lamp *restrict l, const surface_batch *restrict batch,
     return vm_any(any);
 }
 
-INLINE void add_lamps(const lighting *light, const int32_t *numbers, int count, const float *unshadowed,
-                      int shadowed, const surface_batch *batch, incident_light *in, uint32_t layers) {
+/* One lamp's light on its way to a batch. */
+typedef struct lamp_rays {
+    lamp_ray rays[BATCH / LANES];
+    vf facing[BATCH / LANES];
+} lamp_rays;
+
+INLINE vm is_reached(const lamp_rays *found, int vector) {
+    return vf_lt(vf_set(0), vf_abs(found->facing[vector]) * found->rays[vector].share);
+}
+
+/* Returns the vectors that it reaches. `unshadowed` may be NULL. */
+INLINE vector_set aim_all(const lamp l, const float *unshadowed, const surface_batch *batch,
+                          const incident_light *in, lamp_rays *found) {
+    vector_set reached = 0;
+    for (int vector = 0, at = 0; at < batch->count; vector++, at += LANES) {
+        lamp_ray *ray = &found->rays[vector];
+        if (!aim_at_lamp(&l, vf3_load(in->position[0] + at, BATCH_PLANE), ray))
+            continue;
+        if (unshadowed)
+            ray->share *= vf_load(unshadowed + at);
+        found->facing[vector] =
+            facing_of(batch, at, vf3_dot(vf3_load(batch->normal[0] + at, BATCH_PLANE), ray->to_light));
+        reached |= (vector_set)vm_any(is_reached(found, vector)) << vector;
+    }
+    return reached;
+}
+
+INLINE void add_lamp(const lamp *l, const lamp_rays *found, vector_set reached, const surface_batch *batch,
+                     incident_light *in, uint32_t layers) {
     const bool translucent = batch->features & FEATURE_TRANSLUCENCY;
-    for (int at = 0; at < batch->count; at += LANES) {
-        const surface s = surface_at(batch, in, at, layers);
-        const vf3 position = vf3_load(in->position[0] + at, BATCH_PLANE);
-        vf3 sum = vf3_load(in->lamp_light[0] + at, BATCH_PLANE);
-        for (int i = 0; i < count; i++) {
-            const lamp *l = &light->lamps[numbers[i]];
-            lamp_ray ray;
-            if (!aim_at_lamp(l, position, &ray))
-                continue;
-            if (i < shadowed)
-                ray.share *= vf_load(unshadowed + (i * BATCH_PLANE + at));
-            const vf facing = facing_of(batch, at, vf3_dot(s.base.normal, ray.to_light));
-            const vm reached = vf_lt(vf_set(0), vf_abs(facing) * ray.share);
-            if (!vm_any(reached))
-                continue;
-            vf3 color = vf3_scale(vf3_set(l->color), ray.share);
-            if (in->has_density)
-                color = vf3_mul(color, air_transmittance(in, vf_load(in->density + at) * ray.distance));
-            const vf3 share = scattered(&s, ray.to_light, facing, ray.radius, layers, translucent);
-            sum = vf3_select(reached, vf3_multiply_add(share, color, sum), sum);
-        }
-        vf3_store(in->lamp_light[0] + at, BATCH_PLANE, sum);
+    vf3 shares[BATCH / LANES];
+    for (vector_set left = reached; left; left &= left - 1) {
+        const int vector = __builtin_ctzll(left);
+        const lamp_ray *ray = &found->rays[vector];
+        const surface s = surface_at(batch, in, vector * LANES, layers);
+        shares[vector] =
+            scattered(&s, ray->to_light, found->facing[vector], ray->radius, layers, translucent);
+    }
+    for (vector_set left = reached; left; left &= left - 1) {
+        const int vector = __builtin_ctzll(left), at = vector * LANES;
+        const lamp_ray *ray = &found->rays[vector];
+        const vf3 sum = vf3_load(in->lamp_light[0] + at, BATCH_PLANE);
+        vf3 color = vf3_scale(vf3_set(l->color), ray->share);
+        if (in->has_density)
+            color = vf3_mul(color, air_transmittance(in, vf_load(in->density + at) * ray->distance));
+        vf3_store(in->lamp_light[0] + at, BATCH_PLANE,
+                  vf3_select(is_reached(found, vector), vf3_multiply_add(shares[vector], color, sum), sum));
     }
 }
 
-static void add(const lighting *light, const int32_t *numbers, int count, const float *unshadowed,
-                int shadowed, const surface_batch *batch, incident_light *in) {
+static void add(const lamp *restrict l, const float *restrict unshadowed, const surface_batch *restrict batch,
+                incident_light *restrict in) {
+    lamp_rays found;
+    const vector_set reached = aim_all(*l, unshadowed, batch, in, &found);
     if (batch->features & LAYERED_FEATURES)
-        add_lamps(light, numbers, count, unshadowed, shadowed, batch, in,
-                  batch->features & (LAYERED_FEATURES | FEATURE_GLOSS));
+        add_lamp(l, &found, reached, batch, in, batch->features & (LAYERED_FEATURES | FEATURE_GLOSS));
     else if (batch->features & FEATURE_GLOSS)
-        add_lamps(light, numbers, count, unshadowed, shadowed, batch, in, FEATURE_GLOSS);
+        add_lamp(l, &found, reached, batch, in, FEATURE_GLOSS);
     else
-        add_lamps(light, numbers, count, unshadowed, shadowed, batch, in, 0);
+        add_lamp(l, &found, reached, batch, in, 0);
 }
 
 const lamps_kernels FOR_ISA(lamps_kernels) = {find, face, add};

@@ -7,10 +7,12 @@ enum {
     MOST_LAMPS = 1024
 };
 
-/* The ball that each lamp lights, from the camera. The planes are padded with balls that hold nothing. */
+/* The ball that each lamp lights, from the camera, and a cone that is a little wider than its own. The planes
+ * are padded with balls that hold nothing. */
 typedef struct lamp_bounds {
     alignas(64) float center[3][MOST_LAMPS];
     float squared_radius[MOST_LAMPS];
+    float axis[3][MOST_LAMPS], cosine[MOST_LAMPS], sine[MOST_LAMPS];
     int count;
 } lamp_bounds;
 
@@ -29,8 +31,6 @@ typedef struct lamps_kernels {
      */
     bool (*face)(const lamp *l, const surface_batch *batch, const incident_light *in, float *facing);
 
-    /* Adds some of the lamps to `lamp_light`. The first `shadowed` of them have a plane each in `unshadowed`.
-     */
-    void (*add)(const lighting *light, const int32_t *numbers, int count, const float *unshadowed,
-                int shadowed, const surface_batch *batch, incident_light *in);
+    /* Adds to `lamp_light`. `unshadowed` is NULL for a lamp without shadows. */
+    void (*add)(const lamp *l, const float *unshadowed, const surface_batch *batch, incident_light *in);
 } lamps_kernels;

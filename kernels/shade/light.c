@@ -134,8 +134,7 @@ static bool find_mirror(const lighting *light, const float plane[4], const surfa
     for (int at = 0; at < batch->count; at += LANES) {
         const vf3 point = ray_point(&light->rays, vf_load(batch->x + at), vf_load(batch->y + at),
                                     vf_load(batch->depth + at));
-        const vf slack =
-            vf_fma(vf_sqrt(vf3_dot(point, point)), vf_set(1e-4F), vf_set(__builtin_fabsf(plane[3]) * 2e-3F));
+        const vf slack = vf_fma(vf3_length(point), vf_set(1e-4F), vf_set(__builtin_fabsf(plane[3]) * 2e-3F));
         const vm on = vm_and(vf_lt(vf_set(0), vf_load(batch->mirror + at)),
                              vf_le(vf_abs(vf3_dot(point, facing) + plane[3]), slack));
         vf_store(found->on_mirror + at, vf_select(on, vf_set(1), vf_set(0)));

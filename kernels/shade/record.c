@@ -142,7 +142,7 @@ INLINE void store_normals(const triangle *t, const vf3 edges[2], triangle_record
     const vf4 flags = load_field(&t->side);
     const vf side = flags.xyz.x;
     const vf3 across = apply(matrix, vf3_cross(edges[0], edges[1]));
-    const vf length = vf_sqrt(vf3_dot(across, across));
+    const vf length = vf3_length(across);
     const vf3 face = vf3_scale(across, side / vf_select(vf_lt(vf_set(1e-30F), length), length, vf_set(1)));
     store_field((char *)out + offsetof(triangle_record, face_normal), face, flags.xyz.z);
     vf4 at[3];

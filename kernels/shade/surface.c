@@ -2,10 +2,6 @@
 
 #include "kernels/shade/material_run.h"
 
-/* A bit for each of some of a batch's vectors. */
-typedef uint64_t vector_set;
-_Static_assert(BATCH_VECTORS <= 64, "a vector_set has too few bits");
-
 /* What places need of the tile. As a copy, it is not loaded again after each store. */
 typedef struct tile_frame {
     float x, y, near_plane, far_plane;

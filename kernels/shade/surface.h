@@ -9,6 +9,10 @@ enum {
     BATCH_PLANE = BATCH + WIDEST_VECTOR
 };
 
+/* A bit for each of some of a batch's vectors. */
+typedef uint64_t vector_set;
+_Static_assert(BATCH / 4 <= 64, "too few bits for vectors of four lanes");
+
 /* A place is a pixel's x and y in its tile, and the samples covered there. */
 enum {
     PLACE_Y_SHIFT = 8,

@@ -306,17 +306,13 @@ static void project_probes(const shadow_projection *restrict projection, const s
     points->count = probes->count;
 }
 
-INLINE vf length_of(vf3 v) {
-    return vf_sqrt(vf3_dot(v, v));
-}
-
 /* Measured back from the probe, so that an occluder stays on its side of it when the lamp has moved. */
 static void measure(const shadow_projection *projection, const shadow_probes *probes, float *keys) {
     for (int at = 0; at < probes->count; at += LANES) {
         const vf3 point = probe_at(probes, at), q = vf3_sub(point, vf3_set(projection->origin));
         const vf ratio = vf_max(vf_max(vf_abs(q.x), vf_abs(q.y)), vf_abs(q.z)) * vf_load(keys + at);
         const vf distance =
-            vf_fma(length_of(q), 1 / ratio - 1, length_of(vf3_sub(point, vf3_set(projection->center))));
+            vf_fma(vf3_length(q), 1 / ratio - 1, vf3_length(vf3_sub(point, vf3_set(projection->center))));
         vf_store(keys + at, vf_select(vf_lt(vf_set(0), ratio), distance, vf_set(__builtin_inff())));
     }
 }

@@ -41,6 +41,9 @@ INLINE vf3 vf3_select(vm m, vf3 a, vf3 b) {
 INLINE vf vf3_dot(vf3 a, vf3 b) {
     return vf_fma(a.x, b.x, vf_fma(a.y, b.y, a.z * b.z));
 }
+INLINE vf vf3_length(vf3 v) {
+    return vf_sqrt(vf3_dot(v, v));
+}
 INLINE vf3 vf3_cross(vf3 a, vf3 b) {
     return (vf3){vf_fma(a.y, b.z, -(a.z * b.y)), vf_fma(a.z, b.x, -(a.x * b.z)),
                  vf_fma(a.x, b.y, -(a.y * b.x))};

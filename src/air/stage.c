@@ -123,8 +123,7 @@ static void place_lamp(air_lamp *made, const camera_frame *camera, int lattice_s
                              dvec3_scale(camera->forward, range)};
     made->bounds = view_bounds_of(camera, position, halves);
     const view_bounds spot = view_bounds_of(camera, position, (dvec3[3]){0});
-    const double cosine =
-        light->cone_scale > 0 ? CLAMP(-light->cone_offset / light->cone_scale, 0, 1 - 1e-9) : 0;
+    const double cosine = light->cone_scale > 0 ? CLAMP(lamp_outer_cosine(light), 0, 1 - 1e-9) : 0;
     made->x = spot.left;
     made->y = spot.top;
     const dvec3 to_eye = dvec3_scale(camera->orthographic ? camera->forward : dvec3_normalize(position), -1);
@@ -136,7 +135,7 @@ static void place_lamp(air_lamp *made, const camera_frame *camera, int lattice_s
 static rule_use rule_for(const lamp *light) {
     if (!(light->cone_scale > 0))
         return RULE_POINT;
-    const float outer = -light->cone_offset / light->cone_scale; /* its cosine */
+    const float outer = lamp_outer_cosine(light);
     const bool narrow = outer > 0.87F, soft = light->cone_scale * (1 - outer) < 1.4F;
     return narrow && soft ? RULE_SPOT : RULE_ROUGH;
 }

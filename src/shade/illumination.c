@@ -10,13 +10,21 @@ bool shading_reads_shadows(const shading *frame) {
 }
 
 static void bound_lamps(const lighting *light, lamp_bounds *bounds) {
+    static const lamp padding;
     bounds->count = light->model == SHADING_PBR ? (int)light->lamp_count : 0;
     for (int i = 0; i < padded_count(bounds->count); i++) {
-        const lamp *l = i < bounds->count ? &light->lamps[i] : NULL;
-        for (int axis = 0; axis < 3; axis++)
-            bounds->center[axis][i] = l ? l->position[axis] : 0;
-        const bool endless = l && (l->directional || l->inverse_range_squared == 0);
-        bounds->squared_radius[i] = !l ? -1 : endless ? INFINITY : 1.001F / l->inverse_range_squared;
+        const lamp *l = i < bounds->count ? &light->lamps[i] : &padding;
+        for (int axis = 0; axis < 3; axis++) {
+            bounds->center[axis][i] = l->position[axis];
+            bounds->axis[axis][i] = l->direction[axis];
+        }
+        const bool endless = l->directional || l->inverse_range_squared == 0;
+        bounds->squared_radius[i] = l == &padding ? -1
+                                    : endless     ? INFINITY
+                                                  : 1.001F / l->inverse_range_squared;
+        const float cosine = bounds->cosine[i] =
+            l->cone_scale > 0 ? MAX(lamp_outer_cosine(l) - 2e-5F, -1) : -1;
+        bounds->sine[i] = sqrtf(1 - cosine * cosine);
     }
 }
 
@@ -35,37 +43,26 @@ void illuminator_start(illuminator *il, const shading *frame, shadow_reader *sha
     in->is_grey = in->extinction[0] == in->extinction[1] && in->extinction[0] == in->extinction[2];
 }
 
-/* A few of those with shadows go at a time, and the last few take all the others along. */
 static bool add_lamps(illuminator *il, const surface_batch *batch, shadow_receivers receivers) {
     const lighting *light = il->frame->light;
     const lamps_kernels *kernels = il->frame->kernels->lamps;
     incident_light *in = &il->incident;
     kernels->find(light, &il->bounds, batch, in, &il->lamps);
-    if (in->has_density && il->lamps.count > 0)
+    in->has_lamp_light = il->lamps.count > 0;
+    if (in->has_density && in->has_lamp_light)
         air_on_surfaces(il->frame->air, batch->x, batch->y, batch->depth, batch->count, in->density, NULL);
-    int32_t *numbers = il->lamps.numbers, waiting[SHADOWED_AT_ONCE];
-    int plain = 0, shadowed = 0;
     receivers.facing = il->facing;
     for (int i = 0; i < il->lamps.count; i++) {
-        const int32_t number = numbers[i];
-        if (!light->shadows || !light->lamps[number].shadows) {
-            numbers[plain++] = number;
-        } else if (kernels->face(&light->lamps[number], batch, in, il->facing)) {
-            if (shadowed == SHADOWED_AT_ONCE) {
-                kernels->add(light, waiting, shadowed, (const float *)il->visibility, shadowed, batch, in);
-                shadowed = 0;
-            }
-            if (!shadow_on_surfaces(il->shadows, SHADOW_FIRST_LAMP + (size_t)number, &receivers,
-                                    il->visibility[shadowed]))
+        const size_t number = (size_t)il->lamps.numbers[i];
+        const lamp *l = &light->lamps[number];
+        if (!light->shadows || !l->shadows) {
+            kernels->add(l, NULL, batch, in);
+        } else if (kernels->face(l, batch, in, il->facing)) {
+            if (!shadow_on_surfaces(il->shadows, SHADOW_FIRST_LAMP + number, &receivers, il->visibility))
                 return false;
-            waiting[shadowed++] = number;
+            kernels->add(l, il->visibility, batch, in);
         }
     }
-    memmove(numbers + shadowed, numbers, (size_t)plain * sizeof *numbers);
-    memcpy(numbers, waiting, (size_t)shadowed * sizeof *numbers);
-    if (shadowed + plain > 0)
-        kernels->add(light, numbers, shadowed + plain, (const float *)il->visibility, shadowed, batch, in);
-    in->has_lamp_light = il->lamps.count > 0;
     return true;
 }
 

@@ -18,10 +18,6 @@ typedef struct shading {
     size_t mirror_count;
 } shading;
 
-enum {
-    SHADOWED_AT_ONCE = 4 /* lamps */
-};
-
 /* One thread's room for that. */
 typedef struct illuminator {
     incident_light incident;
@@ -29,7 +25,7 @@ typedef struct illuminator {
     lamp_bounds bounds;
     lamp_list lamps;
     alignas(64) float facing[BATCH_PLANE];
-    float visibility[SHADOWED_AT_ONCE][BATCH_PLANE];
+    float visibility[BATCH_PLANE];
     const shading *frame;
     shadow_reader *shadows;
 } illuminator;

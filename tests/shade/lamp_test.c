@@ -63,6 +63,30 @@ Test(lamp, every_lamp_shines_as_far_as_its_range) {
     studio_close(&s);
 }
 
+/* The wall is large and the cones' edges are soft, so many batches lie just inside or outside each. */
+Test(lamp, a_spot_of_any_width_fills_its_cone) {
+    const float angles[] = {5, 20, 45, 80, 90, 100, 150, 180};
+    for (size_t i = 0; i < 4 * COUNT_OF(angles); i++) {
+        studio s = studio_open(512, 64);
+        studio_fill_view(&s, 20, matte(0.7F, 0.5F, 0.3F));
+        s.view.shading = BRUME_SHADING_PBR;
+        s.view.sun.intensity = 0;
+        set_ambient(&s, 0);
+        const dvec3 edge = point_at(&s, 60 + (int32_t)i * 13, 30);
+        brume_light spot = lamp_at(edge.x, edge.y, edge.z + 60);
+        spot.type = BRUME_LIGHT_SPOT;
+        spot.intensity = 3000;
+        spot.outer_angle = angles[i / 4];
+        const double lean = spot.outer_angle * M_PI / 180, turn = (double)(i % 4) * M_PI / 2;
+        dvec3_store_floats(spot.direction, (dvec3){sin(lean) * cos(turn), sin(lean) * sin(turn), -cos(lean)});
+        cr_assert(LIST_PUSH(&s.lights, spot));
+        studio_render(&s);
+        for (int32_t at = 0; at < 512 * 64; at += 7)
+            expect_light(&s, at % 512, at / 512, light_of_lamps(&s, at % 512, at / 512), BRDF_ERROR);
+        studio_close(&s);
+    }
+}
+
 /* A card behind the camera hides the wall's left half from lights at x = 0. They are red, green and blue. */
 Test(lamp, under_pbr_each_light_has_its_own_shadow_if_it_asks) {
     for (int variant = 0; variant < 12; variant++) {
