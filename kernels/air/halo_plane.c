@@ -69,7 +69,7 @@ static int list_missing(const air_pixels *pixels, const halo_plane *plane, int32
 static void scatter(const medium *air, const air_pixels *pixels, const halo_plane *plane,
                     float out[3][TILE_PLANE]) {
     FOR_EACH_VECTOR_OF(at, &pixels->blocks) {
-        const vm sky = vf_eq(vf_load(pixels->depth + at), vf_set(INFINITY));
+        const vm sky = is_sky(pixels->depth + at);
         const vf opacity = vf_select(sky, vf_set(air->sky_opacity), vf_set(air->opacity));
         const vf3 color = vf3_load((float *)out + at, TILE_PLANE);
         const vf3 light = {load_at_pixels(plane->light[0], pixels, at),

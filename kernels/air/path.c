@@ -155,7 +155,7 @@ static void scatter(const froxels *restrict table, const air_pixels *restrict pi
     const medium air = *table->air;
     const tile_ramp toward = direction_along(table, to_light);
     FOR_EACH_VECTOR_OF(at, &pixels->blocks) {
-        const vm sky = vf_eq(vf_load(pixels->depth + at), vf_set(INFINITY));
+        const vm sky = is_sky(pixels->depth + at);
         const vf cosine = ramp_at(toward, vi_load(pixels->place + at)) * vf_load(pixels->inverse_length + at);
         const vf strength = phase(air.anisotropy, vf_min(cosine, vf_set(1))) *
                             vf_select(sky, vf_set(air.sky_opacity), vf_set(air.opacity));

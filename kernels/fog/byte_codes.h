@@ -52,7 +52,7 @@ INLINE void encode_as(byte_rows from, byte_rows to, size_t size, const float *co
                 const vf value = vf_load(colors + (ptrdiff_t)k * STRIP_PIXELS + down * TILE_SIZE + x);
                 const vi code =
                     encoded ? encoded_to_byte(value, noise, 1) : srgb_round(value, dither ? &noise : NULL);
-                pixels = size == 3 && k == 0 ? vi_move_byte(code, 1, 0) : vi_insert_byte(pixels, code, 1, k);
+                pixels = vi_put_channel(pixels, size, k, code);
             }
             store_pixels(to, size, down, x, pixels);
         }

@@ -89,7 +89,7 @@ INLINE vi encode_part(const byte_strip *strip, size_t at, size_t size, bool tran
     for (int k = 0; k < 3; k++) {
         const vi code = srgb_round(
             srgb_spread(vf_at_least(vf_load(color + k * strip->planes.step), 0), strip->gain), noise);
-        pixels = size == 3 && k == 0 ? vi_move_byte(code, 1, 0) : vi_insert_byte(pixels, code, 1, k);
+        pixels = vi_put_channel(pixels, size, k, code);
     }
     return pixels;
 }

@@ -1,5 +1,6 @@
 #include "kernels/shadow/pcf.h"
 
+#include "kernels/shadow/flat_page.h"
 #include "kernels/shadow/levels.h"
 #include "kernels/shadow/taps.h"
 
@@ -147,32 +148,6 @@ INLINE void prefetch_windows(const shadow_windows *windows, int count, const flo
     }
 }
 
-/* The planes of flat pages. */
-typedef struct flat_planes {
-    vf key; /* at the window's first texel, or -infinity on another kind of page */
-    vf slope[2];
-    bool any;
-} flat_planes;
-
-INLINE flat_planes load_flat(const shadow_windows *windows, int at, const float *pages) {
-    const vi starts = vi_load(windows->flat + at), in_page = vi_load(windows->in_page + at);
-    unsigned waiting = vm_bits(vi_lt(vi_set(0), starts));
-    flat_planes f = {.key = vf_set(-__builtin_inff()), .any = waiting};
-    if (!f.any)
-        return f;
-    while (waiting) {
-        const int32_t start = windows->flat[at + __builtin_ctz(waiting)];
-        const vm same = vi_eq(starts, vi_set(start));
-        f.key = vf_select(same, vf_set(pages[start + FLAT_KEY]), f.key);
-        f.slope[0] = vf_select(same, vf_set(pages[start + FLAT_SLOPE]), f.slope[0]);
-        f.slope[1] = vf_select(same, vf_set(pages[start + FLAT_SLOPE + 1]), f.slope[1]);
-        waiting &= ~vm_bits(same);
-    }
-    f.key += vf_fma(f.slope[0], vf_from_int(in_page & (TILE_SIZE - 1)),
-                    f.slope[1] * vf_from_int((vi)((vu)in_page / TILE_SIZE)));
-    return f;
-}
-
 /* Whether the window's page is empty, or is the receiver's own plane. */
 INLINE vm is_bare(const shadow_points *points, const shadow_windows *windows, int at,
                   const flat_planes *flat) {
@@ -236,7 +211,7 @@ static bool filter(shadow_points *restrict points, const shadow_windows *restric
         if (vm_all(unwanted))
             continue;
         vi_store(points->layer + at, vi_set(0));
-        const flat_planes flat = load_flat(windows, at, pages);
+        const flat_planes flat = load_flat(pages, windows->entry + at, vi_load(windows->in_page + at));
         const vm settled = vm_or(unwanted, is_bare(points, windows, at, &flat));
         const vf if_settled = vf_select(unwanted, vf_load(share + at), vf_set(1));
         if (vm_all(settled)) {

@@ -1,6 +1,7 @@
 #include "kernels/shadow/window.h"
 
 #include "kernels/kernels.h"
+#include "kernels/shadow/flat_page.h"
 #include "kernels/shadow/levels.h"
 
 INLINE vf fraction_of(vf v) {
@@ -86,9 +87,8 @@ static int find_pages(const page_table *restrict table, int32_t light, window_re
             waiting &= ~vm_bits(same);
         }
         flags |= page;
-        const vm has_texels = vi_eq(page & PAGE_IS_FLAT, vi_set(0));
-        vi_store(windows->flat + at, vi_select(has_texels, vi_set(0), page - PAGE_IS_FLAT));
-        page = vi_select(has_texels, page, vi_set(EMPTY_PAGE));
+        vi_store(windows->entry + at, page);
+        page = page_with_texels(page);
         any_page |= page;
         vi_store(windows->page + at, page);
         vi_store(windows->first + at, (page & ~PAGE_FLAGS) + vi_load(windows->in_page + at));
@@ -155,22 +155,9 @@ static int read_keys(const shadow_projection *restrict projection, const shadow_
     locate_texels(projection, points, starts, in_page);
     const int missing_count = find_starts(table, projection->light, points, starts, missing);
     for (int at = 0; missing_count == 0 && at < points->count; at += LANES) {
-        const vi start = vi_load(starts + at), texel = vi_load(in_page + at);
-        const vm is_flat = vi_nonzero(start & PAGE_IS_FLAT);
-        const vi page = vi_select(is_flat, vi_set(EMPTY_PAGE), start & ~PAGE_FLAGS);
-        vf found = vm_any(vi_nonzero(page)) ? load_texels(pages, page + texel) : vf_set(-__builtin_inff());
-        for (unsigned waiting = vm_bits(is_flat); waiting;) {
-            const int32_t first = starts[at + __builtin_ctz(waiting)];
-            const float *flat = pages + (first & ~PAGE_FLAGS);
-            const vm same = vi_eq(start, vi_set(first));
-            found = vf_select(same,
-                              flat[FLAT_KEY] +
-                                  vf_fma(vf_set(flat[FLAT_SLOPE]), vf_from_int(texel & (TILE_SIZE - 1)),
-                                         flat[FLAT_SLOPE + 1] * vf_from_int((vi)((vu)texel / TILE_SIZE))),
-                              found);
-            waiting &= ~vm_bits(same);
-        }
-        vf_store(keys + at, found);
+        const vi texel = vi_load(in_page + at), page = page_with_texels(vi_load(starts + at)) & ~PAGE_FLAGS;
+        const vf flat = load_flat(pages, starts + at, texel).key;
+        vf_store(keys + at, vm_any(vi_nonzero(page)) ? vf_max(load_texels(pages, page + texel), flat) : flat);
     }
     return missing_count;
 }

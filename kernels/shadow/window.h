@@ -18,8 +18,8 @@ typedef struct shadow_windows {
     float fraction[2][SHADOW_PLANE]; /* how far the point is past the last texel before the window's middle */
     int32_t in_page[SHADOW_PLANE];   /* where the window's first texel is */
     uint32_t first[SHADOW_PLANE];    /* and among all pages */
-    int32_t page[SHADOW_PLANE];      /* the page's start, with its flags */
-    int32_t flat[SHADOW_PLANE];      /* the start of a flat page, for which `page` is the empty one; or 0 */
+    int32_t entry[SHADOW_PLANE];     /* the page's start, with its flags */
+    int32_t page[SHADOW_PLANE];      /* the same, but the empty page's in place of a flat one's */
     recent_pages recent;             /* lasts as long as the table */
     bool has_panes, has_texels;
 } shadow_windows;
