@@ -340,7 +340,9 @@ Test(impostor, loses_no_sample_beside_what_hides_it) {
     make_crowd(&s, meshes[1], 0);
     for (int i = 0; i < 20000; i++) {
         const dvec3 at = studio_random_point(&s, 46);
-        add_copy(&s, meshes[i < 200], 0, toss(&s, (dvec3){at.x, at.y, at.z / 200}, i < 200 ? 4 : 0.5));
+        const affine tossed = toss(&s, (dvec3){at.x, at.y, at.z / 200}, i < 200 ? 4 : 0.5),
+                     head_on = {{{0.8, 0, 0, at.x}, {0, 0, -0.8, at.y}, {0, 0.8, 0, at.z / 200}}};
+        add_copy(&s, meshes[i < 200], 0, i < 15000 ? tossed : head_on);
     }
     studio_render(&s);
     memcpy(whole, s.depth, sizeof whole);

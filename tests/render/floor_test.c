@@ -84,6 +84,14 @@ Test(floor_shadow, is_whole_in_every_tile_from_any_side) {
     studio_close(&s);
 }
 
+/* The tile's lower corners fall short of the shadow, and its upper ones look up and back. */
+Test(floor_shadow, shows_in_a_tile_that_the_horizon_crosses) {
+    studio s = ball_on_floor(64);
+    s.view.camera.fov = 150;
+    cr_assert_gt(expect_whole_shadow(&s, (dvec3){-5, 6, -2}, (dvec3){5, 14.4, -2}), 0);
+    studio_close(&s);
+}
+
 Test(floor_shadow, is_alpha_when_transparent_and_unseen_from_below) {
     studio s = ball_on_floor(SIZE);
     studio_render(&s);
