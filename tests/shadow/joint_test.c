@@ -1,7 +1,7 @@
 #include "tests/shadow/service.h"
 
-static dvec3 random_sun(studio *s) {
-    const double turn = studio_random(s, 0, 360), height = studio_random(s, 8, 82);
+static dvec3 random_sun(studio *s, double lowest, double highest) {
+    const double turn = studio_random(s, 0, 360), height = studio_random(s, lowest, highest);
     return (dvec3){cos_degrees(turn) * cos_degrees(height), sin_degrees(height),
                    sin_degrees(turn) * cos_degrees(height)};
 }
@@ -25,7 +25,7 @@ static int count_leaks(service *v, size_t light, dvec3 source, bool directional,
 }
 
 /* Walls with no thickness still let a little in at their corners, and where they are edge on to the light. */
-Test(shadow, no_light_gets_in_at_the_joints_of_a_room) {
+static void expect_sealed_rooms(double lowest, double highest, int most_through_thin) {
     int leaks[2] = {0};
     for (int i = 0; i < 24; i++) {
         service v = service_open(960, 540, (dvec3){0, 1.5, 9}, (dvec3){0, 1.5, 0});
@@ -36,16 +36,25 @@ Test(shadow, no_light_gets_in_at_the_joints_of_a_room) {
         if (wall > 0)
             add_box(&v.studio,
                     upright_box((dvec3){0, 1.5, 0}, (dvec3){3 + wall, 1.5 + wall, 2 + wall}, turn));
-        v.settings.to_sun = random_sun(&v.studio);
-        const dvec3 lamp = dvec3_scale(random_sun(&v.studio), 9);
+        v.settings.to_sun = random_sun(&v.studio, lowest, highest);
+        const dvec3 lamp = dvec3_scale(random_sun(&v.studio, lowest, highest), 9);
         const size_t light = service_add_lamp(&v, lamp, 0.05F);
         service_start(&v);
         leaks[wall > 0] += count_leaks(&v, SHADOW_SUN, v.settings.to_sun, true, &room) +
                            count_leaks(&v, light, lamp, false, &room);
         service_close(&v);
     }
-    cr_assert(leaks[1] == 0 && leaks[0] < 250, "%d leaks through thick walls, and %d through thin", leaks[1],
-              leaks[0]);
+    cr_assert(leaks[1] == 0 && leaks[0] < most_through_thin,
+              "%d leaks through thick walls, and %d through thin", leaks[1], leaks[0]);
+}
+
+Test(shadow, no_light_gets_in_at_the_joints_of_a_room) {
+    expect_sealed_rooms(8, 82, 250);
+}
+
+/* A point that a joint seals must not be filtered again from finer pages. */
+Test(shadow, nor_under_a_grazing_light) {
+    expect_sealed_rooms(1, 12, 170);
 }
 
 /* The cure for leaks must not darken the floor beside a box, although the planes of its faces pass over it.
@@ -56,7 +65,7 @@ Test(shadow, the_floor_is_lit_up_to_the_corners_of_a_box) {
         v.studio.seed += (uint64_t)i * 977;
         const affine place = upright_box((dvec3){0, 1, 0}, (dvec3){1, 1, 1}, i * 13);
         add_box(&v.studio, place);
-        v.settings.to_sun = random_sun(&v.studio);
+        v.settings.to_sun = random_sun(&v.studio, 8, 82);
         service_start(&v);
         int dark = 0, lit = 0;
         for (int k = 0; k < 600; k++) {
