@@ -4,14 +4,6 @@
 #include "kernels/air/froxels.h"
 #include "kernels/simd/vector.h"
 
-/* How many bits are set in each half of each lane. */
-INLINE vi count_bits16(vi v) {
-    vu16 halves = (vu16)v;
-    halves -= halves >> 1 & 0x5555;
-    halves = (halves & 0x3333) + (halves >> 2 & 0x3333);
-    return (vi)(((halves + (halves >> 4)) & 0x0f0f) * 0x0101 >> 8);
-}
-
 /* A slice's cells, from those of its run. */
 INLINE vi slice_bits(vi run, int slice) {
     return run >> slice % RUN_SLICES * SLICE_CELLS & ((1 << SLICE_CELLS) - 1);

@@ -110,8 +110,8 @@ enum {
 
 /* The weight of the lit ones among some `cells`, with a half of the lane for each slice of the run. */
 INLINE vu16 count_cells(const vi rows[2], vi cells, vu16 toward_second) {
-    return (vu16)count_bits16(rows[0] & cells) * (WHOLE - toward_second) +
-           (vu16)count_bits16(rows[1] & cells) * toward_second;
+    return (vu16)vi_count_bits16(rows[0] & cells) * (WHOLE - toward_second) +
+           (vu16)vi_count_bits16(rows[1] & cells) * toward_second;
 }
 
 INLINE vf half_of(vu16 weights, int slice) {

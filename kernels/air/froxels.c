@@ -53,7 +53,7 @@ static void tint(const froxels *restrict table, const air_pixels *restrict pixel
  * walls. */
 INLINE void count_lit(vi first, vi second, vf cell, vf counts[2]) {
     const vi whole = vi_truncate(cell), cut = (vi)((vu)vi_set(1) << (vu)whole), before = cut + cut - 2;
-    const vi both = count_bits16((first & before) | (vi)((vu)(second & before) << 16));
+    const vi both = vi_count_bits16((first & before) | (vi)((vu)(second & before) << 16));
     const vf fraction = cell - vf_from_int(whole),
              found[2] = {vf_from_int(both & 255), vf_from_int(both >> 16)};
     counts[0] = vf_select(vi_eq(first & cut, cut), found[0] + fraction, found[0]);

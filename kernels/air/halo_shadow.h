@@ -99,7 +99,7 @@ INLINE void count_lit(const lit_runs *runs, const halo_rays *rays, int at, vm so
         const vi start = vi_set((int32_t)run * RUN_CELLS);
         bits = vi_select(vm_and(vi_lt(first, start + RUN_CELLS), vm_not(vi_lt(last, start))),
                          vi_load(runs->bits[run % LAMP_RUNS] + at % SPAN), bits >> 31);
-        const vi halves = count_bits16(bits);
+        const vi halves = vi_count_bits16(bits);
         counts->groups[2 * run] = vi_pack16(bits, count);
         counts->groups[2 * run + 1] = vi_pack16(bits >> 16, count + (halves & 255));
         count += vi_dot16(halves, vi_pair(1, 1));
@@ -111,7 +111,7 @@ INLINE vf lit_before(const lit_counts *counts, vf place) {
     const vi whole = vi_truncate(place), bit = whole & 15;
     const vi group = vi_gather(counts, (whole >> 4) * LANES + vi_lane_index());
     return vf_fma(vf_from_int(group >> bit & 1), place - vf_from_int(whole),
-                  vf_from_int((group >> 16) + count_bits16(group & ((1 << bit) - 1))));
+                  vf_from_int((group >> 16) + vi_count_bits16(group & ((1 << bit) - 1))));
 }
 
 /* Multiplies each node's weight by the lit share of its stretch. */

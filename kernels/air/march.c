@@ -107,7 +107,7 @@ INLINE void light_slice(const froxels *table, froxel_light *light, const air_ray
     const int cells = SLICE_CELLS / parts.count;
     vf count = vf_set(0), lit[3] = {0}, all[3] = {0};
     for (int i = 0; i < parts.count; i++) {
-        const vf in_part = vf_from_int(count_bits16(bits >> (i * cells) & vi_set((1 << cells) - 1)));
+        const vf in_part = vf_from_int(vi_count_bits16(bits >> (i * cells) & vi_set((1 << cells) - 1)));
         count += in_part;
         vf toward = vf_set(0);
         if (dimmed) {

@@ -14,8 +14,5 @@ INLINE vu sectors_between(vf low, vf high) {
 }
 
 INLINE vf sectors_share(vu bits) {
-    bits -= bits >> 1 & 0x55555555;
-    bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
-    bits = (bits + (bits >> 4)) & 0x0f0f0f0f;
-    return vf_from_int((vi)(bits * 0x01010101 >> 24)) * (1 / SECTORS);
+    return vf_from_int(vi_dot16(vi_count_bits16((vi)bits), vi_pair(1, 1))) * (1 / SECTORS);
 }

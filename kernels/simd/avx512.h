@@ -51,6 +51,11 @@ INLINE vi vi_subs16(vi a, vi b) {
 INLINE vi vi_dot16(vi a, vi b) {
     return (vi)_mm512_madd_epi16(I(a), I(b));
 }
+INLINE vi vi_count_bits16(vi v) {
+    const vi low = (vi)_mm512_shuffle_epi8(I(nibble_counts()), I(v & 0x0f0f0f0f)),
+             high = (vi)_mm512_shuffle_epi8(I(nibble_counts()), I(v >> 4 & 0x0f0f0f0f));
+    return (vi)_mm512_maddubs_epi16(I(low + high), I(vi_set(0x01010101)));
+}
 INLINE vi vi_mulhrs16(vi a, vi b) {
     return (vi)simde_mm512_mulhrs_epi16(I(a), I(b));
 }

@@ -24,6 +24,9 @@ INLINE vi vi_select(vm m, vi a, vi b) {
 INLINE vi vi_mulhrs16(vi a, vi b) {
     return (vi)vqrdmulhq_s16((vi16)a, (vi16)b);
 }
+INLINE vi vi_count_bits16(vi v) {
+    return (vi)vpaddlq_u8(vcntq_u8((uint8x16_t)v));
+}
 INLINE unsigned vm_bits(vm m) {
     return vaddvq_u32((vu)m & (vu){1, 2, 4, 8});
 }
@@ -64,6 +67,12 @@ INLINE vi vi_select(vm m, vi a, vi b) {
 }
 INLINE vi vi_mulhrs16(vi a, vi b) {
     return (vi)simde_mm_mulhrs_epi16(I(a), I(b));
+}
+INLINE vi vi_count_bits16(vi v) {
+    vu16 halves = (vu16)v;
+    halves -= halves >> 1 & 0x5555;
+    halves = (halves & 0x3333) + (halves >> 2 & 0x3333);
+    return (vi)(((halves + (halves >> 4)) & 0x0f0f) * 0x0101 >> 8);
 }
 INLINE unsigned vm_bits(vm m) {
     return (unsigned)simde_mm_movemask_ps(F(m));

@@ -24,6 +24,7 @@
  *   vi_mulhrs16(a, b)             (a * b + 0x4000) >> 15 on both 16-bit halves; not for -32768 * -32768
  *   vi_min16, vi_max16            on both signed 16-bit halves
  *   vi_subs16(a, b)               a - b on those, saturated
+ *   vi_count_bits16(v)            how many bits are set in each of those
  *   bits_below16(from, limit)     a bit for each of 32 signed 16-bit numbers that is less than the limit
  *   vi_dot16(a, b)                the sum of the products of the signed 16-bit halves
  *   vf_interleave_low, _high      as SSE's unpack, in each group of four lanes; _pairs moves two at a time
@@ -104,6 +105,12 @@ INLINE vu byte_mover(int from, int to) {
 
 INLINE vi pair_filler(int half) {
     return (vi_lane_index() % 4 * 4 + half * 2) * 0x01010101 + 0x01000100;
+}
+
+/* For a byte shuffle: how many bits are set in each number under 16. */
+INLINE vi nibble_counts(void) {
+    const vi high = vi_lane_index() % 4;
+    return (high - high / 2) * 0x01010101 + 0x02010100;
 }
 
 /* Hides where a value came from. GCC would otherwise trade cheap x86 instructions for dearer ones. */
