@@ -48,11 +48,10 @@ INLINE void vi_store_rgb(void *to, vi v) {
 INLINE vi vi_load_rgb(const void *from) {
     int32_t words[3];
     memcpy(words, from, sizeof words);
-    return (vi)simde_mm_shuffle_epi8((simde__m128i)(vi){words[0], words[1], words[2]},
-                                     (simde__m128i)rgb_spreader(vi_set(0)));
+    return shuffle_bytes((vi){words[0], words[1], words[2]}, rgb_spreader(vi_set(0)));
 }
 INLINE void vi_store_rgb(void *to, vi v) {
-    const vi packed = (vi)simde_mm_shuffle_epi8((simde__m128i)v, (simde__m128i)rgb_packer());
+    const vi packed = shuffle_bytes(v, rgb_packer());
     memcpy(to, &packed, 3 * LANES);
 }
 #endif

@@ -33,6 +33,16 @@ INLINE unsigned vm_bits(vm m) {
 INLINE bool vm_any(vm m) {
     return vmaxvq_u32((vu)m) != 0;
 }
+INLINE uint32_t bits_below16(const int16_t *from, int16_t limit) {
+    const uint8x16_t weights = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+    uint8x16_t halves[2];
+    UNROLL
+    for (int i = 0; i < 2; i++, from += 16)
+        halves[i] = weights & vuzp1q_u8((uint8x16_t)((vi16)vi_load(from) < limit),
+                                        (uint8x16_t)((vi16)vi_load(from + 8) < limit));
+    const uint8x16_t pairs = vpaddq_u8(halves[0], halves[1]), fours = vpaddq_u8(pairs, pairs);
+    return ((vu)vpaddq_u8(fours, fours))[0];
+}
 
 INLINE vi shuffle_bytes(vi v, vi order) {
     return (vi)vqtbl1q_u8((uint8x16_t)v, (uint8x16_t)order);
@@ -79,6 +89,15 @@ INLINE unsigned vm_bits(vm m) {
 }
 INLINE bool vm_any(vm m) {
     return vm_bits(m) != 0;
+}
+INLINE uint32_t bits_below16(const int16_t *from, int16_t limit) {
+    uint32_t bits = 0;
+    UNROLL
+    for (int at = 0; at < 32; at += 16)
+        bits |= (uint32_t)simde_mm_movemask_epi8(simde_mm_packs_epi16(
+                    I((vi16)vi_load(from + at) < limit), I((vi16)vi_load(from + at + 8) < limit)))
+                << at;
+    return bits;
 }
 INLINE vi shuffle_bytes(vi v, vi order) {
     return (vi)simde_mm_shuffle_epi8(I(v), I(order));
@@ -129,16 +148,6 @@ INLINE vf vf_sqrt(vf v) {
 }
 INLINE vf vf_floor(vf v) {
     return (vf)simde_mm_floor_ps(F(v));
-}
-
-INLINE uint32_t bits_below16(const int16_t *from, int16_t limit) {
-    uint32_t bits = 0;
-    UNROLL
-    for (int at = 0; at < 32; at += 16)
-        bits |= (uint32_t)simde_mm_movemask_epi8(simde_mm_packs_epi16(
-                    I((vi16)vi_load(from + at) < limit), I((vi16)vi_load(from + at + 8) < limit)))
-                << at;
-    return bits;
 }
 
 INLINE vf vf_interleave_low(vf a, vf b) {
