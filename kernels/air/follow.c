@@ -1,6 +1,5 @@
 #include "kernels/air/follow.h"
 
-#include "kernels/air/bits.h"
 #include "kernels/air/reading.h"
 #include "kernels/kernels.h"
 

@@ -1,7 +1,6 @@
 /* A lamp's shadows along a vector of rays, for kernels/air/halo.c. */
 #pragma once
 
-#include "kernels/air/bits.h"
 #include "kernels/air/epipolar_steps.h"
 #include "kernels/air/passage.h"
 #include "kernels/strip.h"

@@ -51,7 +51,7 @@ INLINE void encode_as(byte_rows from, byte_rows to, size_t size, const float *co
             for (int k = 0; k < 3; k++) {
                 const vf value = vf_load(colors + (ptrdiff_t)k * STRIP_PIXELS + down * TILE_SIZE + x);
                 const vi code =
-                    encoded ? encoded_to_byte(value, noise, 1) : srgb_round(value, dither ? &noise : NULL);
+                    encoded ? encoded_round(value, noise) : srgb_round(value, dither ? &noise : NULL);
                 pixels = vi_put_channel(pixels, size, k, code);
             }
             store_pixels(to, size, down, x, pixels);

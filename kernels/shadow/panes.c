@@ -58,7 +58,7 @@ INLINE vf stopped_by_panes(const shadow_points *points, const shadow_windows *wi
 void FOR_ISA(filter_panes)(const shadow_points *points, const shadow_windows *windows, const float *pages,
                            float *share) {
     for (int at = 0; at < points->count; at += LANES) {
-        const vm paned = vi_eq(vi_load(windows->page + at) & PAGE_HAS_PANES, vi_set(PAGE_HAS_PANES));
+        const vm paned = vi_nonzero(vi_load(windows->page + at) & PAGE_HAS_PANES);
         lane_offsets first;
         lane_offsets_set(&first, (vu)vi_select(paned, vi_load(windows->first + at), vi_set(EMPTY_PAGE)));
         const vf stopped = vm_any(paned) ? stopped_by_panes(points, windows, at, pages, first.at) : vf_set(0);

@@ -121,7 +121,7 @@ INLINE int find_starts(const page_table *table, int32_t light, const shadow_poin
     for (int at = 0; at < points->count; at += LANES) {
         const vi place = vi_load(places + at), layer = vi_load(points->layer + at);
         vi starts = vi_set(last.start);
-        unsigned waiting = points->count - at < LANES ? (1U << (points->count - at)) - 1 : ALL_LANES;
+        unsigned waiting = vm_bits(vm_first(points->count - at));
         waiting &= ~vm_bits(vi_eq((place ^ last.key.place) | (layer ^ last.key.layer), vi_set(0)));
         while (waiting) {
             const int lane = at + __builtin_ctz(waiting);

@@ -47,8 +47,8 @@ INLINE vi srgb_round(vf x, const vf *noise) {
 }
 
 /* The same for a value from 0 to 1 that is encoded already. */
-INLINE vi encoded_to_byte(vf encoded, vf noise, int byte) {
-    return vi_move_byte((vi)vf_fma(vf_saturate(encoded), vf_set(255), noise + CODE_ROUNDER), 1, byte);
+INLINE vi encoded_round(vf encoded, vf noise) {
+    return (vi)vf_fma(vf_saturate(encoded), vf_set(255), noise + CODE_ROUNDER);
 }
 
 INLINE vf srgb_encode(vf x) {

@@ -338,11 +338,11 @@ Test(impostor, loses_no_sample_beside_what_hides_it) {
     studio_aim(&s, (dvec3){0, 0, 100}, (dvec3){0});
     const brume_mesh *meshes[] = {s.meshes.items[0], add_cube(&s, 6, 4, matte(1, 1, 1))};
     make_crowd(&s, meshes[1], 0);
-    for (int i = 0; i < 20000; i++) {
+    for (int i = 0; i < 25000; i++) {
         const dvec3 at = studio_random_point(&s, 46);
         const affine tossed = toss(&s, (dvec3){at.x, at.y, at.z / 200}, i < 200 ? 4 : 0.5),
                      head_on = {{{0.8, 0, 0, at.x}, {0, 0, -0.8, at.y}, {0, 0.8, 0, at.z / 200}}};
-        add_copy(&s, meshes[i < 200], 0, i < 15000 ? tossed : head_on);
+        add_copy(&s, meshes[i < 200], 0, i < 20000 ? tossed : head_on);
     }
     studio_render(&s);
     memcpy(whole, s.depth, sizeof whole);

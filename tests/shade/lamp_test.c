@@ -41,12 +41,17 @@ Test(lamp, a_spot_falls_off_with_distance_range_and_angle) {
     studio_close(&s);
 }
 
-Test(lamp, every_lamp_shines_as_far_as_its_range) {
-    studio s = studio_open(150, 70);
+static studio dark_wall(int32_t width, int32_t height) {
+    studio s = studio_open(width, height);
     studio_fill_view(&s, 20, matte(0.7F, 0.5F, 0.3F));
     s.view.shading = BRUME_SHADING_PBR;
     s.view.sun.intensity = 0;
     set_ambient(&s, 0);
+    return s;
+}
+
+Test(lamp, every_lamp_shines_as_far_as_its_range) {
+    studio s = dark_wall(150, 70);
     for (int i = 0; i < BRUME_MAX_LIGHTS; i++) {
         brume_light lamp = lamp_at(studio_random(&s, -80, 80), 0, 0);
         lamp.position[1] = studio_random(&s, -40, 40);
@@ -67,18 +72,15 @@ Test(lamp, every_lamp_shines_as_far_as_its_range) {
 Test(lamp, a_spot_of_any_width_fills_its_cone) {
     const float angles[] = {5, 20, 45, 80, 90, 100, 150, 180};
     for (size_t i = 0; i < 4 * COUNT_OF(angles); i++) {
-        studio s = studio_open(512, 64);
-        studio_fill_view(&s, 20, matte(0.7F, 0.5F, 0.3F));
-        s.view.shading = BRUME_SHADING_PBR;
-        s.view.sun.intensity = 0;
-        set_ambient(&s, 0);
+        studio s = dark_wall(512, 64);
         const dvec3 edge = point_at(&s, 60 + (int32_t)i * 13, 30);
         brume_light spot = lamp_at(edge.x, edge.y, edge.z + 60);
         spot.type = BRUME_LIGHT_SPOT;
         spot.intensity = 3000;
         spot.outer_angle = angles[i / 4];
-        const double lean = spot.outer_angle * M_PI / 180, turn = (double)(i % 4) * M_PI / 2;
-        dvec3_store_floats(spot.direction, (dvec3){sin(lean) * cos(turn), sin(lean) * sin(turn), -cos(lean)});
+        const double aside = sin_degrees(spot.outer_angle), turn = (double)(i % 4) * 90;
+        dvec3_store_floats(spot.direction, (dvec3){aside * cos_degrees(turn), aside * sin_degrees(turn),
+                                                   -cos_degrees(spot.outer_angle)});
         cr_assert(LIST_PUSH(&s.lights, spot));
         studio_render(&s);
         for (int32_t at = 0; at < 512 * 64; at += 7)
