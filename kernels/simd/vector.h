@@ -148,7 +148,7 @@ INLINE vf vf_max_where(vm m, vf a, vf b) {
  * does at a quarter of the rate at which it subtracts. */
 INLINE vi vi_any_below(const vi a[3], const vi b[3]) {
     return LANES == 16 ? ((a[0] - b[0]) | (a[1] - b[1]) | (a[2] - b[2])) >> 31
-                       : (a[0] < b[0]) | (a[1] < b[1]) | (a[2] < b[2]);
+                       : opaque((a[0] < b[0]) | (a[1] < b[1]) | (a[2] < b[2]));
 }
 /* One word in every lane. */
 INLINE vi vi_broadcast(const int32_t *from) {
