@@ -63,9 +63,12 @@ INLINE vi vi_insert_byte(vi into, vi v, int from, int to) {
 }
 #endif
 
-/* Takes byte 1 of `codes` as channel k, for k from 0 up. Pixels of three bytes have no fourth to keep. */
+/* Takes byte 1 of `codes` as channel k, for k from 0 up. Pixels of three bytes have no fourth to keep, so
+ * they start from zeros, which spares an insertion its mask. */
 INLINE vi vi_put_channel(vi pixels, size_t size, int k, vi codes) {
-    return size == 3 && k == 0 ? vi_move_byte(codes, 1, 0) : vi_insert_byte(pixels, codes, 1, k);
+    if (size == 3 && k == 0)
+        return vi_move_byte(codes, 1, 0);
+    return size == 3 && LANES < 16 ? pixels | vi_move_byte(codes, 1, k) : vi_insert_byte(pixels, codes, 1, k);
 }
 
 /* Of three bytes each, or four. */
